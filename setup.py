@@ -1,0 +1,52 @@
+"""Compiles every .pyx module. Set PATHFIND_CHECKED=1 for bounds checks, AddressSanitizer and UBSan."""
+
+import os
+import sys
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+
+CHECKED = os.environ.get("PATHFIND_CHECKED") == "1"
+SHARED_RUNTIME = "pathfind.core._cython"  # one copy of the memoryview code, not one per module
+
+# Fused multiply-adds would make positions differ between platforms.
+if sys.platform == "win32":
+    compile_args, link_args = ["/O2", "/fp:strict"], []
+elif CHECKED:
+    link_args = ["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"]
+    compile_args = ["-O1", "-g1", "-fno-wrapv", "-ffp-contract=off", *link_args]
+else:
+    compile_args, link_args = ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno"], []
+
+
+def extension(source: Path) -> Extension:
+    return Extension(
+        ".".join(source.with_suffix("").parts),
+        [source.as_posix()],
+        include_dirs=["include"],
+        extra_compile_args=compile_args,
+        extra_link_args=link_args,
+    )
+
+
+sources = [Path(*SHARED_RUNTIME.split(".")).with_suffix(".c"), *sorted(Path("pathfind").rglob("*.pyx"))]
+setup(
+    ext_modules=cythonize(
+        [extension(source) for source in sources],
+        shared_utility_qualified_name=SHARED_RUNTIME,
+        force=CHECKED,
+        compiler_directives={
+            "language_level": 3,
+            "boundscheck": CHECKED,
+            "initializedcheck": CHECKED,
+            "wraparound": False,
+            "cdivision": True,
+            "auto_pickle": False,
+            "annotation_typing": False,
+            "embedsignature": False,
+            "freethreading_compatible": True,
+        },
+    ),
+    options={"build_ext": {"parallel": os.cpu_count()}},
+)
