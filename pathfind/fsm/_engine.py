@@ -216,7 +216,10 @@ class Engine:
                     return True
         for each in due:
             then = each.state.then
-            if self._choose(each, then) if isinstance(then, Pattern) else self._follow(node.edges(then)):
+            if isinstance(then, Pattern):
+                if self._choose(each, then):
+                    return True
+            elif self._follow(node.edges(then, each)):
                 return True
         return False
 
@@ -272,11 +275,11 @@ class Engine:
             if reached > phase:
                 phase, place = reached, 0
                 extras.patterns[choice], extras.phase = (phase, place), phase
-                edge = self._pick(node.edges(pattern.on_phase))
+                edge = self._pick(node.edges(pattern.on_phase, choice))
         cycle = pattern.cycles[phase]
         for _ in cycle:
             if edge is None:
-                edge = self._pick(node.edges(cycle[place] + pattern.substitute))
+                edge = self._pick(node.edges(cycle[place] + pattern.substitute, choice))
                 place = (place + 1) % len(cycle)
         if edge is None:
             return False
@@ -356,15 +359,16 @@ class Engine:
 
     def _plan(self) -> tuple[float, bool]:
         """When the next timer runs out, and whether the machine needs every update until then."""
-        node, now = self._node, self._clock()
+        node = self._node
         alarm, watches = NEVER, node.watches
         for each in node.timed:
             entered, length = self._timer(each.depth)
             if length is None:
                 continue
-            end = entered + length
+            end: float = entered + length
+            now = self._clock()
             if end <= now:  # its time is up, but no way on is open yet
-                end = min((ready for ready in self._extras.ready.values() if ready > now), default=NEVER)  # type: ignore[assignment]
+                end = min((ready for ready in self._extras.ready.values() if ready > now), default=NEVER)
                 watches = watches or end == NEVER or not waits_only_for_cooldowns(node, each)
             if end < alarm:
                 alarm = end
@@ -375,5 +379,5 @@ def waits_only_for_cooldowns(leaf: Node, timed: Node) -> bool:
     then = timed.state.then
     if isinstance(then, Pattern) and then.by is not None:
         return False
-    edges = leaf.edges(tuple(go for _, go in endings(timed.state)))
+    edges = leaf.edges(tuple(go for _, go in endings(timed.state)), timed)
     return not any(edge.guard is not None or edge.leaf.turn for edge in edges)

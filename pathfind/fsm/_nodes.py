@@ -20,7 +20,7 @@ class Edge:
 
     __slots__ = ("action", "enters", "exits", "gated", "guard", "leaf", "length", "target", "urgent")
 
-    def __init__(self, source: "Node", target: "Node | None", go: Go) -> None:
+    def __init__(self, source: "Node", target: "Node | None", go: Go, ending: "Node | None" = None) -> None:
         self.guard, self.action, self.urgent = go.guard, go.action, go.urgent
         self.length = length_of(go.duration)
         self.target = target
@@ -29,12 +29,23 @@ class Edge:
         self.enters: tuple[Node, ...] = ()
         if target is not None:
             kept = sum(a is b for a, b in zip(source.path, target.path[:-1], strict=False))
+            if ending is not None:  # a state whose time is up is left, even for a state inside it
+                kept = min(kept, ending.depth)
             self.leaf = target
             while self.leaf.children:
                 self.leaf = self.leaf.children[0]
             self.exits = source.path[kept:][::-1]
             self.enters = self.leaf.path[kept:]
         self.gated = any(node.cooldown or node.turn for node in self.enters)
+
+    def is_hop(self) -> bool:
+        """Whether this only swaps one state for its sibling, so that `Machine.send` can take a short cut."""
+        if len(self.exits) != 1 or len(self.enters) != 1 or self.gated or self.action is not None:
+            return False
+        source, leaf = self.exits[0], self.leaf
+        if source.cooldown or source.graceful or leaf.final or any(node is not leaf for node in leaf.timed):
+            return False
+        return self.length is None and leaf.length != 0 and not callable(leaf.length)
 
 
 class Node:
@@ -51,6 +62,7 @@ class Node:
         "exit",
         "final",
         "graceful",
+        "hops",
         "jumps",
         "label",
         "length",
@@ -85,9 +97,10 @@ class Node:
         self.timed = tuple(node for node in self.path if node.state.then)
 
         self.events: dict[object, tuple[Edge, ...]] = {}
+        self.hops: dict[object, Edge] = {}
         self.conditions: tuple[tuple[Edge, ...], ...] = ()
         self.watches = False  # needs attention at every update
-        self.routes: dict[tuple[Go, ...], tuple[Edge, ...]] = {}
+        self.routes: dict[tuple[tuple[Go, ...], Node | None], tuple[Edge, ...]] = {}
         self.jumps: dict[Node, Edge] = {}
         self.children = tuple(Node(chart, each, self) for each in state.states)
 
@@ -105,16 +118,17 @@ class Node:
         for state in reversed(states):
             for event, route in state.on:
                 self.events[event] = self.events.get(event, ()) + self.edges(route)
+        self.hops = {key: ways[0] for key, ways in self.events.items() if len(ways) == 1 and ways[0].is_hop()}
         self.conditions = tuple(self.edges(state.when) for state in states if state.when)
         self.watches = bool(self.conditions or self.updates)
 
-    def edges(self, route: tuple[Go, ...]) -> tuple[Edge, ...]:
-        if route not in self.routes:
+    def edges(self, route: tuple[Go, ...], ending: "Node | None" = None) -> tuple[Edge, ...]:
+        if (route, ending) not in self.routes:
             nodes = self.chart._nodes
-            self.routes[route] = tuple(
-                Edge(self, None if go.target is None else nodes[go.target], go) for go in route
+            self.routes[route, ending] = tuple(
+                Edge(self, None if go.target is None else nodes[go.target], go, ending) for go in route
             )
-        return self.routes[route]
+        return self.routes[route, ending]
 
     def jump(self, target: "Node") -> Edge:
         if target not in self.jumps:

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any, Self
 from ..core._read import read_amount
 from ..core.errors import InvalidTypeError, InvalidValueError, StateError, unknown_name
 from ..core.saving import reduce_to
-from ._engine import Engine
+from ._engine import NO_EXTRAS, Engine
 from ._faults import MOST_TIMERS, keep_first, saved_while_running, too_many_timers
 from ._snapshots import put, save, take
 from ._ticks import to_seconds, to_ticks
-from .states import Callback, Name, read_items, read_name
+from .states import Callback, EventName, Name, read_event, read_items, read_name
 from .turn import Turn
 
 if TYPE_CHECKING:
@@ -129,21 +129,57 @@ class Machine(Engine):
 
     def start(self) -> Self:
         """Enter the initial state, unless the machine has started already. Returns the machine."""
-        node = self._node
-        if not node.path and not self._running:
-            self._check_turn(node.jump(node.chart._initial).leaf)
+        if not self._node.path and not self._running:
+            self._check_can_start()
             self._request(Engine._start)
         return self
 
-    def send(self, event: Name, *data: Any) -> bool:
+    def send(self, event: EventName, *data: Any) -> bool:
         """Offer an event, and say whether it was handled. One that nothing handles is ignored.
 
         `data` goes to the transition's guard, action and duration. From inside one of this machine's
         callbacks, the event waits until the present change is complete, and the answer is `False`.
         """
-        read_name(event, "An event")
-        self._check_started()
-        return self._request(Engine._hear, event, data)
+        source = self._node
+        try:
+            hop = source.hops.get(event)
+        except TypeError:
+            hop = None
+        if hop is None or self._busy or self._extras is not NO_EXTRAS:
+            read_event(event)
+            self._check_started()
+            return self._request(Engine._hear, event, data)
+
+        # What `_request` and `_change` do for a hop, without the calls that would double its cost.
+        self._busy = True
+        try:
+            taken = hop.guard is None or self._pick((hop,), data) is not None
+            if taken:
+                if source.updates:
+                    self._tick()
+                if source.exit is not None:
+                    try:
+                        source.exit(self.owner)
+                    except Exception as error:
+                        self._fail(error)
+                self._node = leaf = hop.leaf
+                self._length = leaf.length  # type: ignore[assignment]
+                self._entered = self._updated = self._now if self._ticket is None else self._clock()
+                if leaf.enter is not None:
+                    try:
+                        leaf.enter(self.owner)
+                    except Exception as error:
+                        self._fail(error)
+                if self._extras is not NO_EXTRAS:
+                    self._announce(source.name, leaf.name)
+            if self._queue is not None:
+                self._settle(False)
+        finally:
+            if self._queue is None and self._error is None and self._ticket is None and self._stack is None:
+                self._busy = False
+            else:
+                self._release()
+        return taken
 
     def go(self, name: Name, *, duration: float | None = None) -> None:
         """Force a change, whatever the guards, cooldowns and grace times say.
@@ -172,9 +208,9 @@ class Machine(Engine):
             return
         failure = None
         for _ in range(MOST_TIMERS):
-            alarm = self._plan()[0] if self._node.timed else end + 1
+            alarm, watches = self._plan()
             self._now = end if alarm > end else int(alarm)
-            if alarm <= end or self._node.watches or self._node.timed:
+            if alarm <= end or watches:
                 try:
                     self._request(Engine._tick)
                 except Exception as error:
@@ -243,6 +279,10 @@ class Machine(Engine):
             return "<Machine, not started>"
         where = "/".join(node.label for node in self._node.path)
         return f"<Machine finished in {where}>" if self.finished else f"<Machine in {where}, {self.time:g} s>"
+
+    def _check_can_start(self) -> None:
+        if not self._node.path:
+            self._check_turn(self._node.jump(self.chart._initial).leaf)
 
     def _check_started(self) -> None:
         if not self._running and not self._node.path:

@@ -12,7 +12,7 @@ from ._engine import Engine
 from ._faults import TRAIL, endless_loop, keep_first, saved_while_running
 from .machine import Machine
 from .scheduler import Scheduler, added_attributes, detach
-from .states import Name
+from .states import EventName, Name
 
 MOST_STEPS = 2000  # pushes and pops that follow from one another with no time between
 
@@ -78,10 +78,12 @@ class Stack:
         self._request(partial(self._replace, Layer(machine, bool(overlay), bool(pause))))
         return machine
 
-    def send(self, event: Name, *data: Any) -> bool:
+    def send(self, event: EventName, *data: Any) -> bool:
         """Send an event to the top machine, and say whether it was handled."""
-        top = self.top
-        return top is not None and top.start().send(event, *data)
+        if self._requests:  # the event is meant for whichever machine they leave on top
+            self._request(partial(self._send, event, *data))
+            return False
+        return self._send(event, *data)
 
     def update(self, dt: float) -> None:
         """Let `dt` seconds pass. Time left over when a machine finishes goes to the one that it uncovers."""
@@ -104,6 +106,10 @@ class Stack:
             raise InvalidTypeError(f"A stack holds machines: Machine(chart, owner), not {brief(machine)}.")
         if machine._stack is not None or machine._ticket is not None:
             raise StateError("This machine has been put on a stack, or is in a scheduler. Make a new one.")
+        machine._check_can_start()
+
+    def _send(self, event: EventName, *data: Any) -> bool:
+        return bool(self._layers) and self._layers[-1].machine.send(event, *data)
 
     def _top_layer(self) -> Layer:
         if not self._layers:

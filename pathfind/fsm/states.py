@@ -10,6 +10,7 @@ from ..core.errors import InvalidTypeError, InvalidValueError, StateError
 from ..core.saving import reduce_to
 
 Name: TypeAlias = str | Enum
+EventName: TypeAlias = Name | int
 Callback: TypeAlias = Callable[..., Any]
 Duration: TypeAlias = float | Callable[..., float] | None
 Option: TypeAlias = "Name | Go | Callback | tuple[Callback, Name | Go] | None"
@@ -81,7 +82,7 @@ class Pattern(Definition):
         phases: Maps a threshold to the cycle that starts once `by(owner)` has fallen to it.
             Phases are numbered from the highest threshold down, and never go back.
         by: Measures the owner for `phases`: its health, say.
-        on_phase: Where to go, in place of a move, when a new phase starts.
+        on_phase: Where to go, in place of a move, when a new phase starts (if that is possible).
         substitute: Stands in for a move that is not possible. Without one, that move is skipped.
     """
 
@@ -146,7 +147,7 @@ class State(Definition):
     enter: Callback | None
     update: Callback | None
     exit: Callback | None
-    on: tuple[tuple[Name, tuple[Go, ...]], ...]
+    on: tuple[tuple[EventName, tuple[Go, ...]], ...]
     when: tuple[Go, ...]
     duration: Duration
     then: tuple[Go, ...] | Pattern
@@ -189,7 +190,7 @@ class State(Definition):
             enter=read_callback(enter, "enter"),
             update=read_callback(update, "update"),
             exit=read_callback(exit, "exit"),
-            on=tuple((read_name(event, "An event"), read_route(to)) for event, to in read_items(on, "on")),
+            on=tuple((read_event(event), read_route(to)) for event, to in read_items(on, "on")),
             when=read_exits(when, "when"),
             duration=read_duration(duration),
             then=then if isinstance(then, Pattern) else read_exits(then, "then"),
@@ -201,9 +202,11 @@ class State(Definition):
         )
 
 
-def label_of(name: Name) -> str:
+def label_of(name: EventName) -> str:
     """A name as plain text, for diagrams, messages and saves."""
-    return str.__str__(name) if isinstance(name, str) else str(name.name)
+    if isinstance(name, str):
+        return str.__str__(name)
+    return str(name.name if isinstance(name, Enum) else name)
 
 
 def read_name(name: object, what: str) -> Name:
@@ -212,6 +215,11 @@ def read_name(name: object, what: str) -> Name:
     if name == "":
         raise InvalidValueError(f"{what} must not be empty.")
     return name
+
+
+def read_event(event: object) -> EventName:
+    """Whole numbers will do for events, since that is what key codes are."""
+    return event if isinstance(event, int) else read_name(event, "An event")
 
 
 def read_callback(callback: Callback | None, what: str) -> Callback | None:
@@ -245,7 +253,13 @@ def read_route(route: Any) -> tuple[Go, ...]:
         if any(option.guard for option in options):
             raise InvalidValueError("A (condition, Go) pair has two guards. Join them in one function.")
         return tuple(option._with(guard=route[0]) for option in options)
-    return tuple(option for each in route for option in read_route(each))
+    options = tuple(option for each in route for option in read_route(each))
+    if any(option.target is None and option.guard is None for option in options[:-1]):
+        raise InvalidValueError(
+            "A plain function or None always applies, so it must come last in a list. "
+            "Write (guard, target) as a tuple, or use Go(target, action=...)."
+        )
+    return options
 
 
 def read_exits(route: object, what: str) -> tuple[Go, ...]:
