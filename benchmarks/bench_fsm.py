@@ -55,6 +55,10 @@ def transition_rows(count: int) -> Iterator[Row]:
     chart = pf.Chart(*(pf.State(a, on={"flip": b}, **hooks) for a, b in pairs))
     yield flip_row("with enter and exit", chart, **flat, states=states, transitions=flips)
 
+    chart = pf.Chart(*(pf.State(a, on={"flip": pf.Go(b, action=Lamp.note)}, **hooks) for a, b in pairs))
+    acting = [{"trigger": "flip", "source": a, "dest": b, "before": "note"} for a, b in pairs]
+    yield flip_row("with an action too", chart, **flat, states=states, transitions=acting)
+
     chart = pf.Chart(*(pf.State(a, on={"flip": (Lamp.works, b)}, **hooks) for a, b in pairs))
     guarded = [[*flip, "works"] for flip in flips]
     yield flip_row("with a guard too", chart, **flat, states=states, transitions=guarded)

@@ -40,7 +40,7 @@ class Edge:
 
     def is_hop(self) -> bool:
         """Whether this only swaps one state for its sibling, so that `Machine.send` can take a short cut."""
-        if len(self.exits) != 1 or len(self.enters) != 1 or self.gated or self.action is not None:
+        if len(self.exits) != 1 or len(self.enters) != 1 or self.gated:
             return False
         source, leaf = self.exits[0], self.leaf
         if source.cooldown or source.graceful or leaf.final or any(node is not leaf for node in leaf.timed):

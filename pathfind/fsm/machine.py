@@ -145,12 +145,12 @@ class Machine(Engine):
             hop = source.hops.get(event)
         except TypeError:
             hop = None
-        if hop is None or self._busy or self._extras is not NO_EXTRAS:
+        if hop is None or self._busy or not self._running:
             read_event(event)
             self._check_started()
             return self._request(Engine._hear, event, data)
 
-        # What `_request` and `_change` do for a hop, without the calls that would double its cost.
+        # What `_request` and `_change` do for a hop, without the calls that would be most of its cost.
         self._busy = True
         try:
             taken = hop.guard is None or self._pick((hop,), data) is not None
@@ -162,8 +162,13 @@ class Machine(Engine):
                         source.exit(self.owner)
                     except Exception as error:
                         self._fail(error)
+                if hop.action is not None:
+                    self._call(hop.action, *data)
                 self._node = leaf = hop.leaf
-                self._length = leaf.length  # type: ignore[assignment]
+                if self._extras.scales and leaf.length is not None:
+                    self._length = self._measure(leaf, leaf.length, ())
+                else:
+                    self._length = leaf.length  # type: ignore[assignment]
                 self._entered = self._updated = self._now if self._ticket is None else self._clock()
                 if leaf.enter is not None:
                     try:

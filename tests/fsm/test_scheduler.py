@@ -23,12 +23,15 @@ def fail(*_):
 def charts(draw):
     """Five states, the last two nested in the third, with random features. Each logs its callbacks."""
     names = st.sampled_from(NAMES)
-    route = names | st.builds(Go, names, guard=st.just(lambda log: len(log) % 2))
+    route = names | st.builds(
+        Go, names, guard=st.just(lambda log: len(log) % 2), action=st.just(list.reverse)
+    )
 
     def state(name, *inner):
         features = {
             "then": route,
             "cooldown": st.sampled_from([0.5, 2]),
+            "tags": st.just("slow"),
             "grace": st.just(0.25),
             "update": st.just(lambda log, dt: log.append(dt)),
             "when": st.just((lambda log: len(log) == 9, "a")),
@@ -54,8 +57,11 @@ def charts(draw):
 def test_every_way_of_running_a_machine_agrees(chart, script):
     scheduler = Scheduler()
     scheduler.update(7)
-    plain, listened, scheduled = chart.start([]), chart.start([]), scheduler.add(chart.start([]))
-    listened.listen(lambda *_: None)  # this turns off the short cut in send
+    no_short_cuts = chart.extend()
+    for node in no_short_cuts._root.walk():
+        node.hops.clear()
+    plain, general, scheduled = (each.start([], scales={"slow": 2}) for each in (chart, no_short_cuts, chart))
+    scheduler.add(scheduled)
     for step in script:
         if step == "copy":
             scheduler, scheduled = copy.deepcopy((scheduler, scheduled))
@@ -65,12 +71,12 @@ def test_every_way_of_running_a_machine_agrees(chart, script):
             scheduler.update(1)
             scheduler.add(scheduled)
         elif isinstance(step, str):
-            assert plain.send(step) == listened.send(step) == scheduled.send(step)
+            assert plain.send(step) == general.send(step) == scheduled.send(step)
         else:
-            for each in plain, listened, scheduler:
+            for each in plain, general, scheduler:
                 each.update(step)
-        assert plain.owner == listened.owner == scheduled.owner
-        assert plain.save() == listened.save() == scheduled.save()
+        assert plain.owner == general.owner == scheduled.owner
+        assert plain.save() == general.save() == scheduled.save()
 
 
 def test_waiting_machines_run_no_code_but_read_right():
