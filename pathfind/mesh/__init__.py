@@ -1,1 +1,6 @@
-__all__: list[str] = []
+"""Navigation meshes: convex polygons and portals, for the shortest paths at any angle."""
+
+from ._navmesh import NavMesh
+from .blocks import Portals, build_portal_graph, funnel
+
+__all__ = ["NavMesh", "Portals", "build_portal_graph", "funnel"]

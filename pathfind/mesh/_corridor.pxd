@@ -1,0 +1,5 @@
+from pathfind.mesh._scratch cimport Scratch
+from pathfind.mesh._surface cimport Surface
+
+
+cdef int corridor_path(const Surface* surface, Scratch scratch, bint smooth) except -1 nogil
