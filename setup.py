@@ -17,7 +17,10 @@ elif CHECKED:
     link_args = ["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"]
     compile_args = ["-O1", "-g1", "-fno-wrapv", "-ffp-contract=off", *link_args]
 else:
-    compile_args, link_args = ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno"], []
+    compile_args, link_args = (
+        ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno", "-Wno-unused-function"],
+        [],
+    )
 
 
 def extension(source: Path) -> Extension:

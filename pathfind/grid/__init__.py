@@ -11,6 +11,7 @@ from .hit import Hit
 from .links import Link
 from .obstacles import Obstacle
 from .shapes import Circle
+from .tiles import Tile, TileMap
 
 __all__ = [
     "Circle",
@@ -22,6 +23,8 @@ __all__ = [
     "Link",
     "Obstacle",
     "PathSearch",
+    "Tile",
+    "TileMap",
     "astar",
     "heuristic_value",
     "smooth_path",

@@ -32,7 +32,9 @@ class BaseGrid(CellMap):
         """A grid of open cells of cost 1."""
         width, height = read_whole(width, "width", 1, 2**53), read_whole(height, "height", 1, 2**53)
         check_size(width, height)
-        return cls(np.ones((width, height) if options.get("axes") == "xy" else (height, width), bool), **options)
+        return cls(
+            np.ones((width, height) if options.get("axes") == "xy" else (height, width), bool), **options
+        )
 
     @classmethod
     def from_walls(cls, mask: ArrayLike, **options: Any) -> Self:
@@ -40,7 +42,9 @@ class BaseGrid(CellMap):
         return cls(read_table(mask, "mask") == 0, **options)
 
     @classmethod
-    def from_text(cls, text: str | Iterable[str], legend: Mapping[str, float] | None = None, **options: Any) -> Self:
+    def from_text(
+        cls, text: str | Iterable[str], legend: Mapping[str, float] | None = None, **options: Any
+    ) -> Self:
         """A grid from rows of characters: `#` is a wall, `.` costs 1, and `legend` gives others a cost."""
         return cls(costs_from_text(text, legend), **options)
 

@@ -22,7 +22,7 @@ DIAGONALS = ("never", "clear", "one_side", "always")
 GRID_OPTIONS = ("cell_size", "origin", "diagonal", "diagonal_cost", "axes")
 
 
-class Grid(BaseGrid, SquareMap):
+class Grid(SquareMap, BaseGrid):
     """A map of square cells with costs, to search in cells or in world units.
 
     `costs` is any 2-D array-like indexed `[y, x]` (or `[x, y]` with `axes="xy"`), and is copied. `0`, `False`
@@ -51,7 +51,12 @@ class Grid(BaseGrid, SquareMap):
         if not isinstance(rule, str) or rule not in DIAGONALS:
             raise InvalidValueError(unknown_name("diagonal rule", rule, DIAGONALS))
         self._create(
-            costs, axes, rule, read_length(diagonal_cost, "diagonal_cost"), read_length(cell_size, "cell_size"), origin
+            costs,
+            axes,
+            rule,
+            read_length(diagonal_cost, "diagonal_cost"),
+            read_length(cell_size, "cell_size"),
+            origin,
         )
 
     @property
@@ -74,7 +79,9 @@ class Grid(BaseGrid, SquareMap):
         """
         return Obstacle(self, read_shape(shape), read_margin(margin), bool(opaque))
 
-    def set_walls(self, objects: Iterable[Any], *, tags: str | Iterable[str] | None = None, margin: float = 0.0) -> None:
+    def set_walls(
+        self, objects: Iterable[Any], *, tags: str | Iterable[str] | None = None, margin: float = 0.0
+    ) -> None:
         """Block the cells under a game's objects, in place of those from the last call.
 
         An object is a pygame or arcade sprite, a static pymunk shape, a shape, or anything with a rectangle.

@@ -15,7 +15,7 @@ from .base import BaseGrid, read_length
 LAYOUTS = ("odd-r", "even-r", "odd-q", "even-q")
 
 
-class HexGrid(BaseGrid, HexMap):
+class HexGrid(HexMap, BaseGrid):
     """A map of hexagons in offset coordinates. Each step has length 1, and costs what its last cell does.
 
     `layout` is "odd-r" or "even-r" for pointy hexagons in rows, of which the odd or even ones are pushed to

@@ -89,7 +89,9 @@ def read_margin(margin: object) -> float:
     return value
 
 
-def rasterize(shape: Shape, size: tuple[int, int], cell_size: float, origin: Point, margin: float = 0.0) -> Footprint:
+def rasterize(
+    shape: Shape, size: tuple[int, int], cell_size: float, origin: Point, margin: float = 0.0
+) -> Footprint:
     """The cells of a grid of `size` that a shape covers, once grown (or shrunk) by `margin`.
 
     A shape too thin to cover any keeps the cell at its middle; a thin rectangle keeps its middle line.
