@@ -7,7 +7,7 @@ from pathfind.core._memory cimport release, reserve
 from pathfind.mesh._cones cimport look_from_corner
 from pathfind.mesh._hubs cimport Label
 from pathfind.mesh._surface cimport (
-    NONE, Surface, bends_left, cross, distance, last_in_fan, minus, origin_of, side_of_ray, span, zeroed,
+    NONE, Surface, bends_left, cross, distance, dot, last_in_fan, minus, origin_of, side_of_ray, span, zeroed,
 )
 
 
@@ -38,6 +38,13 @@ cdef CornerGraph corner_graph(Hubs hubs):
     return graph
 
 
+cdef inline bint in_a_row(Hubs hubs, Arc first, Arc second) noexcept nogil:
+    """Whether one arc runs on past the end of another. Along a diagonal wall, only the shortest is needed."""
+    cdef Point at = hubs.places[first.source >> 1]
+    cdef Point a = minus(hubs.places[first.target >> 1], at), b = minus(hubs.places[second.target >> 1], at)
+    return cross(a, b) == 0 and dot(a, b) > 0 and first.target & 1 == second.target & 1
+
+
 @cython.final
 cdef class CornerGraph:
     def __dealloc__(self):
@@ -52,7 +59,8 @@ cdef class CornerGraph:
         """Add an arc for each line from a corner."""
         cdef const Surface* surface = &self.hubs.shape.surface
         cdef Point at = self.hubs.places[corner], eye
-        cdef Py_ssize_t i
+        cdef Py_ssize_t i, first
+        cdef Arc arc
         cdef int32_t other
         cdef bint leftwards
         self.scratch.expanded = 0
@@ -65,17 +73,20 @@ cdef class CornerGraph:
             other = self.hubs.numbers[other]
             self.arcs[self.arc_count] = Arc(distance(at, self.hubs.places[other]), 2 * corner + 1, 2 * other)
             self.arc_count += 1
+        first = self.arc_count
         for i in range(1, self.scratch.turn_count):
             eye = self.scratch.turns[i].at
             leftwards = bends_left(surface, self.walls[corner], eye)
             if leftwards and side_of_ray(surface, eye, at, self.backs[corner]) < 0:
                 continue
             other = self.hubs.numbers[surface.edges[self.scratch.turns[i].edge].corner]
-            self.arcs[self.arc_count] = Arc(
-                self.scratch.turns[i].cost, 2 * corner + leftwards,
-                2 * other + self.scratch.turns[i].leftwards
-            )
-            self.arc_count += 1
+            arc = Arc(self.scratch.turns[i].cost, 2 * corner + leftwards, 2 * other)
+            arc.target += self.scratch.turns[i].leftwards
+            if self.arc_count == first or not in_a_row(self.hubs, arc, self.arcs[self.arc_count - 1]):
+                self.arcs[self.arc_count] = arc
+                self.arc_count += 1
+            elif arc.length < self.arcs[self.arc_count - 1].length:
+                self.arcs[self.arc_count - 1] = arc
         return 0
 
     cdef int sort_arcs(self) except -1 nogil:

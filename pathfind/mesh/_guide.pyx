@@ -41,11 +41,12 @@ cdef Guide guide_for(Hubs hubs, Cells prepared, Cells cells, double radius):
 
 
 cdef bint find_openings(Guide guide, Cells prepared, Cells cells, double radius) except -1:
-    cdef Py_ssize_t top, column, rows, first, y, left, x
+    cdef Py_ssize_t band, top, column, rows, first, y, left, x
     cdef uint64_t opened[BLOCK]
     cdef uint64_t any_row, block
     cdef Box box
-    for top in range(0, cells.height, BLOCK):
+    for band in range((cells.height + BLOCK - 1) // BLOCK):
+        top = band * BLOCK
         rows = min(<Py_ssize_t>BLOCK, cells.height - top)
         for column in range(cells.stride):
             first, any_row, x = top * cells.stride + column, 0, column * TILE

@@ -126,6 +126,9 @@ cdef void search_boxes(const Surface* surface, Nearest* nearest, int level, Py_s
     cdef Point at, offset
     for i in range(FAN_OUT):
         gaps[i] = box_gap_squared(&surface.boxes[surface.level_starts[level] + first + i], nearest.point)
+        if level == 0 and nearest.region != NONE and gaps[i] < INFINITY:
+            if surface.polygons[first + i].region != nearest.region:
+                gaps[i] = INFINITY
     while True:
         least = 0
         for i in range(1, FAN_OUT):
@@ -137,7 +140,7 @@ cdef void search_boxes(const Surface* surface, Nearest* nearest, int level, Py_s
         polygon = <int32_t>(first + least)
         if level > 0:
             search_boxes(surface, nearest, level - 1, (first + least) * FAN_OUT)
-        elif nearest.region == NONE or nearest.region == surface.polygons[polygon].region:
+        else:
             at = nearest_in_polygon(surface, polygon, nearest.point)
             offset = minus(at, nearest.point)
             if dot(offset, offset) < nearest.gap_squared:

@@ -6,7 +6,7 @@ from pathfind.core._lock cimport atomic_store, atomic_swap
 from pathfind.core._path cimport Path, Route, batch_of_paths
 from pathfind.core._read cimport Point, read_amount, read_point, read_whole
 from pathfind.core._memory cimport release, reserve
-from pathfind.mesh._layer cimport can_go_straight, locate, move_onto
+from pathfind.mesh._layer cimport can_go_straight, locate, move_onto, slide
 from pathfind.mesh._route cimport Options, find_route
 from pathfind.mesh._source cimport grid_source, polygon_source, restore_source
 
@@ -158,6 +158,14 @@ cdef class NavMesh:
         read_point(a, "a", &start)
         read_point(b, "b", &goal)
         return can_go_straight(self.read_layer(radius, False), start, goal, NULL)
+
+    def slide(self, start, goal, *, radius=None):
+        """Where a body ends up that makes a short move from `start` to `goal`, sliding along walls."""
+        cdef Point source, target
+        read_point(start, "start", &source)
+        read_point(goal, "goal", &target)
+        target = slide(self.read_layer(radius, False), source, target, NULL)
+        return target.x, target.y
 
     def path(self, start, goal, *, radius=None, exact=True, smooth=True, partial=False, max_nodes=None):
         """The shortest path between two points, as a `Path` whose cost is its length.

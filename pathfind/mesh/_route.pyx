@@ -24,11 +24,14 @@ cdef struct Ties:
     # Goes through the places that are as near to a point as the nearest.
     Point point
     double reach
+    const End* source  # if not NULL, only places that this can reach
     Spot spot
 
 
-cdef inline Ties ties_within(const Surface* surface, Point point, double gap) noexcept nogil:
-    return Ties(point, gap * (1 + 1e-15) + 4 * surface.slack, Spot(point, NONE))
+cdef inline Ties ties_within(
+    const Surface* surface, Point point, double gap, const End* source
+) noexcept nogil:
+    return Ties(point, gap * (1 + 1e-15) + 4 * surface.slack, source, Spot(point, NONE))
 
 
 cdef bint next_tie(const Surface* surface, Ties* ties) noexcept nogil:
@@ -36,14 +39,19 @@ cdef bint next_tie(const Surface* surface, Ties* ties) noexcept nogil:
         ties.spot.polygon = next_near(surface, ties.point, ties.reach, ties.spot.polygon)
         if ties.spot.polygon == NONE:
             return False
+        if ties.source != NULL and not can_reach(surface, ties.spot, ties.source):
+            continue
         ties.spot.at = nearest_in_polygon(surface, ties.spot.polygon, ties.point)
         if distance(ties.spot.at, ties.point) <= ties.reach:
             return True
 
 
 cdef inline bint can_reach(const Surface* surface, Spot spot, const End* end) noexcept nogil:
-    cdef End here = End(spot.at, &spot.polygon, 1, 1)
-    return are_connected(surface, &here, end)
+    cdef Py_ssize_t i
+    for i in range(end.count):
+        if surface.polygons[end.polygons[i]].region == surface.polygons[spot.polygon].region:
+            return True
+    return False
 
 
 cdef int pull_onto(const Surface* surface, End* end, const End* other, double reach) except -1 nogil:
@@ -51,7 +59,7 @@ cdef int pull_onto(const Surface* surface, End* end, const End* other, double re
     cdef Spot best = nearest_spot(surface, end.at, NONE)
     if best.polygon == NONE or distance(best.at, end.at) > reach:
         return 0
-    cdef Ties ties = ties_within(surface, end.at, distance(best.at, end.at))
+    cdef Ties ties = ties_within(surface, end.at, distance(best.at, end.at), NULL)
     cdef bint leads
     while next_tie(surface, &ties):
         leads = can_reach(surface, ties.spot, other)
@@ -107,12 +115,10 @@ cdef bint search_near(Layer layer, Scratch scratch, Point goal, const Options* o
             best = nearest_spot(surface, goal, surface.polygons[scratch.start.polygons[i]].region)
             place_end(surface, &scratch.goal, best.at, best.polygon)
             gap = min(gap, distance(best.at, goal))
-    cdef Ties ties = ties_within(surface, goal, gap)
+    cdef Ties ties = ties_within(surface, goal, gap, &scratch.start)
     cdef Point tried = Point(INFINITY, INFINITY)
     while next_tie(surface, &ties):
-        if same(ties.spot.at, tried) or not can_reach(surface, ties.spot, &scratch.start):
-            continue
-        if distance(scratch.start.at, ties.spot.at) >= least:
+        if same(ties.spot.at, tried) or distance(scratch.start.at, ties.spot.at) >= least:
             continue
         tried = ties.spot.at
         place_end(surface, &scratch.goal, tried, ties.spot.polygon)

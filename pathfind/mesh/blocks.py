@@ -7,7 +7,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..core import InvalidValueError, Path
 from ..core.types import Pair
+from ..grid.costs import read_costs
 from ._funnel import path_through
+from ._rects import rects_of
 from .convex import Floats, Indices, check_range
 
 
@@ -21,6 +23,16 @@ class Portals(NamedTuple):
 
 
 Portals.__module__ = "pathfind"
+
+
+def decompose_rects(costs: ArrayLike, *, axes: str = "yx") -> NDArray[np.int32]:
+    """Cover the open cells with rectangles that do not overlap, as `(n, 4)` rows of x, y, w, h.
+
+    `costs` is as for `Grid`, but only walls matter. The result depends on them alone.
+    """
+    rects = rects_of((read_costs(costs, axes) > 0).view(np.uint8))
+    rects[:, 2:] -= rects[:, :2]
+    return rects
 
 
 def build_portal_graph(rects: ArrayLike) -> Portals:

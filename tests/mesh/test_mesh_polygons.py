@@ -126,6 +126,20 @@ def test_convex_polygons_with_junctions_need_no_shapely(monkeypatch):
         mesh.path((2, 7), (11, 7), radius=0.5)
 
 
+@pytest.mark.parametrize("seed", range(15))
+def test_convex_polygons_saved_with_few_digits_still_join(seed):
+    rng = np.random.default_rng(seed)
+    cells, angle = rng.random((12, 12)) > 0.2, rng.uniform(0, pi)
+    rotation = 70 * np.array([(cos(angle), sin(angle)), (-sin(angle), cos(angle))])
+    rects = [box(x, y, x + w, y + h) for x, y, w, h in pf.decompose_rects(cells)]
+    mesh = pf.NavMesh.from_convex(
+        np.round(rects @ rotation + rng.uniform(-2e-4, 2e-4, (len(rects), 4, 2)), 4)
+    )
+    ends = rng.permutation(np.argwhere(cells))[:60, ::-1].reshape(2, -1, 2) + 0.5
+    wanted = [70 * path.length for path in pf.NavMesh(pf.Grid(cells)).paths(*ends)]
+    assert [path.length for path in mesh.paths(*ends @ rotation)] == pytest.approx(wanted, abs=0.02)
+
+
 def test_tolerance_closes_wider_gaps():
     polygons = [box(0, 0, 10, 10), box(10.2, 2, 20, 8)]
     assert not pf.NavMesh.from_convex(polygons).path((5, 5), (15, 5))
