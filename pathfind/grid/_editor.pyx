@@ -141,7 +141,10 @@ cdef class Editor(Store):
         self.begin_edit()
         end_edit(self, box_of(place), put_closed(self.terrain, at(self.terrain, place.x, place.y), closed))
 
-    def _paint(self, int x, int y, const double[:, :] costs, const uint8_t[:, :] closed, const uint8_t[:, :] opaque, const uint8_t[:, :] chosen):
+    def _paint(
+        self, int x, int y, const double[:, :] costs, const uint8_t[:, :] closed, const uint8_t[:, :] opaque,
+        const uint8_t[:, :] chosen,
+    ):
         """Give the chosen cells of a window checked costs (0 for a wall), closed sides and opacity."""
         cdef Box box = window(self, x, y, costs.shape[1], costs.shape[0])
         cdef bint changed = False
@@ -185,7 +188,7 @@ cdef class Editor(Store):
     def _cover(self, list added, list removed):
         """Add and remove obstacles in one edit. Each is `(x, y, mask, opaque)`, and lies in the grid."""
         cdef list changes = [Cover(self, *each, 1) for each in added] + [Cover(self, *each, -1) for each in removed]
-        cdef Cover change
+        cdef Cover change, earlier
         cdef Py_ssize_t done = 0
         self.begin_edit()
         try:
@@ -194,8 +197,8 @@ cdef class Editor(Store):
                 self.has_covers = True
             for change in changes:
                 if not change.fits(self):
-                    for change in changes[:done]:
-                        change.count(self, -change.step)
+                    for earlier in changes[:done]:
+                        earlier.count(self, -earlier.step)
                     raise InvalidValueError("At most 65535 obstacles may cover one cell.")
                 change.count(self, change.step)
                 done += 1

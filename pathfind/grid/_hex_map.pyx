@@ -29,7 +29,9 @@ cdef class HexMap(CellMap):
         cdef int line = cell.x if flat else cell.y, place = cell.y if flat else cell.x
         cdef double along = (place + 0.5 + 0.5 * hex_shift(self.terrain.tiling, line)) * self.pitch
         cdef double across = line * self.spacing + self.extent / 2
-        return Point(self.frame.origin.x + (across if flat else along), self.frame.origin.y + (along if flat else across))
+        if flat:
+            along, across = across, along
+        return Point(self.frame.origin.x + along, self.frame.origin.y + across)
 
     cdef Point locate(self, Point point) noexcept:
         cdef bint flat = self.terrain.tiling >= ODD_COLUMNS

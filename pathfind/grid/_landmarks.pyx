@@ -45,7 +45,7 @@ cdef class Landmarks:
         for i in range(terrain.links.leaving.count):
             link = terrain.links.leaving.items + i
             if link_works(terrain, link):
-                add_link_slack(self, at(terrain, link.near.x, link.near.y), at(terrain, link.far.x, link.far.y), link.cost)
+                add_link_slack(self, terrain, link)
         for side in range(2 * COLUMNS):
             # One more quantum covers the rounding of the table.
             self.margins[side] = <int32_t>min(self.slack[side] + self.link_slack[side] + 1, FAR)
@@ -81,7 +81,9 @@ cdef class Landmarks:
         }
 
 
-cdef inline void note_excess(Landmarks landmarks, Py_ssize_t start, Py_ssize_t end, double cost, int32_t* worst) noexcept nogil:
+cdef inline void note_excess(
+    Landmarks landmarks, Py_ssize_t start, Py_ssize_t end, double cost, int32_t* worst
+) noexcept nogil:
     """Raise `worst` to what each column's change along a step exceeds the step's cost by."""
     cdef int quanta = <int>min(cost / landmarks.quantum, <double>FAR + 1) - 1, column, fall
     for column in range(COLUMNS):
@@ -97,10 +99,10 @@ cdef inline void add_slack(int32_t* slack, int32_t* worst) noexcept nogil:
         worst[side] = 0
 
 
-cdef void add_link_slack(Landmarks landmarks, Py_ssize_t start, Py_ssize_t end, double cost) noexcept nogil:
+cdef void add_link_slack(Landmarks landmarks, Terrain terrain, const Link* link) noexcept nogil:
     cdef int32_t worst[2 * COLUMNS]
     memset(worst, 0, sizeof(worst))
-    note_excess(landmarks, start, end, cost, worst)
+    note_excess(landmarks, at(terrain, link.near.x, link.near.y), at(terrain, link.far.x, link.far.y), link.cost, worst)
     add_slack(landmarks.link_slack, worst)
 
 
@@ -234,15 +236,17 @@ cdef Landmarks measure_landmarks(Terrain snapshot, Regions regions, object progr
     survey.measure(False, report)
     survey.move_on(True)
     survey.measure(False, report)
-    if is_plain(snapshot) and survey.detour() < 1.002:
+    if not snapshot.open_count or (is_plain(snapshot) and survey.detour() < 1.002):
         return None
     cdef Landmarks landmarks = new_landmarks(snapshot)
     landmarks.old_entries, landmarks.old_costs = snapshot.entries.copy(), snapshot.costs
     landmarks.old_entries = landmarks.old_entries[:snapshot.costs.shape[0]]
     landmarks.two_way = is_plain(snapshot)
     greatest = survey.move_on(True)
-    # Distances past FAR quanta are clipped, which keeps a few huge costs from blurring the rest.
-    landmarks.quantum = max(min(1.05 * greatest / FAR, snapshot.base_cost), snapshot.least_cost / 1024)
+    # Distances past FAR quanta are clipped. That keeps a few huge costs from blurring the rest, and quanta
+    # no bigger than a usual step keep rounding from reopening nodes.
+    cheap = np.quantile(np.asarray(snapshot.costs)[np.asarray(survey.regions) >= 0], 0.02)
+    landmarks.quantum = max(min(1.05 * greatest / FAR, <double>cheap), snapshot.least_cost / 1024)
     per_quantum = 1 / landmarks.quantum
     for column in range(COLUMNS):
         survey.measure(not landmarks.two_way and column & 1, report)

@@ -207,6 +207,7 @@ cdef int follow_cells(Router router) except -1 nogil:
     cdef const Cell* cells = <const Cell*>found.items
     cdef Py_ssize_t first = 0, stop, jump
     cdef Point end = router.goal
+    cdef double fare
     router.route.outcome, router.route.expanded = found.outcome, found.expanded
     if not found.count:
         return 0
@@ -215,7 +216,8 @@ cdef int follow_cells(Router router) except -1 nogil:
     for jump in range(found.jump_count + 1):
         stop = found.jumps[jump] if jump < found.jump_count else found.count
         if first:
-            router.route.cost += link_cost(router.search.source, cells[first - 1], cells[first]) * router.frame.cell_size
+            fare = link_cost(router.search.source, cells[first - 1], cells[first])
+            router.route.cost += fare * router.frame.cell_size
         add_stretch(
             router, cells + first, stop - first,
             block_middle(router.search.size, cells[first]) if first else router.start,

@@ -49,7 +49,8 @@ cdef class Store:
         cdef double* costs_row
         cdef unsigned char* marks_row
         for y in range(terrain.height):
-            row, costs_row, marks_row = &given[y, 0], &terrain.costs[at(terrain, 0, y)], &terrain.marks[at(terrain, 0, y)]
+            row = &given[y, 0]
+            costs_row, marks_row = &terrain.costs[at(terrain, 0, y)], &terrain.marks[at(terrain, 0, y)]
             for x in range(given.shape[1]):
                 costs_row[x] = row[x] + (row[x] == 0)
                 marks_row[x] = BLOCKED * (row[x] == 0)

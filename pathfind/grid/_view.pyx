@@ -119,7 +119,7 @@ cdef View look_around(Terrain terrain, Cell eye, double radius):
     try:
         if is_hex(terrain.tiling):
             sector.eye, sector.depth, sector.forward = to_axial(terrain.tiling, eye), <int>radius, Cell(1, 0)
-            for side in range(6):
+            for _ in range(6):
                 sector.sideways = Cell(-sector.forward.x - sector.forward.y, sector.forward.x)
                 scan(terrain, view, &sector, &beams, True)
                 sector.forward = Cell(-sector.forward.y, sector.forward.x + sector.forward.y)

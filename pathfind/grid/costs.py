@@ -41,7 +41,7 @@ def read_table(values: ArrayLike, name: str, axes: str = "yx") -> NDArray[Any]:
 
 
 def read_costs(costs: ArrayLike, axes: str = "yx") -> NDArray[np.float64]:
-    """Costs as a C-ordered `[y, x]` array with 0 for walls. It may be the caller's own: do not write to it."""
+    """Costs as a C-ordered `[y, x]` array with 0 for walls. It may be the caller's own array."""
     table = read_table(costs, "costs", axes)
     result = np.ascontiguousarray(table, dtype=np.float64)
     if table.dtype.kind == "f":

@@ -25,8 +25,8 @@ GRID_OPTIONS = ("cell_size", "origin", "diagonal", "diagonal_cost", "axes")
 class Grid(SquareMap, BaseGrid):
     """A map of square cells with costs, to search in cells or in world units.
 
-    `costs` is any 2-D array-like indexed `[y, x]` (or `[x, y]` with `axes="xy"`), and is copied. `0`, `False`
-    and `inf` block. A step costs its length times the cost of the cell that it enters.
+    `costs` is any 2-D array-like indexed `[y, x]` (or `[x, y]` with `axes="xy"`), and is copied. `0`,
+    `False` and `inf` block. A step costs its length times the cost of the cell that it enters.
 
     `diagonal` says when a diagonal step is allowed: "never", "clear" (both side cells are open), "one_side" or
     "always". `False` and `True` mean the first two. Cell `(x, y)` covers

@@ -138,7 +138,7 @@ def _polygon(corners: NDArray[np.float64], margin: float, size: tuple[int, int])
     if margin < 0 and mask.any():
         depths = _depths(corners, mask)
         mask[mask] = depths > -margin + TOUCH
-        if not mask.any() and 0 <= x0 and 0 <= y0 and x1 <= size[0] and y1 <= size[1]:
+        if not mask.any() and x0 >= 0 and y0 >= 0 and x1 <= size[0] and y1 <= size[1]:
             return _middle_cell(corners, Footprint(left, top, box))
     if not mask.any() and (x0 == x1 or y0 == y1):  # it lies along the lines between cells
         mask = box

@@ -31,14 +31,14 @@ def costs_from_text(text: str | Iterable[str], legend: Mapping[str, float] | Non
         if not isinstance(symbol, str) or len(symbol) != 1:
             raise InvalidValueError(f"legend's keys must be single characters, not {symbol!r}.")
         result[codes == ord(symbol)] = read_number(cost, f"The cost of {symbol!r}")
-    for y, x in np.argwhere(np.isnan(result))[:1]:
+    for y, x in np.argwhere(np.isnan(result))[:1].tolist():
         symbol = rows[y][x]
         raise InvalidValueError(f"{symbol!r} at ({x}, {y}) has no cost. Add it: legend={{{symbol!r}: 1}}.")
     return result
 
 
 def text_from_costs(costs: NDArray[np.float64]) -> str:
-    """`#` for walls, `.` for cost 1, a digit for costs from 2 to 9, `~` for other dear cells, `,` for cheap."""
+    """`#` for walls, `.` for cost 1, digits for 2 to 9, `~` for other dear cells and `,` for cheap ones."""
     symbols = np.select([costs == 0, costs == 1, costs < 1], ["#", ".", ","], "~")
     for digit in range(2, 10):
         symbols[costs == digit] = str(digit)

@@ -120,7 +120,7 @@ class TileMap:
             raise InvalidValueError(f"A tile map needs one layer or more, all of one shape, not {shapes}.")
         self._main = next(iter(self._codes))
         self._main = self._layer(main)
-        self._opened = np.zeros(shapes.pop(), bool)
+        self._opened: NDArray[np.bool_] = np.zeros(shapes.pop(), bool)
         sample = Grid([[1]], cell_size=cell_size, origin=origin)
         self._frame = {"cell_size": sample.cell_size, "origin": sample.origin}
         self._grids: WeakKeyDictionary[Grid, Rules] = WeakKeyDictionary()
