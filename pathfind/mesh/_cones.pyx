@@ -12,7 +12,7 @@ from libc.math cimport INFINITY
 
 from pathfind.core._heap cimport HeapEntry, heap_pop, heap_push
 from pathfind.core._memory cimport reserve
-from pathfind.core._read cimport Point
+from pathfind.mesh._locate cimport Spot, walk_straight
 from pathfind.mesh._scratch cimport Cone, Mark, Turn, add_point, add_turn, is_in, leads_to
 from pathfind.mesh._surface cimport (
     NONE,
@@ -294,6 +294,20 @@ cdef int shortest_path(const Surface* surface, Scratch scratch) except -1 nogil:
     scratch.trace(search.last_turn)
     add_point(&scratch.path, scratch.goal.at)
     return 1
+
+
+cdef int path_towards(const Surface* surface, Scratch scratch, Point goal) except -1 nogil:
+    """After a search that met its limit: go to the turn nearest to a goal, and straight on up to a wall."""
+    cdef int32_t best = 0, turn
+    for turn in range(1, scratch.turn_count):
+        if distance(scratch.turns[turn].at, goal) < distance(scratch.turns[best].at, goal):
+            best = turn
+    cdef Spot spot = Spot(scratch.turns[best].at, scratch.start.polygons[0])
+    if best:
+        spot.polygon = surface.edges[scratch.turns[best].edge].polygon
+    scratch.trace(best)
+    walk_straight(surface, &spot, goal)
+    return add_point(&scratch.path, spot.at)
 
 
 cdef inline int spread_all(Search* search, Scratch scratch) except -1 nogil:

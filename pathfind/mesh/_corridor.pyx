@@ -4,9 +4,8 @@ from libc.stdint cimport int32_t
 
 from pathfind.core._heap cimport heap_pop, heap_push
 from pathfind.core._memory cimport reserve
-from pathfind.core._read cimport Point
 from pathfind.mesh._funnel cimport pull_string
-from pathfind.mesh._locate cimport Spot, walk_straight
+from pathfind.mesh._locate cimport Spot, nearest_in_polygon, walk_straight
 from pathfind.mesh._scratch cimport (
     Cone,
     Mark,
@@ -170,3 +169,15 @@ cdef int corridor_path(const Surface* surface, Scratch scratch, bint smooth) exc
         scratch.marks[polygon].turn = NONE
         cross_portals(surface, scratch, polygon, node)
     return 0
+
+
+cdef int corridor_towards(const Surface* surface, Scratch scratch, Point goal, bint smooth) except -1 nogil:
+    """After a search that met its limit: go to the place nearest to a goal in the polygons seen."""
+    cdef int32_t best = 0, node
+    cdef Point at
+    scratch.goal.at = nearest_in_polygon(surface, scratch.start.polygons[0], goal)
+    for node in range(1, scratch.turn_count):
+        at = nearest_in_polygon(surface, surface.edges[scratch.turns[node].edge].polygon, goal)
+        if distance(at, goal) < distance(scratch.goal.at, goal):
+            best, scratch.goal.at = node, at
+    return write_path(surface, scratch, best, smooth)

@@ -2,17 +2,15 @@
 
 from libc.limits cimport LLONG_MAX
 from libc.math cimport INFINITY
-from libc.stdint cimport int32_t
 
 from pathfind.core._memory cimport reserve
 from pathfind.core._path cimport FOUND, GOAL_BLOCKED, LIMIT, START_BLOCKED, UNREACHABLE
-from pathfind.mesh._cones cimport shortest_path
-from pathfind.mesh._corridor cimport corridor_path
+from pathfind.mesh._cones cimport path_towards, shortest_path
+from pathfind.mesh._corridor cimport corridor_path, corridor_towards
 from pathfind.mesh._funnel cimport straighten
 from pathfind.mesh._guide cimport guided_path
 from pathfind.mesh._layer cimport made_exact, to_surface, to_world
 from pathfind.mesh._locate cimport Spot, in_sight, nearest_in_polygon, nearest_spot, next_near
-from pathfind.mesh._locate cimport walk_straight
 from pathfind.mesh._scratch cimport End, Points, add_point, are_connected, place_end
 from pathfind.mesh._surface cimport NONE, Surface, distance, same
 
@@ -132,20 +130,6 @@ cdef bint search_near(Layer layer, Scratch scratch, Point goal, const Options* o
     return search(layer, scratch, options)
 
 
-cdef int stop_short(const Surface* surface, Scratch scratch, Point goal) except -1 nogil:
-    """Write the way to the turn nearest to the goal, and from there straight towards it up to a wall."""
-    cdef int32_t best = 0, turn
-    for turn in range(1, scratch.turn_count):
-        if distance(scratch.turns[turn].at, goal) < distance(scratch.turns[best].at, goal):
-            best = turn
-    cdef Spot spot = Spot(scratch.turns[best].at, scratch.start.polygons[0])
-    if best:
-        spot.polygon = surface.edges[scratch.turns[best].edge].polygon
-    scratch.trace(best)
-    walk_straight(surface, &spot, goal)
-    return add_point(&scratch.path, spot.at)
-
-
 cdef int write_route(
     Layer layer, Points* path, Point start, Point goal, const Options* options, Route* route
 ) except -1 nogil:
@@ -203,5 +187,8 @@ cdef int find_route(
         route.outcome = LIMIT
         if not options.partial:
             return 0
-        stop_short(surface, scratch, target)
+        if options.inexact:
+            corridor_towards(surface, scratch, target, not options.midpoints)
+        else:
+            path_towards(surface, scratch, target)
     return write_route(layer, &scratch.path, start, goal, options, route)

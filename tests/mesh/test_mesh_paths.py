@@ -134,11 +134,12 @@ def test_node_limit(exact):
     mesh, goal = pf.NavMesh(pf.Grid(cells)), (19.5, 19.5)
     whole = mesh.path((0.5, 0.5), goal, exact=exact)
     assert whole.found and mesh.path((0.5, 0.5), goal, exact=exact, max_nodes=whole.expanded + 1) == whole
-    cut, part = (
-        mesh.path((0.5, 0.5), goal, exact=exact, max_nodes=8, partial=each) for each in (False, True)
-    )
-    assert not cut and cut.status == part.status == "limit" and part.expanded == 8
-    assert dist(part[-1], goal) < dist(part[0], goal) and GridOracle(cells).allows(part)
+    for limit in range(1, whole.expanded, 3):
+        cut, part = (
+            mesh.path((0.5, 0.5), goal, exact=exact, max_nodes=limit, partial=each) for each in (False, True)
+        )
+        assert not cut and cut.status == part.status == "limit" and part.expanded == limit
+        assert dist(part[-1], goal) < dist(part[0], goal) and GridOracle(cells).allows(part)
 
 
 def test_midpoints_are_those_of_the_portals():
