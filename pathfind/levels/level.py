@@ -101,7 +101,8 @@ class Level:
 
         - `walls`: picks that block.
         - `wall_property`: what has this property true blocks. `"name=value"` asks for a value.
-        - `tile_shapes`: the collision shapes of the picked tiles block, or of all tiles if `True`.
+        - `tile_shapes`: the collision shapes of the picked tiles block, or of all tiles if `True`. A wall
+          tile that has shapes then blocks only there.
         - `floor`: picks outside which everything blocks.
         - `costs`: a cost for each pick. Later entries win, and 0 blocks.
         - `cost_property`: a property whose value is a cost. Higher layers win, and `costs` wins over it.
@@ -185,9 +186,9 @@ class Level:
         ]
         areas = list(map(area_of, found))
         if tile_shapes is True:
-            return areas + self._picker.collision_shapes(None)
+            return self._picker.with_collision_shapes(areas, None)
         if tile_shapes is not False and (shaped := as_picks(tile_shapes, "tile_shapes")):
-            return areas + self._picker.collision_shapes(shaped)
+            return self._picker.with_collision_shapes(areas, shaped)
         return areas if picks or tests else None
 
     def _floor(self, floor: Any) -> list[Area] | None:

@@ -33,6 +33,10 @@ class Tiles(NamedTuple):
     def is_empty(self) -> bool:
         return self.ids is not None and not self.ids
 
+    @property
+    def present(self) -> frozenset[int]:
+        return self.layer.present if self.ids is None else self.ids
+
     def mask(self) -> NDArray[np.bool_]:
         layer = self.layer
         if self.ids is None:
@@ -214,29 +218,31 @@ class Picker:
         self._values_of(name)
         return list(self._rated(name, cost))
 
-    def collision_shapes(self, picks: list[Pick] | None) -> list[Area]:
-        """The shapes that tilesets give to the picked tiles, or to all."""
-        if not self.contents.collision:
+    def with_collision_shapes(self, walls: list[Area], picks: list[Pick] | None) -> list[Area]:
+        """Walls plus the collision shapes of the picked tiles, or of all, in place of their cells."""
+        collision, layers = self.contents.collision, self.contents.layers
+        if not collision:
             raise self.error("tile_shapes matches nothing, as no tile has collision shapes.")
-        layers = self.contents.layers
-        areas: list[Area] = []
-        for found in (
-            [each for layer in layers for each in _whole(layer)] if picks is None else self.find(picks)
-        ):
-            if isinstance(found, Tiles):
-                areas += self._shapes_on(found)
-            elif found.collision:
-                areas.append(Shapes(found.collision))
-        if not areas:
+        picked = [each for layer in layers for each in _whole(layer)] if picks is None else self.find(picks)
+        shaped = {
+            each.layer: ids
+            for each in picked
+            if isinstance(each, Tiles) and (ids := each.present.intersection(collision))
+        }
+        shapes: list[Area] = [each for item in shaped.items() for each in self._shapes_on(Tiles(*item))]
+        shapes += [Shapes(each.collision) for each in picked if isinstance(each, Placed) and each.collision]
+        if not shapes:
             raise self.error("tile_shapes matches nothing, as none of those tiles has collision shapes.")
-        return areas
+        return shapes + [
+            Tiles(each.layer, each.present - shaped[each.layer])
+            if isinstance(each, Tiles) and each.layer in shaped
+            else each
+            for each in walls
+        ]
 
     def _shapes_on(self, tiles: Tiles) -> Iterator[Shapes]:
         layer, projection, collision = tiles.layer, self.contents.projection, self.contents.collision
-        shaped = collision.keys() & (layer.present if tiles.ids is None else tiles.ids)
-        if not shaped:
-            return
-        ys, xs = np.nonzero(Tiles(layer, frozenset(shaped)).mask())
+        ys, xs = np.nonzero(tiles.mask())
         variants = layer.ids[ys, xs].astype(np.int64) * 16 + (
             0 if layer.flips is None else layer.flips[ys, xs]
         )

@@ -222,6 +222,12 @@ def test_collision_shapes_flip_with_their_tiles(folder, flags, expected, copies)
     assert picture(level.grid(walls="a")) == "/".join("#" * copies)
 
 
+def test_collision_shapes_stand_in_for_wall_tiles(folder):
+    level = folder.load(tmx((2, 1), shaped(), layer("a", "12"), tilewidth=40, tileheight=40))
+    assert picture(level.grid(tile_shapes="a", cell_size=20)) == "#.../...."
+    assert picture(level.grid(walls="a", tile_shapes="a", cell_size=20)) == "#.##/..##"
+
+
 def test_large_tiles_stand_on_their_cells_bottom_left_corner(folder):
     tiles = layer("a", "..../..../..../.1..")
     assert picture(folder.load(tmx((4, 4), shaped(), tiles)).grid(tile_shapes="a")) == ".##./..../..../...."
