@@ -33,6 +33,7 @@ cdef struct Body:
     Phase phase
     Leg leg
     bint disturbed  # moved by something else, so the line to `aim` must be checked again
+    bint doubtful  # it has met a wall since it last looked
     bint steered  # moves by velocity and may leave its line: in a crowd, or with an acceleration limit
 
     double radius, speed, acceleration

@@ -78,7 +78,7 @@ cdef class Crowd:
         cdef int index
         reserve(&self.around.discs, &self.capacities[0], count, sizeof(Disc))
         reserve(&self.around.places, &self.capacities[1], count, sizeof(Point))
-        reserve(&self.around.near, &self.capacities[2], count + 1, sizeof(int32_t))
+        reserve(&self.around.near, &self.capacities[2], 2 * count + 1, sizeof(int32_t))
         reserve(&self.around.fences, &self.capacities[3], count + WALL_FENCES, sizeof(Fence))
         reserve(&self.around.duties, &self.capacities[5], count + 1, sizeof(Fence))
         slot_of = self.around.near
@@ -119,8 +119,9 @@ cdef class Crowd:
             disc = &self.around.discs[at]
             disc.velocity, disc.radius, disc.group = body.velocity, body.radius, body.group
             disc.body, disc.mover = body, <void*>movers[i]
-            disc.underway = body.errand != REST and not body.waiting and not same(body.want, point(0, 0))
-            disc.way = times(body.want, 1 / norm(body.want)) if disc.underway else point(0, 0)
+            disc.pace = norm(body.want)
+            disc.underway = body.errand != REST and not body.waiting and disc.pace > 0
+            disc.way = times(body.want, 1 / disc.pace) if disc.underway else point(0, 0)
             disc.rank = body.rank
         return 0
 

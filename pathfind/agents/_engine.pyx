@@ -8,7 +8,7 @@ from pathfind.agents._crowd cimport Crowd
 from pathfind.agents._ground cimport Lease
 from pathfind.agents._legs cimport Legs
 from pathfind.agents._mover cimport Mover, Quarry
-from pathfind.agents._pilot cimport Pilot
+from pathfind.agents._pilot cimport Pilot, has_news
 from pathfind.agents._plane cimport gap, same, squared_gap
 from pathfind.agents._steering cimport move_steered
 from pathfind.core._path cimport Path
@@ -17,7 +17,7 @@ from pathfind.core._read cimport Point, read_point
 import numpy as np
 
 cdef double DRIFT = 0.05  # a straight leg is aimed anew when the target has moved by this share of it
-cdef double LOOKS_PER_TICK = 1000, LOOKS_PER_SECOND = 8  # the second is per agent
+cdef double LOOKS_PER_TICK = 400, LOOKS_PER_SECOND = 8  # the second is per agent
 
 
 @cython.final
@@ -61,10 +61,10 @@ cdef class Engine:
         return array
 
     def save(self):
-        return self.pilot.now, self.first_look
+        return self.pilot.now, self.first_look, self.pilot.requests
 
-    def load(self, double now, Py_ssize_t first_look):
-        self.pilot.now, self.first_look = now, max(first_look, 0)
+    def load(self, double now, Py_ssize_t first_look, list requests not None):
+        self.pilot.now, self.first_look, self.pilot.requests = now, max(first_look, 0), requests
 
     @property
     def now(self):
@@ -100,7 +100,7 @@ cdef class Engine:
                     self.pilot.recheck(mover)
                 if self.track(mover) or body.disturbed:
                     self.pilot.look(mover)
-                elif self.pilot.now >= body.next_look and looks > 0:
+                elif self.pilot.now >= body.next_look and looks > 0 and has_news(mover):
                     looks -= 1
                     if looks <= 0:
                         self.first_look = index

@@ -33,7 +33,7 @@ cdef enum:
     LOOK_AHEAD = 24  # cells
     CELLS_PER_NODE = 3  # a flood fills so many in the time that a search takes for a node
 
-cdef double REFRESH_EVERY = 0.25  # seconds, at the least
+cdef double REFRESH_EVERY = 0.375  # seconds, at the least
 cdef double SNAP = 8  # cells within which a free place stands in for a target that is in a wall
 
 

@@ -39,6 +39,7 @@ cdef extern from *:
 cdef struct Disc:
     Point velocity
     Point way  # the unit vector of `want`, or zero for one who stands
+    double pace  # the length of `want`
     double radius
     double rank  # the distance left to go; infinite for one who stands and is not being pushed
     uint64_t group
@@ -51,7 +52,7 @@ cdef struct Around:
     # One disc's view of the crowd during its step.
     Disc* discs
     Point* places
-    int32_t* near
+    int32_t* near  # with room for as many again
     Py_ssize_t near_count
     Fence* fences
     Py_ssize_t fence_count
@@ -79,20 +80,21 @@ cdef inline bint outranks(const Disc* a, const Disc* b) noexcept nogil:
     return a.rank < b.rank if a.rank != b.rank else a < b
 
 
-cdef inline Point swerve_round(
-    const Disc* disc, const Disc* other, Point offset, Point closing, double horizon
-) noexcept nogil:
-    """The change of velocity that turns a coming collision into a near miss."""
-    cdef double touch = disc.radius + other.radius, berth = BERTH * touch, pace, share
+cdef inline bint will_meet(Point offset, Point closing, double touch, double horizon) noexcept nogil:
     cdef double approach = dot(offset, closing), miss = cross(closing, offset)
-    cdef double squared = dot(closing, closing)
-    if not (approach > 0) & (approach < horizon * squared) & (miss * miss < berth * berth * squared):
-        return point(0, 0)
-    pace = sqrt(squared)
-    share = 1.2 * (berth * pace - fabs(miss)) / max(approach, touch * pace)
-    if dot(disc.way, other.way) > 0:  # keeping to one hand would make a queue drift sideways
-        return times(turned(closing), -0.5 * share if miss > 0 else 0.5 * share)
-    return times(turned(closing), -share if miss > -KEEP_HAND * touch * pace else share)
+    cdef double squared = dot(closing, closing), berth = BERTH * touch
+    return (approach > 0) & (approach < horizon * squared) & (miss * miss < berth * berth * squared)
+
+
+cdef inline Point swerve_round(const Disc* disc, const Disc* other, Point offset) noexcept nogil:
+    """The change of velocity that turns a coming collision into a near miss."""
+    cdef Point closing = minus(disc.body.want, other.velocity)
+    cdef double touch = disc.radius + other.radius, pace = norm(closing), miss = cross(closing, offset)
+    cdef double share = 1.2 * (BERTH * touch * pace - fabs(miss)) / max(dot(offset, closing), touch * pace)
+    # Among those who go the same way, keeping to one hand would make the whole queue drift sideways.
+    cdef int opposed = dot(disc.way, other.way) <= 0
+    cdef int usual_hand = miss > -KEEP_HAND * touch * pace * opposed
+    return times(turned(closing), share * (0.5 - usual_hand) * (1 + opposed))
 
 
 cdef inline Point aside(Point normal, Point claim) noexcept nogil:
@@ -153,24 +155,31 @@ cdef inline Point look_round(Around* around, Py_ssize_t me) noexcept nogil:
     cdef Disc* other
     cdef Body* body = disc.body
     cdef Point at = around.places[me], want = body.want, swerve = point(0, 0), offset
-    cdef double pace = norm(want), to_aim = gap(body.aim, at), horizon = to_aim / pace if pace > 0 else 0
-    cdef double stride = min(body.pace * around.dt, disc.radius), near
+    cdef double to_aim = gap(body.aim, at), horizon = to_aim / disc.pace if disc.pace > 0 else 0
+    cdef double stride = min(body.pace * around.dt, disc.radius), radius = disc.radius, touch
     cdef uint64_t avoids = body.avoids
-    cdef Py_ssize_t k, j
+    cdef int32_t* near = around.near
+    cdef int32_t* ahead = near + around.near_count
+    cdef int32_t j
+    cdef int heeded
+    cdef Py_ssize_t k, close_count = 0, ahead_count = 0
     around.fence_count = around.duty_count = 0
     around.squeeze, around.retreat, around.rival = point(0, 0), 0, -1
     around.beat = body.radius / max(body.pace, 1e-100)
     around.rank = to_aim + body.beyond if disc.underway else INFINITY
+    # Few neighbours matter, and which ones cannot be predicted, so they are picked out without a branch.
     for k in range(around.near_count):
-        j = around.near[k]
+        j = near[k]
         other = &around.discs[j]
-        if j == me or not other.group & avoids:
-            continue
-        offset = minus(around.places[j], at)
-        near = NEAR * (disc.radius + other.radius) + stride
-        if dot(offset, offset) < near * near:
-            meet(around, disc, j, offset)
-        swerve = along(swerve, swerve_round(disc, other, offset, minus(want, other.velocity), horizon), 1)
+        offset, touch = minus(around.places[j], at), radius + other.radius
+        heeded = (j != me) & (other.group & avoids != 0)
+        near[close_count] = ahead[ahead_count] = j
+        close_count += heeded & (dot(offset, offset) < (NEAR * touch + stride) * (NEAR * touch + stride))
+        ahead_count += heeded & will_meet(offset, minus(want, other.velocity), touch, horizon)
+    for j in near[:close_count]:
+        meet(around, disc, j, minus(around.places[j], at))
+    for j in ahead[:ahead_count]:
+        swerve = along(swerve, swerve_round(disc, &around.discs[j], minus(around.places[j], at)), 1)
     return swerve
 
 
@@ -193,8 +202,10 @@ cdef inline Point within_duties(Around* around, const Body* body, Point velocity
 cdef inline Point choose_velocity(Around* around, Py_ssize_t me) noexcept nogil:
     cdef Body* body = around.discs[me].body
     cdef Point swerve = look_round(around, me), velocity = point(0, 0) if body.waiting else body.want
-    cdef double pace = norm(velocity), dt = around.dt, blend = dt / (dt + SMOOTHING * around.beat)
-    cdef bint landing = gap(body.aim, body.position) <= 2 * body.pace * dt and pace > 0
+    cdef double pace = 0 if body.waiting else around.discs[me].pace
+    cdef double dt = around.dt, blend = dt / (dt + SMOOTHING * around.beat)
+    cdef double stride = body.pace * dt
+    cdef bint landing = pace > 0 and squared_gap(body.aim, body.position) <= 4 * stride * stride
     if body.insists and body.wall_for > 0:  # it is swerving into a wall
         swerve = point(0, 0)
     body.swerve = along(body.swerve, minus(swerve, body.swerve), blend)

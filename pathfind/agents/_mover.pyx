@@ -112,7 +112,8 @@ cdef class Mover:
         read_point(value, "position", &to)
         if not same(to, body.position):
             body.strayed += gap(to, body.position)
-            body.position, body.disturbed, body.astray = to, True, False
+            body.position = body.post = to
+            body.disturbed, body.astray = True, False
 
     @property
     def velocity(self):
@@ -225,7 +226,7 @@ cdef class Mover:
 
     def _end(self, int phase):
         cdef Body* body = &self.body
-        self.quarry = None
+        self.quarry, body.post, body.rank = None, body.position, INFINITY
         body.errand, body.phase, body.leg, body.pace = REST, <Phase>phase, NO_LEG, body.speed
         body.queued = body.thwarted = body.leaps = body.waiting = body.hemmed = body.astray = False
         body.stuck = body.beyond = body.veer = body.pressed = body.balked = body.trapped = body.era = 0

@@ -6,12 +6,13 @@ Everything here runs with the agent's map held.
 cimport cython
 from libc.math cimport INFINITY
 
-from pathfind.agents._body cimport CHASE, FIELD, FOLLOW, NO_LEG, ROUTE, STALE, STRAIGHT, Body
+from pathfind.agents._body cimport CHASE, FIELD, FOLLOW, NO_LEG, STALE
 from pathfind.agents._ground cimport GUIDED, PENDING, Ground
-from pathfind.agents._plane cimport dot, gap, minus, point, random_fraction, same
+from pathfind.agents._plane cimport dot, gap, minus, point, random_fraction
 from pathfind.core._path cimport FOUND, START_BLOCKED, UNREACHABLE
 
 cdef double LOOK_EVERY = 0.15  # seconds, and up to twice that
+cdef double FAR_LOOKS = 0.02  # on a field it waits longer, by this share of the time to the target
 cdef double NO_DEARER = 1 + 1e-9
 cdef Py_ssize_t STEPS_BACK = 3  # how many passed waypoints one who was pushed aside may return to
 
@@ -177,7 +178,7 @@ cdef class Pilot:
         if body.disturbed or body.leg == NO_LEG:
             ground.place(&body.position, body.radius)
         body.outdated |= body.strayed > 2 * (ground.unit + body.radius)
-        body.disturbed, body.strayed = False, 0
+        body.disturbed, body.doubtful, body.strayed = False, False, 0
         body.next_look = self.now + LOOK_EVERY * (1 + random_fraction(&body.dice))
         if body.repath_tolerance < 0:
             target_moved = not ground.same_spot(body.searched, body.goal)
@@ -203,6 +204,8 @@ cdef class Pilot:
             if guidance == GUIDED:
                 mover.route, body.origin, body.leg, body.failure = None, body.position, FIELD, FOUND
                 body.queued, body.outdated = False, True
+                if not body.steered and body.pace > 0:
+                    body.next_look += min(FAR_LOOKS * gap(body.position, body.goal) / body.pace, 1)
                 return 0
             if guidance == PENDING:
                 return 0
@@ -273,6 +276,8 @@ cdef class Pilot:
                 spoilt = True
             elif body.leg == ROUTE and not ground.even:
                 spoilt = route_cost(mover) > body.route_cost * (1 + 1e-6)
+            elif not ground.even:
+                body.next_look = 0
         # A chaser also looks for a short cut when something changes within the span of its route.
         if spoilt or body.failure != FOUND or (body.leg == ROUTE and body.errand == CHASE):
             body.outdated, body.next_look, body.rate = True, 0, 0

@@ -10,6 +10,7 @@ from pathfind.agents._legs cimport (
     next_waypoint,
 )
 from pathfind.agents._mover cimport Mover
+from pathfind.agents._pilot cimport has_news
 from pathfind.agents._plane cimport along, capped, dot, gap, minus, norm, point, same, squared_gap, times
 from pathfind.core._read cimport Point
 
@@ -44,8 +45,9 @@ cdef int move_steered(Legs legs, Crowd crowd, list steered, double dt) except -1
         moved = False
         for mover in steered:
             attend(legs, mover)
-            if turn and mover.body.errand != REST and legs.pilot.now >= mover.body.next_look:
-                legs.pilot.look(mover)
+            if turn and mover.body.errand != REST:
+                if legs.pilot.now >= mover.body.next_look and has_news(mover):
+                    legs.pilot.look(mover)
             choose_want(legs, mover, substep)
             moved |= mover.body.errand != REST or mover.body.astray
             if not mover.body.group:
@@ -71,6 +73,8 @@ cdef inline int choose_want(Legs legs, Mover mover, double dt) except -1:
     if body.errand == REST:
         if body.astray or body.rank != INFINITY:
             return_to_post(mover, dt)
+        else:
+            body.post = body.position
         return 0
     if body.leg == NO_LEG or in_range(mover):
         return 0
@@ -94,7 +98,7 @@ cdef inline int choose_want(Legs legs, Mover mover, double dt) except -1:
 cdef int return_to_post(Mover mover, double dt) except -1:
     cdef Body* body = &mover.body
     if not body.astray:
-        body.post, body.astray, body.tries = body.position, True, TRIES
+        body.astray, body.tries = True, TRIES
     body.calm_for = 0 if body.rank != INFINITY else body.calm_for + dt
     if body.calm_for < CALM:
         body.stuck = 0
@@ -134,6 +138,6 @@ cdef inline int review(Legs legs, Mover mover) except -1:
         progress = legs.turn(mover)
     elif body.balked > PATIENCE:
         progress = BALKED
-    elif body.scraped and body.stuck > 0:
-        body.next_look = min(body.next_look, legs.pilot.now)
+    elif body.scraped:
+        body.doubtful = True
     return legs.conclude(mover, progress)
