@@ -153,6 +153,11 @@ cdef class Path:
         points = " ".join([each if each == "..." else f"({each[0]:g}, {each[1]:g})" for each in shown])
         return f"<Path {self.status}, cost {self.cost:g}, {self.route.count} points: {points}>"
 
+    def _repr_png_(self):
+        from pathfind.draw.picture import notebook_png  # drawing is loaded only when a notebook asks
+
+        return notebook_png(self)
+
     def __reduce__(self):
         return reduce_to(
             self, list(self), self.status.value, self.cost, self.length, self.expanded, self.jumps,

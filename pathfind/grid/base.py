@@ -65,6 +65,11 @@ class BaseGrid(CellMap):
             if {first, second} == ends:
                 self._link(first, second, cost, False, False)
 
+    def _repr_png_(self) -> bytes | None:
+        from ..draw.picture import notebook_png  # drawing is loaded only when a notebook asks
+
+        return notebook_png(self)
+
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.width}x{self.height}>"
 

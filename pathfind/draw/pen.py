@@ -1,0 +1,60 @@
+"""Takes shapes from world units to a canvas, and drops what cannot be seen."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .canvas import Box, Canvas, Color, Floats, Pixels
+from .geometry import clip
+
+MARGIN = 16  # round the view, for thick lines and dots whose middles are just outside
+
+
+class Pen:
+    """A canvas seen through `point * scale + offset`, for the length of one call to a drawer."""
+
+    def __init__(self, canvas: Canvas, scale: Floats, offset: Floats) -> None:
+        self.canvas, self.scale, self.offset = canvas, scale, offset
+        view = canvas.view
+        self.view: Floats | None = None  # in world units
+        self.limits: Box | None = None
+        if view is not None:
+            self.view = np.sort((np.reshape(view, (2, 2)) - offset) / scale, axis=0)
+            self.limits = view[0] - MARGIN, view[1] - MARGIN, view[2] + MARGIN, view[3] + MARGIN
+
+    def place(self, points: Floats) -> Floats:
+        return points * self.scale + self.offset
+
+    def sees(self, low: Floats, high: Floats) -> NDArray[np.intp]:
+        """The indices of the boxes, in world units, that are in view."""
+        if self.view is None:
+            return np.arange(len(low))
+        return np.flatnonzero(((high >= self.view[0]) & (low <= self.view[1])).all(axis=1))
+
+    def image(self, pixels: Pixels, box: Floats) -> None:
+        if pixels.size:
+            (x0, y0), (x1, y1) = np.sort(self.place(box), axis=0).tolist()
+            across, down = (1 if each > 0 else -1 for each in self.scale)
+            self.canvas.image(pixels[::down, ::across], (x0, y0, x1, y1))
+
+    def polygons(self, corners: Floats, colors: Pixels) -> None:
+        shown = self.sees(corners.min(axis=1), corners.max(axis=1))
+        if len(shown):
+            self.canvas.polygons(self.place(corners[shown]), colors[shown])
+
+    def lines(self, segments: Floats, color: Color, width: float) -> None:
+        segments = self.place(segments)
+        if self.limits is not None:
+            segments = clip(segments, self.limits)
+        if len(segments):
+            self.canvas.lines(segments, color, width)
+
+    def discs(self, centers: Floats, radii: Floats, color: Color) -> None:
+        shown = self.sees(centers - radii[:, None], centers + radii[:, None])
+        if len(shown):
+            self.canvas.discs(self.place(centers[shown]), radii[shown] * abs(self.scale[0]), color)
+
+    def text(self, point: Floats, text: str, color: Color, clearance: float = 0.0) -> None:
+        if len(self.sees(point[None], point[None])):
+            x, y = self.place(point).tolist()
+            lift = clearance * abs(self.scale[1])
+            self.canvas.text((x, y + lift if self.canvas.y_up else y - lift), text, color)
