@@ -3,13 +3,9 @@ from libc.stdint cimport int32_t
 
 from pathfind.core._heap cimport Heap
 from pathfind.core._read cimport Point
-from pathfind.mesh._hubs cimport Hubs
+from pathfind.mesh._hubs cimport Arc, Hubs
 from pathfind.mesh._scratch cimport Scratch
-
-
-cdef struct Arc:
-    double length
-    int32_t source, target  # each 2 * corner + whether a path from the other end bends left there
+from pathfind.mesh._surface cimport cross, minus, span
 
 
 cdef struct Reach:
@@ -23,13 +19,11 @@ cdef struct Reach:
 
 @cython.final
 cdef class CornerGraph:
-    cdef Hubs hubs  # for its surface and its numbering of corners
+    cdef Hubs hubs  # which keeps the corners and the arcs
     cdef Scratch scratch
     cdef int32_t* walls  # the edge that names each corner
     cdef Point* backs  # where its other wall begins
-    cdef Arc* arcs
     cdef Py_ssize_t arc_count, arc_capacity
-    cdef Py_ssize_t* starts  # of the arcs from each source
     cdef Reach* reached
     cdef Heap heap
     cdef int32_t sweep
@@ -42,3 +36,9 @@ cdef class CornerGraph:
 
 
 cdef CornerGraph corner_graph(Hubs hubs)
+
+
+cdef inline bint is_taut(Hubs hubs, Point way, const Arc* arc) noexcept nogil:
+    """Whether a path that comes along `way` bends round the corner, not away from it, to take an arc."""
+    cdef double bend = cross(way, minus(hubs.places[arc.target >> 1], hubs.places[arc.source >> 1]))
+    return (-bend if arc.source & 1 else bend) >= -2 * hubs.shape.surface.slack * (span(way) + arc.length)

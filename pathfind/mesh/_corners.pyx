@@ -7,7 +7,7 @@ from pathfind.core._memory cimport release, reserve
 from pathfind.mesh._cones cimport look_from_corner
 from pathfind.mesh._hubs cimport Label
 from pathfind.mesh._surface cimport (
-    NONE, Surface, bends_left, cross, distance, dot, last_in_fan, minus, origin_of, side_of_ray, span, zeroed,
+    NONE, Surface, bends_left, cross, distance, dot, last_in_fan, minus, origin_of, side_of_ray, zeroed,
 )
 
 
@@ -26,7 +26,7 @@ cdef CornerGraph corner_graph(Hubs hubs):
     hubs.labels = <Label*>zeroed(2 * count, sizeof(Label))
     graph.walls = <int32_t*>zeroed(count, sizeof(int32_t))
     graph.backs = <Point*>zeroed(count, sizeof(Point))
-    graph.starts = <Py_ssize_t*>zeroed(2 * count + 2, sizeof(Py_ssize_t))
+    hubs.starts = <Py_ssize_t*>zeroed(2 * count + 2, sizeof(Py_ssize_t))
     graph.reached = <Reach*>zeroed(count, sizeof(Reach))
     for edge in range(surface.edge_count):
         if surface.edges[edge].corner == edge:
@@ -50,8 +50,6 @@ cdef class CornerGraph:
     def __dealloc__(self):
         release(self.walls)
         release(self.backs)
-        release(self.arcs)
-        release(self.starts)
         release(self.reached)
         heap_free(&self.heap)
 
@@ -66,12 +64,14 @@ cdef class CornerGraph:
         self.scratch.expanded = 0
         look_from_corner(surface, self.scratch, self.walls[corner])
         self.work += 8 * self.scratch.expanded
-        reserve(&self.arcs, &self.arc_capacity, self.arc_count + self.scratch.turn_count, sizeof(Arc))
+        reserve(&self.hubs.arcs, &self.arc_capacity, self.arc_count + self.scratch.turn_count, sizeof(Arc))
         # A wall is always an arc, even where it runs on so nearly straight that no shadow falls on it.
         other = surface.edges[surface.edges[self.walls[corner]].next].corner
         if other != NONE:
             other = self.hubs.numbers[other]
-            self.arcs[self.arc_count] = Arc(distance(at, self.hubs.places[other]), 2 * corner + 1, 2 * other)
+            self.hubs.arcs[self.arc_count] = Arc(
+                distance(at, self.hubs.places[other]), 2 * corner + 1, 2 * other
+            )
             self.arc_count += 1
         first = self.arc_count
         for i in range(1, self.scratch.turn_count):
@@ -82,11 +82,11 @@ cdef class CornerGraph:
             other = self.hubs.numbers[surface.edges[self.scratch.turns[i].edge].corner]
             arc = Arc(self.scratch.turns[i].cost, 2 * corner + leftwards, 2 * other)
             arc.target += self.scratch.turns[i].leftwards
-            if self.arc_count == first or not in_a_row(self.hubs, arc, self.arcs[self.arc_count - 1]):
-                self.arcs[self.arc_count] = arc
+            if self.arc_count == first or not in_a_row(self.hubs, arc, self.hubs.arcs[self.arc_count - 1]):
+                self.hubs.arcs[self.arc_count] = arc
                 self.arc_count += 1
-            elif arc.length < self.arcs[self.arc_count - 1].length:
-                self.arcs[self.arc_count - 1] = arc
+            elif arc.length < self.hubs.arcs[self.arc_count - 1].length:
+                self.hubs.arcs[self.arc_count - 1] = arc
         return 0
 
     cdef int sort_arcs(self) except -1 nogil:
@@ -94,19 +94,19 @@ cdef class CornerGraph:
         cdef Py_ssize_t i, source, first = 0, kept = 0
         cdef Arc arc
         cdef Arc* both = <Arc*>zeroed(2 * self.arc_count, sizeof(Arc))
-        cdef Py_ssize_t* ends = self.starts + 1
+        cdef Py_ssize_t* ends = self.hubs.starts + 1
         for i in range(self.arc_count):
-            ends[self.arcs[i].source + 1] += 1
-            ends[self.arcs[i].target + 1] += 1
+            ends[self.hubs.arcs[i].source + 1] += 1
+            ends[self.hubs.arcs[i].target + 1] += 1
         for source in range(2 * self.hubs.count):
             ends[source + 1] += ends[source]
         for i in range(self.arc_count):
-            arc = self.arcs[i]
+            arc = self.hubs.arcs[i]
             both[ends[arc.source]], both[ends[arc.target]] = arc, Arc(arc.length, arc.target, arc.source)
             ends[arc.source] += 1
             ends[arc.target] += 1
-        release(self.arcs)
-        self.arcs = both
+        release(self.hubs.arcs)
+        self.hubs.arcs = both
         for source in range(2 * self.hubs.count):
             self.sweep += 1
             for i in range(first, ends[source]):
@@ -116,7 +116,7 @@ cdef class CornerGraph:
                     kept += 1
             first, ends[source] = ends[source], kept
         self.arc_count, self.arc_capacity = kept, 0
-        reserve(&self.arcs, &self.arc_capacity, kept, sizeof(Arc))  # gives back the rest
+        reserve(&self.hubs.arcs, &self.arc_capacity, kept, sizeof(Arc))  # gives back the rest
         return 0
 
     cdef int begin_sweep(self, int32_t corner) except -1 nogil:
@@ -138,25 +138,24 @@ cdef class CornerGraph:
     cdef int go_on_from(self, int32_t corner) except -1 nogil:
         cdef Reach here = self.reached[corner]
         cdef const Point* places = self.hubs.places
-        cdef Py_ssize_t first = self.starts[2 * corner], stop = self.starts[2 * corner + 2], i
+        cdef Py_ssize_t first = self.hubs.starts[2 * corner], stop = self.hubs.starts[2 * corner + 2], i
         cdef Point way = Point(0, 0)
         cdef Reach* there
-        cdef double cost, bend, slack = self.hubs.shape.surface.slack
+        cdef double cost, slack = self.hubs.shape.surface.slack
         cdef int32_t other
         if here.parent != NONE:
             way = minus(places[corner], places[here.parent])
             if here.leftwards:
-                stop = self.starts[2 * corner + 1]
+                stop = self.hubs.starts[2 * corner + 1]
             else:
-                first, way = self.starts[2 * corner + 1], Point(-way.x, -way.y)
+                first = self.hubs.starts[2 * corner + 1]
         self.work += stop - first
         for i in range(first, stop):
-            other, cost = self.arcs[i].target >> 1, here.cost + self.arcs[i].length
+            other, cost = self.hubs.arcs[i].target >> 1, here.cost + self.hubs.arcs[i].length
             there = &self.reached[other]
             if there.sweep == self.sweep and cost >= there.cost - slack:
                 continue
-            bend = cross(way, minus(places[other], places[corner]))
-            if bend >= -2 * slack * (span(way) + self.arcs[i].length):
-                there[0] = Reach(cost, self.sweep, corner, self.arcs[i].target & 1, NONE)
+            if is_taut(self.hubs, way, &self.hubs.arcs[i]):
+                there[0] = Reach(cost, self.sweep, corner, self.hubs.arcs[i].target & 1, NONE)
                 heap_push(&self.heap, cost, other)
         return 0

@@ -11,6 +11,7 @@ from libc.stdint cimport uint64_t
 from pathfind.core._bits cimport highest_bit, lowest_bit
 from pathfind.core._memory cimport release, reserve
 from pathfind.mesh._hubs cimport Entry, add_gates, hub_path, lower_costs, meet
+from pathfind.mesh._landmarks cimport landmark_path
 from pathfind.mesh._lattice cimport TILE
 from pathfind.mesh._locate cimport Spot, in_sight, nearest_in_polygon, next_near, walk_straight
 from pathfind.mesh._scratch cimport End, are_connected, place_end
@@ -35,7 +36,7 @@ cdef Guide guide_for(Hubs hubs, Cells prepared, Cells cells, double radius):
     guide.hubs = hubs
     if cells is not prepared and not find_openings(guide, prepared, cells, radius):
         return None
-    if guide.opening_count:
+    if guide.opening_count and hubs.labels != NULL:
         measure_openings(guide)
     return guide
 
@@ -132,21 +133,30 @@ cdef bint is_still_clear(const Surface* surface, Scratch scratch) noexcept nogil
     return True
 
 
+cdef inline double prepared_path(
+    Hubs hubs, Scratch scratch, const End* start, const End* goal
+) except -1 nogil:
+    if hubs.labels == NULL:
+        return landmark_path(hubs, scratch, start, goal)
+    return hub_path(hubs, scratch, start, goal)
+
+
 cdef bint guided_path(Guide guide, const Surface* surface, Scratch scratch) except -1 nogil:
     """Write the shortest way between the scratch's ends, which do not see each other. False if unsure."""
     cdef const Surface* old = &guide.hubs.shape.surface
     if old == surface:
-        return hub_path(guide.hubs, scratch, &scratch.start, &scratch.goal) < INFINITY
+        return prepared_path(guide.hubs, scratch, &scratch.start, &scratch.goal) < INFINITY
     cdef End* start = &scratch.old_start
     cdef End* goal = &scratch.old_goal
     place_end(old, start, scratch.start.at, NONE)
     place_end(old, goal, scratch.goal.at, NONE)
     if not are_connected(old, start, goal) or in_sight(old, Spot(start.at, start.polygons[0]), goal.at):
         return False
-    cdef double length = hub_path(guide.hubs, scratch, start, goal)
+    cdef double length = prepared_path(guide.hubs, scratch, start, goal)
     if length == INFINITY or not is_still_clear(surface, scratch):
         return False
-    return (
-        straight_to_opening(guide, start.at) + straight_to_opening(guide, goal.at) >= length
-        or way_to_opening(guide, scratch, start) + way_to_opening(guide, scratch, goal) >= length
+    if straight_to_opening(guide, start.at) + straight_to_opening(guide, goal.at) >= length:
+        return True
+    return guide.to_opening != NULL and (
+        way_to_opening(guide, scratch, start) + way_to_opening(guide, scratch, goal) >= length
     )

@@ -12,13 +12,24 @@ from pathfind.mesh._surface cimport NONE
 @cython.final
 cdef class Hubs:
     def __dealloc__(self):
+        self.drop_labels()
+        self.drop_graph()
+        release(self.numbers)
+        release(self.places)
+        release(self.to_landmarks)
+
+    cdef void drop_labels(self) noexcept nogil:
         cdef Py_ssize_t i
         for i in range(2 * self.count if self.labels != NULL else 0):
             release(self.labels[i].entries)
         release(self.labels)
-        release(self.numbers)
-        release(self.places)
         release(self.steps)
+        self.labels, self.steps, self.step_count = NULL, NULL, 0
+
+    cdef void drop_graph(self) noexcept nogil:
+        release(self.arcs)
+        release(self.starts)
+        self.arcs, self.starts = NULL, NULL
 
 
 cdef int add_gates(Hubs hubs, Scratch scratch, const End* end, const End* goal) except -1 nogil:

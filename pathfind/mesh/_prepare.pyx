@@ -13,6 +13,7 @@ from pathfind.core._heap cimport Heap, HeapEntry, heap_free, heap_pop, heap_push
 from pathfind.core._memory cimport release, reserve
 from pathfind.mesh._corners cimport CornerGraph, Reach, corner_graph
 from pathfind.mesh._hubs cimport Entry, Label, Step
+from pathfind.mesh._landmarks cimport LANDMARKS, add_landmark, landmarks_pay
 from pathfind.mesh._surface cimport NONE, Surface, zeroed
 
 
@@ -21,7 +22,7 @@ cdef enum:
     MOST_TREES = 128
     # Budgets for a map of 512x512 cells. Past one of them, labels would not pay for their time and memory.
     MOST_WORK = 160_000_000
-    MOST_ARCS = 600_000
+    MOST_ARCS = 800_000
     MOST_ENTRIES = 1_100_000
     MOST_NODES = 600_000
 
@@ -80,33 +81,45 @@ cdef class Builder:
 
 
 cdef Hubs build_hubs(Shape shape, double scale, object progress):
-    """Labels for a surface, or None where they would not pay. `scale` multiplies the budgets."""
+    """Labels for a surface, or else landmarks, or None where neither would pay. `scale` sizes the budgets."""
     cdef Builder builder = Builder.__new__(Builder)
     cdef Hubs hubs = Hubs.__new__(Hubs)
-    cdef int32_t corner
-    cdef Py_ssize_t arcs
+    cdef bint pays
     hubs.shape = shape
     builder.hubs, builder.graph, builder.scale = hubs, corner_graph(hubs), scale
-    if 2 * hubs.count * sqrt(count_holes(&shape.surface)) > MOST_ENTRIES * scale:
-        return None
     if not builder.run(add_arcs, hubs.count, progress, 0, 0.15, 1):
         return None
     with nogil:
         builder.graph.sort_arcs()
-    builder.tree_count = <int32_t>min(MOST_NODES * scale / (hubs.count + 1), hubs.count, MOST_TREES)
+    cdef double least_entries = 2 * hubs.count * sqrt(count_holes(&shape.surface))
+    if least_entries <= MOST_ENTRIES * scale and add_labels(builder, progress):
+        hubs.drop_graph()
+        return hubs
+    hubs.drop_labels()
+    builder.graph.work = 0
+    if not builder.run(survey, LANDMARKS, progress, 0.9, 0.09, 1):
+        return None
+    with nogil:
+        pays = landmarks_pay(builder.graph)
+    return hubs if pays else None
+
+
+cdef bint add_labels(Builder builder, object progress) except -1:
+    cdef Hubs hubs = builder.hubs
+    cdef int32_t corner
+    builder.tree_count = <int32_t>min(MOST_NODES * builder.scale / (hubs.count + 1), hubs.count, MOST_TREES)
     builder.trees = <Node*>zeroed(builder.tree_count * hubs.count, sizeof(Node))
     builder.pending = <int32_t*>zeroed(hubs.count, sizeof(int32_t))
     builder.scores = <double*>zeroed(hubs.count, sizeof(double))
     builder.costs = <double*>zeroed(hubs.count, sizeof(double))
     if not builder.run(add_tree, builder.tree_count, progress, 0.15, 0.25, 1):
-        return None
+        return False
     for corner in range(hubs.count):
         # Where the samples say nothing, a corner with more arcs goes first.
-        arcs = builder.graph.starts[2 * corner + 2] - builder.graph.starts[2 * corner]
-        builder.scores[corner] += 1 - 1 / (2.0 + arcs)
+        builder.scores[corner] += 1 - 1 / (2.0 + hubs.starts[2 * corner + 2] - hubs.starts[2 * corner])
         heap_push(&builder.busiest, -builder.scores[corner], corner)
         builder.costs[corner] = INFINITY
-    return hubs if builder.run(add_hub, hubs.count, progress, 0.4, 0.59, 0.4) else None
+    return builder.run(add_hub, hubs.count, progress, 0.4, 0.5, 0.4)
 
 
 cdef Py_ssize_t count_holes(const Surface* surface) noexcept:
@@ -121,6 +134,10 @@ cdef Py_ssize_t count_holes(const Surface* surface) noexcept:
 
 cdef int add_arcs(Builder builder, int32_t corner) except -1 nogil:
     return builder.graph.add_arcs(corner)
+
+
+cdef int survey(Builder builder, int32_t number) except -1 nogil:
+    return add_landmark(builder.graph, number)
 
 
 cdef int add_tree(Builder builder, int32_t number) except -1 nogil:

@@ -98,11 +98,26 @@ def test_progress_rises_to_one_and_may_edit_or_raise():
     assert lengths(mesh, ends) == pytest.approx(lengths(pf.NavMesh(grid), ends))
 
 
-def test_prepare_leaves_noise_alone():
-    mesh = pf.NavMesh(pf.Grid(np.random.default_rng(6).random((300, 300)) > 0.1))
-    shares = []
-    mesh.prepare(progress=shares.append)
-    assert shares == [1]
+def test_prepare_leaves_sparse_noise_alone():
+    mesh = pf.NavMesh(pf.Grid(np.random.default_rng(6).random((400, 400)) > 0.05))
+    ends = np.random.default_rng(6).uniform(0, 400, (2, 5, 2))
+    before = nodes(mesh, ends)
+    mesh.prepare()
+    assert nodes(mesh, ends) == before
+
+
+@pytest.mark.parametrize("radius", [0, 0.5])
+def test_thousands_of_rooms_still_gain(radius):
+    rng = np.random.default_rng(9)
+    grid, doors = rooms(360, 6)
+    grid.set_blocked(doors[900])
+    mesh, plain = (pf.NavMesh(grid, radius=radius) for _ in range(2))
+    mesh.prepare()
+    ends = rng.integers(0, 720, (2, 60, 2)) / 2
+    assert nodes(mesh, ends) < nodes(plain, ends) / 3
+    for door in doors[900:904]:
+        assert lengths(mesh, ends) == pytest.approx(lengths(plain, ends), abs=1e-6)
+        grid.set_blocked(door, not grid.is_blocked(door))
 
 
 def test_threads_search_while_another_edits():
