@@ -28,8 +28,8 @@ class Grid(SquareMap, BaseGrid):
     `costs` is any 2-D array-like indexed `[y, x]` (or `[x, y]` with `axes="xy"`), and is copied. `0`,
     `False` and `inf` block. A step costs its length times the cost of the cell that it enters.
 
-    `diagonal` says when a diagonal step is allowed: "never", "clear" (both side cells are open), "one_side" or
-    "always". `False` and `True` mean the first two. Cell `(x, y)` covers
+    `diagonal` says when a diagonal step is allowed: "never", "clear" (both side cells are open), "one_side"
+    or "always". `False` and `True` mean the first two. Cell `(x, y)` covers
     `origin + cell_size * [x, x+1) x [y, y+1)`.
     """
 
