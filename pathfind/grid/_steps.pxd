@@ -78,7 +78,7 @@ cdef inline bint cuts_corners(Tiling tiling) noexcept nogil:
 
 cdef inline int hex_shift(Tiling tiling, int line) noexcept nogil:
     """1 if this row (or column) of hexagons is pushed along by half a cell, else 0."""
-    return (line ^ <int>tiling ^ 1) & 1
+    return (line ^ <int>tiling) & 1
 
 
 cdef inline Cell to_axial(Tiling tiling, Cell cell) noexcept nogil:
