@@ -157,6 +157,15 @@ cdef bint guided_path(Guide guide, const Surface* surface, Scratch scratch) exce
         return False
     if straight_to_opening(guide, start.at) + straight_to_opening(guide, goal.at) >= length:
         return True
-    return guide.to_opening != NULL and (
-        way_to_opening(guide, scratch, start) + way_to_opening(guide, scratch, goal) >= length
+    if guide.to_opening == NULL:
+        return False
+    # The gates in hand are only some of all, so they are a quick way to a no.
+    cdef Entry best
+    cdef double from_start = meet(guide.hubs, scratch, 0, scratch.start_gates, guide.to_opening, &best)
+    cdef double from_goal = meet(
+        guide.hubs, scratch, scratch.start_gates, scratch.gate_count, guide.to_opening, &best
     )
+    if from_start + from_goal < length:
+        return False
+    from_start = way_to_opening(guide, scratch, start)
+    return from_start + from_goal >= length and from_start + way_to_opening(guide, scratch, goal) >= length

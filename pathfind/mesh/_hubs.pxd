@@ -50,6 +50,7 @@ cdef class Hubs:
 
 
 cdef int add_gates(Hubs hubs, Scratch scratch, const End* end, const End* goal) except -1 nogil
+cdef int find_gates(Hubs hubs, Scratch scratch, const End* start, const End* goal) except -1 nogil
 cdef void lower_costs(Hubs hubs, Scratch scratch, Py_ssize_t stop, double shift, double* costs) noexcept nogil
 cdef double meet(
     Hubs hubs, Scratch scratch, Py_ssize_t first, Py_ssize_t stop, const double* costs, Entry* best

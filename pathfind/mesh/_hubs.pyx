@@ -47,6 +47,13 @@ cdef int add_gates(Hubs hubs, Scratch scratch, const End* end, const End* goal) 
     return 0
 
 
+cdef int find_gates(Hubs hubs, Scratch scratch, const End* start, const End* goal) except -1 nogil:
+    scratch.gate_count = 0
+    add_gates(hubs, scratch, start, goal)
+    scratch.start_gates = scratch.gate_count
+    return add_gates(hubs, scratch, goal, start)
+
+
 cdef void lower_costs(
     Hubs hubs, Scratch scratch, Py_ssize_t stop, double shift, double* costs
 ) noexcept nogil:
@@ -107,10 +114,8 @@ cdef double hub_path(Hubs hubs, Scratch scratch, const End* start, const End* go
     reserve(&scratch.hub_costs, &scratch.hub_capacity, hubs.count, sizeof(double))
     for i in range(ready, scratch.hub_capacity):
         scratch.hub_costs[i] = INFINITY
-    scratch.gate_count = 0
-    add_gates(hubs, scratch, start, goal)
-    from_start = scratch.gate_count
-    add_gates(hubs, scratch, goal, start)
+    find_gates(hubs, scratch, start, goal)
+    from_start = scratch.start_gates
     lower_costs(hubs, scratch, from_start, 0, scratch.hub_costs)
     cdef double length = meet(hubs, scratch, from_start, scratch.gate_count, scratch.hub_costs, &best)
     cdef int32_t step = clear_costs(hubs, scratch, from_start, best.hub)

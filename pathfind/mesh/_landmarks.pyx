@@ -11,7 +11,7 @@ from pathfind.core._memory cimport release
 from pathfind.core._read cimport Point
 from pathfind.mesh._cones cimport shortest_path
 from pathfind.mesh._corners cimport is_taut
-from pathfind.mesh._hubs cimport Arc, add_gates
+from pathfind.mesh._hubs cimport Arc, find_gates
 from pathfind.mesh._scratch cimport Mark, Turn, add_point, add_turn, are_connected, place_end
 from pathfind.mesh._surface cimport NONE, Surface, distance, minus, zeroed
 
@@ -95,14 +95,14 @@ cdef inline bint improves(Scratch scratch, int32_t node, double cost) noexcept n
     return scratch.marks[node & ~1].stamp != scratch.stamp or cost < scratch.marks[node & ~1].cost
 
 
-cdef void aim(Hubs hubs, Scratch scratch, Py_ssize_t first, Target* target) noexcept nogil:
+cdef void aim(Hubs hubs, Scratch scratch, Target* target) noexcept nogil:
     """Bound the goal by its gates, and leave each one's cost in its corner's second mark."""
     cdef Py_ssize_t gate, corner
     cdef double cost
     cdef int i
     for i in range(LANDMARKS):
         target.most[i], target.least[i] = INFINITY, -INFINITY
-    for gate in range(first, scratch.gate_count):
+    for gate in range(scratch.start_gates, scratch.gate_count):
         corner, cost = scratch.gates[gate].label >> 1, scratch.gates[gate].cost
         scratch.marks[2 * corner + 1] = Mark(cost, scratch.stamp, NONE)
         for i in range(LANDMARKS):
@@ -119,15 +119,12 @@ cdef double landmark_path(Hubs hubs, Scratch scratch, const End* start, const En
     cdef double best = INFINITY, slack = hubs.shape.surface.slack
     cdef int32_t turn, last = NONE
     cdef Py_ssize_t i, source
-    scratch.gate_count = 0
-    add_gates(hubs, scratch, start, goal)
-    cdef Py_ssize_t from_start = scratch.gate_count
-    add_gates(hubs, scratch, goal, start)
+    find_gates(hubs, scratch, start, goal)
     scratch.reset(2 * hubs.count)
     target.at = goal.at
-    aim(hubs, scratch, from_start, &target)
+    aim(hubs, scratch, &target)
     add_turn(scratch, Turn(start.at, 0, NONE, NONE, False, False))
-    for i in range(from_start):
+    for i in range(scratch.start_gates):
         reach(hubs, scratch, &target, 0, scratch.gates[i].label ^ 1, scratch.gates[i].cost)
     while scratch.heap.size and scratch.heap.entries[0].key < best - slack:
         turn = heap_pop(&scratch.heap).item

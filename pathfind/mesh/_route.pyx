@@ -91,7 +91,10 @@ cdef bint search(Layer layer, Scratch scratch, const Options* options) except -1
         return corridor_path(layer.surface, scratch, True)
     if layer.guide is not None and guided_path(layer.guide, layer.surface, scratch):
         return True
-    return shortest_path(layer.surface, scratch)
+    if shortest_path(layer.surface, scratch):
+        return True
+    # Polygons that a wide tolerance has bent over each other can hide a way from sight.
+    return scratch.expanded < scratch.limit and corridor_path(layer.surface, scratch, True)
 
 
 cdef double length_of(const Points* path) noexcept nogil:

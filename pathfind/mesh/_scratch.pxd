@@ -64,6 +64,7 @@ cdef class Scratch:
     cdef Points path, portals
     cdef Gate* gates
     cdef Py_ssize_t gate_count, gate_capacity
+    cdef Py_ssize_t start_gates  # those of the goal come after
     cdef double* hub_costs  # all infinite between searches
     cdef Py_ssize_t hub_capacity
     cdef long long expanded, limit
