@@ -1,4 +1,4 @@
-"""The funnel: the shortest way through a row of portals, in one pass (Lee and Preparata's two chains)."""
+"""The funnel: the shortest way through a row of portals, in one pass that keeps a chain for each side."""
 
 from libc.math cimport fabs
 from libc.string cimport memset

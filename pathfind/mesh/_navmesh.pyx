@@ -3,9 +3,10 @@
 cimport cython
 
 from pathfind.core._lock cimport atomic_store, atomic_swap
+from pathfind.core._memory cimport release, reserve
 from pathfind.core._path cimport Path, Route, batch_of_paths
 from pathfind.core._read cimport Point, read_amount, read_point, read_whole
-from pathfind.core._memory cimport release, reserve
+from pathfind.grid._store cimport Store
 from pathfind.mesh._layer cimport can_go_straight, locate, move_onto, slide
 from pathfind.mesh._route cimport Options, find_route
 from pathfind.mesh._source cimport grid_source, polygon_source, restore_source
@@ -68,6 +69,8 @@ cdef class NavMesh:
         return 0
 
     cdef Source ready(self):
+        if self.source is None and self.postponed is not None:
+            self.start(restore_source(self.postponed))
         if self.source is None:
             raise StateError("This NavMesh is blank. A subclass must call super().__init__(grid).")
         return self.source
@@ -223,7 +226,7 @@ cdef class NavMesh:
             progress(1.0)
 
     def __repr__(self):
-        if self.source is None:
+        if self.source is None and self.postponed is None:
             return f"<blank {type(self).__name__}>"
         made_of = "polygons" if self.grid is None else repr(self.grid)
         return f"<{type(self).__name__} of {made_of}, radius {self.radius:g}>"
@@ -232,7 +235,10 @@ cdef class NavMesh:
         return reduce_to(self, state={**self.ready().saved(), "attributes": getattr(self, "__dict__", {})})
 
     def __setstate__(self, state):
-        self.start(restore_source(state))
+        if "grid" in state and (<Store?>state["grid"]).terrain is None:  # the grid refers to this mesh
+            self.postponed = state
+        else:
+            self.start(restore_source(state))
         if state["attributes"]:
             self.__dict__.update(state["attributes"])
 

@@ -38,7 +38,7 @@ import numpy as np
 
 
 cdef enum:
-    TILES_WITH_GIL = 64  # more are cut without it, so many at a time
+    TILES_WITH_GIL = 64  # more are cut without it; joining them is far quicker
 
 
 cdef struct Loose:
@@ -105,7 +105,11 @@ cdef Tiling tiling_of(Cells cells, double radius, bint of_rects, Tiling earlier)
             for_stale_tiles(tiling, slots, stale, cut_tile)
         for_stale_tiles(tiling, slots, stale, build_tile)
         tiling.shape = Shape.__new__(Shape)
-        join_tiles(tiling, slots, &tiling.shape.surface)
+        if count <= 16 * TILES_WITH_GIL:
+            join_tiles(tiling, slots, &tiling.shape.surface)
+        else:
+            with nogil:
+                join_tiles(tiling, slots, &tiling.shape.surface)
     finally:
         release(slots)
     return tiling
@@ -271,8 +275,8 @@ cdef void sew(Surface* whole, const Slot* first, int side, const Slot* second) n
         join(whole.edges, first.first_edge + mine[i].edge, second.first_edge + theirs[i + shift].edge)
 
 
-cdef int join_tiles(Tiling tiling, Slot* slots, Surface* whole) except -1:
-    cdef Py_ssize_t count = len(tiling.pieces), edges = 0, polygons = 0, tile, i
+cdef int join_tiles(Tiling tiling, Slot* slots, Surface* whole) except -1 nogil:
+    cdef Py_ssize_t count = tiling.columns * tiling.rows, edges = 0, polygons = 0, tile, i
     cdef Part* part
     for tile in range(count):
         edges += slots[tile].part.surface.edge_count

@@ -221,6 +221,13 @@ def test_a_copy_plays_on_alike(clone):
             each.set_blocked(doors[3], False)
 
 
+def test_a_grid_that_holds_its_own_mesh_can_be_copied():
+    grid = pf.Grid.empty(4, 4)
+    grid.mesh = pf.NavMesh(grid)
+    twin = pickle.loads(pickle.dumps(grid))
+    assert twin.mesh.grid is twin and twin.mesh.path((0, 0), (3, 4)).length == 5
+
+
 def test_pickles_name_no_private_module():
     saved = pickle.dumps(
         [pf.NavMesh(pf.Grid.empty(2, 2)), pf.NavMesh.from_convex([[(0, 0), (1, 0), (0, 1)]])]

@@ -48,6 +48,21 @@ def test_agrees_with_a_visibility_graph(seed):
         assert rough.length >= path.length - 1e-6 and oracle.allows(path) and oracle.allows(rough)
 
 
+@pytest.mark.parametrize("seed", [362, 374, 470, 760, 880])
+@pytest.mark.parametrize("scale", [1, 0.1])
+def test_searches_agree_where_walls_meet_in_points(seed, scale):
+    outline, obstacles, _ = random_level(np.random.default_rng(seed), on_lattice=True)
+    mesh = pf.NavMesh.from_polygons(np.multiply(outline, scale), [each * scale for each in obstacles])
+    corners = np.unique(np.concatenate(mesh.polygons), axis=0)
+    ends = np.repeat(corners, len(corners), axis=0), np.tile(corners, (len(corners), 1))
+    exact, rough = (
+        np.array([path.length for path in mesh.paths(*ends, exact=each)]) for each in (True, False)
+    )
+    assert (rough >= exact - 1e-9).all()
+    mesh.prepare()
+    assert [path.length for path in mesh.paths(*ends[::-1])] == pytest.approx(exact)
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_a_disc_keeps_its_distance(seed):
     rng = np.random.default_rng(seed)
