@@ -76,4 +76,5 @@ cdef struct Body:
     bint astray, insists, retreats, veers_back
     bint waiting  # stands behind others who have the same goal
     bint hemmed  # has come as near to its goal as those who stand there allow
+    bint crowded  # had near neighbours in the last step
     bint scraped  # touched a wall in the last step

@@ -8,7 +8,7 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int64_t
 from libc.string cimport memset
 
-from pathfind.agents._body cimport REST
+from pathfind.agents._body cimport REST, STRAIGHT
 from pathfind.agents._buckets cimport bucket_of, collect, size_buckets
 from pathfind.agents._fence cimport nearest_step
 from pathfind.agents._manners cimport Disc, choose_velocity, react
@@ -122,7 +122,7 @@ cdef class Crowd:
             disc.pace = norm(body.want)
             disc.underway = body.errand != REST and not body.waiting and disc.pace > 0
             disc.way = times(body.want, 1 / disc.pace) if disc.underway else point(0, 0)
-            disc.rank = body.rank
+            disc.rank, disc.in_open = body.rank, body.leg == STRAIGHT
         return 0
 
     cdef void find_neighbours(self, Py_ssize_t me, Buckets* own) noexcept:

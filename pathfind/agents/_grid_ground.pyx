@@ -10,15 +10,17 @@ from pathfind.agents._plane cimport along, gap, minus, point, squared_gap
 from pathfind.core._path cimport Cell, Path, path_from, route_add_point, route_mark_jump
 from pathfind.core._read cimport read_point
 from pathfind.grid._ground cimport Ground as Footing
-from pathfind.grid._router cimport Router, Trip, block_middle, body_size, to_cells, to_world
+from pathfind.grid._router cimport Router, Trip, block_middle, block_under, body_size, to_cells, to_world
 from pathfind.grid._search cimport UNLIMITED
 from pathfind.grid._sight cimport TOUCH, body_passes, floor_of, line_is_clear, on_map, segment_cost
+from pathfind.grid._steps cimport same_cell
 from pathfind.grid._store cimport begin_look, end_read
-from pathfind.grid._terrain cimport OPAQUE, Box, Link, link_cost
+from pathfind.grid._terrain cimport OPAQUE, WALL, Box, Link, link_cost
 
 cdef double SKIN = 1e-6  # cells; a point keeps this far from a wall's face, along which it could not slide
 cdef double SNAP = 8
 cdef Py_ssize_t CELLS_PER_FOLLOWER = 8192, FEWEST_FOLLOWERS = 8
+cdef int64_t FIELD_CELLS = 1 << 24  # in all fields together, at 18 bytes each
 cdef double CELLS_PER_NODE = 2  # tracing and smoothing so much of a route takes as long as a node
 
 
@@ -36,6 +38,16 @@ cdef inline double room_to_next_line(double centre, double move, double radius) 
     if move < 0:
         centre = -centre
     return max(ceil(centre + radius - 2 * TOUCH) - centre - radius, 0)
+
+
+cdef bint stays_on_block(Terrain terrain, Point start, Point end, double radius) noexcept:
+    """Searches put a body of even size on a corner of cells, where it may sway over one-way edges."""
+    cdef int size = body_size(radius)
+    return (
+        line_is_clear(terrain, start, end, radius, WALL, False)
+        and body_passes(terrain, end, end, radius)
+        and same_cell(block_under(terrain, size, start), block_under(terrain, size, end))
+    )
 
 
 @cython.final
@@ -118,25 +130,27 @@ cdef class GridGround(Ground):
         while share < 1:
             x_share = room_to_next_line(here.x, move.x, radius) / fabs(move.x) if move.x else INFINITY
             y_share = room_to_next_line(here.y, move.y, radius) / fabs(move.y) if move.y else INFINITY
-            sideways = x_share <= y_share
+            # When both lines come at once, the way that it mostly goes gets the first chance.
+            sideways = fabs(move.x) >= fabs(move.y) if fabs(x_share - y_share) < 1e-6 else x_share < y_share
             normal = point(1 if move.x > 0 else -1, 0) if sideways else point(0, 1 if move.y > 0 else -1)
-            share += min(x_share, y_share)
+            share += x_share if sideways else y_share
             if share >= 1:
                 break
-            probe = along(here, move, min(x_share, y_share))
+            probe = along(here, move, x_share if sideways else y_share)
             here = along(probe, normal, 0.1 * SKIN)
             if not body_passes(self.terrain, probe, here, radius):
                 wall[0] = Fence(normal, share * fabs(move.x if sideways else move.y) * self.unit, -1)
                 return True
         # A one-way edge, which stops the body's centre rather than its side.
+        if stays_on_block(self.terrain, start, end, radius):
+            return False
         sideways = move.x != 0 and not body_passes(self.terrain, start, point(end.x, start.y), radius)
         normal = point(1 if move.x > 0 else -1, 0) if sideways else point(0, 1 if move.y > 0 else -1)
         wall[0] = Fence(normal, 0, -1)
         return True
 
     cdef bint same_spot(self, Point a, Point b) noexcept:
-        cdef Cell first = cell_under(self, a), second = cell_under(self, b)
-        return first.x == second.x and first.y == second.y
+        return same_cell(cell_under(self, a), cell_under(self, b))
 
     cdef bint changed(self, int64_t version, Point low, Point high) noexcept:
         cdef Cell first = cell_under(self, low), last = cell_under(self, high)
@@ -161,12 +175,15 @@ cdef class GridGround(Ground):
         made.route.cost, made.route.length = path.route.cost * self.unit, path.route.length * self.unit
         return made
 
-    def size_class(self, double radius):
-        return 2 * body_size(radius / self.unit) + (radius > 0)
+    def size_class(self, double radius, bint solid):
+        return 2 * body_size(radius / self.unit) + solid
 
-    def field_threshold(self):
-        """How many followers make a field over the whole map cheaper than their own searches."""
-        return max(FEWEST_FOLLOWERS, <Py_ssize_t>self.grid.columns * self.grid.rows // CELLS_PER_FOLLOWER)
+    def affords_field(self, Py_ssize_t followers, Py_ssize_t fields):
+        """Whether one more field is cheaper than its followers' own searches, and fits in memory."""
+        cdef int64_t cells = <int64_t>self.grid.columns * self.grid.rows
+        if fields and (fields + 1) * cells > FIELD_CELLS:
+            return False
+        return followers >= max(FEWEST_FOLLOWERS, cells // CELLS_PER_FOLLOWER)
 
     def search(self, query, nodes):
         cdef GridJob job = GridJob(self, query)
@@ -197,7 +214,7 @@ cdef class GridJob(Job):
         self.ground, self.revision = ground, -1
         read_point(query.start, "start", &self.trip.start)
         read_point(query.goal, "goal", &self.trip.goal)
-        self.trip.radius, self.trip.snap = query.radius, SNAP
+        self.trip.radius, self.trip.snap = max(query.radius, SKIN * ground.unit if query.solid else 0), SNAP
         self.trip.max_nodes = UNLIMITED if query.max_nodes is None else query.max_nodes
         self.trip.smooth, self.trip.partial = query.smooth, query.partial
 
@@ -227,6 +244,9 @@ cdef class GridJob(Job):
                 return None, nodes
             path = path_from(&self.router.route)
             self.close()
+        except MemoryError:
+            self.close()  # the search is in no state to go on, and is replayed next time
+            raise
         finally:
             end_read(self.ground.grid)
         nodes = max(path.route.expanded - self.spent, 0)

@@ -92,7 +92,7 @@ cdef class Ground:
     def in_world_units(self, path):
         return path
 
-    def size_class(self, double radius):
+    def size_class(self, radius, solid):
         """Bodies of one class can share a flow field. `None` where there are no fields."""
         return None
 

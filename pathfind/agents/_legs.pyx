@@ -6,7 +6,7 @@ from libc.math cimport fmod
 from pathfind.agents._body cimport ARRIVED, BLOCKED, CHASE, FIELD, MOVING, NO_LEG, ROUTE, STALE, STRAIGHT
 from pathfind.agents._pilot cimport aim_at
 from pathfind.agents._plane cimport along, gap, norm, point, random_way, same, times
-from pathfind.core._path cimport FOUND
+from pathfind.core._path cimport FOUND, LIMIT, UNREACHABLE
 
 cdef int CROWDED = 5  # a reason for being blocked, after those of Outcome
 
@@ -44,6 +44,7 @@ cdef class Legs:
         """Bring the phase up to date, and report a change that Python must hear of."""
         cdef Body* body = &mover.body
         cdef Point way
+        cdef int reason
         if progress == UNDER_WAY:
             # Jostling must not make a chaser arrive again and again.
             if body.phase != ARRIVED or not body.steered or (
@@ -61,10 +62,11 @@ cdef class Legs:
             body.phase, body.thwarted = ARRIVED, False
         else:
             if not body.thwarted and body.phase != BLOCKED and (body.errand != CHASE or mover._listens):
-                self.reports.append((mover, "blocked", CROWDED if progress == BALKED else body.failure))
+                reason = body.failure if progress != BALKED else CROWDED if body.avoids else UNREACHABLE
+                self.reports.append((mover, "blocked", reason))
             body.phase, body.thwarted = BLOCKED, True
         if body.errand != CHASE:
-            body.errand, body.queued = REST, False
+            body.errand, body.queued, body.post, body.rank = REST, False, body.position, INFINITY
         return 0
 
     cdef int standstill(self, Body* body) noexcept:
@@ -131,6 +133,8 @@ cdef class Legs:
             aim_at(mover, body.index + 1)
             return UNDER_WAY
         if body.leg == ROUTE and body.failure != FOUND:
+            # From here, a search that ran out of nodes may get further.
+            body.outdated |= body.failure == LIMIT and mover.route.route.count > 1
             return self.standstill(body)
         if body.leg == STRAIGHT or body.leg == ROUTE:
             if same(body.planned, body.goal):

@@ -9,7 +9,7 @@
 #
 # Times are in beats: how long the disc takes to move by its radius. That makes them fit any scale.
 
-from libc.math cimport INFINITY, fabs, sqrt
+from libc.math cimport INFINITY, fabs, fmod, sqrt
 from libc.stdint cimport int32_t, uint64_t
 
 from pathfind.agents._body cimport ARRIVED, CHASE, MOVING, Body
@@ -27,9 +27,12 @@ cdef extern from *:
     const double NEAR "1.5"  # within which it gives way
     const double MARGIN "0.12"  # that it leaves to one who goes first
     const double CONTACT "0.05"  # a space that counts as touching
+    const double GIVE "0.02"  # the overlap with which two brush past where they only just fit
     const double HAND_ON "0.25"  # by which a rank worsens when it is passed on, so that stale ranks die out
+    # A cosine. Those who merge at a door come from the sides, yet form one queue.
+    const double SAME_WAY "(-0.3)"
     # Beats.
-    const double SMOOTHING "0.3"
+    const double SMOOTHING "0.2"
     const double HEADWAY "0.7"  # to close the space to one who goes first
     const double INSISTS_AFTER "3.0"  # being stuck; then it pushes those who stand
     const double SETTLES_AFTER "4.0"  # pressing on the throng round its goal
@@ -44,6 +47,7 @@ cdef struct Disc:
     double rank  # the distance left to go; infinite for one who stands and is not being pushed
     uint64_t group
     bint underway
+    bint in_open  # it goes straight to its goal
     Body* body
     void* mover
 
@@ -61,6 +65,7 @@ cdef struct Around:
     double dt, beat, rank
     double retreat  # the fastest that a duty makes it back off
     int rival  # the latest era of those who push against it, or -1
+    int overlaps
     Point squeeze  # the way out of overlaps that the game made
 
 
@@ -69,6 +74,8 @@ cdef inline bint holds_goal(const Body* other, const Body* body) noexcept nogil:
     cdef double touch = other.radius + body.radius
     if not (other.phase == ARRIVED or other.waiting) or squared_gap(other.goal, body.goal) >= touch * touch:
         return False
+    if other.phase == ARRIVED and body.insists:  # round a wall, one who is ahead need not be nearer
+        return True
     return squared_gap(other.position, body.goal) < squared_gap(body.position, body.goal)
 
 
@@ -91,15 +98,15 @@ cdef inline Point swerve_round(const Disc* disc, const Disc* other, Point offset
     cdef Point closing = minus(disc.body.want, other.velocity)
     cdef double touch = disc.radius + other.radius, pace = norm(closing), miss = cross(closing, offset)
     cdef double share = 1.2 * (BERTH * touch * pace - fabs(miss)) / max(dot(offset, closing), touch * pace)
-    # Among those who go the same way, keeping to one hand would make the whole queue drift sideways.
     cdef int opposed = dot(disc.way, other.way) <= 0
-    cdef int usual_hand = miss > -KEEP_HAND * touch * pace * opposed
+    # In the open, keeping to one hand makes a roundabout. A queue at a corner would only drift sideways.
+    cdef int usual_hand = miss > -KEEP_HAND * touch * pace * (opposed | (disc.in_open & other.in_open))
     return times(turned(closing), share * (0.5 - usual_hand) * (1 + opposed))
 
 
 cdef inline Point aside(Point normal, Point claim) noexcept nogil:
     """Tilt a push off the pusher's line, so that nobody is driven along in front of it."""
-    return times(along(normal, turned(normal), 0.5 if cross(claim, normal) >= 0 else -0.5), 1 / sqrt(1.25))
+    return times(along(normal, turned(normal), -0.5 if cross(claim, normal) >= 0 else 0.5), 1 / sqrt(1.25))
 
 
 cdef inline void give_way(Around* around, Disc* disc, Disc* other, Point normal, double space) noexcept nogil:
@@ -108,9 +115,18 @@ cdef inline void give_way(Around* around, Disc* disc, Disc* other, Point normal,
     cdef double margin = 2 * MARGIN * min(disc.radius, other.radius)
     cdef double lent_rank = other.rank + HAND_ON * (disc.radius + other.radius)
     cdef double allowed = min(dot(other.body.claim, normal), dot(other.velocity, normal))
-    cdef bint alongside = dot(disc.way, other.way) > 0
+    cdef bint alongside = other.underway and disc.underway and dot(disc.way, other.way) > SAME_WAY
     if not disc.underway:
-        if not other.body.insists or other.rank >= disc.rank or holds_goal(body, other.body):
+        if not other.body.insists or (other.underway and holds_goal(body, other.body)):
+            return
+        if other.underway:
+            body.calm_for = 0
+        if other.rank >= disc.rank:
+            return
+        if not other.underway:
+            margin *= 3 if other.rank == 0 else 0  # rank 0 is in a heap
+    elif not other.underway:  # one who is pushed has no choice, unless the push is this disc's own
+        if allowed >= 0 or (other.rank > disc.rank and dot(disc.way, normal) > 0.5):
             return
         margin = 0
     elif alongside:
@@ -139,11 +155,13 @@ cdef inline void meet(Around* around, Disc* disc, Py_ssize_t owner, Point offset
     cdef Disc* other = &around.discs[owner]
     cdef double touch = disc.radius + other.radius, distance = norm(offset), space = distance - touch
     cdef Point normal = times(offset, 1 / distance) if distance > 0 else random_way(&disc.body.dice)
-    if space < -0.01 * touch:
+    cdef bint brushes
+    if space < -1.5 * GIVE * touch:
         around.squeeze = along(around.squeeze, normal, space)
-    # Deep in a heap, fences would lock everyone in place.
-    if -0.2 * touch < space < disc.body.pace * around.dt + CONTACT * touch:
-        around.fences[around.fence_count] = Fence(normal, max(space, 0), owner)
+        around.overlaps += 1
+    if space < disc.body.pace * around.dt + CONTACT * touch:
+        brushes = disc.body.stuck > 0 and disc.body.wall_for > 0 and dot(disc.body.wall, normal) < -0.98
+        around.fences[around.fence_count] = Fence(normal, max(space + brushes * GIVE * touch, 0), owner)
         around.fence_count += 1
     if other.rank != INFINITY and disc.body.pace > 0:
         give_way(around, disc, other, normal, space)
@@ -163,7 +181,7 @@ cdef inline Point look_round(Around* around, Py_ssize_t me) noexcept nogil:
     cdef int32_t j
     cdef int heeded
     cdef Py_ssize_t k, close_count = 0, ahead_count = 0
-    around.fence_count = around.duty_count = 0
+    around.fence_count = around.duty_count = around.overlaps = 0
     around.squeeze, around.retreat, around.rival = point(0, 0), 0, -1
     around.beat = body.radius / max(body.pace, 1e-100)
     around.rank = to_aim + body.beyond if disc.underway else INFINITY
@@ -178,6 +196,8 @@ cdef inline Point look_round(Around* around, Py_ssize_t me) noexcept nogil:
         ahead_count += heeded & will_meet(offset, minus(want, other.velocity), touch, horizon)
     for j in near[:close_count]:
         meet(around, disc, j, minus(around.places[j], at))
+    if around.overlaps > 1:  # in a heap, fences would lock everyone in place
+        around.fence_count = 0
     for j in ahead[:ahead_count]:
         swerve = along(swerve, swerve_round(disc, &around.discs[j], minus(around.places[j], at)), 1)
     return swerve
@@ -266,7 +286,8 @@ cdef inline void work_round(Around* around, Disc* disc, Point wish, Point step) 
         elif other.body.pace == 0 or not other.body.avoids & body.group:
             turns, balked = True, 1
         else:  # this one can be pushed, so it is worth more patience
-            turns, balked = turns or not body.insists, max(balked, 0.3 * (other.body.phase != MOVING))
+            balked = max(balked, 0.3 * (other.body.phase != MOVING))
+            turns |= not body.insists or fmod(body.balked, 1) > 0.7  # now and then it tries another angle
     if body.balked == 0 or disc.rank < body.balked_rank - 2 * body.radius:
         body.balked, body.balked_rank = 0, disc.rank
     body.balked += balked * around.dt
@@ -288,7 +309,9 @@ cdef inline void react(Around* around, Py_ssize_t me, Point wish, Point step) no
         body.stuck = min(body.stuck + dt, 2 * INSISTS_AFTER * beat)
     else:
         body.stuck = max(body.stuck - 0.5 * dt, 0)
-    body.insists = not disc.underway or body.stuck > (0 if body.insists else INSISTS_AFTER * beat)
+    body.insists = not disc.underway or body.stuck > INSISTS_AFTER * beat or (
+        body.insists and (body.stuck > 0 or body.balked > 0)
+    )
     body.wall_for = beat if body.scraped else max(body.wall_for - dt, 0)
     body.defiant_for = max(body.defiant_for - dt, 0)
     # One who cannot give way begins a new era, in which its file goes first. Each era waits longer than the
@@ -299,5 +322,6 @@ cdef inline void react(Around* around, Py_ssize_t me, Point wish, Point step) no
             body.era, body.trapped, body.defiant_for = around.rival + 1, 0, 2 * DEFIES_AFTER * beat
     else:
         body.trapped = max(body.trapped - dt, 0)
+    body.crowded = around.fence_count + around.duty_count > 0
     settle(around, body, step)
     work_round(around, disc, wish, step)

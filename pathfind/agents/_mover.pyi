@@ -28,6 +28,7 @@ class Mover:
     _goal: Point
     _ground: Ground
     _quarry: Quarry | None
+    _solid: bool
     _queued: bool
     @property
     def position(self) -> Point: ...

@@ -170,6 +170,11 @@ cdef class Mover:
         return self.quarry
 
     @property
+    def _solid(self):
+        """Whether it cannot slip between walls that meet at a corner, as an unsteered point can."""
+        return self.body.steered or self.body.radius > 0
+
+    @property
     def _queued(self):
         return self.body.queued
 

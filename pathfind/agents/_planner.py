@@ -29,6 +29,7 @@ class Query(NamedTuple):
     start: Point
     goal: Point
     radius: float
+    solid: bool
     smooth: bool
     partial: bool
     max_nodes: int | None
@@ -67,55 +68,45 @@ class Planner:
         self.counts["nodes"] += allowed - left
         self.debt = min(max(-left, 0), self.budget // 2)
 
+    # An agent leaves a queue only once it has been served, so that none is lost if a search raises.
+
     def _search_briefly(self, allowed: int) -> int:
         spent = 0
         while self.fresh and spent < allowed:
-            agent = self.fresh.popitem(last=False)[0]
+            agent = next(iter(self.fresh))
             if not agent._queued or self._shares_field(agent):
                 spent += 1
-                continue
-            ground, query = agent._ground, self._query(agent)
-            revision = ground.revision()
-            cached = self.cache.get((ground, query))
-            if cached is not None and cached[0] == revision:
-                self.counts["cache_hits"] += 1
-                self._deliver(agent, query, cached[1], revision)
+            elif self._recall(agent, query := self._query(agent)):
                 spent += CACHE_FEE
-                continue
-            path, nodes = ground.search(query, min(BRIEF_NODES, self.budget))
-            spent += SEARCH_FEE + nodes
-            if path is None:
-                self.long[agent] = None
             else:
-                self.counts["searches"] += 1
-                self._deliver(agent, query, path, revision)
+                revision = agent._ground.revision()
+                path, nodes = agent._ground.search(query, min(BRIEF_NODES, self.budget))
+                spent += SEARCH_FEE + nodes
+                if path is None:
+                    self.long[agent] = None
+                else:
+                    self._deliver(agent, query, path, revision, "searches")
+            del self.fresh[agent]
         return spent
 
     def _search_at_length(self, allowed: int) -> int:
         spent = 0
         while (self.running or self.long) and spent < allowed:
             if self.running is None:
-                agent = self.long.popitem(last=False)[0]
+                agent = next(iter(self.long))
+                if agent._queued and not self._recall(agent, query := self._query(agent)):
+                    self.running = agent, query, agent._ground.start_job(query)
                 spent += SEARCH_FEE
-                if not agent._queued:
-                    continue
-                query = self._query(agent)
-                cached = self.cache.get((agent._ground, query))
-                if cached is not None and cached[0] == agent._ground.revision():
-                    self.counts["cache_hits"] += 1
-                    self._deliver(agent, query, cached[1], cached[0])
-                    continue
-                self.running = agent, query, agent._ground.start_job(query)
-            agent, query, job = self.running
-            if not agent._queued:
-                self.withdraw(agent)
+                del self.long[agent]
                 continue
-            path, nodes = job.advance(max(allowed - spent, 1))
-            spent += nodes
-            if path is not None:
-                self.running = None
-                self.counts["searches"] += 1
-                self._deliver(agent, query, path, job.revision)
+            agent, query, job = self.running
+            if agent._queued:
+                path, nodes = job.advance(allowed - spent)
+                spent += nodes
+                if path is None:
+                    continue
+                self._deliver(agent, query, path, job.revision, "searches")
+            self.withdraw(agent)
         return spent
 
     def _fill_fields(self, allowed: int) -> int:
@@ -135,9 +126,11 @@ class Planner:
     def _shares_field(self, agent: "Agent") -> bool:
         """Start a field if the agent's target has enough followers, and hand the agent over to it."""
         quarry = agent._quarry
-        if quarry is None or quarry.key[2] is None or quarry.members < agent._ground.field_threshold():
+        if quarry is None or quarry.key[2] is None:
             return False
         if quarry.flow is None:
+            if not agent._ground.affords_field(quarry.members, len(self.flows)):
+                return False
             quarry.flow = self.flows[quarry] = GridFlow(*quarry.key[1:])
         if quarry.flow.ready:
             return False
@@ -147,11 +140,18 @@ class Planner:
     def _query(self, agent: "Agent") -> Query:
         assert agent._order is not None
         options = agent._order.options
-        return Query(
-            agent.position, agent._goal, agent.radius, options.smooth, options.partial, options.max_nodes
-        )
+        body = agent.radius, agent._solid
+        return Query(agent.position, agent._goal, *body, options.smooth, options.partial, options.max_nodes)
 
-    def _deliver(self, agent: "Agent", query: Query, path: Path, revision: int) -> None:
+    def _recall(self, agent: "Agent", query: Query) -> bool:
+        cached = self.cache.get((agent._ground, query))
+        if cached is None or cached[0] != agent._ground.revision():
+            return False
+        self._deliver(agent, query, cached[1], cached[0], "cache_hits")
+        return True
+
+    def _deliver(self, agent: "Agent", query: Query, path: Path, revision: int, source: str) -> None:
+        self.counts[source] += 1
         key = agent._ground, query
         self.cache[key] = revision, path
         self.cache.move_to_end(key)

@@ -5,7 +5,7 @@ from types import MethodType
 from typing import Any
 
 from ._ground import Ground
-from ._mover import Quarry
+from ._mover import Mover, Quarry
 from ._orders import Options
 
 
@@ -16,10 +16,11 @@ class Quarries:
         self.all: dict[tuple[Any, Ground, int | None], Quarry] = {}
         self.moving: dict[Quarry, None] = {}
 
-    def join(self, quarry: Quarry, ground: Ground, radius: float, options: Options) -> Quarry:
+    def join(self, quarry: Quarry, ground: Ground, mover: Mover, options: Options) -> Quarry:
         """The shared quarry that stands for this one, with one member more."""
         may_share = options.smooth and options.max_nodes is None and options.repath_every[0] != inf
-        shared = self.enlist(quarry, ground, ground.size_class(radius) if may_share else None)
+        size_class = ground.size_class(mover.radius, mover._solid) if may_share else None
+        shared = self.enlist(quarry, ground, size_class)
         shared.members += 1
         return shared
 

@@ -24,7 +24,8 @@ WAYS = tuple(
 def think(agent: "Agent") -> None:
     """Called when the agent's alarm rings."""
     order = agent._order
-    assert order is not None and order.roam is not None
+    if order is None or order.roam is None:  # another's threat function has given it a new order
+        return
     if order.kind == WANDER:
         _go(agent, order, _place_to_stroll(agent, order.roam))
     else:
@@ -77,6 +78,8 @@ def _place_to_stroll(agent: "Agent", roam: dict[str, Any]) -> Point:
 
 def _keep_away(agent: "Agent", order: Order, roam: dict[str, Any]) -> None:
     roam["threat"].locate()
+    if agent._order is not order:
+        return
     threat, distance = roam["threat"].point, roam["distance"]
     if _apart(agent.position, threat) >= distance:
         _tell(agent, roam, "arrive", None)

@@ -1,6 +1,6 @@
 """Moves the agents who may leave their line: those in a crowd, and those with an acceleration limit."""
 
-from libc.math cimport INFINITY, ceil, sqrt
+from libc.math cimport INFINITY, ceil, fabs, sqrt
 
 from pathfind.agents._body cimport FOLLOW, NO_LEG, REST, STRAIGHT, Body
 from pathfind.agents._crowd cimport WALL_FENCES, take_step
@@ -11,11 +11,13 @@ from pathfind.agents._legs cimport (
 )
 from pathfind.agents._mover cimport Mover
 from pathfind.agents._pilot cimport has_news
-from pathfind.agents._plane cimport along, capped, dot, gap, minus, norm, point, same, squared_gap, times
+from pathfind.agents._plane cimport (
+    along, capped, cross, dot, gap, minus, norm, point, same, squared_gap, times, turned,
+)
 from pathfind.core._read cimport Point
 
 cdef double LONGEST_SUBSTEP = 0.1, MOST_SUBSTEPS = 4096
-cdef double PATIENCE = 10  # seconds stuck at one who cannot move
+cdef double PATIENCE = 10  # seconds stuck at a wall, or at one who cannot move
 cdef double CALM = 1  # seconds before one who was shoved walks back
 cdef int TRIES = 3  # at walking back
 
@@ -27,6 +29,21 @@ cdef inline double braking_pace(Body* body, double distance, double dt) noexcept
         return distance / dt
     cdef double squared = 2 * body.acceleration * distance + half_change * half_change
     return min(distance / dt, sqrt(squared) - half_change)
+
+
+cdef inline Point outwards(Point inward, Point onward) noexcept:
+    """Away from the corner that two legs bend round, and longer the sharper the bend."""
+    if norm(inward) == 0 or norm(onward) == 0:
+        return point(0, 0)
+    return minus(times(inward, 1 / norm(inward)), times(onward, 1 / norm(onward)))
+
+
+cdef inline Point along_wall(Body* body, double dt) noexcept:
+    """Slide briskly until level with the aim, and no further, so as to slip into a gap that just fits."""
+    cdef double aside = cross(body.wall, minus(body.aim, body.position)), pace = norm(body.want)
+    cdef double sideways = min(braking_pace(body, fabs(aside), dt), 0.95 * pace)
+    cdef Point inwards = times(body.wall, sqrt(pace * pace - sideways * sideways))
+    return along(inwards, turned(body.wall), sideways if aside > 0 else -sideways)
 
 
 cdef int move_steered(Legs legs, Crowd crowd, list steered, double dt) except -1:
@@ -56,7 +73,7 @@ cdef int move_steered(Legs legs, Crowd crowd, list steered, double dt) except -1
         if legs.crowded:
             moved |= crowd.step(legs.crowded, legs.lease, substep)
         for mover in steered:
-            review(legs, mover)
+            review(legs, mover, substep)
         legs.pilot.now += substep
         if not moved:
             break
@@ -68,7 +85,7 @@ cdef inline int choose_want(Legs legs, Mover mover, double dt) except -1:
     """The velocity that a steered mover would have if it were alone."""
     cdef Body* body = &mover.body
     cdef double near = max(body.waypoint_radius, 2 * body.radius + body.pace * dt), length, room
-    cdef Point way
+    cdef Point way, onward
     body.want = point(0, 0)
     if body.errand == REST:
         if body.astray or body.rank != INFINITY:
@@ -86,12 +103,18 @@ cdef inline int choose_want(Legs legs, Mover mover, double dt) except -1:
     length = norm(way)
     if length < body.pace * dt and has_next_waypoint(mover) and not body.leaps:
         way = along(way, capped(minus(next_waypoint(mover), body.aim), body.pace * dt - length), 1)
+    elif body.crowded and has_next_waypoint(mover) and not body.leaps:
+        # In company it takes corners wide, which leaves room for another abreast.
+        onward = minus(next_waypoint(mover), body.aim)
+        way = along(way, outwards(way, onward), min(2 * body.radius, 0.5 * length))
     room = length = norm(way)
     if length > 0 and body.leg != NO_LEG:
         way = times(way, 1 / length)
         if body.range > 0 and not has_next_stop(mover):
             room = min(length, distance_to_range(body, way) + 1e-3 * body.range)
         body.want = times(way, min(body.pace, braking_pace(body, room, dt)))
+        if body.scraped and dot(way, body.wall) > 0:
+            body.want = along_wall(body, dt)
     return 0
 
 
@@ -116,7 +139,7 @@ cdef int return_to_post(Mover mover, double dt) except -1:
     return 0
 
 
-cdef inline int review(Legs legs, Mover mover) except -1:
+cdef inline int review(Legs legs, Mover mover, double dt) except -1:
     """After a steered step: face the way it went, and see whether it has got anywhere."""
     cdef Body* body = &mover.body
     cdef double pace = norm(body.velocity), near
@@ -140,4 +163,8 @@ cdef inline int review(Legs legs, Mover mover) except -1:
         progress = BALKED
     elif body.scraped:
         body.doubtful = True
+        if pace == 0 and not body.crowded:
+            body.balked += dt
+    elif not body.group:
+        body.balked = 0
     return legs.conclude(mover, progress)

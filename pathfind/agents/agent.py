@@ -257,7 +257,9 @@ class Agent(Mover, Actor):
                     old.given = world._ticks
                     return
             quarry = Quarry(target)
-            order = self._make_order(kind, quarry.source, options, on_arrive, on_blocked)
+            # A tuple is kept as it is, to be known again at a glance. Other pairs may change, and are copied.
+            kept = target if type(target) is tuple else quarry.source
+            order = self._make_order(kind, kept, options, on_arrive, on_blocked)
             if not (self._goes_on(kind, options, ground) and self._keeps_course(order, quarry)):
                 self._start(order)
                 self._head_for(kind, quarry, ground, options)
@@ -283,7 +285,7 @@ class Agent(Mover, Actor):
         ):
             return False
         old_quarry = self._quarry
-        self._retarget(world._quarries.join(quarry, self._ground, self.radius, order.options))
+        self._retarget(world._quarries.join(quarry, self._ground, self, order.options))
         world._quarries.leave(old_quarry)
         return self._renew(order)
 
@@ -337,7 +339,7 @@ class Agent(Mover, Actor):
 
     def _head_for(self, errand: int, quarry: Quarry, ground: Ground, options: Options) -> None:
         quarries, old = self._home()._quarries, self._quarry
-        self._begin(errand, quarries.join(quarry, ground, self.radius, options), None, ground, options)
+        self._begin(errand, quarries.join(quarry, ground, self, options), None, ground, options)
         quarries.leave(old)
 
     def _finish(self, phase: int) -> None:

@@ -87,11 +87,13 @@ class Move:
         self._goal: Cell | None = None  # where the target was when the path was planned
         self._shunned: list[Cell] = []  # cells in which other walkers were met
         self._waited = 0
-        self._policy: Callable[[Walker, Path], object] | None = None  # set until a teleport is decided on
+        self._policy: Callable[[Walker, Path], object] | None = None
+        self._teleports = False  # true until it is decided whether to
         self._steps: deque[Cell | Face | Teleport] = deque()
         self._stopping = self._touched = False
         self._result: str | None = None
         self._reason: str | None = None
+        self._callback: Callable[[Move], object] | None = None  # the order's; a repeat replaces it
         self._callbacks: list[Callable[[Move], object]] = []
         self._waiters: list[Any] = []
 
@@ -144,14 +146,18 @@ class Move:
                 yield from waiter
         return self._result
 
+    def _only_walks_to(self, target: "Cell | Walker | None") -> bool:
+        plain = not (self.done or self._teleports or self._steps or self._stopping)
+        return plain and self._seeking and self._target == target
+
     def _end(self, result: str, reason: str | None = None) -> None:
         self._result, self._reason = result, reason
         calls = self._walker._home()._calls
-        calls.extend((None, callback, (self,)) for callback in self._callbacks)
+        calls.extend((None, callback, (self,)) for callback in (self._callback, *self._callbacks) if callback)
         for waiter in self._waiters:
             if not waiter.get_loop().is_closed():
                 waiter.get_loop().call_soon_threadsafe(_release, waiter)
-        self._callbacks, self._waiters = [], []
+        self._callback, self._callbacks, self._waiters = None, [], []
 
     def __reduce__(self) -> tuple[Any, ...]:
         return reduce_to(self, state=vars(self) | {"_waiters": []})

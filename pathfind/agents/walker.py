@@ -112,7 +112,7 @@ class Walker(Actor):
         If the cell cannot be entered, or the target is another walker, it walks up beside it, faces it and
         fires "touch". Asking again for the same target returns the move under way.
         """
-        return self._order(self._read_target(target), (), None, on_done)
+        return self._order(self._read_target(target), (), on_done)
 
     def teleport_to(
         self,
@@ -125,12 +125,15 @@ class Walker(Actor):
 
         The default policy allows it unless the route crosses a cell in `world.triggers`.
         """
-        policy = read_function(policy, "policy") or Walker._skips_no_trigger
-        return self._order(self._read_target(target), (), policy, on_done)
+        read_function(policy, "policy")
+        with self._home()._lock:
+            move = self._order(self._read_target(target), (), on_done, teleports=True)
+            move._policy = policy
+        return move
 
     def walk(self, *steps: Step, on_done: Callable[[Move], object] | None = None) -> Move:
         """Take some steps: directions such as "N" or `(1, 0)`, `Teleport(cell)` and `Face(direction)`."""
-        return self._order(None, self._read_steps(steps), None, on_done)
+        return self._order(None, self._read_steps(steps), on_done)
 
     def step(self, direction: Direction | None = None) -> bool:
         """Take one whole step now, with no time passing, and say whether it moved.
@@ -147,7 +150,7 @@ class Walker(Actor):
                 if self._next is not None:
                     self._land()
                 if steps and self._world is world:
-                    self._order(None, steps, None, None)
+                    self._order(None, steps, None)
                 if steps or self._cell == before:
                     self._carry_on(self._move, hurry=True)
                 if self._next is not None:
@@ -186,24 +189,25 @@ class Walker(Actor):
                 self._read_cell(step.cell)
         return checked
 
-    def _order(self, target: "Cell | Walker | None", steps: Iterable[Any], policy: Any, on_done: Any) -> Move:
+    def _order(
+        self,
+        target: "Cell | Walker | None",
+        steps: Iterable[Cell | Face | Teleport],
+        on_done: Callable[[Move], object] | None,
+        *,
+        teleports: bool = False,
+    ) -> Move:
         read_function(on_done, "on_done")
         with self._home()._lock:
             move = self._move
-            if (
-                move is None
-                or move.done
-                or not (move._seeking and move._target == target)
-                or (policy or move._policy or move._steps or move._stopping)
-            ):
+            if move is None or teleports or not move._only_walks_to(target):
                 if move is not None and not move.done:
                     move._end("replaced")
                 move = self._move = Move(self, target)
-                move._policy, self._state = policy, AgentState.MOVING
+                move._teleports, self._state = teleports, AgentState.MOVING
                 move._steps.extend(steps)
                 self._set_alarm()
-            if on_done is not None:
-                move._callbacks = [on_done]
+            move._callback = on_done or move._callback
             return move
 
     def _depart(self) -> None:
@@ -320,7 +324,7 @@ class Walker(Actor):
             if holder and holder._next and holder is not move._target and move._waited < PATIENCE:
                 return self._wait(move)  # someone is only passing through
             self._reach(move, goal)
-        elif move._policy:
+        elif move._teleports:
             self._try_teleport(move, goal)
         elif not self._grid.can_step(self._cell, ahead := move._path[move._index + 1]):
             move._goal = None
@@ -364,11 +368,11 @@ class Walker(Actor):
         return self._home().triggers.isdisjoint(path[1:-1])
 
     def _try_teleport(self, move: Move, goal: Cell) -> None:
-        policy, move._policy = move._policy, None
+        policy, move._teleports = move._policy or Walker._skips_no_trigger, False
         last = len(move._path) - 1
         if move._path[last] == goal and (isinstance(move._target, Walker) or self._holder(goal)):
             last -= 1
-        allowed = last > 0 and policy is not None and policy(self, move._path)
+        allowed = last > 0 and policy(self, move._path)
         end = move._path[last]
         if allowed and not (move.done or self._holder(end) or self._grid.is_blocked(end)):
             move._index, (x, y) = last, move._path[last - 1]

@@ -262,8 +262,11 @@ class World:
     def _think(self, dt: float) -> None:
         """Run the machines, and let those who flee or wander pick where to go."""
         self._guarded(self._machines.update, dt)
-        while due := self._alarms.pop(self._engine.now):
-            self._guarded(_roaming.think, due[1])
+        due = []
+        while alarm := self._alarms.pop(self._engine.now):
+            due.append(alarm[1])
+        for agent in due:
+            self._guarded(_roaming.think, agent)
 
     def _locate_targets(self) -> None:
         if self._bereft:
