@@ -21,6 +21,7 @@ from .grid.grid import DIAGONALS
 from .levels import Level, load_level
 
 NO_ROUTE, FAILED, INTERRUPTED = 1, 2, 130
+PICKS_AS_OPTIONS = "walls=[...] or wall_property=...", "--walls or --wall-property."
 WHY_NOT = {
     "unreachable": "no way leads from the start to the goal",
     "start_blocked": "the start is in a wall",
@@ -41,7 +42,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except (PathfindError, OSError, MemoryError) as error:
-        print("pathfind: error:", " ".join(str(error).splitlines()) or "out of memory.", file=sys.stderr)
+        message = " ".join(str(error).splitlines()) or "out of memory."
+        print("pathfind: error:", message.replace(*PICKS_AS_OPTIONS), file=sys.stderr)
         return FAILED
     except KeyboardInterrupt:
         return INTERRUPTED

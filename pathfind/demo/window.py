@@ -85,7 +85,7 @@ class Game:
         drawer.cells(dungeon.gate, color=(34, 160, 90, 120) if dungeon.gate_is_open else (240, 134, 28, 255))
         drawer.agents(dungeon.monsters, paths=False, labels=False)
         drawer.agents(dungeon.hero, color="purple", labels=False)
-        drawer.label(dungeon.hero.position, "hero", color="purple")
+        drawer.label(np.subtract(dungeon.hero.position, (0, 0.6)), "hero", color="purple")
         status = (
             f"{len(dungeon.monsters)} monsters (blue: chasing, red: cut off, green: at the hero)    "
             f"tick {self.tick_time * 1e3:.2f} ms    {fps:.0f} frames/s    overlay: {OVERLAYS[self.overlay]}"

@@ -153,7 +153,7 @@ class Drawer:
         for alike in corners:
             pen.lines(edges(alike), colors.MESH_EDGE, 1)
         if portals:
-            pen.lines(gates, colors.PORTAL, 2)
+            pen.lines(gates, colors.PORTAL, 1.4)
 
     def path(self, path: Path | Iterable[Pair], *, color: Any = None, width: float = 3) -> None:
         """A line from a green dot to a red one, dashed through links, and orange if it stops short.

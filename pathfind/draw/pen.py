@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from .canvas import Box, Canvas, Color, Floats, Pixels
+from .canvas import FONT_SIZE, Box, Canvas, Color, Floats, Pixels
 from .geometry import clip
 
 MARGIN = 16  # round the view, for thick lines and dots whose middles are just outside
@@ -56,5 +56,7 @@ class Pen:
     def text(self, point: Floats, text: str, color: Color, clearance: float = 0.0) -> None:
         if len(self.sees(point[None], point[None])):
             x, y = self.place(point).tolist()
-            lift = clearance * abs(self.scale[1])
-            self.canvas.text((x, y + lift if self.canvas.y_up else y - lift), text, color)
+            y += clearance * abs(self.scale[1]) * (1 if self.canvas.y_up else -1)
+            if self.limits is not None and not self.canvas.y_up:
+                y = max(y, self.limits[1] + MARGIN + 1.5 * FONT_SIZE)  # not cut off by the top
+            self.canvas.text((x, y), text, color)

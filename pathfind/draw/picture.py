@@ -33,16 +33,20 @@ class Picture(Drawer):
     """
 
     def __init__(self, *things: Any, size: int = 800, y_up: bool = False) -> None:
-        size, drawn = read_whole(size, "size", 1, MAX_SIZE), with_map(flatten(things))
+        size, drawn = read_whole(size, "size", 1, MAX_SIZE), _with_map(flatten(things))
         if not drawn:
             raise InvalidValueError("A Picture needs something to show, such as a grid.")
         first = drawn[0]
+        if isinstance(first, NavMesh) and first.grid is not None:
+            first = first.grid
         low, high = _frame(first)
         scale = size / float((high - low).max())
         if isinstance(first, Grid) and scale * first.cell_size > 1:
             scale = (scale * first.cell_size + 1e-9) // 1 / first.cell_size
         width, height = np.maximum(((high - low) * scale).round(), 1).astype(int).tolist()
-        self._sheet = PillowCanvas((width, height), WALL if isinstance(first, NavMesh) else FLOOR)
+        self._sheet = PillowCanvas(
+            (width, height), WALL if isinstance(drawn[0], NavMesh | HexGrid) else FLOOR
+        )
         super().__init__(
             self._sheet,
             scale=(scale, -scale) if y_up else scale,
@@ -82,7 +86,7 @@ def notebook_png(thing: Any) -> bytes | None:
         return None
 
 
-def with_map(things: list[Any]) -> list[Any]:
+def _with_map(things: list[Any]) -> list[Any]:
     if things and isinstance(things[0], World) and things[0].nav is not None:
         return [things[0].nav, *things]
     return things
@@ -90,8 +94,6 @@ def with_map(things: list[Any]) -> list[Any]:
 
 def _frame(thing: Any) -> Floats:
     """The least and greatest corners of the part of the world to show."""
-    if isinstance(thing, NavMesh) and thing.grid is not None:
-        thing = thing.grid
     if isinstance(thing, Grid | HexGrid):
         return Layout(thing).bounds(thing.width, thing.height)
     if isinstance(thing, DistanceField):
@@ -108,5 +110,5 @@ def _frame(thing: Any) -> Floats:
     if not len(points):
         points = np.zeros((1, 2))
     low, high = points.min(axis=0), points.max(axis=0)
-    padding = max((high - low).max() * PADDING, np.abs(points).max() * 1e-9) if (high > low).any() else 1.0
+    padding = max((high - low).max() * PADDING or 1.0, np.abs(points).max() * 1e-9)
     return np.array([low - padding, high + padding])
