@@ -39,7 +39,7 @@ class Canvas(ABC):
 
     @abstractmethod
     def polygons(self, corners: Floats, colors: Pixels) -> None:
-        """Fill an `(n, k, 2)` array of convex polygons, with a row of `colors` each. Corners may repeat."""
+        """Fill an `(n, k, 2)` array of convex polygons, with a row of `colors` each."""
 
     @abstractmethod
     def lines(self, segments: Floats, color: Color, width: float) -> None:

@@ -38,7 +38,7 @@ DRAWN = (Grid, HexGrid, NavMesh, DistanceField, FieldOfView, PathSearch, Path, W
 # Detail is drawn only while so little is in view that it can be made out.
 MOST_HEXAGONS = 20_000
 MOST_DETAILED_CELLS = 2_500
-MOST_DETAILED_AGENTS = 30
+MOST_DETAILED_AGENTS = 16
 
 
 class Drawer:
@@ -181,7 +181,7 @@ class Drawer:
         """Discs, gray when idle, blue when moving, green when arrived and red when blocked.
 
         A label is the state of the brain if there is one, and else of the agent. By default paths and labels
-        show while at most 30 are in view.
+        show while at most 16 are in view.
         """
         pen, members = self._pen(), members_of(agents)
         palette = {state: read_color(color, usual) for state, usual in colors.STATES.items()}

@@ -133,6 +133,22 @@ def passage_marks(grid: Grid) -> tuple[Floats, Floats]:
     return np.concatenate(bars), np.concatenate([ways, arrow_heads(ways, 0.2 * grid.cell_size)])
 
 
+def clip_polygon(corners: Floats, box: Box) -> Floats:
+    """The part of a convex polygon inside a box."""
+    for axis, sign, edge in zip((0, 1, 0, 1), (1, 1, -1, -1), box, strict=True):
+        depths = sign * (corners[:, axis] - edge)
+        kept = []
+        for i in range(len(corners)):
+            if (depths[i - 1] < 0) != (depths[i] < 0):
+                kept.append(
+                    corners[i] + (corners[i - 1] - corners[i]) * depths[i] / (depths[i] - depths[i - 1])
+                )
+            if depths[i] >= 0:
+                kept.append(corners[i])
+        corners = np.reshape(kept, (-1, 2))
+    return corners
+
+
 def clip(segments: Floats, box: Box) -> Floats:
     """The parts of segments inside a box. Graphics libraries are slow, or wrong, far off the screen."""
     low, high = np.array(box[:2]), np.array(box[2:])

@@ -14,7 +14,6 @@ pygame = import_extra("pygame", "pygame-ce", "Drawing on a Surface")
 class PygameCanvas(Canvas):
     def __init__(self, surface: Any) -> None:
         self.surface = surface
-        self.font: Any = None
 
     @property
     def view(self) -> Box:
@@ -47,8 +46,7 @@ class PygameCanvas(Canvas):
             pygame.draw.circle(self.surface, color, center, radius)
 
     def text(self, point: Point, text: str, color: Color) -> None:
-        if self.font is None or not pygame.font.get_init():
-            pygame.font.init()
-            self.font = pygame.font.Font(None, FONT_SIZE * 3 // 2)
-        words = self.font.render(f" {text} ", True, color, "white")
+        pygame.font.init()
+        font = pygame.font.Font(None, FONT_SIZE * 3 // 2)  # one that is kept would not survive pygame.quit()
+        words = font.render(f" {text} ", True, color, "white")
         self.surface.blit(words, words.get_rect(midbottom=(point[0], point[1] - 3)))

@@ -4,9 +4,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .canvas import FONT_SIZE, Box, Canvas, Color, Floats, Pixels
-from .geometry import clip
+from .geometry import clip, clip_polygon
 
 MARGIN = 16  # round the view, for thick lines and dots whose middles are just outside
+HUGE = 4096  # a wider polygon is clipped, or a library would fill its rows off the screen too
 
 
 class Pen:
@@ -38,8 +39,15 @@ class Pen:
 
     def polygons(self, corners: Floats, colors: Pixels) -> None:
         shown = self.sees(corners.min(axis=1), corners.max(axis=1))
-        if len(shown):
-            self.canvas.polygons(self.place(corners[shown]), colors[shown])
+        corners, colors = self.place(corners[shown]), colors[shown]
+        if self.limits is not None:
+            huge = np.ptp(corners, axis=1).max(axis=1) > HUGE
+            for polygon, color in zip(corners[huge], colors[huge], strict=True):
+                if len(part := clip_polygon(polygon, self.limits)) >= 3:
+                    self.canvas.polygons(part[None], color[None])
+            corners, colors = corners[~huge], colors[~huge]
+        if len(corners):
+            self.canvas.polygons(corners, colors)
 
     def lines(self, segments: Floats, color: Color, width: float) -> None:
         segments = self.place(segments)
@@ -59,4 +67,4 @@ class Pen:
             y += clearance * abs(self.scale[1]) * (1 if self.canvas.y_up else -1)
             if self.limits is not None and not self.canvas.y_up:
                 y = max(y, self.limits[1] + MARGIN + 1.5 * FONT_SIZE)  # not cut off by the top
-            self.canvas.text((x, y), text, color)
+            self.canvas.text((x, y), "".join(each if each.isprintable() else " " for each in text), color)

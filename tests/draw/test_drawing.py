@@ -147,12 +147,19 @@ def test_agents_show_their_states(shot, grid):
 
 
 def test_labels_stay_text(render):
-    assert render(lambda drawer: drawer.label((100, 100), r"$\nope^{$"))[70:100].min() < 100
+    assert render(lambda drawer: drawer.label((100, 100), "$\\nope^{$\0\n"))[70:100].min() < 100
 
 
 def test_shapes_far_off_the_screen(render):
     pixels = render(lambda drawer: drawer.path([(-1e6, 100.2), (1e6, 100.2), (1e6, 1e6)]))
     assert has(pixels, (100, 100), BLUE)
+
+
+def test_a_huge_polygon_is_cut_to_the_view():
+    canvas = Recorder()
+    pf.Drawer(canvas).mesh(pf.NavMesh.from_convex([[(-1e9, -1e9), (1e9, 1e9), (-1e9, 1e9)]]))
+    corners = {tuple(corner) for corner in canvas.calls[0][0][0].round(3).tolist()}
+    assert corners == {(-16, -16), (496, 496), (-16, 496)}
 
 
 class Recorder(pf.Canvas):
