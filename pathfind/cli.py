@@ -125,8 +125,7 @@ def _route(options: Namespace) -> int:
     grid: Grid | HexGrid | None = nav.grid if options.mesh else nav
     for word, end in zip((options.start, options.goal), ends, strict=True):
         if grid is not None and not grid.in_bounds(grid.cell_at(end)):
-            columns, rows = level.size
-            raise InvalidValueError(f"{word.strip()} is outside the level, which has {columns}x{rows} tiles.")
+            raise InvalidValueError(f"{word.strip()} is outside the level, which {_extent(level, grid)}.")
     path = nav.cell_path(*map(nav.cell_at, ends)) if in_cells else nav.path(*ends, radius=radius)
 
     if options.image is not None:
@@ -186,6 +185,15 @@ def _tiles(level: Level, centers: list[Point]) -> list[Cell]:
         near = product((x, x - 1, x + 1), (y, y - 1, y + 1))
         tiles.append(min(near, key=lambda tile: dist(level.tile_center(tile), center)))
     return tiles
+
+
+def _extent(level: Level, grid: Grid | HexGrid) -> str:
+    if level.orientation == "staggered":  # its grid's corners are no tiles
+        return "has {}x{} tiles".format(*level.size)
+    first, last = _tiles(
+        level, [grid.cell_center((0, 0)), grid.cell_center((grid.width - 1, grid.height - 1))]
+    )
+    return "has tiles from {},{} to {},{}".format(*first, *last)
 
 
 def _save_picture(file: str, nav: Any, path: Path, ends: list[Point]) -> None:

@@ -1,5 +1,6 @@
 """The canvas for a pygame Surface."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ pygame = import_extra("pygame", "pygame-ce", "Drawing on a Surface")
 
 class PygameCanvas(Canvas):
     def __init__(self, surface: Any) -> None:
-        self.surface = surface
+        self.surface, self.words = surface, lru_cache(256)(_words)
 
     @property
     def view(self) -> Box:
@@ -46,7 +47,11 @@ class PygameCanvas(Canvas):
             pygame.draw.circle(self.surface, color, center, radius)
 
     def text(self, point: Point, text: str, color: Color) -> None:
-        pygame.font.init()
-        font = pygame.font.Font(None, FONT_SIZE * 3 // 2)  # one that is kept would not survive pygame.quit()
-        words = font.render(f" {text} ", True, color, "white")
+        words = self.words(text, color)
         self.surface.blit(words, words.get_rect(midbottom=(point[0], point[1] - 3)))
+
+
+def _words(text: str, color: Color) -> Any:
+    pygame.font.init()
+    font = pygame.font.Font(None, FONT_SIZE * 3 // 2)  # one that is kept would not survive pygame.quit()
+    return font.render(f" {text} ", True, color, "white")
