@@ -77,5 +77,6 @@ while running:
             drawer.path(grid.cell_path(knight.cell, pointed, extra=[orc.cell for orc in orcs]))
     drawer.agents([orc for orc in orcs if orc.cell in view], color="red", labels=False)
     drawer.agents(knight, color="green", labels=False)
-    drawer.label(knight.position, "beaten" if health <= 0 else f"health {health}" if orcs else "victory")
+    x, y = knight.position
+    drawer.label((x, y - 18), "beaten" if health <= 0 else f"health {health}" if orcs else "victory")
     pygame.display.flip()
