@@ -18,7 +18,14 @@ elif CHECKED:
     compile_args = ["-O1", "-g1", "-fno-wrapv", "-ffp-contract=off", *link_args]
 else:
     compile_args, link_args = (
-        ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno", "-Wno-unused-function"],
+        [
+            "-O3",
+            "-g0",
+            "-ffp-contract=off",
+            "-fno-math-errno",
+            "-Wno-unused-function",
+            "-DCYTHON_INLINE=inline __attribute__((always_inline))",
+        ],
         [],
     )
 

@@ -15,8 +15,13 @@ def dungeon(width: int = 120, height: int = 90, seed: int = 0) -> np.ndarray:
     rng = np.random.default_rng(seed)
     floor = np.zeros((height, width), bool)
     rows, columns = height // 15, width // 15
-    middles = (rng.integers(6, 9, (rows, columns, 2)) + 15 * np.indices((rows, columns)).transpose(1, 2, 0)).tolist()
-    reaches, joined = rng.integers(2, 6, (rows, columns, 2)).tolist(), (rng.random((rows, columns)) < 0.6).tolist()
+    middles = (
+        rng.integers(6, 9, (rows, columns, 2)) + 15 * np.indices((rows, columns)).transpose(1, 2, 0)
+    ).tolist()
+    reaches, joined = (
+        rng.integers(2, 6, (rows, columns, 2)).tolist(),
+        (rng.random((rows, columns)) < 0.6).tolist(),
+    )
     for row, column in np.ndindex(rows, columns):
         (y, x), (tall, wide) = middles[row][column], reaches[row][column]
         floor[y - tall : y + tall + 1, x - wide : x + wide + 1] = True

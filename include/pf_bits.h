@@ -13,6 +13,13 @@ static inline int pf_lowest_bit(uint64_t word) { return __builtin_ctzll(word); }
 static inline int pf_highest_bit(uint64_t word) { return 63 ^ __builtin_clzll(word); }
 #endif
 
+/* A hint that memory will be read soon. The address need not be valid. */
+#ifdef _MSC_VER
+#define pf_prefetch(base, bytes) ((void)0)
+#else
+#define pf_prefetch(base, bytes) __builtin_prefetch((const void *)((uintptr_t)(base) + (uintptr_t)(bytes)))
+#endif
+
 /* Written out because baseline x86-64 has no such instruction, and the builtin becomes a call. */
 static inline int pf_count_bits(uint64_t word) {
     word -= (word >> 1) & 0x5555555555555555u;

@@ -123,6 +123,26 @@ cdef inline int queue_pop(Queue* queue, double limit, HeapEntry* popped) except 
             return True
 
 
+cdef inline int queue_take(Queue* queue, double limit, HeapEntry* wave, int most) except -1 nogil:
+    """Like `queue_pop`, for up to `most` entries of one bucket. Returns how many it took.
+
+    Working on a wave of entries in passes lets their cache misses overlap, and spares most branches.
+    """
+    if not queue_pop(queue, limit, wave):
+        return 0
+    cdef Entry* entries = queue.entries
+    cdef int32_t entry = queue.heads[queue.cursor], spare = queue.spare, following
+    cdef int count = 1
+    while entry and count < most:
+        wave[count].key, wave[count].item = entries[entry].key, entries[entry].item
+        count += entries[entry].key < limit
+        following = entries[entry].next
+        entries[entry].next = spare
+        spare, entry = entry, following
+    queue.heads[queue.cursor], queue.spare = entry, spare
+    return count
+
+
 cdef inline int queue_make_exact(Queue* queue) except -1 nogil:
     cdef int slot
     cdef int32_t entry

@@ -8,15 +8,15 @@ from pathfind.core._read cimport Point, read_number
 from pathfind.grid._batch cimport Batch
 from pathfind.grid._field cimport field_from_goals, read_cells
 from pathfind.grid._ground cimport Ground
-from pathfind.grid._landmarks cimport measure_landmarks
 from pathfind.grid._regions cimport add_cell, region_of
 from pathfind.grid._request cimport (
     load_tolls, new_path_search, read_query, read_size, read_tolls, snapshot_of,
 )
 from pathfind.grid._router cimport Router
-from pathfind.grid._search cimport UNLIMITED, Query, Search
+from pathfind.grid._search cimport UNLIMITED, Query, Search, jumps_pay
 from pathfind.grid._steps cimport Aim, pack
 from pathfind.grid._store cimport Store, begin_look, end_read, point_to_cell, read_cell
+from pathfind.grid._survey cimport measure_landmarks
 from pathfind.grid._terrain cimport Terrain, at, is_open
 from pathfind.grid._view cimport look_around
 
@@ -32,6 +32,22 @@ cdef inline int solve(Search search, Query* query, Cell goal) except -1 nogil:
     add_cell(&search.targets, goal.x, goal.y)
     search.begin(query)
     return search.advance(UNLIMITED)
+
+
+cdef int scan_rows(Store grid, int first, int stop) except -1:
+    cdef Router router = None
+    cdef Ground ground = grid.begin_read(1, False)
+    cdef int y
+    try:
+        router = ground.take()
+        with nogil:
+            for y in range(first, stop if jumps_pay(ground.terrain) else first):
+                router.search.jumps.scan_row(y)
+    finally:
+        end_read(grid)
+        if router is not None:
+            ground.give(router)
+    return 0
 
 
 cdef double read_limit(object value, str name) except -1:
@@ -211,6 +227,9 @@ cdef class CellMap(Editor):
 
         cdef Store snapshot = snapshot_of(self)
         landmarks = measure_landmarks(snapshot.terrain, snapshot.ground.regions, report)
+        for y in range(0, self.rows, 32):
+            scan_rows(self, y, min(y + 32, self.rows))
+            PyErr_CheckSignals()
         report(1.0)
         self.install(landmarks)
 

@@ -39,7 +39,6 @@ cdef class CellSearch:
     cdef CellList listed
     cdef Cell end  # the goal that was reached, or else the nearest cell so far
     cdef double end_gap
-    cdef bint arrived
     cdef int begin(self, Quest* quest, bint exact) except -1 nogil
     cdef int advance(self, Quest* quest, int64_t stop) except -1 nogil
     cdef int trace(self, Route* route) except -1 nogil

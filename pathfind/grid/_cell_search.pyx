@@ -4,20 +4,20 @@ cimport cython
 from libc.math cimport INFINITY, M_SQRT2
 from libc.string cimport memcpy, memset
 
-from pathfind.core._bits cimport lowest_bit
+from pathfind.core._bits cimport prefetch
 from pathfind.core._heap cimport HeapEntry
 from pathfind.core._memory cimport allocate_zeroed, out_of_memory, release, reserve
 from pathfind.core._path cimport route_mark_jump
-from pathfind.core._queue cimport queue_pop, queue_push, queue_reset
-from pathfind.grid._estimate cimport remaining
+from pathfind.core._queue cimport queue_push, queue_reset, queue_take
+from pathfind.grid._estimate cimport COLUMNS, axis_bound, landmark_bound, remaining
 from pathfind.grid._lines cimport draw_line, hex_on_line, leg_between
-from pathfind.grid._quest cimport BETTER, note_reopening
+from pathfind.grid._quest cimport BETTER, WAVE, list_steps, note_reopening
 from pathfind.grid._regions cimport add_cell
 from pathfind.grid._steps cimport (
     BY_LINK, DX, DY, NEVER, NO_STEP, is_hex, pack, same_cell, squared_gap, step_back, steps_apart, unpack,
 )
 from pathfind.grid._terrain cimport (
-    IRREGULAR, LINKED, Link, LinkList, at, cheapest_step, first_link, inside, link_cost, link_is_at,
+    IRREGULAR, LINKED, Link, LinkList, at, can_prune, cheapest_step, first_link, inside, link_cost, link_is_at,
     link_works, onward, step_cost,
 )
 
@@ -29,6 +29,13 @@ cdef enum:
     TOLLED = 128
     NEAR_TOLL = 256
     GENERATION_SHIFT = 9
+
+
+cdef struct Expansion:
+    double paid
+    Py_ssize_t index
+    Cell cell
+    uint32_t tag
 
 
 cdef class StepRule:
@@ -81,47 +88,23 @@ cdef class CellSearch:
             mark(self, index, TOLLED | NEAR_TOLL)
             for direction in range(8):
                 mark(self, index + self.terrain.offsets[direction], NEAR_TOLL)
-        self.prunes = self.rule is None and not is_hex(self.terrain.tiling) and (
-            self.terrain.tiling == NEVER or 1 < self.terrain.diagonal_cost < 2
-        )
+        self.prunes = self.rule is None and can_prune(self.terrain)
         self.hops.count = self.listed.count = 0
-        self.end, self.end_gap, self.arrived = quest.start, INFINITY, False
+        self.end, self.end_gap = quest.start, INFINITY
         index = at(self.terrain, quest.start.x, quest.start.y)
         mark(self, index, QUEUED | NO_STEP)
         self.visits[index].cost = 0
         cdef double total = remaining(&quest.estimate, quest.start, index)
-        cdef double width = cheapest_step(self.terrain) * (0.125 if quest.goals.count else 1)
-        queue_reset(&quest.queue, total, width, exact)
+        queue_reset(&quest.queue, total, bucket_width(self, quest), exact)
         return queue_push(&quest.queue, total, pack(quest.start.x, quest.start.y))
 
     cdef int advance(self, Quest* quest, int64_t stop) except -1 nogil:
         """Search until `quest.expanded` reaches `stop`. Returns whether the search is over."""
-        cdef HeapEntry entry
-        cdef Cell cell
-        cdef Py_ssize_t index
-        cdef Visit* visit
-        while queue_pop(&quest.queue, quest.best, &entry):
-            cell = unpack(entry.item)
-            index = at(self.terrain, cell.x, cell.y)
-            visit = self.visits + index
-            if not visit.tag & QUEUED:
-                continue
-            if visit.tag & GOAL:
-                visit.tag &= ~QUEUED
-                if visit.cost < quest.best:
-                    quest.best, self.end, self.end_gap, self.arrived = visit.cost, cell, -1, True
-                continue
-            if quest.expanded >= stop:
-                queue_push(&quest.queue, entry.key, entry.item)
-                return False
-            quest.expanded += 1
-            if self.tracks_nearest:
-                track_nearest(self, quest, cell, visit.cost)
-            if self.lists_cells and not visit.tag & EXPANDED:
-                add_cell(&self.listed, cell.x, cell.y)
-            visit.tag = visit.tag & ~QUEUED | EXPANDED
-            expand(self, quest, cell, index)
-        return True
+        if self.rule is None and not self.tolls.count and quest.estimate.simple:
+            if quest.estimate.table == NULL:
+                return run(self, quest, stop, True, False)
+            return run(self, quest, stop, True, True)
+        return run(self, quest, stop, False, quest.estimate.table != NULL)
 
     cdef int trace(self, Route* route) except -1 nogil:
         """Write every cell of the route to `end`."""
@@ -175,6 +158,15 @@ cdef class CellSearch:
         return 0
 
 
+cdef inline double bucket_width(CellSearch search, const Quest* quest) noexcept nogil:
+    """The better the estimate, the closer together the totals, and the finer they must be sorted."""
+    if not quest.goals.count:
+        return cheapest_step(search.terrain)
+    if quest.estimate.table == NULL:
+        return cheapest_step(search.terrain) / 4
+    return cheapest_step(search.terrain) / (128 if search.terrain.uneven_count else 16)
+
+
 cdef inline bint is_current(CellSearch search, uint32_t tag) noexcept nogil:
     return tag >= search.generation
 
@@ -210,56 +202,105 @@ cdef inline int improving_steps(CellSearch search, Py_ssize_t index, double paid
     return steps
 
 
-cdef inline int expand(CellSearch search, Quest* quest, Cell cell, Py_ssize_t index) except -1 nogil:
-    cdef double paid = search.visits[index].cost, cost
-    cdef uint32_t tag = search.visits[index].tag
-    cdef int flags = search.terrain.flags[index], steps = search.terrain.steps[index], direction
-    cdef Py_ssize_t other
-    cdef Cell to
-    if search.prunes and not flags & IRREGULAR and not tag & NEAR_TOLL:
-        steps = onward(search.terrain, index, tag & ARRIVAL)
-    elif search.rule is None:
-        direction = improving_steps(search, index, paid, 0)
-        if search.terrain.tiling != NEVER:
-            direction |= improving_steps(search, index, paid, 4)
-        steps &= direction
-    while steps:
-        direction = lowest_bit(steps)
-        steps &= steps - 1
-        other = index + search.terrain.offsets[direction]
-        to = Cell(cell.x + DX[direction], cell.y + DY[direction])
-        cost = search.terrain.costs[other] if flags & IRREGULAR else search.terrain.base_cost
-        cost *= search.terrain.lengths[direction]
-        if search.rule is not None:
-            if is_current(search, search.visits[other].tag) and search.visits[other].cost <= paid:
+cdef inline int run(CellSearch search, Quest* quest, int64_t stop, bint bare, bint sharp) except -1 nogil:
+    """The search loop. `bare` promises no rule, no tolls and a simple estimate; `sharp` means landmarks."""
+    cdef HeapEntry entries[WAVE]
+    cdef Expansion wave[WAVE]
+    cdef uint8_t offers[8 * WAVE + 8]
+    cdef Visit* visits = search.visits
+    cdef const double* costs = &search.terrain.costs[0]
+    cdef const Expansion* source
+    cdef Py_ssize_t index, stride = search.terrain.stride
+    cdef int i, taken, count, offered, steps, direction
+    cdef uint32_t tag
+    cdef double cost
+    cdef Cell cell
+    while True:
+        # Waves grow with the search, since a short one gains more from following one lead at a time.
+        taken = <int>max(min(quest.expanded >> 6, stop - quest.expanded, WAVE), 1)
+        taken = queue_take(&quest.queue, quest.best, entries, taken)
+        if not taken:
+            return True
+        count = offered = 0
+        for i in range(taken):
+            cell = unpack(entries[i].item)
+            index = (cell.y + 1) * stride + cell.x + 1
+            tag = visits[index].tag
+            if tag & GOAL:
+                if visits[index].cost < quest.best:
+                    quest.best, search.end, search.end_gap = visits[index].cost, cell, -1
                 continue
-            cost = search.rule.price(cell, to, cost, False)
-            if cost == INFINITY:
-                continue
-        relax(search, quest, to, other, direction, paid + cost)
+            if quest.expanded >= stop and tag & QUEUED:
+                queue_push(&quest.queue, entries[i].key, entries[i].item)
+                return False
+            visits[index].tag = tag & ~QUEUED | EXPANDED
+            wave[count] = Expansion(visits[index].cost, index, cell, tag)
+            count += (tag & QUEUED) != 0
+        quest.expanded += count
+        for i in range(count):
+            steps = steps_to_try(search, quest, wave + i, bare)
+            offered += list_steps(offers + offered, i, steps)
+        if sharp:
+            for i in range(offered):
+                index = wave[offers[i] >> 3].index + search.terrain.offsets[offers[i] & 7]
+                prefetch(quest.estimate.table, index * COLUMNS * 2)
+        for i in range(offered):
+            source, direction = wave + (offers[i] >> 3), offers[i] & 7
+            index = source.index + search.terrain.offsets[direction]
+            cell = Cell(source.cell.x + DX[direction], source.cell.y + DY[direction])
+            cost = costs[index] if search.terrain.uneven_count else search.terrain.base_cost
+            cost *= search.terrain.lengths[direction]
+            if not bare and search.rule is not None:
+                if is_current(search, visits[index].tag) and visits[index].cost <= source.paid:
+                    continue
+                cost = search.rule.price(source.cell, cell, cost, False)
+                if cost == INFINITY:
+                    continue
+            relax(search, quest, cell, index, direction, source.paid + cost, bare, sharp)
+
+
+cdef inline int steps_to_try(CellSearch search, Quest* quest, const Expansion* source, bint bare) except -1 nogil:
+    cdef Py_ssize_t index = source.index
+    cdef int flags = search.terrain.flags[index], steps
+    if search.tracks_nearest:
+        track_nearest(search, quest, source.cell, source.paid)
+    if not bare and search.lists_cells and not source.tag & EXPANDED:
+        add_cell(&search.listed, source.cell.x, source.cell.y)
+    if search.prunes and not flags & IRREGULAR and (bare or not source.tag & NEAR_TOLL):
+        return onward(search.terrain, index, source.tag & ARRIVAL)
     if flags & LINKED:
-        follow_links(search, quest, cell, paid)
-    return 0
+        follow_links(search, quest, source.cell, source.paid)
+    if not bare and search.rule is not None:
+        return search.terrain.steps[index]
+    steps = improving_steps(search, index, source.paid, 0)
+    if search.terrain.tiling != NEVER:
+        steps |= improving_steps(search, index, source.paid, 4)
+    return steps & search.terrain.steps[index]
 
 
 cdef inline int relax(
-    CellSearch search, Quest* quest, Cell cell, Py_ssize_t index, int arrival, double cost
+    CellSearch search, Quest* quest, Cell cell, Py_ssize_t index, int arrival, double cost, bint bare, bint sharp
 ) except -1 nogil:
     """Offer a cell a cost. Returns whether it was taken."""
     cdef Visit* visit = search.visits + index
-    cdef uint32_t tag = visit.tag
-    cdef bint known = is_current(search, tag)
-    tag = tag if known else search.generation
-    if tag & TOLLED:
+    cdef uint32_t tag = max(visit.tag, search.generation)
+    if not bare and tag & TOLLED:
         cost += toll_at(&search.tolls, cell)
-    if known & (cost >= visit.cost * BETTER):
+    if is_current(search, visit.tag) & (cost >= visit.cost * BETTER):
         return False
     if tag & (EXPANDED | QUEUED) == EXPANDED:
         if not search.reopens:
             return False
         note_reopening(quest)
     visit.cost, visit.tag = cost, tag & ~ARRIVAL | QUEUED | arrival
-    queue_push(&quest.queue, cost + remaining(&quest.estimate, cell, index), pack(cell.x, cell.y))
+    cdef double rest
+    if bare:
+        rest = axis_bound(&quest.estimate, cell, quest.estimate.anchors[0].cell)
+        if sharp:
+            rest = max(rest, landmark_bound(&quest.estimate, index))
+    else:
+        rest = remaining(&quest.estimate, cell, index)
+    queue_push(&quest.queue, cost + rest, pack(cell.x, cell.y))
     return True
 
 
@@ -275,7 +316,8 @@ cdef int follow_links(CellSearch search, Quest* quest, Cell cell, double paid) e
         if search.rule is not None:
             link.cost = search.rule.price(cell, link.far, link.cost, True)
         if link.cost < INFINITY and relax(
-            search, quest, link.far, at(search.terrain, link.far.x, link.far.y), BY_LINK, paid + link.cost
+            search, quest, link.far, at(search.terrain, link.far.x, link.far.y), BY_LINK, paid + link.cost,
+            False, False,
         ):
             add_cell(&search.hops, link.far.x, link.far.y)
             add_cell(&search.hops, cell.x, cell.y)

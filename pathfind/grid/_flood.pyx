@@ -8,15 +8,15 @@ cell search with its heuristic off.
 cimport cython
 from libc.math cimport INFINITY
 
-from pathfind.core._bits cimport lowest_bit
 from pathfind.core._heap cimport HeapEntry
 from pathfind.core._memory cimport release
-from pathfind.core._queue cimport queue_free, queue_pop, queue_push, queue_reset
-from pathfind.grid._quest cimport BETTER
+from pathfind.core._queue cimport queue_free, queue_push, queue_reset, queue_take
+from pathfind.grid._quest cimport BETTER, WAVE, list_steps
 from pathfind.grid._regions cimport add_cell
 from pathfind.grid._steps cimport BY_LINK, DX, DY, NO_STEP, pack, step_back, unpack
 from pathfind.grid._terrain cimport (
-    LINKED, UNEVEN, Link, LinkList, at, cheapest_step, first_link, is_open, link_is_at, link_works,
+    IRREGULAR, LINKED, Link, LinkList, at, can_prune, cheapest_step, first_link, is_open, link_is_at, link_works,
+    onward,
 )
 
 import numpy as np
@@ -74,44 +74,56 @@ cdef inline int offer(Flood flood, int item, Py_ssize_t index, double distance, 
 
 
 cdef inline int spread(Flood flood, int64_t budget, bint outward) except -1 nogil:
-    cdef double* distances = &flood.distances[0]
+    cdef const double* distances = &flood.distances[0]
     cdef const double* costs = &flood.terrain.costs[0]
     cdef const uint8_t* flags = &flood.terrain.flags[0]
     cdef const uint8_t* neighbours = &flood.terrain.steps[0] if outward else &flood.terrain.entries[0]
     cdef Py_ssize_t index, other, stride = flood.terrain.stride
-    cdef double cost, straight, diagonal, diagonal_cost = flood.terrain.diagonal_cost
-    cdef int steps, direction
-    cdef HeapEntry entry
+    cdef double cost
+    cdef int steps, direction, count, taken, offered, i
+    cdef bint prunes = can_prune(flood.terrain), uneven = flood.terrain.uneven_count
+    cdef HeapEntry wave[WAVE]
+    cdef Py_ssize_t indices[WAVE]
+    cdef uint8_t offers[8 * WAVE + 8]
     cdef Cell cell
     while budget > 0:
-        if not queue_pop(&flood.queue, INFINITY, &entry):
+        taken = queue_take(&flood.queue, INFINITY, wave, <int>min(budget, WAVE))
+        if not taken:
             return True
-        cell = unpack(entry.item)
-        index = (cell.y + 1) * stride + cell.x + 1
-        if entry.key != distances[index]:
-            continue
-        budget -= 1
-        flood.expanded += 1
-        if outward:
-            cost = flood.terrain.least_cost
-        else:  # every step into a cell pays that cell's cost
-            cost = costs[index] if flags[index] & UNEVEN else flood.terrain.base_cost
-        straight, diagonal = (entry.key + cost) * (1 / BETTER), (entry.key + cost * diagonal_cost) * (1 / BETTER)
-        steps = 0
-        for direction in range(8):
-            other = index + DY[direction] * stride + DX[direction]
-            steps |= ((straight if direction < 4 else diagonal) < distances[other]) << direction
-        steps &= neighbours[index]
-        while steps:
-            direction = lowest_bit(steps)
-            steps &= steps - 1
-            other = index + flood.terrain.offsets[direction]
+        count = offered = 0
+        for i in range(taken):  # drop the entries of cells that have improved since
+            cell = unpack(wave[i].item)
+            index, cost = (cell.y + 1) * stride + cell.x + 1, wave[i].key
+            wave[count], indices[count] = wave[i], index
+            count += cost <= distances[index]
+        budget -= count
+        flood.expanded += count
+        for i in range(count):
+            index = indices[i]
+            if prunes and not flags[index] & IRREGULAR:
+                steps = onward(flood.terrain, index, flood.moves[index])
+            else:
+                if flags[index] & LINKED:
+                    follow_links(flood, unpack(wave[i].item), wave[i].key)
+                cost = costs[index]  # every step into a cell pays its cost
+                steps = 0
+                for direction in range(8):
+                    other = index + DY[direction] * stride + DX[direction]
+                    cost = costs[other] if outward else cost
+                    steps |= (
+                        wave[i].key + (cost if direction < 4 else cost * flood.terrain.diagonal_cost)
+                        < distances[other]
+                    ) << direction
+                steps &= neighbours[index]
+            offered += list_steps(offers + offered, i, steps)
+        for i in range(offered):
+            taken, direction = offers[i] >> 3, offers[i] & 7
+            other = indices[taken] + flood.terrain.offsets[direction]
+            cost = costs[other if outward else indices[taken]] if uneven else flood.terrain.base_cost
             offer(
-                flood, pack(cell.x + DX[direction], cell.y + DY[direction]), other,
-                entry.key + flood.terrain.lengths[direction] * (costs[other] if outward else cost), direction,
+                flood, wave[taken].item + DY[direction] * 0x10000 + DX[direction], other,
+                wave[taken].key + cost * flood.terrain.lengths[direction], direction,
             )
-        if flags[index] & LINKED:
-            follow_links(flood, cell, entry.key)
     return False
 
 

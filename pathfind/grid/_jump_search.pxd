@@ -20,6 +20,7 @@ cdef class JumpSearch:
     cdef int begin(self, Quest* quest, Py_ssize_t most_bytes) except -1 nogil
     cdef int advance(self, Quest* quest, int64_t stop) except -1 nogil
     cdef int trace(self, Quest* quest, Route* route) except -1 nogil
+    cdef int scan_row(self, int y) except -1 nogil
     cdef int list_seen(self, CellList* cells) except -1 nogil
 
 

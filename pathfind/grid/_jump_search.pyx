@@ -19,10 +19,11 @@ from pathfind.grid._lines cimport Leg, draw_line, draw_run, leg_between
 from pathfind.grid._quest cimport BETTER, note_reopening
 from pathfind.grid._regions cimport add_cell
 from pathfind.grid._steps cimport BY_LINK, NEVER, NO_STEP, steps_apart
-from pathfind.grid._terrain cimport UNEVEN, Link, LinkList, at, first_link, link_is_at, link_works
+from pathfind.grid._terrain cimport TURN, UNEVEN, Link, LinkList, at, first_link, link_is_at, link_works, onward
 
 cdef enum:
     FULL_REACH = 32767
+    SCAN_REACH = 1024
 
 
 cdef JumpSearch new_jump_search(Terrain terrain):
@@ -105,6 +106,24 @@ cdef class JumpSearch:
             diagonals = 0
         route.length = route.count - 1 - route.jump_count - diagonals + M_SQRT2 * diagonals
         route.cost = quest.best
+        return 0
+
+    cdef int scan_row(self, int y) except -1 nogil:
+        """Scan the fans of a row's jump points now, so that no search has to."""
+        cdef int x, arrival
+        cdef int32_t node
+        cdef Py_ssize_t index
+        if not self.graph.node_count:
+            self.graph.reset()
+        for x in range(self.terrain.width):
+            index = at(self.terrain, x, y)
+            for arrival in range(4 if self.terrain.flags[index] & TURN else 0):
+                if self.terrain.entries[index] >> (arrival ^ 2) & 1 and (
+                    onward(self.terrain, index, arrival) & ~self.terrain.onward_steps[arrival][0]
+                ):
+                    node = self.graph.node_at(x, y)
+                    self.graph.nodes[node].arrival = arrival
+                    self.graph.fan_of(node, SCAN_REACH)
         return 0
 
     cdef int list_seen(self, CellList* cells) except -1 nogil:

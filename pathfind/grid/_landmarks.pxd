@@ -2,8 +2,12 @@ cimport cython
 from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t
 
 from pathfind.grid._estimate cimport COLUMNS, Estimate
-from pathfind.grid._regions cimport CellList, Regions
+from pathfind.grid._regions cimport CellList
 from pathfind.grid._terrain cimport Terrain
+
+
+cdef enum:
+    FAR = 32767  # the greatest distance that the table holds
 
 
 @cython.final
@@ -29,5 +33,5 @@ cdef class Landmarks:
     cdef dict state(self)
 
 
-cdef Landmarks measure_landmarks(Terrain snapshot, Regions regions, object progress)
+cdef Landmarks new_landmarks(Terrain terrain)
 cdef Landmarks restore_landmarks(Terrain terrain, dict state)

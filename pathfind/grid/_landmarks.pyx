@@ -6,23 +6,14 @@ cost, and take that much off the column's bound. Undoing the edit gives it all b
 """
 
 cimport cython
-from libc.math cimport INFINITY
-from libc.string cimport memcpy, memset
+from libc.string cimport memset
 
 from pathfind.core._bits cimport lowest_bit
-from pathfind.core._path cimport Cell
-from pathfind.grid._flood cimport Flood, new_flood
-from pathfind.grid._regions cimport region_of
-from pathfind.grid._steps cimport NEVER, is_hex, steps_apart
-from pathfind.grid._terrain cimport WALL, Box, Link, at, is_plain, link_works, tile_box
+from pathfind.grid._terrain cimport Box, Link, at, link_works, tile_box
 
 import numpy as np
 
 from pathfind.core.errors import InvalidValueError
-
-cdef enum:
-    FAR = 32767
-    SLICE = 1 << 20  # cells flooded between checks for Ctrl-C
 
 
 @cython.final
@@ -151,125 +142,3 @@ cdef Landmarks restore_landmarks(Terrain terrain, dict state):
     if not landmarks.quantum > 0:
         raise InvalidValueError("This saved grid is damaged.")
     return landmarks
-
-
-@cython.final
-cdef class Survey:
-    """Places landmarks one by one, each as far as it can be from the others. Every region gets its own."""
-
-    cdef Terrain terrain
-    cdef Flood flood
-    cdef int32_t[::1] regions  # per cell; -1 for walls
-    cdef double[::1] remoteness  # per cell: the distance to the nearest landmark
-    cdef Py_ssize_t[::1] farthest  # per region: the index of its most remote cell
-
-    def __cinit__(self, Terrain terrain, Regions regions):
-        cdef int x, y
-        self.terrain, self.flood = terrain, new_flood(terrain)
-        self.regions = np.full(terrain.costs.shape[0], -1, np.int32)
-        self.remoteness = np.full(terrain.costs.shape[0], INFINITY)
-        self.farthest = np.full(regions.root_count + 1, -1, np.intp)
-        with nogil:
-            for y in range(terrain.height):
-                for x in range(terrain.width):
-                    if not terrain.flags[at(terrain, x, y)] & WALL:
-                        self.regions[at(terrain, x, y)] = region_of(regions, Cell(x, y))
-                        self.farthest[self.regions[at(terrain, x, y)]] = at(terrain, x, y)
-
-    cdef int measure(self, bint outward, object report) except -1:
-        """Flood from the most remote cell of each region."""
-        cdef Py_ssize_t region, index
-        cdef bint over = False
-        with nogil:
-            self.flood.begin(INFINITY, outward)
-            for region in range(self.farthest.shape[0]):
-                index = self.farthest[region]
-                if index >= 0:
-                    self.flood.seed(Cell(index % self.terrain.stride - 1, index // self.terrain.stride - 1), 0)
-        while not over:
-            with nogil:
-                over = self.flood.advance(SLICE)
-            report()
-        return 0
-
-    cdef double move_on(self, bint forget) noexcept nogil:
-        """Find the next landmarks. Returns the greatest distance in the last flood."""
-        cdef Py_ssize_t index
-        cdef double distance, greatest = 0
-        for index in range(self.regions.shape[0]):
-            distance = self.flood.distances[index] if self.flood.distances[index] < INFINITY else 0
-            greatest = max(greatest, distance)
-            self.remoteness[index] = distance if forget else min(self.remoteness[index], distance)
-        for index in range(self.regions.shape[0]):
-            if self.regions[index] >= 0:
-                if self.remoteness[index] > self.remoteness[self.farthest[self.regions[index]]]:
-                    self.farthest[self.regions[index]] = index
-        return greatest
-
-    cdef double detour(self) noexcept nogil:
-        """How much dearer the last flood's routes were than the plain heuristic says, as a ratio."""
-        cdef Py_ssize_t index, seed
-        cdef double actual = 0, straight = 0, extra = min(max(self.terrain.diagonal_cost, 1.0), 2.0) - 1
-        cdef int stride = self.terrain.stride, steps
-        cdef Cell a, b
-        for index in range(0, self.regions.shape[0], 7):
-            if self.regions[index] >= 0 and self.flood.distances[index] < INFINITY:
-                seed = self.farthest[self.regions[index]]
-                a = Cell(index % stride - 1, index // stride - 1)
-                b = Cell(seed % stride - 1, seed // stride - 1)
-                steps = steps_apart(self.terrain.tiling, a, b)
-                straight += steps + (0 if is_hex(self.terrain.tiling) else extra * (steps_apart(NEVER, a, b) - steps))
-                actual += self.flood.distances[index]
-        return actual / (straight * self.terrain.least_cost) if straight else 1
-
-
-cdef Landmarks measure_landmarks(Terrain snapshot, Regions regions, object progress):
-    """The landmarks of a terrain that nobody else uses, or None where they would not pay."""
-    cdef Survey survey = Survey(snapshot, regions)
-    cdef Py_ssize_t index
-    cdef int column = 0
-    cdef double greatest, per_quantum
-
-    def report():
-        progress(column / <double>COLUMNS)
-
-    survey.measure(False, report)
-    survey.move_on(True)
-    survey.measure(False, report)
-    if not snapshot.open_count or (is_plain(snapshot) and survey.detour() < 1.002):
-        return None
-    cdef Landmarks landmarks = new_landmarks(snapshot)
-    landmarks.old_entries, landmarks.old_costs = snapshot.entries.copy(), snapshot.costs
-    landmarks.old_entries = landmarks.old_entries[:snapshot.costs.shape[0]]
-    landmarks.two_way = is_plain(snapshot)
-    greatest = survey.move_on(True)
-    # Distances past FAR quanta are clipped. That keeps a few huge costs from blurring the rest, and quanta
-    # no bigger than a usual step keep rounding from reopening nodes.
-    cheap = np.quantile(np.asarray(snapshot.costs)[np.asarray(survey.regions) >= 0], 0.02)
-    landmarks.quantum = max(min(1.05 * greatest / FAR, <double>cheap), snapshot.least_cost / 1024)
-    per_quantum = 1 / landmarks.quantum
-    for column in range(COLUMNS):
-        survey.measure(not landmarks.two_way and column & 1, report)
-        with nogil:
-            for index in range(snapshot.costs.shape[0]):
-                landmarks.table[index, column] = <int16_t>min(survey.flood.distances[index] * per_quantum, <double>FAR)
-            survey.move_on(column == 0)
-    with nogil:
-        extend_into_walls(landmarks, snapshot, survey.regions)
-    return landmarks
-
-
-cdef void extend_into_walls(Landmarks landmarks, Terrain terrain, int32_t[::1] regions) noexcept nogil:
-    """Give cells just inside walls a neighbour's distances, so that opening one costs little slack."""
-    cdef int depth, x, y, direction
-    cdef Py_ssize_t index, other
-    for depth in range(3):
-        for y in range(terrain.height):
-            for x in range(terrain.width):
-                index = at(terrain, x, y)
-                for direction in range(4 if regions[index] == -1 else 0):
-                    other = index + terrain.offsets[direction]
-                    if regions[other] != -1 and regions[other] != -2 - depth:
-                        memcpy(&landmarks.table[index, 0], &landmarks.table[other, 0], COLUMNS * sizeof(int16_t))
-                        regions[index] = -2 - depth
-                        break

@@ -1,6 +1,7 @@
 # One search in progress: what the cell search and the jump search have in common.
 
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.string cimport memcpy
 
 from pathfind.core._path cimport Cell
 from pathfind.core._queue cimport Queue, queue_make_exact
@@ -14,6 +15,23 @@ cdef extern from *:
     # A cost counts as better only when it is below this share of another. Sums of the same steps in another
     # order differ by rounding, and would otherwise be expanded again.
     const double BETTER "(1 - 1e-12)"
+
+
+cdef enum:
+    WAVE = 32  # the most nodes that are expanded together
+
+# For each set of steps: its directions, a byte each, and how many there are.
+cdef uint8_t LISTED[256][8]
+cdef uint8_t COUNTS[256]
+
+
+cdef inline int list_steps(uint8_t* offers, int place, int steps) noexcept nogil:
+    """Write `8 * place + direction` for each step, with no branch, and return how many. It writes 8 bytes."""
+    cdef uint64_t listed
+    memcpy(&listed, LISTED[steps], 8)
+    listed += <uint64_t>0x0808080808080808 * place
+    memcpy(offers, &listed, 8)
+    return COUNTS[steps]
 
 
 cdef struct Quest:
@@ -34,6 +52,6 @@ cdef bint aim_estimate(
 cdef inline int note_reopening(Quest* quest) except -1 nogil:
     """Costs that differ by much less than a bucket can reopen nodes without end; sort exactly then."""
     quest.reopened += 1
-    if quest.reopened > 64 + (quest.expanded >> 2) and not quest.queue.exact:
+    if quest.reopened > 1024 + (quest.expanded >> 1) and not quest.queue.exact:
         queue_make_exact(&quest.queue)
     return 0

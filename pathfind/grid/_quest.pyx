@@ -10,6 +10,19 @@ from pathfind.grid._steps cimport NEVER, is_hex
 from pathfind.grid._terrain cimport Link, LinkList, link_works
 
 
+cdef void list_directions() noexcept:
+    cdef int steps, direction
+    for steps in range(256):
+        COUNTS[steps] = 0
+        for direction in range(8):
+            if steps >> direction & 1:
+                LISTED[steps][COUNTS[steps]] = direction
+                COUNTS[steps] += 1
+
+
+list_directions()
+
+
 cdef bint aim_estimate(
     Quest* quest, Terrain terrain, Heuristic heuristic, double scale, double diagonal
 ) noexcept nogil:

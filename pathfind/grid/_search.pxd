@@ -50,4 +50,5 @@ cdef class Search:
     cdef int list_seen(self, CellList* cells) except -1 nogil
 
 
+cdef bint jumps_pay(Terrain terrain) noexcept nogil
 cdef Search new_search(Terrain terrain, Terrain source, int size, Regions regions)

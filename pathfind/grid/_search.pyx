@@ -159,10 +159,21 @@ cdef inline bint can_jump(Search search) noexcept nogil:
         and search.quest.goals.count <= GOAL_ANCHORS
         # Jump points are too few and far between to say which place was the nearest seen.
         and not (search.query.partial and search.query.max_nodes < UNLIMITED)
-        and not is_hex(search.terrain.tiling)
-        and (search.terrain.tiling == NEVER or 1 <= search.terrain.diagonal_cost <= 2)
-        and search.terrain.turn_count * CELLS_PER_TURN <= search.terrain.costs.shape[0] + 512
+        and jumps_pay(search.terrain)
     )
+
+
+cdef bint jumps_pay(Terrain terrain) noexcept nogil:
+    return (
+        not is_hex(terrain.tiling) and (terrain.tiling == NEVER or 1 <= terrain.diagonal_cost <= 2)
+        and terrain.turn_count * CELLS_PER_TURN <= terrain.costs.shape[0] + 512
+    )
+
+
+cdef inline Py_ssize_t graph_allowance(Search search) noexcept nogil:
+    """Of 32 bytes a cell, the map takes 14, and the cell search 12 if it was ever needed."""
+    cdef int per_cell = 16 if search.cells.visits == NULL else 5
+    return (1 << 20) + search.terrain.costs.shape[0] * (per_cell if search.landmarks is None else 48)
 
 
 cdef int launch(Search search, bint jumping) except -1 nogil:
@@ -181,10 +192,7 @@ cdef int launch(Search search, bint jumping) except -1 nogil:
     search.route.count = search.route.jump_count = quest.reopened = 0
     quest.best = INFINITY
     if jumping:
-        # Of 32 bytes a cell, the map takes 14 and the cell search, if it was ever needed, 12.
-        return search.jumps.begin(
-            quest, (1 << 20) + search.terrain.costs.shape[0] * (16 if search.cells.visits == NULL else 5)
-        )
+        return search.jumps.begin(quest, graph_allowance(search))
     search.cells.reopens = is_bound and not priced
     search.cells.tracks_nearest, search.cells.lists_cells = search.query.partial, False
     return search.cells.begin(quest, heuristic != TIGHTEST or search.cells.rule is not None)

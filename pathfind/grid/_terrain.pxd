@@ -2,7 +2,7 @@ cimport cython
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
 from pathfind.core._path cimport Cell
-from pathfind.grid._steps cimport NO_STEP, Tiling, cuts_corners
+from pathfind.grid._steps cimport NEVER, NO_STEP, Tiling, cuts_corners, is_hex
 
 
 cdef enum:  # `marks`: what edits have said of a cell
@@ -130,6 +130,11 @@ cdef inline bint is_plain(Terrain terrain) noexcept nogil:
 
 cdef inline double cheapest_step(Terrain terrain) noexcept nogil:
     return terrain.least_cost * min(terrain.diagonal_cost, 1.0)
+
+
+cdef inline bint can_prune(Terrain terrain) noexcept nogil:
+    """Whether `onward` may be used: on squares, where no diagonal ties with straight steps."""
+    return terrain.tiling == NEVER or (not is_hex(terrain.tiling) and 1 < terrain.diagonal_cost < 2)
 
 
 cdef inline int onward(Terrain terrain, Py_ssize_t index, int arrival) noexcept nogil:

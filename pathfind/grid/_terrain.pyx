@@ -12,8 +12,8 @@ from libc.string cimport memcpy, memmove, memset
 from pathfind.core._bits cimport gather_bits, load_word
 from pathfind.core._memory cimport release, reserve
 from pathfind.grid._steps cimport (
-    ALWAYS, CLEAR, DX, DY, EAST, NEVER, NORTH, NORTH_EAST, NORTH_WEST, ODD_COLUMNS, SOUTH, SOUTH_EAST,
-    SOUTH_WEST, WEST, direction_of, hex_shift, is_hex, same_cell,
+    ALWAYS, CLEAR, DX, DY, EAST, NORTH, NORTH_EAST, NORTH_WEST, ODD_COLUMNS, SOUTH, SOUTH_EAST,
+    SOUTH_WEST, WEST, direction_of, hex_shift, same_cell,
 )
 
 import numpy as np

@@ -51,8 +51,6 @@ SETTINGS = [
     ("corner", "size"), [(None, (4, 3)), (None, (3, 4)), ((-3, -1), (4, 4)), ((2, 1), (3, 3))]
 )
 def test_each_tile_is_the_cell_that_is_drawn_there(folder, settings, y_up, corner, size):
-    if "hexsidelength" in settings and pf.HexGrid([[1]], layout="odd-r").cell_center((0, 0))[0] > 0.5:
-        pytest.xfail("HexGrid pushes the even rows of an odd layout")
     settings = settings | {"tilewidth": 32, "tileheight": 20}
     ids = np.arange(1, size[0] * size[1] + 1).reshape(size[::-1])
     tiles = layer("a", ids) if corner is None else chunked("a", {corner: ids})

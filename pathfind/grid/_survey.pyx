@@ -1,0 +1,180 @@
+"""Chooses a map's landmarks, and measures their distances.
+
+Candidates are spread along the map's rim. Those are kept which together give the best bounds between a
+sample of cells.
+"""
+
+cimport cython
+from libc.math cimport INFINITY
+from libc.stdint cimport int16_t, int32_t
+from libc.string cimport memcpy
+
+from pathfind.core._path cimport Cell
+from pathfind.grid._estimate cimport COLUMNS
+from pathfind.grid._flood cimport Flood, new_flood
+from pathfind.grid._landmarks cimport FAR, new_landmarks
+from pathfind.grid._regions cimport region_of
+from pathfind.grid._steps cimport NEVER, is_hex, steps_apart
+from pathfind.grid._terrain cimport WALL, at, is_plain
+
+import numpy as np
+
+cdef enum:
+    SLICE = 1 << 20  # cells flooded between checks for Ctrl-C
+    SAMPLES = 4096
+
+
+@cython.final
+cdef class Survey:
+    """Places landmarks one by one, far from the others and near the map's rim. Every region gets its own."""
+
+    cdef Terrain terrain
+    cdef Flood flood
+    cdef int32_t[::1] regions  # per cell; -1 for walls
+    cdef double[::1] remoteness  # per cell: the distance to the nearest landmark
+    cdef double[::1] outlying  # per cell: the sum of its squared distances, as shares of each flood's greatest
+    cdef Py_ssize_t[::1] farthest  # per region: the index of its next landmark
+    cdef double[::1] scores  # per region: how good that is
+
+    def __cinit__(self, Terrain terrain, Regions regions):
+        cdef int x, y
+        self.terrain, self.flood = terrain, new_flood(terrain)
+        self.regions = np.full(terrain.costs.shape[0], -1, np.int32)
+        self.remoteness = np.full(terrain.costs.shape[0], INFINITY)
+        self.outlying = np.zeros(terrain.costs.shape[0])
+        self.scores = np.empty(regions.root_count + 1)
+        self.farthest = np.full(regions.root_count + 1, -1, np.intp)
+        with nogil:
+            for y in range(terrain.height):
+                for x in range(terrain.width):
+                    if not terrain.flags[at(terrain, x, y)] & WALL:
+                        self.regions[at(terrain, x, y)] = region_of(regions, Cell(x, y))
+                        self.farthest[self.regions[at(terrain, x, y)]] = at(terrain, x, y)
+
+    cdef int measure(self, bint outward, object report) except -1:
+        """Flood from the most remote cell of each region."""
+        cdef Py_ssize_t region, index
+        cdef bint over = False
+        with nogil:
+            self.flood.begin(INFINITY, outward)
+            for region in range(self.farthest.shape[0]):
+                index = self.farthest[region]
+                if index >= 0:
+                    self.flood.seed(Cell(index % self.terrain.stride - 1, index // self.terrain.stride - 1), 0)
+        while not over:
+            with nogil:
+                over = self.flood.advance(SLICE)
+            report()
+        return 0
+
+    cdef double move_on(self, bint forget) noexcept nogil:
+        """Find the next landmarks. Returns the greatest distance in the last flood."""
+        cdef const double* distances = &self.flood.distances[0]
+        cdef Py_ssize_t index
+        cdef double distance, greatest = 0, score
+        for index in range(self.regions.shape[0]):
+            greatest = max(greatest, distances[index] if distances[index] < INFINITY else 0)
+        cdef double per_greatest = 1 / greatest if greatest else 0
+        self.scores[:] = 0
+        for index in range(self.regions.shape[0]):
+            if distances[index] < INFINITY:
+                distance = distances[index]
+                self.remoteness[index] = distance if forget else min(self.remoteness[index], distance)
+                self.outlying[index] += distance * per_greatest * distance * per_greatest
+                score = self.remoteness[index] * self.outlying[index] * self.outlying[index]
+                if score > self.scores[self.regions[index]]:
+                    self.scores[self.regions[index]], self.farthest[self.regions[index]] = score, index
+        return greatest
+
+    cdef double detour(self) noexcept nogil:
+        """How much dearer the last flood's routes were than the plain heuristic says, as a ratio."""
+        cdef Py_ssize_t index, seed
+        cdef double actual = 0, straight = 0, extra = min(max(self.terrain.diagonal_cost, 1.0), 2.0) - 1
+        cdef int stride = self.terrain.stride, steps
+        cdef Cell a, b
+        for index in range(0, self.regions.shape[0], 7):
+            if self.regions[index] >= 0 and self.flood.distances[index] < INFINITY:
+                seed = self.farthest[self.regions[index]]
+                a = Cell(index % stride - 1, index // stride - 1)
+                b = Cell(seed % stride - 1, seed // stride - 1)
+                steps = steps_apart(self.terrain.tiling, a, b)
+                straight += steps + (0 if is_hex(self.terrain.tiling) else extra * (steps_apart(NEVER, a, b) - steps))
+                actual += self.flood.distances[index]
+        return actual / (straight * self.terrain.least_cost) if straight else 1
+
+
+cdef Landmarks measure_landmarks(Terrain snapshot, Regions regions, object progress):
+    """The landmarks of a terrain that nobody else uses, or None where they would not pay."""
+    cdef Survey survey = Survey(snapshot, regions)
+    cdef Py_ssize_t index, cells = snapshot.costs.shape[0]
+    cdef bint two_way = is_plain(snapshot)
+    cdef int column, floods = 0, count = COLUMNS * (1 if cells > 1 << 21 else 2)
+    cdef double greatest, per_quantum
+
+    def report():
+        progress(floods / <double>(count + COLUMNS))
+
+    survey.measure(False, report)
+    survey.move_on(True)
+    survey.measure(False, report)
+    if not snapshot.open_count or (two_way and survey.detour() < 1.002):
+        return None
+    greatest = survey.move_on(True) or 1
+    region_ids = np.asarray(survey.regions)
+    sample = np.random.default_rng(0).choice(np.flatnonzero(region_ids >= 0), SAMPLES)
+    sample = sample[np.argsort(region_ids[sample], kind="stable")]  # so that neighbours share a region
+    places, bounds = [], []
+    for floods in range(count):
+        survey.measure(not two_way and floods & 1, report)
+        places.append(survey.farthest.copy())
+        rises = np.diff(np.nan_to_num(np.asarray(survey.flood.distances)[sample], posinf=greatest)) / greatest
+        bounds.append(abs(rises) if two_way else rises if floods & 1 else -rises)
+        with nogil:
+            survey.move_on(floods == 0)
+    cdef Landmarks landmarks = new_landmarks(snapshot)
+    landmarks.old_entries, landmarks.old_costs = np.array(snapshot.entries[:cells]), snapshot.costs
+    landmarks.two_way = two_way
+    # Distances past FAR quanta are clipped. That keeps a few huge costs from blurring the rest, and quanta
+    # no bigger than a usual step keep rounding from reopening nodes.
+    cheap = np.quantile(np.asarray(snapshot.costs)[sample], 0.02)
+    landmarks.quantum = max(min(1.05 * greatest / FAR, <double>cheap), snapshot.least_cost / 1024)
+    per_quantum = 1 / landmarks.quantum
+    for column, chosen in enumerate(choose(np.array(bounds), two_way)):
+        floods += 1
+        survey.farthest = places[chosen]
+        survey.measure(not two_way and column & 1, report)
+        with nogil:
+            for index in range(cells):
+                landmarks.table[index, column] = <int16_t>min(survey.flood.distances[index] * per_quantum, <double>FAR)
+    with nogil:
+        extend_into_walls(landmarks, snapshot, survey.regions)
+    return landmarks
+
+
+cdef list choose(bounds, bint two_way):
+    """For each column a row of `bounds`, which is [candidate, pair]. One-way columns keep their parity."""
+    gaps = np.square(np.maximum(bounds.max(axis=0), 0) - np.maximum(bounds, 0))
+    cdef list chosen = list(range(COLUMNS))
+    cdef int turn, column
+    for turn in range(2 * COLUMNS):  # swap each for the best there is beside the others, and then again
+        column = turn % COLUMNS
+        left = gaps[chosen[:column] + chosen[column + 1:]].min(axis=0)
+        rows = np.arange(0, len(gaps)) if two_way else np.arange(column & 1, len(gaps), 2)
+        chosen[column] = int(rows[np.minimum(gaps[rows], left).sum(axis=1).argmin()])
+    return chosen
+
+
+cdef void extend_into_walls(Landmarks landmarks, Terrain terrain, int32_t[::1] regions) noexcept nogil:
+    """Give cells just inside walls a neighbour's distances, so that opening one costs little slack."""
+    cdef int depth, x, y, direction
+    cdef Py_ssize_t index, other
+    for depth in range(3):
+        for y in range(terrain.height):
+            for x in range(terrain.width):
+                index = at(terrain, x, y)
+                for direction in range(4 if regions[index] == -1 else 0):
+                    other = index + terrain.offsets[direction]
+                    if regions[other] != -1 and regions[other] != -2 - depth:
+                        memcpy(&landmarks.table[index, 0], &landmarks.table[other, 0], COLUMNS * sizeof(int16_t))
+                        regions[index] = -2 - depth
+                        break
