@@ -17,17 +17,10 @@ elif CHECKED:
     link_args = ["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"]
     compile_args = ["-O1", "-g1", "-fno-wrapv", "-ffp-contract=off", *link_args]
 else:
-    compile_args, link_args = (
-        [
-            "-O3",
-            "-g0",
-            "-ffp-contract=off",
-            "-fno-math-errno",
-            "-Wno-unused-function",
-            "-DCYTHON_INLINE=inline __attribute__((always_inline))",
-        ],
-        [],
-    )
+    link_args = []
+    compile_args = ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno", "-Wno-unused-function"]
+    # The search loops are specialised by constant arguments, which only works if `inline` is obeyed.
+    compile_args.append("-DCYTHON_INLINE=inline __attribute__((always_inline))")
 
 
 def extension(source: Path) -> Extension:
