@@ -5,6 +5,10 @@ from libc.stdint cimport uint64_t
 from pathfind.core._read cimport Point
 
 
+cdef extern from *:
+    ctypedef bint Flag "unsigned char"
+
+
 cdef enum Errand:
     REST, GO, CHASE, FOLLOW
 
@@ -32,30 +36,30 @@ cdef struct Body:
     Errand errand
     Phase phase
     Leg leg
-    bint disturbed  # moved by something else, so the line to `aim` must be checked again
-    bint doubtful  # it has met a wall since it last looked
-    bint steered  # moves by velocity and may leave its line: in a crowd, or with an acceleration limit
+    Flag disturbed  # moved by something else, so the line to `aim` must be checked again
+    Flag doubtful  # it has met a wall since it last looked
+    Flag steered  # moves by velocity and may leave its line: in a crowd, or with an acceleration limit
 
     double radius, speed, acceleration
     uint64_t dice
 
     # The order
     double stop_distance, repath_least, repath_most, repath_tolerance, waypoint_radius
-    bint smooth, partial, loop
+    Flag smooth, partial, loop
     Py_ssize_t stop_index  # into the points of `follow`
 
     # The plan
     Point origin  # where it stood when it last set out without a route
     Point searched  # where the target was at the last search
-    Point landing  # the far end of the link at `aim`, if `leaps`
+    Point onward  # where the way goes after `aim`: the far end of a link, if `leaps`
     Py_ssize_t index  # of `aim` in the route
     double beyond  # the distance left after `aim`
     double route_cost, rate  # `rate` is the most per unit of length that a straight way may cost
     double next_search
     double strayed  # how far the game has moved it since the last look
-    bint leaps, queued
-    bint outdated  # the last search no longer answers the question
-    bint thwarted  # "blocked" was reported, and no way has been found since
+    Flag leaps, queued
+    Flag outdated  # the last search no longer answers the question
+    Flag thwarted  # "blocked" was reported, and no way has been found since
     int failure  # the Outcome of the last search
 
     # The crowd; see _manners.pxd. Timers are in seconds.
@@ -69,12 +73,15 @@ cdef struct Body:
     double stuck  # time without headway
     double trapped  # time unable to give way
     double pressed  # time at the edge of a throng round its goal
+    double circled  # time spent looking for a gap in that throng
     double balked, balked_rank  # time against those who stand, and its rank when that began
     double veer  # the tangent of half the angle by which it has turned aside
     int era
+    int company  # the most who have headed for its goal together
+    int waiting  # how many deep it stands behind one who has reached the same goal, or 0
     int tries  # left, to get back to its post
-    bint astray, insists, retreats, veers_back
-    bint waiting  # stands behind others who have the same goal
-    bint hemmed  # has come as near to its goal as those who stand there allow
-    bint crowded  # had near neighbours in the last step
-    bint scraped  # touched a wall in the last step
+    Flag astray, insists, retreats, veers_back
+    Flag gave_up  # has found no gap in the throng
+    Flag hemmed  # has come as near to its goal as those who stand there allow
+    Flag crowded  # had near neighbours in the last step
+    Flag scraped  # touched a wall in the last step

@@ -3,7 +3,7 @@
 cimport cython
 from libc.stdint cimport int64_t
 
-from pathfind.agents._body cimport ARRIVED, MOVING, REST, STRAIGHT, Body
+from pathfind.agents._body cimport ARRIVED, MOVING, NO_LEG, REST, STRAIGHT, Body
 from pathfind.agents._crowd cimport Crowd
 from pathfind.agents._ground cimport Lease
 from pathfind.agents._legs cimport Legs
@@ -98,7 +98,7 @@ cdef class Engine:
                     self.lease.hold(mover.ground)
                 if mover.seen != mover.ground.version:
                     self.pilot.recheck(mover)
-                if self.track(mover) or body.disturbed:
+                if self.track(mover) or (body.disturbed and body.leg != NO_LEG):
                     self.pilot.look(mover)
                 elif self.pilot.now >= body.next_look and looks > 0 and has_news(mover):
                     looks -= 1
@@ -115,8 +115,10 @@ cdef class Engine:
         cdef Body* body = &mover.body
         if mover.quarry is None:
             return False
-        if body.avoids & mover.quarry.group:
-            body.range = max(body.stop_distance, 1.02 * (body.radius + mover.quarry.radius))
+        if body.steered:
+            body.company = max(body.company, <int>mover.quarry.members)
+            if body.avoids & mover.quarry.group:
+                body.range = max(body.stop_distance, 1.02 * (body.radius + mover.quarry.radius))
         if body.phase == ARRIVED and not same(body.goal, mover.quarry.at):
             if min(gap(body.goal, mover.quarry.at), gap(body.position, mover.quarry.at) - body.range) > (
                 mover.ground.unit

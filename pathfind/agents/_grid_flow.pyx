@@ -32,6 +32,8 @@ from pathfind.core.errors import InvalidValueError
 cdef enum:
     LOOK_AHEAD = 24  # cells
     CELLS_PER_NODE = 3  # a flood fills so many in the time that a search takes for a node
+    REFRESH_SLICES = 16
+    LEAST_SLICE = 4000  # cells
 
 cdef double REFRESH_EVERY = 0.375  # seconds, at the least
 cdef double SNAP = 8  # cells within which a free place stands in for a target that is in a wall
@@ -122,7 +124,8 @@ cdef class GridFlow(Flow):
         cdef bint leaps = seen == count and move == BY_LINK
         if not self.ground.linked(aim, self.middle(cell)) if leaps else same(aim, body.position):
             return lost
-        body.aim, body.leaps, body.landing = aim, leaps, self.middle(cell)
+        body.aim, body.leaps = aim, leaps
+        body.onward = self.middle(cell if leaps else cells[min(seen + 2 * self.size, count)])
         body.beyond = self.distance(cells[seen]) / terrain.base_cost * self.ground.unit
         return GUIDED
 
@@ -186,10 +189,12 @@ cdef class GridFlow(Flow):
         if not self.busy:
             return False, 0
         cdef Footing footing = self.ground.grid.begin_read(self.size, self.solid)
-        cdef int64_t before = self.back.expanded
+        cdef int64_t before = self.back.expanded, cells = nodes * CELLS_PER_NODE
+        if self.front is not None:  # nobody is waiting for it, so it can be spread thin
+            cells = min(cells, max(self.front.expanded // REFRESH_SLICES, LEAST_SLICE))
         try:
             self.back.terrain = footing.terrain
-            self.busy = not self.back.advance(nodes * CELLS_PER_NODE)
+            self.busy = not self.back.advance(cells)
         finally:
             end_read(self.ground.grid)
         nodes = (self.back.expanded - before) // CELLS_PER_NODE
@@ -237,6 +242,7 @@ cdef object save_flood(Flood flood):
         "moves": np.where(distances < INFINITY, flood.moves, np.uint8(NO_STEP)),
         "hops": [(cell.x, cell.y) for cell in flood.hops.items[:flood.hops.count]],
         "ceiling": flood.ceiling,
+        "expanded": flood.expanded,
         "buckets": (queue.floor, queue.width),
         "waiting": waiting,
     }
@@ -250,7 +256,7 @@ cdef Flood load_flood(Terrain terrain, saved):
     cdef int bucket, x, y
     cdef double key
     np.asarray(flood.distances)[:], np.asarray(flood.moves)[:] = saved["distances"], saved["moves"]
-    flood.ceiling = saved["ceiling"]
+    flood.ceiling, flood.expanded = saved["ceiling"], saved["expanded"]
     for x, y in saved["hops"]:
         add_cell(&flood.hops, x, y)
     queue_reset(queue, saved["buckets"][0], saved["buckets"][1], False)

@@ -48,10 +48,6 @@ cdef inline bint has_next_waypoint(Mover mover) noexcept:
     return mover.body.leg == ROUTE and mover.body.index + 1 < mover.route.route.count
 
 
-cdef inline Point next_waypoint(Mover mover) noexcept:
-    return (<Point*>mover.route.route.items)[mover.body.index + 1]
-
-
 cdef inline double distance_to_range(Body* body, Point way) noexcept:
     """How far along a unit vector the body comes within range of its goal."""
     cdef Point offset = minus(body.goal, body.position)

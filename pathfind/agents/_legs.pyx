@@ -151,9 +151,10 @@ cdef class Legs:
         cdef Point here = body.goal
         body.goal = body.searched = next_stop(mover)
         body.stop_index = (body.stop_index + 1) % mover.stops.route.count
-        body.leg, body.outdated, body.next_search, body.hemmed = NO_LEG, True, 0, False
+        body.leg, body.outdated, body.next_search = NO_LEG, True, 0
+        body.hemmed, body.pressed, body.circled = False, 0, 0
         if body.stop_index in mover.stops.jumps and mover.ground.linked(here, body.goal):
-            body.leg, body.aim, body.landing, body.leaps = STALE, body.position, body.goal, True
+            body.leg, body.aim, body.onward, body.leaps = STALE, body.position, body.goal, True
             return UNDER_WAY
         self.pilot.look(mover)
         return UNDER_WAY
@@ -167,14 +168,14 @@ cdef class Legs:
             for other in self.crowded:
                 touch = other.body.radius + body.radius
                 if other is not mover and other.body.group & body.avoids and (
-                    squared_gap(other.body.position, body.landing) < touch * touch
+                    squared_gap(other.body.position, body.onward) < touch * touch
                 ):
                     if other.body.errand == REST and not other.body.astray:
-                        make_room(other, body.landing, 1.1 * touch)
+                        make_room(other, body.onward, 1.1 * touch)
                     return UNDER_WAY
         if mover._listens:
-            self.reports.append((mover, "link", ((body.aim.x, body.aim.y), (body.landing.x, body.landing.y))))
-        body.position, body.leaps = body.landing, False
+            self.reports.append((mover, "link", ((body.aim.x, body.aim.y), (body.onward.x, body.onward.y))))
+        body.position, body.leaps = body.onward, False
         if body.leg == ROUTE:
             aim_at(mover, body.index + 1)
             if has_next_waypoint(mover) and not body.leaps:
@@ -194,11 +195,12 @@ cdef class Legs:
             if distance <= max(body.waypoint_radius, body.radius):
                 self.leap(mover)
         elif has_next_waypoint(mover):
-            if mover.ground.clear(body.position, next_waypoint(mover), body.radius):
+            if mover.ground.clear(body.position, body.onward, body.radius):
                 aim_at(mover, body.index + 1)
                 self.cut_corner(mover, near)
         elif body.leg == FIELD:
-            body.next_look = min(body.next_look, self.pilot.now + distance / (2 * body.pace + 1e-300))
+            if not same(body.onward, body.aim) and mover.ground.clear(body.position, body.onward, body.radius):
+                self.pilot.look(mover)
         elif has_next_stop(mover) and body.leg != STALE and body.failure == FOUND:
             if mover.ground.clear(body.position, next_stop(mover), body.radius):
                 self.pass_stop(mover)

@@ -9,6 +9,7 @@
 #
 # Times are in beats: how long the disc takes to move by its radius. That makes them fit any scale.
 
+from libc.limits cimport INT_MAX
 from libc.math cimport INFINITY, fabs, fmod, sqrt
 from libc.stdint cimport int32_t, uint64_t
 
@@ -74,9 +75,27 @@ cdef inline bint holds_goal(const Body* other, const Body* body) noexcept nogil:
     cdef double touch = other.radius + body.radius
     if not (other.phase == ARRIVED or other.waiting) or squared_gap(other.goal, body.goal) >= touch * touch:
         return False
-    if other.phase == ARRIVED and body.insists:  # round a wall, one who is ahead need not be nearer
+    if body.waiting:  # depths fall towards the goal, so no ring of them can wait for each other
+        return other.phase == ARRIVED or other.waiting < body.waiting
+    if body.insists:  # round a wall, one who is ahead need not be nearer
         return True
     return squared_gap(other.position, body.goal) < squared_gap(body.position, body.goal)
+
+
+cdef inline double throng_reach(const Body* body) noexcept nogil:
+    """How far a throng of all who share its goal would reach, in radii, if it lay to one side."""
+    return 2 + 2 * sqrt(body.company)
+
+
+cdef inline bint straggles(const Body* body) noexcept nogil:
+    """Whether it should look for a gap nearer to its goal, rather than add to a tail."""
+    cdef double reach = body.range + body.radius * throng_reach(body)
+    return body.errand != CHASE and squared_gap(body.position, body.goal) > reach * reach
+
+
+cdef inline double contact(const Body* body) noexcept nogil:
+    """One who waits does not set off again for a small gap, as that would unsettle all behind it."""
+    return 8 * CONTACT if body.waiting else CONTACT
 
 
 cdef inline bint outranks(const Disc* a, const Disc* b) noexcept nogil:
@@ -159,7 +178,7 @@ cdef inline void meet(Around* around, Disc* disc, Py_ssize_t owner, Point offset
     if space < -1.5 * GIVE * touch:
         around.squeeze = along(around.squeeze, normal, space)
         around.overlaps += 1
-    if space < disc.body.pace * around.dt + CONTACT * touch:
+    if space < disc.body.pace * around.dt + contact(disc.body) * touch:
         brushes = disc.body.stuck > 0 and disc.body.wall_for > 0 and dot(disc.body.wall, normal) < -0.98
         around.fences[around.fence_count] = Fence(normal, max(space + brushes * GIVE * touch, 0), owner)
         around.fence_count += 1
@@ -250,24 +269,32 @@ cdef inline Point choose_velocity(Around* around, Py_ssize_t me) noexcept nogil:
 
 cdef inline void settle(Around* around, Body* body, Point step) noexcept nogil:
     """Stop short of a goal that others have taken."""
-    cdef bint pressing = False
+    cdef int depth = INT_MAX
+    cdef bint no_room = False
     cdef const Body* other
     cdef double touch
     cdef Py_ssize_t k
     for k in range(around.fence_count if body.phase == MOVING else 0):
         other = around.discs[around.fences[k].owner].body
         touch = other.radius + body.radius
-        if around.fences[k].room - dot(step, around.fences[k].normal) < CONTACT * touch:
-            pressing |= holds_goal(other, body)
+        if around.fences[k].room - dot(step, around.fences[k].normal) < contact(body) * touch:
+            if holds_goal(other, body):
+                depth = min(depth, 1 if other.phase == ARRIVED else other.waiting + 1)
+                no_room |= other.gave_up
             body.hemmed |= other.phase != MOVING and body.errand != CHASE and (
                 gap(other.position, body.goal) < touch - 1e-3 * body.radius
             )
-    if pressing:
-        body.pressed = min(body.pressed + around.dt, 2 * SETTLES_AFTER * around.beat)
-    else:
-        body.pressed = max(body.pressed - 0.25 * around.dt, 0)
-    body.waiting = pressing and (body.waiting or body.pressed > SETTLES_AFTER * around.beat)
-    body.hemmed |= body.waiting and body.errand != CHASE
+    if body.pressed > 0 and straggles(body):
+        body.circled += around.dt
+    if depth == INT_MAX:
+        if body.errand == CHASE:
+            body.pressed = 0 if body.waiting else max(body.pressed - 0.25 * around.dt, 0)
+        body.waiting = 0
+    elif body.pressed <= SETTLES_AFTER * around.beat:
+        body.pressed += around.dt * (3 if body.insists else 1)
+    elif no_room or not straggles(body) or body.circled > 4 * throng_reach(body) * around.beat:
+        body.waiting, body.gave_up = depth, straggles(body)
+        body.hemmed |= body.errand != CHASE
 
 
 cdef inline void work_round(Around* around, Disc* disc, Point wish, Point step) noexcept nogil:
@@ -279,9 +306,11 @@ cdef inline void work_round(Around* around, Disc* disc, Point wish, Point step) 
     cdef Py_ssize_t k
     for k in range(around.fence_count if hampered else 0):
         other = &around.discs[around.fences[k].owner]
-        if dot(wish, around.fences[k].normal) <= around.fences[k].room or holds_goal(other.body, body):
+        if dot(wish, around.fences[k].normal) <= around.fences[k].room:
             continue
-        if other.underway:
+        if holds_goal(other.body, body):
+            turns |= straggles(body)
+        elif other.underway:
             turns |= body.veer > 0.5 and not body.insists
         elif other.body.pace == 0 or not other.body.avoids & body.group:
             turns, balked = True, 1

@@ -17,6 +17,10 @@ cdef enum:
     FIXED, AGENT, HAS_POSITION, HAS_POS, HAS_RECT, FUNCTION
 
 
+cdef inline bint is_plain(number) noexcept:
+    return type(number) is float or type(number) is int
+
+
 cdef int kind_of(target) except -1:
     if isinstance(target, tuple):
         return FIXED
@@ -43,7 +47,8 @@ cdef class Quarry:
         self.kind, self.source = kind_of(target), target
         if self.kind == FIXED:
             read_point(target, "target", &self.at)
-            self.source = self.point
+            if not (type(target) is tuple and is_plain(target[0]) and is_plain(target[1])):
+                self.source = self.point  # a copy that can be hashed, and that the game cannot change
         self.locate()
 
     @property
@@ -231,10 +236,12 @@ cdef class Mover:
 
     def _end(self, int phase):
         cdef Body* body = &self.body
+        body.gave_up &= phase == ARRIVED  # those who come later learn from it
         self.quarry, body.post, body.rank = None, body.position, INFINITY
         body.errand, body.phase, body.leg, body.pace = REST, <Phase>phase, NO_LEG, body.speed
-        body.queued = body.thwarted = body.leaps = body.waiting = body.hemmed = body.astray = False
-        body.stuck = body.beyond = body.veer = body.pressed = body.balked = body.trapped = body.era = 0
+        body.queued = body.thwarted = body.leaps = body.hemmed = body.astray = False
+        body.circled = body.company = 0
+        body.stuck = body.beyond = body.veer = body.pressed = body.balked = body.trapped = body.era = body.waiting = 0
 
     def _repath(self):
         self.body.outdated = True

@@ -41,8 +41,7 @@ cdef void aim_at(Mover mover, Py_ssize_t index) noexcept:
             body.beyond += gap(waypoint(route, i - 1), waypoint(route, i))
     body.leg, body.index, body.aim = ROUTE, index, waypoint(route, index)
     body.leaps = is_jump(route, index + 1)
-    if body.leaps:
-        body.landing = waypoint(route, index + 1)
+    body.onward = waypoint(route, min(index + 1, route.route.count - 1))
 
 
 cdef inline void lose_way(Body* body, bint may_walk_on) noexcept:
@@ -151,7 +150,7 @@ cdef bint touched(Mover mover) noexcept:
         return True
     enclose(&low, &high, body.aim)
     if body.leaps:
-        enclose(&low, &high, body.landing)
+        enclose(&low, &high, body.onward)
     if body.leg == ROUTE:
         for i in range(body.index + 1, mover.route.route.count):
             enclose(&low, &high, waypoint(mover.route, i))
@@ -269,7 +268,7 @@ cdef class Pilot:
             if not ground.clear(body.position, body.aim, body.radius):
                 lose_way(body, False)
                 spoilt = True
-            elif (body.leaps and not ground.linked(body.aim, body.landing)) or (
+            elif (body.leaps and not ground.linked(body.aim, body.onward)) or (
                 body.leg == ROUTE and not rest_is_open(mover)
             ):
                 lose_way(body, True)

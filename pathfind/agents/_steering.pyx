@@ -2,12 +2,11 @@
 
 from libc.math cimport INFINITY, ceil, fabs, sqrt
 
-from pathfind.agents._body cimport FOLLOW, NO_LEG, REST, STRAIGHT, Body
+from pathfind.agents._body cimport FIELD, FOLLOW, NO_LEG, REST, ROUTE, STRAIGHT, Body
 from pathfind.agents._crowd cimport WALL_FENCES, take_step
 from pathfind.agents._fence cimport Fence
 from pathfind.agents._legs cimport (
     BALKED, THERE, UNDER_WAY, attend, distance_to_range, has_next_stop, has_next_waypoint, in_range,
-    next_waypoint,
 )
 from pathfind.agents._mover cimport Mover
 from pathfind.agents._pilot cimport has_news
@@ -85,7 +84,7 @@ cdef inline int choose_want(Legs legs, Mover mover, double dt) except -1:
     """The velocity that a steered mover would have if it were alone."""
     cdef Body* body = &mover.body
     cdef double near = max(body.waypoint_radius, 2 * body.radius + body.pace * dt), length, room
-    cdef Point way, onward
+    cdef Point way
     body.want = point(0, 0)
     if body.errand == REST:
         if body.astray or body.rank != INFINITY:
@@ -102,11 +101,10 @@ cdef inline int choose_want(Legs legs, Mover mover, double dt) except -1:
     way = minus(body.aim, body.position)
     length = norm(way)
     if length < body.pace * dt and has_next_waypoint(mover) and not body.leaps:
-        way = along(way, capped(minus(next_waypoint(mover), body.aim), body.pace * dt - length), 1)
-    elif body.crowded and has_next_waypoint(mover) and not body.leaps:
+        way = along(way, capped(minus(body.onward, body.aim), body.pace * dt - length), 1)
+    elif body.crowded and (body.leg == ROUTE or body.leg == FIELD) and not body.leaps:
         # In company it takes corners wide, which leaves room for another abreast.
-        onward = minus(next_waypoint(mover), body.aim)
-        way = along(way, outwards(way, onward), min(2 * body.radius, 0.5 * length))
+        way = along(way, outwards(way, minus(body.onward, body.aim)), min(2 * body.radius, 0.5 * length))
     room = length = norm(way)
     if length > 0 and body.leg != NO_LEG:
         way = times(way, 1 / length)

@@ -257,9 +257,7 @@ class Agent(Mover, Actor):
                     old.given = world._ticks
                     return
             quarry = Quarry(target)
-            # A tuple is kept as it is, to be known again at a glance. Other pairs may change, and are copied.
-            kept = target if type(target) is tuple else quarry.source
-            order = self._make_order(kind, kept, options, on_arrive, on_blocked)
+            order = self._make_order(kind, quarry.source, options, on_arrive, on_blocked)
             if not (self._goes_on(kind, options, ground) and self._keeps_course(order, quarry)):
                 self._start(order)
                 self._head_for(kind, quarry, ground, options)

@@ -37,6 +37,7 @@ MAX_AGENTS = 1_000_000
 MAX_GROUPS = 64
 EVERY_GROUP = 2**MAX_GROUPS - 1
 NO_LIMIT = 2**53
+THOUGHTS_PER_TICK, THOUGHTS_PER_SECOND = 50, 6  # of those who flee or wander; the second is per agent
 STEPS_PER_TICK = 1_000_000  # walkers who would take more catch up in the next tick
 ROUNDING = 1e-9  # seconds by which a sum of frame times may fall short of a step's end
 
@@ -262,8 +263,9 @@ class World:
     def _think(self, dt: float) -> None:
         """Run the machines, and let those who flee or wander pick where to go."""
         self._guarded(self._machines.update, dt)
-        due = []
-        while alarm := self._alarms.pop(self._engine.now):
+        due: list[Agent] = []
+        most = THOUGHTS_PER_TICK + THOUGHTS_PER_SECOND * dt * len(self._agents)
+        while len(due) < most and (alarm := self._alarms.pop(self._engine.now)):
             due.append(alarm[1])
         for agent in due:
             self._guarded(_roaming.think, agent)

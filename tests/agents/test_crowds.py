@@ -91,6 +91,26 @@ def test_a_throng_settles_round_one_goal(order):
     assert order == "chase" or all_arrived(world)
 
 
+def test_chasers_settle_round_a_corner_and_move_up_when_the_front_is_gone():
+    world = pf.World(pf.Grid.from_text("..#.........\n" * 6 + "............\n" * 3))
+    for index in range(40):
+        agent = world.add_agent((4.5 + index % 7, 0.5 + index // 7), speed=3, radius=0.4, avoid=True)
+        agent.chase((1, 0.5), stop_distance=0.5)
+    for _ in range(2):
+        frames = run(world, lambda: False, 400)[2]
+        assert (frames[-30] == frames[-1]).all()
+        assert any(agent.state == "arrived" for agent in world.agents)
+        for agent in world.agents:
+            if agent.position[0] < 2:
+                world.remove(agent)
+
+
+def test_a_single_file_gathers_round_its_goal_and_leaves_no_tail():
+    world = crowd(None, [(-1.2 * index, 0) for index in range(60)], [(10, 0)] * 60)
+    assert run(world, lambda: all_arrived(world), 1200)[0] <= 1200
+    assert np.hypot(*(world.positions - (10, 0)).T).max() < 11
+
+
 def test_two_that_avoid_each_other_arrive_when_they_touch():
     world = pf.World()
     hero, monster = (world.add_agent((x, 0), speed=3, radius=0.5, avoid=True) for x in (5, 0))

@@ -1,5 +1,6 @@
 """Random maps, bodies and frame rates, with the map's own search as the judge of what can be reached."""
 
+import pickle
 from math import dist
 
 import numpy as np
@@ -76,3 +77,46 @@ def test_every_order_ends_as_the_search_says_and_no_wall_is_entered(seed):
                 not route.found
                 or dist(agent.position, agent.target) < dist(route[-1], agent.target) + 0.25 * unit
             )
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_any_mix_of_calls_keeps_a_world_and_its_copies_in_step(seed):
+    worlds = [scene(seed * 4 + 1)[2] for _ in range(2)]
+    for step in range(150):
+        if step % 10 == 0:
+            worlds[1] = pickle.loads(pickle.dumps(worlds[1]))
+        for world in worlds:
+            meddle(world, np.random.default_rng([seed, step]))
+        first, second = ((each.positions.tobytes(), [w.position for w in each.walkers]) for each in worlds)
+        assert first == second
+
+
+def meddle(world, random):
+    grid, unit = world.nav, world.nav.cell_size
+    cell, place = random.integers(grid.width, size=2), (random.random(2) * 1.2 - 0.1) * grid.width * unit
+    newcomer = world.add_agent(
+        place, speed=5 * unit, radius=random.random() * unit, avoid=random.random() < 0.5
+    )
+    agent, leader = world.agents[random.integers(len(world.agents))], world.agents[0]
+    if not world.walkers:
+        world.add_walker(cell, speed=5, reserve=True)
+    actions = [
+        lambda: agent.navigate_to(place, max_nodes=random.choice([5, None]), partial=True),
+        lambda: [each.chase(leader, stop_distance=unit) for each in world.agents[1:]],
+        lambda: agent.follow([place, place[::-1], (unit, unit)], loop=True),
+        lambda: agent.flee(place, distance=5 * unit),
+        lambda: agent.wander(distance=3 * unit, pause=0),
+        lambda: setattr(agent, "position", place),
+        lambda: world.remove(agent),
+        lambda: grid.set_cost(cell, random.choice([0, 0.5, 3])),
+        lambda: world.walkers[0].walk_to(cell).push("E", pf.Teleport(cell[::-1])),
+        lambda: world.walkers[0].teleport_to(cell),
+        world.walkers[0].step,
+        agent.repath,
+        agent.stop,
+    ]
+    actions[random.integers(len(actions))]()
+    assert all(np.isfinite(np.asarray(each.path)).all() for each in world.agents)
+    if len(world.agents) > 25:
+        world.remove(newcomer)
+    world.tick(random.choice([0.01, 0.1, 0.6]))
