@@ -1,18 +1,26 @@
-"""Compiles every .pyx module. Set PATHFIND_CHECKED=1 for bounds checks, AddressSanitizer and UBSan."""
+"""Compiles every .pyx module.
+
+PATHFIND_CHECKED=1 adds bounds checks, AddressSanitizer and UBSan. Use it on a copy of the source, since a
+later plain build would take its C files for current.
+"""
 
 import os
 import sys
+import sysconfig
 from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 
 CHECKED = os.environ.get("PATHFIND_CHECKED") == "1"
+JOBS = min(os.cpu_count() or 1, 16)
 SHARED_RUNTIME = "pathfind.core._cython"  # one copy of the memoryview code, not one per module
 
 # Fused multiply-adds would make positions differ between platforms.
 if sys.platform == "win32":
-    compile_args, link_args = ["/O2", "/fp:strict"], []
+    compile_args, link_args = ["/O2", "/fp:strict", "/D_USE_MATH_DEFINES"], []
+    if sysconfig.get_config_var("Py_GIL_DISABLED"):
+        compile_args.append("/DPy_GIL_DISABLED=1")  # both kinds of Python share their headers on Windows
 elif CHECKED:
     link_args = ["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"]
     compile_args = ["-O1", "-g1", "-fno-wrapv", "-ffp-contract=off", *link_args]
@@ -28,28 +36,31 @@ def extension(source: Path) -> Extension:
         ".".join(source.with_suffix("").parts),
         [source.as_posix()],
         include_dirs=["include"],
+        depends=sorted(header.as_posix() for header in Path("include").glob("*.h")),
         extra_compile_args=compile_args,
         extra_link_args=link_args,
     )
 
 
-sources = [Path(*SHARED_RUNTIME.split(".")).with_suffix(".c"), *sorted(Path("pathfind").rglob("*.pyx"))]
-setup(
-    ext_modules=cythonize(
-        [extension(source) for source in sources],
-        shared_utility_qualified_name=SHARED_RUNTIME,
-        force=CHECKED,
-        compiler_directives={
-            "language_level": 3,
-            "boundscheck": CHECKED,
-            "initializedcheck": CHECKED,
-            "wraparound": False,
-            "cdivision": True,
-            "auto_pickle": False,
-            "annotation_typing": False,
-            "embedsignature": False,
-            "freethreading_compatible": True,
-        },
-    ),
-    options={"build_ext": {"parallel": os.cpu_count()}},
-)
+if __name__ == "__main__":  # Cython's worker processes may import this file
+    sources = [Path(*SHARED_RUNTIME.split(".")).with_suffix(".c"), *sorted(Path("pathfind").rglob("*.pyx"))]
+    setup(
+        ext_modules=cythonize(
+            [extension(source) for source in sources],
+            shared_utility_qualified_name=SHARED_RUNTIME,
+            force=CHECKED,
+            nthreads=JOBS,
+            compiler_directives={
+                "language_level": 3,
+                "boundscheck": CHECKED,
+                "initializedcheck": CHECKED,
+                "wraparound": False,
+                "cdivision": True,
+                "auto_pickle": False,
+                "annotation_typing": False,
+                "embedsignature": False,
+                "freethreading_compatible": True,
+            },
+        ),
+        options={"build_ext": {"parallel": JOBS}},
+    )

@@ -1,0 +1,120 @@
+"""Whole ticks of crowds and chasers, beside pyrvo's step and a plain Python loop."""
+
+from collections.abc import Iterator
+from math import hypot
+
+import numpy as np
+import pyrvo
+from scipy.ndimage import label
+
+import pathfind as pf
+
+from .harness import Row, open_cells, timed
+
+FRAME = 1 / 120
+
+
+def crowd_row(count: int, steps: int) -> Row:
+    """A jittered lattice whose goals are the shuffled starts. Only pyrvo's `do_step` is timed."""
+    random = np.random.default_rng(1)
+    side = int(np.ceil(count**0.5))
+    starts = 2.5 * np.column_stack(np.divmod(np.arange(count), side)) + random.uniform(-0.4, 0.4, (count, 2))
+    goals = random.permutation(starts)
+    world = pf.World(pf.Grid.empty(3 * side + 10, 3 * side + 10, origin=(-5, -5)))
+    peer = pyrvo.RVOSimulator()
+    peer.set_time_step(0.1)
+    peer.set_agent_defaults(5.0, 10, 2.0, 2.0, 0.5, 1.5)
+    for start, goal in zip(starts.tolist(), goals.tolist(), strict=True):
+        world.add_agent(start, speed=1.5, radius=0.5, avoid=True).navigate_to(goal)
+        peer.add_agent(tuple(start))
+    ours = theirs = 0.0
+    for _ in range(steps):
+        for index, (x, y) in enumerate(goals.tolist()):
+            at = peer.get_agent_position(index)
+            scale = 1.5 / max(hypot(x - at.x, y - at.y), 1.5)
+            peer.set_agent_pref_velocity(index, ((x - at.x) * scale, (y - at.y) * scale))
+        theirs += timed(peer.do_step, steps, 1)
+    for _ in range(steps):
+        ours += timed(lambda: world.tick(0.1), steps, 1)
+    return Row(f"crowd of {count:,}, tick", ours, "pyrvo do_step", theirs, 5 if count >= 1000 else None)
+
+
+class Monster:
+    def __init__(self, x: float, y: float) -> None:
+        self.x, self.y, self.speed = x, y, 4.0
+
+
+def move_through_walls(monsters: list[Monster], hero_x: float, hero_y: float, dt: float) -> None:
+    for monster in monsters:
+        dx, dy = hero_x - monster.x, hero_y - monster.y
+        distance = hypot(dx, dy)
+        if distance > 1:
+            step = monster.speed * dt / distance
+            monster.x += dx * step
+            monster.y += dy * step
+
+
+def open_places(is_open: np.ndarray, count: int) -> list[list[float]]:
+    """Centres of random cells in the map's largest region."""
+    regions = label(is_open)[0]
+    cells = np.argwhere(regions == np.bincount(regions[is_open]).argmax())[:, ::-1]
+    return (np.random.default_rng(1).choice(cells, count) + 0.5).tolist()
+
+
+def tick_times(world: pf.World, ticks: int) -> np.ndarray:
+    return np.array([timed(lambda: world.tick(FRAME), repeats=1) for _ in range(ticks)])
+
+
+def chase_rows(name: str, is_open: np.ndarray, count: int, ticks: int, targets: bool) -> Iterator[Row]:
+    """Every tick counts, from the one in which the orders are given."""
+    places = open_places(is_open, count + 10)
+    world = pf.World(pf.Grid(is_open))
+    hero = world.add_agent(places[0], speed=8, radius=0.4)
+    hero.follow(places[:10], loop=True)
+    for place in places[10:]:
+        world.add_agent(place, speed=4, radius=0.4).chase(hero, stop_distance=1)
+    times = tick_times(world, ticks)
+    monsters = [Monster(*place) for place in places[10:]]
+    loop = timed(lambda: move_through_walls(monsters, *hero.position, FRAME), repeats=20)
+    work = f"{count:,} chasers on {name}"
+    yield Row(f"{work}, mean tick", times.mean(), "Python loop", loop, 2 if targets else None)
+    yield Row(
+        f"{work}, 99th percentile", np.percentile(times, 99), "Python loop", loop, 0.5 if targets else None
+    )
+    yield Row(f"{work}, worst tick", times.max(), "Python loop", loop)
+
+
+def order_rows(name: str) -> Iterator[Row]:
+    is_open = open_cells(name)
+    places = open_places(is_open, 2000)
+    world = pf.World(pf.Grid(is_open))
+    pairs = [(world.add_agent(places[i], speed=4, radius=0.4), tuple(places[-1 - i])) for i in range(1000)]
+
+    def give_orders() -> None:
+        for agent, goal in pairs:
+            agent.navigate_to(goal)
+
+    yield Row("navigate_to, a new order", timed(give_orders, 1000, 1))
+    yield Row("navigate_to, the same order again", timed(give_orders, 1000))
+    yield Row(f"1,000 orders in one frame on {name}, worst tick", tick_times(world, 200).max())
+
+
+def machine_row() -> Row:
+    chart = pf.Chart(pf.State("wait", duration=1000, then="done", on={"poke": "done"}), pf.State("done"))
+    world = pf.World()
+    for _ in range(10_000):
+        world.add_machine(chart.start(None))
+    return Row("10,000 waiting machines, tick", tick_times(world, 1000).mean())
+
+
+def run(quick: bool) -> Iterator[Row]:
+    for count, steps in ((100, 100), (1000, 100), (10_000, 20 if quick else 100)):
+        yield crowd_row(count, steps)
+    ticks = 600 if quick else 3600
+    for name in ("Aftershock",) if quick else ("Aftershock", "AR0011SR", "gardenofwar"):
+        yield from chase_rows(name, open_cells(name), 5000, ticks, targets=True)
+    yield from chase_rows(
+        "120x90 of den520d", open_cells("den520d")[60:150, 60:180], 20, ticks, targets=False
+    )
+    yield from order_rows("Aftershock")
+    yield machine_row()

@@ -1,0 +1,70 @@
+"""What every benchmark shares: the clock, the maps and the result rows.
+
+Each `bench_*.py` has `run(quick: bool) -> Iterator[Row]`, and `python -m benchmarks NAME` runs it.
+"""
+
+import gc
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import geometric_mean
+from time import thread_time
+
+import numpy as np
+
+DATA = Path(os.environ.get("PATHFIND_DATA", Path(__file__).parents[2] / "shared" / "data"))
+Query = tuple[tuple[int, int], tuple[int, int]]
+
+
+@dataclass(frozen=True)
+class Row:
+    """One measurement in seconds per operation, beside a peer's where there is one."""
+
+    work: str
+    ours: float
+    peer: str = ""
+    theirs: float | None = None
+    target: float | None = None  # the least ratio that we aim for
+
+    @property
+    def ratio(self) -> float | None:
+        return None if self.theirs is None else self.theirs / self.ours
+
+
+def summary(work: str, rows: Iterable[Row], target: float | None = None) -> Row:
+    """The geometric mean of rows that share a peer."""
+    rows = list(rows)
+    ours, theirs = geometric_mean(r.ours for r in rows), geometric_mean(r.theirs for r in rows)
+    return Row(work, ours, rows[0].peer, theirs, target)
+
+
+def timed(work: Callable[[], object], operations: int = 1, repeats: int = 3, clock=thread_time) -> float:
+    """The best of several runs, in CPU seconds per operation."""
+    best = float("inf")
+    gc.disable()
+    try:
+        for _ in range(repeats):
+            began = clock()
+            work()
+            best = min(best, clock() - began)
+    finally:
+        gc.enable()
+    return best / operations
+
+
+def map_file(name: str) -> Path:
+    return next(DATA.glob(f"movingai/*/{name}.map"))
+
+
+def open_cells(name: str) -> np.ndarray:
+    """A Moving AI map as a boolean array, true where walkable."""
+    rows = map_file(name).read_text().split()[7:]
+    return np.isin(np.array([list(row) for row in rows]), [".", "G"])
+
+
+def scenario_queries(name: str, count: int = 100, shift: int = 0) -> list[Query]:
+    """Evenly spread queries of a map's scenario file. Another `shift` gives other queries."""
+    lines = Path(f"{map_file(name)}.scen").read_text().splitlines()[1:]
+    picked = [lines[(i * len(lines) // count + shift) % len(lines)].split()[4:8] for i in range(count)]
+    return [((int(sx), int(sy)), (int(gx), int(gy))) for sx, sy, gx, gy in picked]

@@ -1,0 +1,36 @@
+"""Navigation and game AI for 2D games: grids, navmeshes, agents, crowds and state machines."""
+
+from typing import TYPE_CHECKING
+
+from . import agents, core, fsm, grid, levels, mesh
+from .agents import *
+from .core import *
+from .fsm import *
+from .grid import *
+from .levels import *
+from .mesh import *
+
+__version__ = "0.1.0"
+
+__all__ = ["Canvas", "Drawer", "Picture", "as_text"]
+__all__ += core.__all__
+__all__ += grid.__all__
+__all__ += mesh.__all__
+__all__ += fsm.__all__
+__all__ += agents.__all__
+__all__ += levels.__all__
+
+if TYPE_CHECKING:
+    from .draw import Canvas, Drawer, Picture, as_text
+else:
+
+    def __getattr__(name):
+        """Drawing is loaded at first use, since a shipped game has no need of it."""
+        if name not in __all__:
+            raise AttributeError(f"module 'pathfind' has no attribute {name!r}")
+        from . import draw
+
+        return getattr(draw, name)
+
+    def __dir__():
+        return sorted({*globals(), *__all__})

@@ -1,0 +1,265 @@
+"""A flow field on a grid. Agents follow the last finished flood while the next is filled in slices.
+
+A flood goes on through edits, and may then be wrong near them. That is safe, since every leg that is taken
+from it is checked against the map as it is.
+"""
+
+cimport cython
+from libc.math cimport INFINITY
+from libc.stdint cimport int64_t
+
+from pathfind.agents._body cimport Body
+from pathfind.agents._grid_ground cimport GridGround
+from pathfind.agents._ground cimport GUIDED, PENDING, UNGUIDED, Flow
+from pathfind.agents._plane cimport gap, same
+from pathfind.core._heap cimport HeapEntry, heap_push
+from pathfind.core._path cimport Cell, Route, route_add_point, route_mark_jump
+from pathfind.core._queue cimport RING, Queue, queue_push, queue_reset
+from pathfind.core._read cimport Point, read_point
+from pathfind.grid._flood cimport Flood, new_flood
+from pathfind.grid._ground cimport Ground as Footing
+from pathfind.grid._regions cimport add_cell
+from pathfind.grid._router cimport Router, block_middle, block_under, to_cells, to_world
+from pathfind.grid._sight cimport body_passes, segment_cost
+from pathfind.grid._steps cimport BY_LINK, NO_STEP, pack, unpack
+from pathfind.grid._store cimport end_read
+from pathfind.grid._terrain cimport Terrain, at, inside
+
+import numpy as np
+
+from pathfind.core.errors import InvalidValueError
+
+cdef enum:
+    LOOK_AHEAD = 24  # cells
+    CELLS_PER_NODE = 3  # a flood fills so many in the time that a search takes for a node
+
+cdef double REFRESH_EVERY = 0.375  # seconds, at the least
+cdef double SNAP = 8  # cells within which a free place stands in for a target that is in a wall
+
+
+cdef struct Fill:  # what a flood was begun for
+    Point goal
+    int64_t version
+    bint exact  # it leads to the target, rather than to a stand-in
+
+
+@cython.final
+cdef class GridFlow(Flow):
+    cdef GridGround ground
+    cdef int size
+    cdef bint solid
+    cdef Flood front, back
+    cdef Fill shown, filling
+    cdef bint busy  # `back` is being filled
+    cdef bint wanted  # somebody has asked the way since the last flood began
+    cdef double farthest, was_farthest  # the greatest distance asked for, since and before that
+    cdef double next_fill
+
+    def __cinit__(self, GridGround ground not None, int size_class):
+        self.ground, self.size, self.solid = ground, max(size_class // 2, 1), size_class % 2
+        self.wanted, self.farthest = True, INFINITY
+
+    @property
+    def ready(self):
+        return self.front is not None
+
+    cdef inline bint is_stale(self, Point goal) noexcept:
+        return self.shown.version != self.ground.version or not self.ground.same_spot(self.shown.goal, goal)
+
+    cdef inline double distance(self, Cell cell) noexcept:
+        if not inside(self.ground.terrain, cell.x, cell.y):
+            return INFINITY
+        return self.front.distances[at(self.ground.terrain, cell.x, cell.y)]
+
+    cdef inline Point middle(self, Cell cell) noexcept:
+        return to_world(&self.ground.frame, block_middle(self.size, cell))
+
+    cdef int guide(self, Body* body) except -1:
+        """Aim at the furthest of the next cells downhill that the body can go straight to, for no more."""
+        cdef Terrain terrain = self.ground.terrain
+        cdef Point here = to_cells(&self.ground.frame, body.position), there
+        cdef double radius = body.radius / self.ground.unit, distance, lead_in = 0
+        cdef Cell cells[LOOK_AHEAD + 1]
+        cdef Cell cell
+        cdef int count = 0, move = 0, index, seen = -1, hidden
+        self.wanted = True
+        if not body_passes(terrain, here, here, radius):
+            return UNGUIDED
+        if self.front is None:
+            return PENDING
+        cell = cells[0] = block_under(terrain, self.size, here)
+        distance = self.distance(cell)
+        self.farthest = max(self.farthest, distance)
+        cdef int lost = PENDING if self.is_stale(body.goal) else UNGUIDED
+        if distance == INFINITY:
+            return PENDING if self.front.ceiling < INFINITY else lost
+        if not self.shown.exact and (not body.partial or distance < 2 * terrain.least_cost):
+            return lost
+        while count < LOOK_AHEAD:
+            move = self.front.step_from(&cell)
+            if move >= NO_STEP:
+                break
+            count += 1
+            cells[count] = cell
+        if not count and move == NO_STEP:
+            return lost
+        if not self.ground.even:
+            lead_in = segment_cost(terrain, here, block_middle(self.size, cells[0]))
+        index, hidden = count, count + 1
+        while hidden - seen > 1 + seen // 3:  # the further it sees, the less the last cell matters
+            there = block_middle(self.size, cells[index])
+            if body_passes(terrain, here, there, radius) and (
+                self.ground.even or index <= 1
+                or segment_cost(terrain, here, there) <= lead_in + distance - self.distance(cells[index])
+            ):
+                seen = index
+            else:
+                hidden = index
+            index = (seen + hidden + 1) // 2
+        if seen < 0:
+            return lost
+        cdef Point aim = self.middle(cells[seen])
+        cdef bint leaps = seen == count and move == BY_LINK
+        if not self.ground.linked(aim, self.middle(cell)) if leaps else same(aim, body.position):
+            return lost
+        body.aim, body.leaps, body.landing = aim, leaps, self.middle(cell)
+        body.beyond = self.distance(cells[seen]) / terrain.base_cost * self.ground.unit
+        return GUIDED
+
+    cdef int extend(self, const Body* body, Route* route) except -1:
+        cdef Cell cell = block_under(self.ground.terrain, self.size, to_cells(&self.ground.frame, body.aim))
+        cdef Point last = body.aim, here
+        cdef int move, move_before = NO_STEP
+        if self.front is None or self.distance(cell) == INFINITY:
+            return 0
+        route.cost += self.distance(cell) * self.ground.unit
+        while True:
+            move = self.front.step_from(&cell)
+            here = self.shown.goal if move == NO_STEP and self.shown.exact else self.middle(cell)
+            if move == BY_LINK:
+                route_mark_jump(route, route.count)
+            else:
+                route.length += gap(last, here)
+                route.count -= move == move_before < NO_STEP
+            if not same(last, here):
+                route_add_point(route, here.x, here.y)
+            if move == NO_STEP:
+                return 0
+            last, move_before = here, move
+
+    def is_due(self, goal, double now):
+        """Whether it has cells to fill. If a new flood is called for, this begins it."""
+        cdef Point target
+        if self.busy or not self.wanted or now < self.next_fill:
+            return self.busy
+        read_point(goal, "goal", &target)
+        self.ground.revision()
+        if self.front is None or self.is_stale(target) or self.farthest > self.front.ceiling:
+            self.begin(target)
+            self.next_fill = now + REFRESH_EVERY
+        return self.busy
+
+    cdef int begin(self, Point goal) except -1:
+        cdef Footing footing = self.ground.grid.begin_read(self.size, self.solid)
+        cdef Point spot = to_cells(&self.ground.frame, goal)
+        cdef Router router
+        try:
+            if self.back is None:
+                self.back = new_flood(footing.terrain)
+            self.back.terrain = footing.terrain
+            # It need only reach those who follow it, with room for the target to run from them.
+            self.back.begin(
+                1.25 * max(self.farthest, self.was_farthest) + LOOK_AHEAD * footing.terrain.base_cost, False
+            )
+            self.filling = Fill(goal, footing.source.version, body_passes(footing.source, spot, spot, 0))
+            router = footing.take()
+            if router.place(&spot, 0.5 * self.size, SNAP + self.size):
+                self.back.seed(block_under(footing.terrain, self.size, spot), 0)
+            footing.give(router)
+        finally:
+            end_read(self.ground.grid)
+        self.busy, self.wanted, self.was_farthest, self.farthest = True, False, self.farthest, 0
+        return 0
+
+    def advance(self, int64_t nodes):
+        """Whether the flood is finished, and the nodes used."""
+        if not self.busy:
+            return False, 0
+        cdef Footing footing = self.ground.grid.begin_read(self.size, self.solid)
+        cdef int64_t before = self.back.expanded
+        try:
+            self.back.terrain = footing.terrain
+            self.busy = not self.back.advance(nodes * CELLS_PER_NODE)
+        finally:
+            end_read(self.ground.grid)
+        nodes = (self.back.expanded - before) // CELLS_PER_NODE
+        if not self.busy:
+            self.front, self.back, self.shown = self.back, self.front, self.filling
+        return not self.busy, nodes
+
+    def save(self):
+        return (
+            self.shown, self.filling, self.busy, self.wanted, self.farthest, self.was_farthest,
+            self.next_fill, save_flood(self.front), save_flood(self.back if self.busy else None),
+        )
+
+    def load(self, saved):
+        (
+            self.shown, self.filling, self.busy, self.wanted, self.farthest, self.was_farthest,
+            self.next_fill, front, back,
+        ) = saved
+        self.front, self.back = load_flood(self.ground.terrain, front), load_flood(self.ground.terrain, back)
+        self.busy &= self.back is not None
+
+
+cdef object save_flood(Flood flood):
+    """With the open cells in the order in which they will be expanded, since that settles ties."""
+    if flood is None:
+        return None
+    cdef Queue* queue = &flood.queue
+    cdef int bucket, entry
+    cdef Cell cell
+    cdef HeapEntry far
+    waiting = []
+    for bucket in range(RING):
+        entry = queue.heads[(queue.cursor + bucket) % RING]
+        while entry:
+            cell = unpack(queue.entries[entry].item)
+            waiting.append((bucket, queue.entries[entry].key, cell.x, cell.y))
+            entry = queue.entries[entry].next
+    waiting.reverse()
+    for far in queue.far.entries[:queue.far.size]:
+        cell = unpack(far.item)
+        waiting.append((RING, far.key, cell.x, cell.y))
+    distances = np.array(flood.distances)
+    return {
+        "distances": distances,
+        "moves": np.where(distances < INFINITY, flood.moves, np.uint8(NO_STEP)),
+        "hops": [(cell.x, cell.y) for cell in flood.hops.items[:flood.hops.count]],
+        "ceiling": flood.ceiling,
+        "buckets": (queue.floor, queue.width),
+        "waiting": waiting,
+    }
+
+
+cdef Flood load_flood(Terrain terrain, saved):
+    if saved is None:
+        return None
+    cdef Flood flood = new_flood(terrain)
+    cdef Queue* queue = &flood.queue
+    cdef int bucket, x, y
+    cdef double key
+    np.asarray(flood.distances)[:], np.asarray(flood.moves)[:] = saved["distances"], saved["moves"]
+    flood.ceiling = saved["ceiling"]
+    for x, y in saved["hops"]:
+        add_cell(&flood.hops, x, y)
+    queue_reset(queue, saved["buckets"][0], saved["buckets"][1], False)
+    for bucket, key, x, y in saved["waiting"]:
+        if not inside(terrain, x, y):
+            raise InvalidValueError("This saved world is damaged: its flow field does not fit its grid.")
+        if bucket >= RING:
+            heap_push(&queue.far, key, pack(x, y))
+        else:
+            queue_push(queue, queue.floor + (bucket + 0.5) * queue.width, pack(x, y))
+            queue.entries[queue.size - 1].key = key
+    return flood

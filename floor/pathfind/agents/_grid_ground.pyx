@@ -1,0 +1,259 @@
+"""A grid as agents see it, and searches on it that run in slices."""
+
+cimport cython
+from libc.math cimport INFINITY, ceil, fabs, floor
+from libc.stdint cimport int64_t
+
+from pathfind.agents._fence cimport Fence
+from pathfind.agents._ground cimport Job
+from pathfind.agents._plane cimport along, gap, minus, point, squared_gap
+from pathfind.core._path cimport Cell, Path, path_from, route_add_point, route_mark_jump
+from pathfind.core._read cimport read_point
+from pathfind.grid._ground cimport Ground as Footing
+from pathfind.grid._router cimport Router, Trip, block_middle, block_under, body_size, to_cells, to_world
+from pathfind.grid._search cimport UNLIMITED
+from pathfind.grid._sight cimport TOUCH, body_passes, floor_of, line_is_clear, on_map, segment_cost
+from pathfind.grid._steps cimport same_cell
+from pathfind.grid._store cimport begin_look, end_read
+from pathfind.grid._terrain cimport OPAQUE, WALL, Box, Link, link_cost
+
+cdef double SKIN = 1e-6  # cells; a point keeps this far from a wall's face, along which it could not slide
+cdef double SNAP = 8
+cdef Py_ssize_t CELLS_PER_FOLLOWER = 8192, FEWEST_FOLLOWERS = 8
+cdef int64_t FIELD_CELLS = 1 << 24  # in all fields together, at 18 bytes each
+cdef double CELLS_PER_NODE = 2  # tracing and smoothing so much of a route takes as long as a node
+
+
+cdef inline Cell cell_under(GridGround ground, Point at) noexcept:
+    """The cell that holds a point in world units, or one just off the map."""
+    at = to_cells(&ground.frame, at)
+    return Cell(
+        floor_of(min(max(at.x + TOUCH, -1.0), ground.terrain.width)),
+        floor_of(min(max(at.y + TOUCH, -1.0), ground.terrain.height)),
+    )
+
+
+cdef inline double room_to_next_line(double centre, double move, double radius) noexcept:
+    """How far a body's leading edge may go on one axis before it enters another row or column."""
+    if move < 0:
+        centre = -centre
+    return max(ceil(centre + radius - 2 * TOUCH) - centre - radius, 0)
+
+
+cdef bint stays_on_block(Terrain terrain, Point start, Point end, double radius) noexcept:
+    """Searches put a body of even size on a corner of cells, where it may sway over one-way edges."""
+    cdef int size = body_size(radius)
+    return (
+        line_is_clear(terrain, start, end, radius, WALL, False)
+        and body_passes(terrain, end, end, radius)
+        and same_cell(block_under(terrain, size, start), block_under(terrain, size, end))
+    )
+
+
+@cython.final
+cdef class GridGround(Ground):
+    def __cinit__(self, Store grid not None):
+        self.terrain = begin_look(grid)
+        end_read(grid)
+        self.nav = self.grid = grid
+        self.frame, self.unit = grid.frame, grid.frame.cell_size
+
+    cdef int enter(self) except -1:
+        begin_look(self.grid)
+        self.version, self.even = self.terrain.version, not self.terrain.uneven_count
+        self.least_rate = self.terrain.base_cost if self.even else self.terrain.least_cost
+        return 0
+
+    cdef void leave(self) noexcept:
+        end_read(self.grid)
+
+    cdef bint clear(self, Point a, Point b, double radius) except -1:
+        a, b = to_cells(&self.frame, a), to_cells(&self.frame, b)
+        return body_passes(self.terrain, a, b, radius / self.unit)
+
+    cdef bint in_view(self, Point a, Point b) except -1:
+        a, b = to_cells(&self.frame, a), to_cells(&self.frame, b)
+        return line_is_clear(self.terrain, a, b, 0, OPAQUE, False)
+
+    cdef double cost(self, Point a, Point b) except -1:
+        a, b = to_cells(&self.frame, a), to_cells(&self.frame, b)
+        if not (on_map(self.terrain, a, 0) and on_map(self.terrain, b, 0)):
+            return INFINITY
+        return segment_cost(self.terrain, a, b) * self.unit
+
+    cdef double least_link_cost(self, Point a, Point b) noexcept:
+        cdef double inward = INFINITY, outward = INFINITY
+        cdef Link link
+        if not self.terrain.links.leaving.count:
+            return INFINITY
+        a, b = to_cells(&self.frame, a), to_cells(&self.frame, b)
+        for link in self.terrain.links.leaving.items[:self.terrain.links.leaving.count]:
+            inward = min(inward, self.least_rate * gap(a, block_middle(1, link.near)) + link.cost)
+            outward = min(outward, self.least_rate * gap(b, block_middle(1, link.far)))
+        return (inward + outward) * self.unit
+
+    cdef bint linked(self, Point a, Point b) noexcept:
+        return link_cost(self.terrain, cell_under(self, a), cell_under(self, b)) < INFINITY
+
+    cdef bint place(self, Point* at, double radius) except -1:
+        """Try the body flush with the lines of the grid that it reaches over."""
+        cdef Point here = to_cells(&self.frame, at[0]), best = here, spot
+        cdef double least = INFINITY
+        cdef double xs[3]
+        cdef double ys[3]
+        radius /= self.unit
+        if body_passes(self.terrain, here, here, radius):
+            return True
+        xs[:] = [here.x, ceil(here.x - radius) + radius, floor(here.x + radius) - radius]
+        ys[:] = [here.y, ceil(here.y - radius) + radius, floor(here.y + radius) - radius]
+        for spot.x in xs:
+            for spot.y in ys:
+                if (
+                    squared_gap(spot, here) < least
+                    and body_passes(self.terrain, spot, spot, radius)
+                    and body_passes(self.terrain, here, spot, 0)
+                ):
+                    best, least = spot, squared_gap(spot, here)
+        if least < INFINITY:
+            at[0] = to_world(&self.frame, best)
+        return least < INFINITY
+
+    cdef bint obstruct(self, Point at, Point* to, double radius, Fence* wall) except -1:
+        """Walk the body from one line of the grid to the next, until it cannot cross one."""
+        cdef Point start = to_cells(&self.frame, at), end = to_cells(&self.frame, to[0]), here = start, probe
+        cdef Point move = minus(end, start), normal
+        cdef double x_share, y_share, share = 0
+        cdef bint sideways
+        radius = max(radius / self.unit, SKIN)
+        if body_passes(self.terrain, start, end, radius):
+            return False
+        while share < 1:
+            x_share = room_to_next_line(here.x, move.x, radius) / fabs(move.x) if move.x else INFINITY
+            y_share = room_to_next_line(here.y, move.y, radius) / fabs(move.y) if move.y else INFINITY
+            # When both lines come at once, the way that it mostly goes gets the first chance.
+            sideways = fabs(move.x) >= fabs(move.y) if fabs(x_share - y_share) < 1e-6 else x_share < y_share
+            normal = point(1 if move.x > 0 else -1, 0) if sideways else point(0, 1 if move.y > 0 else -1)
+            share += x_share if sideways else y_share
+            if share >= 1:
+                break
+            probe = along(here, move, x_share if sideways else y_share)
+            here = along(probe, normal, 0.1 * SKIN)
+            if not body_passes(self.terrain, probe, here, radius):
+                wall[0] = Fence(normal, share * fabs(move.x if sideways else move.y) * self.unit, -1)
+                return True
+        # A one-way edge, which stops the body's centre rather than its side.
+        if stays_on_block(self.terrain, start, end, radius):
+            return False
+        sideways = move.x != 0 and not body_passes(self.terrain, start, point(end.x, start.y), radius)
+        normal = point(1 if move.x > 0 else -1, 0) if sideways else point(0, 1 if move.y > 0 else -1)
+        wall[0] = Fence(normal, 0, -1)
+        return True
+
+    cdef bint same_spot(self, Point a, Point b) noexcept:
+        return same_cell(cell_under(self, a), cell_under(self, b))
+
+    cdef bint changed(self, int64_t version, Point low, Point high) noexcept:
+        cdef Cell first = cell_under(self, low), last = cell_under(self, high)
+        return self.terrain.changed_since(version, Box(first.x, first.y, last.x, last.y))
+
+    def revision(self):
+        self.enter()
+        self.leave()
+        return self.version
+
+    def in_world_units(self, Path path not None):
+        cdef Path made = Path.__new__(Path)
+        cdef Cell cell
+        cdef Point centre
+        if not path.route.of_cells:
+            return path
+        for cell in (<Cell*>path.route.items)[:path.route.count]:
+            centre = self.grid.center_of(cell)
+            route_add_point(&made.route, centre.x, centre.y)
+        for index in path.jumps:
+            route_mark_jump(&made.route, index)
+        made.route.cost, made.route.length = path.route.cost * self.unit, path.route.length * self.unit
+        return made
+
+    def size_class(self, double radius, bint solid):
+        return 2 * body_size(radius / self.unit) + solid
+
+    def affords_field(self, Py_ssize_t followers, Py_ssize_t fields):
+        """Whether one more field is cheaper than its followers' own searches, and fits in memory."""
+        cdef int64_t cells = <int64_t>self.grid.columns * self.grid.rows
+        if fields and (fields + 1) * cells > FIELD_CELLS:
+            return False
+        return followers >= max(FEWEST_FOLLOWERS, cells // CELLS_PER_FOLLOWER)
+
+    def search(self, query, nodes):
+        cdef GridJob job = GridJob(self, query)
+        try:
+            return job.advance(nodes)
+        finally:
+            job.close()
+
+    def start_job(self, query):
+        return GridJob(self, query)
+
+
+@cython.final
+cdef class GridJob(Job):
+    """An edit makes it start afresh, so that it can be saved as a count of nodes, and replayed.
+
+    It then takes slices at least as long as all the work that it lost, so it ends however busy the map is.
+    """
+
+    cdef GridGround ground
+    cdef Footing footing
+    cdef Router router
+    cdef Trip trip
+    cdef int64_t spent, lost
+    cdef readonly int64_t revision
+
+    def __cinit__(self, GridGround ground not None, query):
+        self.ground, self.revision = ground, -1
+        read_point(query.start, "start", &self.trip.start)
+        read_point(query.goal, "goal", &self.trip.goal)
+        self.trip.radius, self.trip.snap = max(query.radius, SKIN * ground.unit if query.solid else 0), SNAP
+        self.trip.max_nodes = UNLIMITED if query.max_nodes is None else query.max_nodes
+        self.trip.smooth, self.trip.partial = query.smooth, query.partial
+
+    cpdef close(self):
+        """Return the scratch memory to the grid, for other searches."""
+        if self.router is not None:
+            self.footing.give(self.router)
+        self.router = None
+
+    def advance(self, int64_t nodes):
+        """The path, or `None` if it needs more nodes; and the nodes used."""
+        cdef Footing footing = self.ground.grid.begin_read(
+            body_size(self.trip.radius / self.ground.unit), self.trip.radius > 0
+        )
+        cdef Path path
+        try:
+            if self.revision != footing.source.version:
+                self.close()
+                self.revision, self.lost, self.spent = footing.source.version, self.lost + self.spent, 0
+            if self.router is None:
+                self.footing, self.router = footing, footing.take()
+                self.router.begin(&self.trip)
+                self.router.advance(self.spent)
+            nodes = max(nodes, self.lost)
+            if not self.router.advance(nodes):
+                self.spent += nodes
+                return None, nodes
+            path = path_from(&self.router.route)
+            self.close()
+        except MemoryError:
+            self.close()  # the search is in no state to go on, and is replayed next time
+            raise
+        finally:
+            end_read(self.ground.grid)
+        nodes = max(path.route.expanded - self.spent, 0)
+        return path, nodes + <int64_t>(path.route.length / self.ground.unit / CELLS_PER_NODE)
+
+    def save(self):
+        return self.revision, self.spent, self.lost
+
+    def load(self, saved):
+        self.revision, self.spent, self.lost = saved

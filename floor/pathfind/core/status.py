@@ -1,0 +1,19 @@
+"""How a search ended."""
+
+from enum import StrEnum
+from typing import Any
+
+from .saving import reduce_to
+
+
+class Status(StrEnum):
+    """How a search ended. Members equal their strings: `path.status == "found"`."""
+
+    FOUND = "found"
+    UNREACHABLE = "unreachable"
+    START_BLOCKED = "start_blocked"
+    GOAL_BLOCKED = "goal_blocked"
+    LIMIT = "limit"
+
+    def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
+        return reduce_to(self, self.value)

@@ -1,0 +1,1 @@
+"""The game behind `pathfind demo`, in a terminal or a window."""

@@ -1,0 +1,39 @@
+"""What goes wrong while machines run: callbacks that raise, and work that would never end."""
+
+from itertools import groupby
+
+from ..core.errors import StateError
+
+MOST_INSTANT_STEPS = 100_000
+MOST_TIMERS = 1_000_000  # in one update
+TRAIL = 200  # how many of the last steps are kept to name a loop
+MOST_NOTES = 10
+
+
+def keep_first(first: Exception | None, error: Exception) -> Exception:
+    """The error to raise once the work is done. Later ones become notes on it."""
+    if first is None:
+        return error
+    if first is not error and len(getattr(first, "__notes__", ())) < MOST_NOTES:
+        first.add_note(f"Also raised: {error!r}")
+    return first
+
+
+def endless_loop(trail: list[str]) -> StateError:
+    """The error that names the shortest run of states that `trail` keeps repeating."""
+    names = [name for name, _ in groupby(trail)]
+    period = next(n for n in range(1, len(names) + 1) if names[n:] == names[:-n])
+    loop = names[:period]
+    first = loop.index(min(loop))
+    return StateError(
+        f"Endless loop of instant changes: {' -> '.join(loop[first:] + loop[: first + 1])}. "
+        "Give one of these states a duration, or a condition that ends the loop."
+    )
+
+
+def too_many_timers() -> StateError:
+    return StateError("Too many timers ran out in one update, so it stopped early. Use a smaller dt.")
+
+
+def saved_while_running(what: str) -> StateError:
+    return StateError(f"A {what} cannot be saved or copied in the middle of a change. Do it between updates.")

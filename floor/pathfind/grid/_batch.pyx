@@ -1,0 +1,50 @@
+"""Batch: many searches on one grid, in slices that each hold the lock once and need no GIL."""
+
+from pathfind.core._path cimport Path, batch_of_paths
+from pathfind.grid._ground cimport Ground
+from pathfind.grid._store cimport end_read
+
+import numpy as np
+
+from pathfind.core.batch import run_batch
+
+
+cdef class Batch:
+    cdef int answer(self, Router router, Point start, Point goal, Route* route) except -1 nogil:
+        """Solve one query into an empty route. Each kind of batch has its own."""
+        with gil:
+            raise NotImplementedError
+
+    cdef int answer_all(self, Router router, Py_ssize_t first, Py_ssize_t stop) except -1 nogil:
+        cdef Py_ssize_t i
+        for i in range(first, stop):
+            self.answer(
+                router, Point(self.starts[i, 0], self.starts[i, 1]), Point(self.goals[i, 0], self.goals[i, 1]),
+                <Route*>self.routes[i],
+            )
+        return 0
+
+    cdef list run(self, object workers):
+        cdef list paths = batch_of_paths(self.starts.shape[0])
+        cdef Py_ssize_t i
+        self.routes = np.empty(len(paths), np.uintp)
+        for i in range(len(paths)):
+            self.routes[i] = <size_t>&(<Path>paths[i]).route
+
+        def work(Py_ssize_t first, Py_ssize_t stop, bint release_gil, keep_alive=paths):
+            cdef Router router = None
+            cdef Ground ground = self.grid.begin_read(self.size, self.solid)
+            try:
+                router = ground.take()
+                if release_gil:
+                    with nogil:
+                        self.answer_all(router, first, stop)
+                else:
+                    self.answer_all(router, first, stop)
+            finally:
+                end_read(self.grid)
+                if router is not None:
+                    ground.give(router)
+
+        run_batch(work, len(paths), workers)
+        return paths

@@ -1,0 +1,5 @@
+from pathfind.grid._editor cimport Editor
+
+
+cdef class CellMap(Editor):
+    pass

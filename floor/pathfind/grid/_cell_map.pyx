@@ -1,0 +1,233 @@
+"""CellMap: the queries that work on cells, and so on squares and hexagons alike."""
+
+from cpython.exc cimport PyErr_CheckSignals
+from libc.math cimport INFINITY
+
+from pathfind.core._path cimport Cell, Route, path_from
+from pathfind.core._read cimport Point, read_number
+from pathfind.grid._batch cimport Batch
+from pathfind.grid._field cimport field_from_goals, read_cells
+from pathfind.grid._ground cimport Ground
+from pathfind.grid._landmarks cimport measure_landmarks
+from pathfind.grid._regions cimport add_cell, region_of
+from pathfind.grid._request cimport (
+    load_tolls, new_path_search, read_query, read_size, read_tolls, snapshot_of,
+)
+from pathfind.grid._router cimport Router
+from pathfind.grid._search cimport UNLIMITED, Query, Search
+from pathfind.grid._steps cimport Aim, pack
+from pathfind.grid._store cimport Store, begin_look, end_read, point_to_cell, read_cell
+from pathfind.grid._terrain cimport Terrain, at, is_open
+from pathfind.grid._view cimport look_around
+
+from pathfind.core.batch import read_ends
+from pathfind.core.errors import InvalidTypeError, InvalidValueError
+
+cdef object ONE = 1
+
+
+cdef inline int solve(Search search, Query* query, Cell goal) except -1 nogil:
+    query.aim = Aim(goal.x, goal.y, 0)
+    search.targets.count = 0
+    add_cell(&search.targets, goal.x, goal.y)
+    search.begin(query)
+    return search.advance(UNLIMITED)
+
+
+cdef double read_limit(object value, str name) except -1:
+    """A number from 0 up, where None means no limit."""
+    cdef double limit = INFINITY if value is None else read_number(value, name)
+    if limit < 0:
+        raise InvalidValueError(f"{name} must be 0 or more, not {limit}.")
+    return limit
+
+
+cdef class CellMap(Editor):
+    """The queries that Grid and HexGrid share."""
+
+    def cell_path(
+        self, start, goal, *, bint partial=False, bint adjacent=False, max_nodes=None, size=1, extra=None,
+        can_step=None, step_cost=None, heuristic=None,
+    ):
+        """The cheapest way from one cell to another, with every cell listed.
+
+        - `partial`: if the goal cannot be reached, go to the reachable cell nearest to it.
+        - `adjacent`: stop beside the goal, on a cell from which a step onto it would be allowed.
+        - `max_nodes`: give up with the status "limit" after this many search nodes.
+        - `size`: the unit covers `size` x `size` cells, and the path is that of its first (north-west) one.
+        - `extra`: `{cell: added cost}` for this query alone, with `inf` to block; or just the blocked cells.
+        - `can_step(a, b)`: forbids steps that the map allows.
+        - `step_cost(a, b)`: the whole cost of a step that the map allows. It turns the default heuristic off.
+        - `heuristic`: "manhattan", "euclidean", "octile", "chebyshev" or "zero", for plain A*. One that
+          overestimates gives up the cheapest path. The default is the tightest that does not.
+        """
+        if can_step is not None or step_cost is not None:
+            return self.start_search(
+                start, goal, partial=partial, adjacent=adjacent, max_nodes=max_nodes, size=size, extra=extra,
+                can_step=can_step, step_cost=step_cost, heuristic=heuristic,
+            ).step(2**53)
+        cdef Query query
+        cdef Cell target
+        read_cell(self, start, "start", &query.start)
+        read_cell(self, goal, "goal", &target)
+        read_query(&query, partial, adjacent, max_nodes, heuristic)
+        cdef int cells = 1 if size is ONE else read_size(self, size)
+        cdef list tolls = None if extra is None else read_tolls(self, extra, cells)
+        cdef Router router = None
+        cdef Ground ground = self.begin_read(cells, False)
+        try:
+            router = ground.take()
+            if tolls:
+                load_tolls(router.search, tolls)
+            solve(router.search, &query, target)
+            return path_from(&router.search.route)
+        finally:
+            end_read(self)
+            if router is not None:
+                ground.give(router)
+
+    def start_search(
+        self, start, goal, *, bint partial=False, bint adjacent=False, max_nodes=None, size=1, extra=None,
+        can_step=None, step_cost=None, heuristic=None,
+    ):
+        """A `cell_path` query to spread over frames: call the result's `step(nodes)` until it gives a Path."""
+        cdef Query query
+        cdef Cell target
+        read_cell(self, start, "start", &query.start)
+        read_cell(self, goal, "goal", &target)
+        read_query(&query, partial, adjacent, max_nodes, heuristic)
+        query.aim = Aim(target.x, target.y, 0)
+        cdef int cells = read_size(self, size)
+        tolls = None if extra is None else read_tolls(self, extra, cells)
+        return new_path_search(self, &query, [pack(target.x, target.y)], cells, tolls, can_step, step_cost)
+
+    def cell_path_to_nearest(
+        self, start, goals, *, bint adjacent=False, max_nodes=None, size=1, extra=None, can_step=None,
+        step_cost=None,
+    ):
+        """The cheapest way to whichever of several cells is cheapest to reach. Options are `cell_path`'s."""
+        cdef Query query
+        read_cell(self, start, "start", &query.start)
+        read_query(&query, False, adjacent, max_nodes, None)
+        query.aim = Aim(0, 0, 0)
+        cdef int cells = read_size(self, size)
+        tolls = None if extra is None else read_tolls(self, extra, cells)
+        targets = read_cells(self, goals, "goals")
+        return new_path_search(self, &query, targets, cells, tolls, can_step, step_cost).run(UNLIMITED)
+
+    def cell_paths(
+        self, starts, goals, *, workers=None, bint partial=False, bint adjacent=False, max_nodes=None, size=1
+    ):
+        """A list of `cell_path` results, worked out on `workers` threads (by default, one per core).
+
+        `starts` and `goals` are `(n, 2)`; a single cell on either side serves every query.
+        """
+        cdef CellBatch batch = CellBatch.__new__(CellBatch)
+        cdef Py_ssize_t i
+        cdef Cell cell
+        read_query(&batch.query, partial, adjacent, max_nodes, None)
+        batch.grid, batch.size = self, read_size(self, size)
+        batch.starts, batch.goals = read_ends(starts, goals)
+        for i in range(batch.starts.shape[0]):
+            point_to_cell(self, Point(batch.starts[i, 0], batch.starts[i, 1]), "A start", &cell)
+            point_to_cell(self, Point(batch.goals[i, 0], batch.goals[i, 1]), "A goal", &cell)
+        return batch.run(workers)
+
+    def connected(self, start, goal):
+        """Whether `cell_path(start, goal)` would be found. It searches only if the map has one-way rules."""
+        cdef Cell a, b
+        read_cell(self, start, "start", &a)
+        read_cell(self, goal, "goal", &b)
+        cdef Ground ground = self.begin_read(1, False)
+        cdef Terrain terrain = ground.terrain
+        cdef bint joined = (
+            is_open(terrain, a.x, a.y) and is_open(terrain, b.x, b.y)
+            and region_of(ground.regions, a) == region_of(ground.regions, b)
+        )
+        cdef bint directed = terrain.gated_count or terrain.links.leaving.count
+        end_read(self)
+        return self.cell_path(start, goal).found if joined and directed else joined
+
+    def reachable_cells(self, start, max_cost, *, size=1, extra=None):
+        """A dict of every cell that can be reached for at most `max_cost`, with its cost: a movement range."""
+        cdef Cell cell
+        read_cell(self, start, "start", &cell)
+        cdef double most = read_limit(max_cost, "max_cost")
+        cdef int cells = read_size(self, size)
+        cdef list tolls = None if extra is None else read_tolls(self, extra, cells)
+        cdef Router router = None
+        cdef Ground ground = self.begin_read(cells, False)
+        try:
+            if not is_open(ground.terrain, cell.x, cell.y):
+                return {}
+            router = ground.take()
+            if tolls:
+                load_tolls(router.search, tolls)
+            router.search.spread(cell, most)
+            return {
+                (cell.x, cell.y): router.search.cells.visits[at(ground.terrain, cell.x, cell.y)].cost
+                for cell in router.search.cells.listed.items[:router.search.cells.listed.count]
+            }
+        finally:
+            end_read(self)
+            if router is not None:
+                ground.give(router)
+
+    def distance_field(self, goal_cells, *, max_cost=None):
+        """The cost from every cell to the nearest goal, as a DistanceField.
+
+        `goal_cells` is one cell, a collection of cells, or `{cell: cost}` to make some goals less attractive.
+        Cells that would cost more than `max_cost` count as unreachable.
+        """
+        return field_from_goals(self, goal_cells, read_limit(max_cost, "max_cost"))
+
+    def field_of_view(self, cell, radius=None):
+        """The cells seen from a cell within `radius` cells, walls included, as a FieldOfView.
+
+        Between open cells it is symmetric: if one sees the other, the other sees it.
+        """
+        cdef Cell eye
+        read_cell(self, cell, "cell", &eye)
+        cdef double reach = read_limit(radius, "radius")
+        cdef Terrain terrain = begin_look(self)
+        try:
+            return look_around(terrain, eye, reach)
+        finally:
+            end_read(self)
+
+    def prepare(self, *, progress=None):
+        """Do work now, at level load, that makes later searches faster. Their costs stay the same.
+
+        It takes 73 bytes a cell and releases the GIL. `progress(fraction)` is called as it goes; an exception
+        from that, or Ctrl-C, leaves the grid as it was. The grid may be edited during and after.
+        """
+        if progress is not None and not callable(progress):
+            raise InvalidTypeError(f"progress must be a function of a fraction, not {progress!r}.")
+
+        def report(fraction):
+            PyErr_CheckSignals()
+            if progress is not None:
+                progress(fraction)
+
+        cdef Store snapshot = snapshot_of(self)
+        landmarks = measure_landmarks(snapshot.terrain, snapshot.ground.regions, report)
+        report(1.0)
+        self.install(landmarks)
+
+    def _set_generation(self, unsigned int generation):
+        """Make the next searches' stamps start from here, to test that they survive wrapping round."""
+        cdef Router router
+        for router in self.ground.idle:
+            router.search.jumps.generation = generation
+            router.search.cells.generation = generation << 9
+
+
+cdef class CellBatch(Batch):
+    cdef Query query
+
+    cdef int answer(self, Router router, Point start, Point goal, Route* route) except -1 nogil:
+        cdef Query query = self.query
+        query.start = Cell(<int>start.x, <int>start.y)
+        solve(router.search, &query, Cell(<int>goal.x, <int>goal.y))
+        route[0], router.search.route = router.search.route, route[0]
+        return 0

@@ -1,0 +1,50 @@
+cimport cython
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
+
+from pathfind.core._path cimport Cell, Route
+from pathfind.grid._quest cimport Quest
+from pathfind.grid._regions cimport CellList
+from pathfind.grid._terrain cimport Terrain
+
+
+cdef packed struct Visit:
+    double cost
+    uint32_t tag  # the generation above GENERATION_SHIFT, state bits, and the arrival in the low four
+
+
+cdef struct Toll:  # a cost added to one cell for one query
+    int32_t cell  # packed
+    double cost
+
+
+cdef struct TollList:  # sorted by cell
+    Toll* items
+    Py_ssize_t count, capacity
+
+
+cdef class StepRule:
+    cdef bint prices  # whether it replaces costs, or only forbids steps
+    cdef double price(self, Cell start, Cell end, double cost, bint by_link) except -1 nogil
+
+
+@cython.final
+cdef class CellSearch:
+    cdef Terrain terrain
+    cdef Visit* visits
+    cdef uint32_t generation
+    cdef TollList tolls
+    cdef StepRule rule  # or None
+    cdef bint prunes, reopens, tracks_nearest, lists_cells
+    cdef CellList hops  # pairs: a cell that was reached through a link, and the link's other end
+    cdef CellList listed
+    cdef Cell end  # the goal that was reached, or else the nearest cell so far
+    cdef double end_gap
+    cdef bint arrived
+    cdef int begin(self, Quest* quest, bint exact) except -1 nogil
+    cdef int advance(self, Quest* quest, int64_t stop) except -1 nogil
+    cdef int trace(self, Route* route) except -1 nogil
+    cdef double cost_of(self, const Route* route) noexcept nogil
+    cdef int list_seen(self, CellList* cells) except -1 nogil
+
+
+cdef double toll_at(const TollList* tolls, Cell cell) noexcept nogil

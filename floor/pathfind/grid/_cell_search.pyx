@@ -1,0 +1,350 @@
+"""A* from cell to cell: the one loop that serves every rule, hexagons included."""
+
+cimport cython
+from libc.math cimport INFINITY, M_SQRT2
+from libc.string cimport memcpy, memset
+
+from pathfind.core._bits cimport lowest_bit
+from pathfind.core._heap cimport HeapEntry
+from pathfind.core._memory cimport allocate_zeroed, out_of_memory, release, reserve
+from pathfind.core._path cimport route_mark_jump
+from pathfind.core._queue cimport queue_pop, queue_push, queue_reset
+from pathfind.grid._estimate cimport remaining
+from pathfind.grid._lines cimport draw_line, hex_on_line, leg_between
+from pathfind.grid._quest cimport BETTER, note_reopening
+from pathfind.grid._regions cimport add_cell
+from pathfind.grid._steps cimport (
+    BY_LINK, DX, DY, NEVER, NO_STEP, is_hex, pack, same_cell, squared_gap, step_back, steps_apart, unpack,
+)
+from pathfind.grid._terrain cimport (
+    IRREGULAR, LINKED, Link, LinkList, at, cheapest_step, first_link, inside, link_cost, link_is_at,
+    link_works, onward, step_cost,
+)
+
+cdef enum:
+    ARRIVAL = 15
+    QUEUED = 16
+    EXPANDED = 32
+    GOAL = 64
+    TOLLED = 128
+    NEAR_TOLL = 256
+    GENERATION_SHIFT = 9
+
+
+cdef class StepRule:
+    """A caller's own say on each step."""
+
+    cdef double price(self, Cell start, Cell end, double cost, bint by_link) except -1 nogil:
+        """What a step that the map allows at `cost` really costs; inf forbids it."""
+        return cost
+
+
+cdef double toll_at(const TollList* tolls, Cell cell) noexcept nogil:
+    cdef Py_ssize_t low = 0, high = tolls.count, middle
+    cdef int32_t key = pack(cell.x, cell.y)
+    while low < high:
+        middle = (low + high) >> 1
+        if tolls.items[middle].cell < key:
+            low = middle + 1
+        else:
+            high = middle
+    return tolls.items[low].cost if low < tolls.count and tolls.items[low].cell == key else 0
+
+
+@cython.final
+cdef class CellSearch:
+    """The scratch of one thread's cell searches: 12 bytes a cell, taken at first use."""
+
+    def __dealloc__(self):
+        release(self.visits)
+        release(self.tolls.items)
+        release(self.hops.items)
+        release(self.listed.items)
+
+    cdef int begin(self, Quest* quest, bint exact) except -1 nogil:
+        cdef Py_ssize_t i, cells = self.terrain.costs.shape[0], index
+        cdef int direction
+        cdef Cell cell
+        if self.visits == NULL:
+            self.visits = <Visit*>allocate_zeroed(cells, sizeof(Visit))
+            if self.visits == NULL:
+                return out_of_memory()
+        self.generation += 1 << GENERATION_SHIFT
+        if not self.generation:
+            memset(self.visits, 0, cells * sizeof(Visit))
+            self.generation = 1 << GENERATION_SHIFT
+        for i in range(quest.goals.count):
+            mark(self, at(self.terrain, quest.goals.items[i].x, quest.goals.items[i].y), GOAL)
+        for i in range(self.tolls.count):
+            cell = unpack(self.tolls.items[i].cell)
+            index = at(self.terrain, cell.x, cell.y)
+            mark(self, index, TOLLED | NEAR_TOLL)
+            for direction in range(8):
+                mark(self, index + self.terrain.offsets[direction], NEAR_TOLL)
+        self.prunes = self.rule is None and not is_hex(self.terrain.tiling) and (
+            self.terrain.tiling == NEVER or 1 < self.terrain.diagonal_cost < 2
+        )
+        self.hops.count = self.listed.count = 0
+        self.end, self.end_gap, self.arrived = quest.start, INFINITY, False
+        index = at(self.terrain, quest.start.x, quest.start.y)
+        mark(self, index, QUEUED | NO_STEP)
+        self.visits[index].cost = 0
+        cdef double total = remaining(&quest.estimate, quest.start, index)
+        cdef double width = cheapest_step(self.terrain) * (0.125 if quest.goals.count else 1)
+        queue_reset(&quest.queue, total, width, exact)
+        return queue_push(&quest.queue, total, pack(quest.start.x, quest.start.y))
+
+    cdef int advance(self, Quest* quest, int64_t stop) except -1 nogil:
+        """Search until `quest.expanded` reaches `stop`. Returns whether the search is over."""
+        cdef HeapEntry entry
+        cdef Cell cell
+        cdef Py_ssize_t index
+        cdef Visit* visit
+        while queue_pop(&quest.queue, quest.best, &entry):
+            cell = unpack(entry.item)
+            index = at(self.terrain, cell.x, cell.y)
+            visit = self.visits + index
+            if not visit.tag & QUEUED:
+                continue
+            if visit.tag & GOAL:
+                visit.tag &= ~QUEUED
+                if visit.cost < quest.best:
+                    quest.best, self.end, self.end_gap, self.arrived = visit.cost, cell, -1, True
+                continue
+            if quest.expanded >= stop:
+                queue_push(&quest.queue, entry.key, entry.item)
+                return False
+            quest.expanded += 1
+            if self.tracks_nearest:
+                track_nearest(self, quest, cell, visit.cost)
+            if self.lists_cells and not visit.tag & EXPANDED:
+                add_cell(&self.listed, cell.x, cell.y)
+            visit.tag = visit.tag & ~QUEUED | EXPANDED
+            expand(self, quest, cell, index)
+        return True
+
+    cdef int trace(self, Route* route) except -1 nogil:
+        """Write every cell of the route to `end`."""
+        cdef Cell cell = self.end
+        cdef Py_ssize_t count = 1, i, diagonals = 0, jump
+        while go_back(self, &cell) != NO_STEP:
+            count += 1
+        reserve(&route.items, &route.capacity, count, sizeof(Cell))
+        cdef Cell* cells = <Cell*>route.items
+        route.count = count
+        cell = self.end
+        for i in range(count - 1, -1, -1):
+            cells[i] = cell
+            if go_back(self, &cell) == BY_LINK:
+                route_mark_jump(route, i)
+        route.cost = self.visits[at(self.terrain, self.end.x, self.end.y)].cost
+        for jump in range(route.jump_count + 1):  # the jumps are in falling order
+            i = route.jumps[jump] if jump < route.jump_count else 0
+            straighten(self, cells + i, count - i)
+            for count in range(count - 1, i, -1):
+                diagonals += (cells[count].x != cells[count - 1].x) & (cells[count].y != cells[count - 1].y)
+            count = i
+        if is_hex(self.terrain.tiling):
+            diagonals = 0
+        route.length = route.count - 1 - route.jump_count - diagonals + M_SQRT2 * diagonals
+        return 0
+
+    cdef double cost_of(self, const Route* route) noexcept nogil:
+        """A finished route's cost on the map as it is now, tolls included; inf if it cannot be walked."""
+        cdef const Cell* cells = <const Cell*>route.items
+        cdef Py_ssize_t i, jump = 0
+        cdef double total = 0
+        for i in range(1, route.count):
+            if jump < route.jump_count and route.jumps[jump] == i:
+                jump += 1
+                total += link_cost(self.terrain, cells[i - 1], cells[i])
+            else:
+                total += step_cost(self.terrain, cells[i - 1], cells[i])
+            if self.tolls.count:
+                total += toll_at(&self.tolls, cells[i])
+        return total
+
+    cdef int list_seen(self, CellList* cells) except -1 nogil:
+        cdef int x, y
+        cdef uint32_t tag
+        for y in range(self.terrain.height):
+            for x in range(self.terrain.width):
+                tag = self.visits[at(self.terrain, x, y)].tag
+                if is_current(self, tag) and tag & EXPANDED:
+                    add_cell(cells, x, y)
+        return 0
+
+
+cdef inline bint is_current(CellSearch search, uint32_t tag) noexcept nogil:
+    return tag >= search.generation
+
+
+cdef inline void mark(CellSearch search, Py_ssize_t index, uint32_t bits) noexcept nogil:
+    cdef Visit* visit = search.visits + index
+    if not is_current(search, visit.tag):
+        visit.cost, visit.tag = INFINITY, search.generation
+    visit.tag |= bits
+
+
+cdef inline void track_nearest(CellSearch search, const Quest* quest, Cell cell, double cost) noexcept nogil:
+    cdef double gap = squared_gap(search.terrain.tiling, &quest.aim, cell.x, cell.y)
+    if gap < search.end_gap - 1e-9 or (
+        gap <= search.end_gap + 1e-9
+        and cost < search.visits[at(search.terrain, search.end.x, search.end.y)].cost
+    ):
+        search.end, search.end_gap = cell, gap
+
+
+cdef inline int improving_steps(CellSearch search, Py_ssize_t index, double paid, int first) noexcept nogil:
+    """Which of four neighbours a step could improve. It has no branches, as they could not be predicted."""
+    cdef const double* costs = &search.terrain.costs[0]
+    cdef double length = search.terrain.lengths[first]
+    cdef Py_ssize_t other, stride = search.terrain.stride
+    cdef int steps = 0, direction
+    for direction in range(first, first + 4):
+        other = index + DY[direction] * stride + DX[direction]
+        steps |= (
+            (not is_current(search, search.visits[other].tag))
+            | (paid + length * costs[other] < search.visits[other].cost * BETTER)
+        ) << direction
+    return steps
+
+
+cdef inline int expand(CellSearch search, Quest* quest, Cell cell, Py_ssize_t index) except -1 nogil:
+    cdef double paid = search.visits[index].cost, cost
+    cdef uint32_t tag = search.visits[index].tag
+    cdef int flags = search.terrain.flags[index], steps = search.terrain.steps[index], direction
+    cdef Py_ssize_t other
+    cdef Cell to
+    if search.prunes and not flags & IRREGULAR and not tag & NEAR_TOLL:
+        steps = onward(search.terrain, index, tag & ARRIVAL)
+    elif search.rule is None:
+        direction = improving_steps(search, index, paid, 0)
+        if search.terrain.tiling != NEVER:
+            direction |= improving_steps(search, index, paid, 4)
+        steps &= direction
+    while steps:
+        direction = lowest_bit(steps)
+        steps &= steps - 1
+        other = index + search.terrain.offsets[direction]
+        to = Cell(cell.x + DX[direction], cell.y + DY[direction])
+        cost = search.terrain.costs[other] if flags & IRREGULAR else search.terrain.base_cost
+        cost *= search.terrain.lengths[direction]
+        if search.rule is not None:
+            if is_current(search, search.visits[other].tag) and search.visits[other].cost <= paid:
+                continue
+            cost = search.rule.price(cell, to, cost, False)
+            if cost == INFINITY:
+                continue
+        relax(search, quest, to, other, direction, paid + cost)
+    if flags & LINKED:
+        follow_links(search, quest, cell, paid)
+    return 0
+
+
+cdef inline int relax(
+    CellSearch search, Quest* quest, Cell cell, Py_ssize_t index, int arrival, double cost
+) except -1 nogil:
+    """Offer a cell a cost. Returns whether it was taken."""
+    cdef Visit* visit = search.visits + index
+    cdef uint32_t tag = visit.tag
+    cdef bint known = is_current(search, tag)
+    tag = tag if known else search.generation
+    if tag & TOLLED:
+        cost += toll_at(&search.tolls, cell)
+    if known & (cost >= visit.cost * BETTER):
+        return False
+    if tag & (EXPANDED | QUEUED) == EXPANDED:
+        if not search.reopens:
+            return False
+        note_reopening(quest)
+    visit.cost, visit.tag = cost, tag & ~ARRIVAL | QUEUED | arrival
+    queue_push(&quest.queue, cost + remaining(&quest.estimate, cell, index), pack(cell.x, cell.y))
+    return True
+
+
+cdef int follow_links(CellSearch search, Quest* quest, Cell cell, double paid) except -1 nogil:
+    cdef const LinkList* links = &search.terrain.links.leaving
+    cdef Py_ssize_t i = first_link(links, cell)
+    cdef Link link
+    while link_is_at(links, i, cell):
+        link = links.items[i]
+        i += 1
+        if not link_works(search.terrain, &link):
+            continue
+        if search.rule is not None:
+            link.cost = search.rule.price(cell, link.far, link.cost, True)
+        if link.cost < INFINITY and relax(
+            search, quest, link.far, at(search.terrain, link.far.x, link.far.y), BY_LINK, paid + link.cost
+        ):
+            add_cell(&search.hops, link.far.x, link.far.y)
+            add_cell(&search.hops, cell.x, cell.y)
+    return 0
+
+
+cdef inline int go_back(CellSearch search, Cell* cell) noexcept nogil:
+    """Move to the cell that this one was reached from, and return the way it was reached."""
+    cdef int arrival = search.visits[at(search.terrain, cell.x, cell.y)].tag & ARRIVAL
+    return step_back(cell, arrival, search.hops.items, search.hops.count)
+
+
+cdef double price_run(CellSearch search, Cell cell, const Cell* cells, int count) except -1 nogil:
+    cdef double total = 0, cost
+    cdef int i
+    for i in range(count):
+        if not inside(search.terrain, cells[i].x, cells[i].y):
+            return INFINITY
+        cost = step_cost(search.terrain, cell, cells[i])
+        if search.rule is not None and cost < INFINITY:
+            cost = search.rule.price(cell, cells[i], cost, False)
+        cell = cells[i]
+        total += cost + (toll_at(&search.tolls, cell) if search.tolls.count else 0)
+        if total == INFINITY:
+            break
+    return total
+
+
+cdef int replace_by_line(CellSearch search, Cell* cells, int count) except -1 nogil:
+    """Put a straight line of cells between `cells[0]` and `cells[count]`, if it is allowed and no dearer."""
+    cdef Cell* line = search.listed.items
+    cdef int i
+    if is_hex(search.terrain.tiling):
+        for i in range(count):
+            line[i] = hex_on_line(search.terrain.tiling, cells[0], cells[count], i + 1, 1e-6)
+    elif not draw_line(
+        search.terrain, cells[0], leg_between(search.terrain.tiling, cells[0], cells[count]), 0, line
+    ):
+        return False
+    for i in range(count):
+        if not same_cell(line[i], cells[i + 1]):
+            break
+    else:
+        return True
+    if not price_run(search, cells[0], line, count) * BETTER <= price_run(search, cells[0], cells + 1, count):
+        return False
+    memcpy(cells + 1, line, count * sizeof(Cell))
+    return True
+
+
+cdef int straighten(CellSearch search, Cell* cells, Py_ssize_t count) except -1 nogil:
+    """Straighten each stretch that takes the fewest steps it can over cells of one cost."""
+    cdef Py_ssize_t first = 0, last
+    cdef double cost
+    cdef int steps, most = 1 << 16
+    reserve(&search.listed.items, &search.listed.capacity, count, sizeof(Cell))
+    while first < count - 2:
+        cost = search.terrain.costs[at(search.terrain, cells[first + 1].x, cells[first + 1].y)]
+        steps = 1
+        for last in range(first + 2, min(count, first + most + 1)):
+            if (
+                steps_apart(search.terrain.tiling, cells[first], cells[last]) != last - first
+                or search.terrain.flags[at(search.terrain, cells[last].x, cells[last].y)] & IRREGULAR
+                and search.terrain.costs[at(search.terrain, cells[last].x, cells[last].y)] != cost
+            ):
+                break
+            steps += 1
+        while steps > 1 and not replace_by_line(search, cells + first, steps):
+            steps >>= 1
+        first += steps
+        most = 16 * steps  # clutter would otherwise make every attempt look to the end of the path
+    return 0

@@ -1,0 +1,252 @@
+"""Editor: every way to change a grid's cells. Each edit checks its arguments before it takes the lock."""
+
+from libc.math cimport INFINITY
+from libc.stdint cimport uint16_t
+from libc.string cimport memset
+
+from pathfind.core._lock cimport unlock_write
+from pathfind.core._path cimport Cell
+from pathfind.core._read cimport read_number
+from pathfind.grid._store cimport read_cell
+from pathfind.grid._terrain cimport (
+    BLOCKED, COVERED, LINK_END, MURKY, ODD_COST, SEE_THROUGH, SHADED, Box, Terrain, at, whole,
+)
+
+import numpy as np
+
+from pathfind.core._read import as_bounds
+from pathfind.core.errors import InvalidValueError, OutOfBoundsError
+from pathfind.grid.costs import GREATEST_COST, LEAST_COST, bad_cost
+
+cdef double LEAST = LEAST_COST, GREATEST = GREATEST_COST
+
+
+cdef double read_cost(object value) except -1:
+    """A cell's cost, with 0 for a wall."""
+    cdef double cost = read_number(value, "cost")
+    if cost == 0 or cost == INFINITY:
+        return 0
+    if not LEAST <= cost <= GREATEST:
+        raise bad_cost("cost", cost)
+    return cost
+
+
+cdef inline bint put_marks(Terrain terrain, Py_ssize_t index, uint8_t which, uint8_t marks) noexcept:
+    """Set some of a cell's marks. Like the other `put` functions, it returns whether that changed anything."""
+    cdef uint8_t old = terrain.marks[index]
+    terrain.marks[index] = old & ~which | marks
+    return terrain.marks[index] != old
+
+
+cdef inline bint put_cost(Terrain terrain, Py_ssize_t index, double cost) noexcept:
+    if cost == 0:
+        return put_marks(terrain, index, BLOCKED, BLOCKED)
+    cdef bint changed = terrain.costs[index] != cost
+    terrain.costs[index] = cost
+    return put_marks(terrain, index, BLOCKED | ODD_COST, ODD_COST if cost != terrain.base_cost else 0) | changed
+
+
+cdef inline bint put_closed(Terrain terrain, Py_ssize_t index, uint8_t closed) noexcept:
+    cdef bint changed = terrain.closed[index] != closed
+    terrain.closed[index] = closed
+    return changed
+
+
+cdef void end_edit(Store store, Box box, bint changed) noexcept:
+    cdef Terrain terrain = store.terrain
+    cdef Py_ssize_t area = <Py_ssize_t>(box.x1 - box.x0 + 1) * (box.y1 - box.y0 + 1)
+    if changed:
+        terrain.update(box)
+        # Jumps need the base cost to be the usual one.
+        if terrain.uneven_count and (
+            terrain.uneven_count == terrain.open_count
+            or 4 * area >= <Py_ssize_t>terrain.width * terrain.height
+        ):
+            terrain.rebase()
+    unlock_write(&store.lock)
+
+
+cdef inline Box box_of(Cell cell) noexcept:
+    return Box(cell.x, cell.y, cell.x, cell.y)
+
+
+cdef Box window(Store store, Py_ssize_t x, Py_ssize_t y, Py_ssize_t width, Py_ssize_t height) except *:
+    if min(x, y) < 0 or x + width > store.columns or y + height > store.rows:
+        raise OutOfBoundsError(
+            f"The cells ({x}, {y}, {width}, {height}) reach outside the {store.columns}x{store.rows} grid."
+        )
+    return Box(x, y, x + width - 1, y + height - 1)
+
+
+cdef class Editor(Store):
+    """The edits that Grid and HexGrid share."""
+
+    def set_cost(self, cell, cost):
+        """Give a cell a cost and open it. A cost of 0 or `inf` blocks it instead."""
+        cdef Cell place
+        read_cell(self, cell, "cell", &place)
+        cdef double value = read_cost(cost)
+        self.begin_edit()
+        end_edit(self, box_of(place), put_cost(self.terrain, at(self.terrain, place.x, place.y), value))
+
+    def set_blocked(self, cell, bint blocked=True):
+        """Block or open a cell. It keeps its cost and passages meanwhile."""
+        self._mark(cell, BLOCKED, BLOCKED if blocked else 0)
+
+    def set_opaque(self, cell, opaque=True):
+        """Say whether a cell blocks sight: True for smoke, False for water or a window.
+
+        None restores the default, by which a cell blocks sight when it is a wall.
+        """
+        self._mark(cell, MURKY | SEE_THROUGH, 0 if opaque is None else MURKY if opaque else SEE_THROUGH)
+
+    cdef _mark(self, cell, uint8_t which, uint8_t marks):
+        cdef Cell place
+        read_cell(self, cell, "cell", &place)
+        self.begin_edit()
+        end_edit(self, box_of(place), put_marks(self.terrain, at(self.terrain, place.x, place.y), which, marks))
+
+    def fill(self, cell_rect, cost):
+        """`set_cost` on every cell of a rectangle, given as `(x, y, w, h)` in cells or by its edges."""
+        x0, y0, x1, y1 = as_bounds(cell_rect, "cell_rect")
+        if any([edge != int(edge) for edge in (x0, y0, x1, y1)]):
+            raise InvalidValueError(f"cell_rect is in cells, which are whole numbers, not {cell_rect!r}.")
+        cdef Box box = window(self, int(x0), int(y0), int(x1 - x0), int(y1 - y0))
+        cdef double value = read_cost(cost)
+        cdef bint changed = False
+        cdef Py_ssize_t index
+        cdef int y
+        self.begin_edit()
+        cdef Terrain terrain = self.terrain
+        for y in range(box.y0, box.y1 + 1):
+            for index in range(at(terrain, box.x0, y), at(terrain, box.x1 + 1, y)):
+                changed |= put_cost(terrain, index, value)
+        end_edit(self, box, changed)
+
+    def clear(self):
+        """Remove all walls and obstacles. Costs, passages and links stay."""
+        cdef bint changed = False
+        cdef Py_ssize_t index
+        self.begin_edit()
+        cdef Terrain terrain = self.terrain
+        for index in range(terrain.costs.shape[0]):
+            changed |= put_marks(terrain, index, BLOCKED | COVERED | SHADED, 0)
+        if self.has_covers:
+            memset(&self.covers[0, 0], 0, 2 * self.covers.shape[1] * sizeof(uint16_t))
+        end_edit(self, whole(terrain), changed)
+
+    def _set_closed(self, cell, uint8_t closed):
+        cdef Cell place
+        read_cell(self, cell, "cell", &place)
+        self.begin_edit()
+        end_edit(self, box_of(place), put_closed(self.terrain, at(self.terrain, place.x, place.y), closed))
+
+    def _paint(
+        self, int x, int y, const double[:, :] costs, const uint8_t[:, :] closed, const uint8_t[:, :] opaque,
+        const uint8_t[:, :] chosen,
+    ):
+        """Give the chosen cells of a window checked costs (0 for a wall), closed sides and opacity."""
+        cdef Box box = window(self, x, y, costs.shape[1], costs.shape[0])
+        cdef bint changed = False
+        cdef Py_ssize_t index
+        cdef uint8_t sight
+        self.begin_edit()
+        cdef Terrain terrain = self.terrain
+        for y in range(costs.shape[0]):
+            for x in range(costs.shape[1]):
+                if chosen[y, x]:
+                    index = at(terrain, box.x0 + x, box.y0 + y)
+                    sight = 0 if opaque[y, x] == (costs[y, x] == 0) else MURKY if opaque[y, x] else SEE_THROUGH
+                    changed |= put_cost(terrain, index, costs[y, x]) | put_closed(terrain, index, closed[y, x])
+                    changed |= put_marks(terrain, index, MURKY | SEE_THROUGH, sight)
+        end_edit(self, box, changed)
+
+    def _link(self, start, end, double cost, bint two_way, bint adding):
+        """Add or remove a link. Returns its ends as cells."""
+        cdef Cell a, b, cell
+        read_cell(self, start, "start", &a)
+        read_cell(self, end, "end", &b)
+        self.begin_edit()
+        cdef Terrain terrain = self.terrain
+        try:
+            if adding:
+                terrain.links.add(a, b, cost)
+                if two_way:
+                    terrain.links.add(b, a, cost)
+            else:
+                terrain.links.remove(a, b, cost)
+                if two_way:
+                    terrain.links.remove(b, a, cost)
+            for i in range(2):
+                cell = b if i else a
+                put_marks(terrain, at(terrain, cell.x, cell.y), LINK_END, LINK_END * terrain.links.touch(cell))
+                terrain.update(box_of(cell))
+        finally:
+            unlock_write(&self.lock)
+        return (a.x, a.y), (b.x, b.y)
+
+    def _cover(self, list added, list removed):
+        """Add and remove obstacles in one edit. Each is `(x, y, mask, opaque)`, and lies in the grid."""
+        cdef list changes = [Cover(self, *each, 1) for each in added] + [Cover(self, *each, -1) for each in removed]
+        cdef Cover change, earlier
+        cdef Py_ssize_t done = 0
+        self.begin_edit()
+        try:
+            if not self.has_covers:
+                self.covers = np.zeros((2, self.terrain.costs.shape[0]), np.uint16)
+                self.has_covers = True
+            for change in changes:
+                if not change.fits(self):
+                    for earlier in changes[:done]:
+                        earlier.count(self, -earlier.step)
+                    raise InvalidValueError("At most 65535 obstacles may cover one cell.")
+                change.count(self, change.step)
+                done += 1
+            for change in changes:
+                change.mark(self)
+        finally:
+            unlock_write(&self.lock)
+
+
+cdef class Cover:
+    """One obstacle's cells, on their way onto or off a grid."""
+
+    cdef Box box
+    cdef const uint8_t[:, :] mask
+    cdef int layers, step
+
+    def __cinit__(self, Store store, x, y, mask, bint opaque, int step):
+        self.mask = mask.view(np.uint8)
+        self.box = window(store, x, y, self.mask.shape[1], self.mask.shape[0])
+        self.layers, self.step = 1 + opaque, step
+
+    cdef bint fits(self, Store store) noexcept:
+        cdef int x, y
+        for y in range(self.mask.shape[0] if self.step > 0 else 0):
+            for x in range(self.mask.shape[1]):
+                if self.mask[y, x] and store.covers[0, at(store.terrain, self.box.x0 + x, self.box.y0 + y)] == 0xFFFF:
+                    return False
+        return True
+
+    cdef void count(self, Store store, int step) noexcept:
+        cdef int x, y, layer
+        cdef uint16_t* row
+        for layer in range(self.layers):
+            for y in range(self.mask.shape[0]):
+                row = &store.covers[layer, at(store.terrain, self.box.x0, self.box.y0 + y)]
+                for x in range(self.mask.shape[1]):
+                    row[x] = max(row[x] + step * self.mask[y, x], 0)
+
+    cdef void mark(self, Store store) noexcept:
+        cdef Terrain terrain = store.terrain
+        cdef bint changed = False
+        cdef Py_ssize_t index
+        cdef int y
+        for y in range(self.box.y0, self.box.y1 + 1):
+            for index in range(at(terrain, self.box.x0, y), at(terrain, self.box.x1 + 1, y)):
+                changed |= put_marks(
+                    terrain, index, COVERED | SHADED,
+                    COVERED * (store.covers[0, index] > 0) | SHADED * (store.covers[1, index] > 0),
+                )
+        if changed:
+            terrain.update(self.box)

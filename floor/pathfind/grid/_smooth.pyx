@@ -1,0 +1,120 @@
+"""String pulling: drops the points of a path that a straight line can skip at no more cost."""
+
+from libc.math cimport INFINITY, sqrt
+
+from pathfind.core._memory cimport allocate_zeroed, out_of_memory, release
+from pathfind.core._path cimport Path
+from pathfind.core._read cimport read_point
+
+from pathfind.core.errors import InvalidTypeError
+
+
+cdef struct String:
+    const Knot* knots
+    Judge judge
+    void* context
+
+
+cdef inline double distance(Point a, Point b) noexcept nogil:
+    return sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y))
+
+
+cdef inline double shortcut(const String* string, int32_t a, int32_t b) except -1 nogil:
+    """The cost of going straight from one knot to a later one; inf if that is blocked or dearer."""
+    cdef double along = string.knots[b].paid - string.knots[a].paid, cost
+    if b - a == 1:
+        return along
+    cost = string.judge(string.context, string.knots[a].point, string.knots[b].point)
+    return cost if cost <= along + 1e-11 * string.knots[b].paid else INFINITY
+
+
+cdef int32_t farthest(const String* string, int32_t anchor, int32_t bound) except -1 nogil:
+    """A far knot that has a shortcut with the anchor, looking towards `bound` in growing strides."""
+    cdef int32_t way = 1 if bound > anchor else -1, good = 1, bad = (bound - anchor) * way + 1, trial, other
+    cdef bint galloping = True
+    while bad - good > 1:
+        trial = min(4 * good + 4, bad - 1) if galloping else (good + bad) >> 1
+        other = anchor + way * trial
+        if shortcut(string, min(anchor, other), max(anchor, other)) < INFINITY:
+            good = trial
+        else:
+            bad, galloping = trial, False
+    return anchor + way * good
+
+
+cdef int32_t tightened(const String* string, int32_t before, int32_t bend, int32_t after) except -1 nogil:
+    """The farthest knot in sight lies past the corner that hides the rest. Slide the bend back to it."""
+    cdef int32_t best = bend, knot
+    cdef double least = INFINITY, length
+    cdef Point a = string.knots[before].point, b = string.knots[after].point
+    for knot in range(min(farthest(string, after, before + 1), bend), bend + 1):
+        length = distance(a, string.knots[knot].point) + distance(string.knots[knot].point, b)
+        if length < least:
+            best, least = knot, length
+    if best == bend:
+        return bend
+    length = shortcut(string, before, best) + shortcut(string, best, after)
+    if length < INFINITY and length < shortcut(string, before, bend) + shortcut(string, bend, after):
+        return best
+    return bend
+
+
+cdef Py_ssize_t pull_string(
+    const Knot* knots, int32_t count, Judge judge, void* context, int32_t* kept
+) except -1 nogil:
+    """Write the indices of the knots to keep, both ends included, and return how many there are."""
+    cdef String string = String(knots, judge, context)
+    cdef Py_ssize_t size = 1
+    cdef int32_t knot
+    kept[0] = 0
+    while kept[size - 1] < count - 1:
+        knot = farthest(&string, kept[size - 1], count - 1)
+        while size > 1 and shortcut(&string, kept[size - 2], knot) < INFINITY and (
+            shortcut(&string, kept[size - 2], knot) * (1 - 1e-11)
+            <= shortcut(&string, kept[size - 2], kept[size - 1]) + shortcut(&string, kept[size - 1], knot)
+        ):
+            size -= 1
+        if size > 1:
+            kept[size - 1] = tightened(&string, kept[size - 2], kept[size - 1], knot)
+        kept[size] = knot
+        size += 1
+    return size
+
+
+cdef double ask_caller(void* context, Point a, Point b) except -1 nogil:
+    with gil:
+        is_blocked, originals = <tuple>context
+        return INFINITY if is_blocked(originals[a.x, a.y], originals[b.x, b.y]) else distance(a, b)
+
+
+def smooth_path(points, is_blocked):
+    """Drop every point that a straight segment can skip, and return the rest as a Path.
+
+    `is_blocked(a, b)` says whether the segment between two of the points is blocked. Both ends stay, and so
+    do the status of a Path and its jumps through links. The result's cost is its length.
+    """
+    if not callable(is_blocked):
+        raise InvalidTypeError("is_blocked must be a function of two points.")
+    cdef Path path = points if isinstance(points, Path) else Path(points)
+    cdef list items = list(path), result = [], jumps = []
+    cdef tuple context = (is_blocked, {item: item for item in items})
+    cdef Py_ssize_t i, first = 0, size
+    cdef Knot* knots = <Knot*>allocate_zeroed(len(items) + 1, sizeof(Knot) + sizeof(int32_t))
+    if knots == NULL:
+        out_of_memory()
+    cdef int32_t* kept = <int32_t*>(knots + len(items))
+    try:
+        for i in range(len(items)):
+            read_point(items[i], "A path's point", &knots[i].point)
+            knots[i].paid = knots[i - 1].paid + distance(knots[i - 1].point, knots[i].point) if i else 0
+        for stop in (*path.jumps, len(items)) if items else ():
+            if stop - first > 2 and not is_blocked(items[first], items[stop - 1]):
+                result += [items[first], items[stop - 1]]
+            else:
+                size = pull_string(knots + first, stop - first, ask_caller, <void*>context, kept)
+                result += [items[first + kept[i]] for i in range(size)]
+            jumps.append(len(result))
+            first = stop
+    finally:
+        release(knots)
+    return Path(result, path.status, None, None, path.expanded, jumps, path.route.of_cells)

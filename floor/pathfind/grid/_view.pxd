@@ -1,0 +1,12 @@
+from pathfind.core._path cimport Cell
+from pathfind.grid._terrain cimport Box, Terrain
+
+
+cdef class View:
+    cdef Box box
+    cdef int grid_width, grid_height
+    cdef unsigned char* seen  # one byte per cell of the box
+
+
+cdef View look_around(Terrain terrain, Cell eye, double radius)
+cdef bint hexes_see(Terrain terrain, Cell a, Cell b, bint ignore_start) noexcept nogil

@@ -1,0 +1,60 @@
+# Where a square body's centre can be on a grid: the walls grown by its radius. That is again a grid, the
+# lattice, with unevenly spaced lines: two for each cell and axis. All lengths here are in cells.
+
+cimport cython
+from libc.stdint cimport int32_t, uint8_t, uint64_t
+
+from pathfind.core._read cimport Point
+
+
+cdef enum:
+    TILE = 64  # cells along a tile's side
+    MAX_SIDE = 128  # lattice cells along it
+    PATCH_STRIDE = 130  # with a rim of one
+
+
+@cython.final
+cdef class Cells:
+    # An immutable copy of which cells are open, one bit each. A tile's row is one word.
+    cdef uint64_t* words
+    cdef Py_ssize_t width, height, stride
+    cdef Point origin  # in the world
+    cdef double cell_size
+    cdef bint equals(self, Cells other) noexcept
+    cdef bint holds(self, Point point) noexcept nogil
+
+
+cdef Cells blank_cells(Py_ssize_t width, Py_ssize_t height, Point origin, double cell_size)
+
+
+cdef struct Lattice:
+    double radius
+    # The lattice is laid out for a body this much smaller, so that an exact fit leaves a corridor with
+    # a width, and needs no special case anywhere. `exact_place` takes it back out of results.
+    double ease
+    double slack
+    int split  # lattice cells for each cell and axis: 1 or 2
+    double lines[2]  # their offsets in a cell
+    Py_ssize_t behind[2]  # how many cells the body covers before its own, in each
+    Py_ssize_t ahead[2]
+
+
+cdef struct Patch:
+    # One tile of a lattice.
+    int width, height
+    int full_side  # of a tile that the grid's edge does not cut short
+    double xs[MAX_SIDE + 1]
+    double ys[MAX_SIDE + 1]
+    uint8_t open[PATCH_STRIDE * PATCH_STRIDE]  # see patch_row
+
+
+cdef Lattice lattice_for(Cells cells, double radius) noexcept nogil
+cdef double exact_place(const Lattice* lattice, double place) noexcept nogil
+cdef void read_patch(
+    Cells cells, const Lattice* lattice, int32_t column, int32_t row, Patch* patch
+) noexcept nogil
+
+
+cdef inline uint8_t* patch_row(Patch* patch, int y) noexcept nogil:
+    """Whether each lattice cell of a row is open. Both indices run from -1 to one past the end."""
+    return &patch.open[(y + 1) * PATCH_STRIDE + 1]

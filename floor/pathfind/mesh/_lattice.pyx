@@ -1,0 +1,164 @@
+"""Reads tiles of the lattice on which a square body moves among a grid's walls."""
+
+cimport cython
+from libc.math cimport fabs, floor, rint
+from libc.string cimport memcmp, memcpy, memset
+
+from pathfind.core._bits cimport lowest_bit
+from pathfind.core._memory cimport release
+from pathfind.mesh._surface cimport zeroed
+
+cdef double LEAST_EASE = 2.0 ** -30
+cdef double MAX_EXTENT = 2.0 ** 32
+cdef double SLACK_PER_CELL = 2.0 ** -48
+
+cdef uint8_t SPREAD_BITS[256][8]
+cdef int byte, bit
+for byte in range(256):
+    for bit in range(8):
+        SPREAD_BITS[byte][bit] = (byte >> bit) & 1
+
+
+@cython.final
+cdef class Cells:
+    def __dealloc__(self):
+        release(self.words)
+
+    cdef bint equals(self, Cells other) noexcept:
+        """`other` must be of the same size."""
+        return memcmp(self.words, other.words, self.stride * self.height * sizeof(uint64_t)) == 0
+
+    cdef bint holds(self, Point point) noexcept nogil:
+        """Whether a point is in an open cell or on its border."""
+        cdef Py_ssize_t x, y
+        if not (0 <= point.x <= self.width and 0 <= point.y <= self.height):
+            return False
+        for y in range(<Py_ssize_t>point.y - (point.y == floor(point.y)), <Py_ssize_t>point.y + 1):
+            for x in range(<Py_ssize_t>point.x - (point.x == floor(point.x)), <Py_ssize_t>point.x + 1):
+                if is_open(self, x, y):
+                    return True
+        return False
+
+
+cdef Cells blank_cells(Py_ssize_t width, Py_ssize_t height, Point origin, double cell_size):
+    """Cells that are all walls, for the caller to fill. Bits past the width must stay zero."""
+    cdef Cells cells = Cells.__new__(Cells)
+    cells.words = <uint64_t*>zeroed((width + 63) // 64 * height, sizeof(uint64_t))
+    cells.width, cells.height, cells.stride = width, height, (width + 63) // 64
+    cells.origin, cells.cell_size = origin, cell_size
+    return cells
+
+
+cdef inline bint is_open(Cells cells, Py_ssize_t x, Py_ssize_t y) noexcept nogil:
+    if not (0 <= x < cells.width and 0 <= y < cells.height):
+        return False
+    return (cells.words[y * cells.stride + (x >> 6)] >> (x & 63)) & 1
+
+
+cdef Lattice lattice_for(Cells cells, double radius) noexcept nogil:
+    cdef Lattice lattice
+    cdef double extent = TILE, eased, fraction
+    memset(&lattice, 0, sizeof(Lattice))
+    while extent < max(cells.width, cells.height):
+        extent *= 2
+    # Points far from the world's origin come in with more rounding.
+    while extent < min(max(fabs(cells.origin.x), fabs(cells.origin.y)) / cells.cell_size / 4, MAX_EXTENT):
+        extent *= 2
+    lattice.slack = extent * SLACK_PER_CELL
+    lattice.ease = max(LEAST_EASE, 16 * lattice.slack)
+    lattice.split = 1
+    if radius <= 2 * lattice.ease:
+        return lattice
+    lattice.radius = radius = min(radius, <double>cells.width)
+    # Lines must not coincide, and must be exact, so that corners in a row stay in a row.
+    if fabs(radius - rint(2 * radius) / 2) <= 2 * lattice.ease:
+        radius = rint(2 * radius) / 2
+    eased = rint(radius / lattice.slack) * lattice.slack - lattice.ease
+    fraction = eased - floor(eased)
+    lattice.split = 2
+    lattice.lines[0], lattice.lines[1] = min(fraction, 1 - fraction), max(fraction, 1 - fraction)
+    lattice.behind[0] = lattice.ahead[0] = <Py_ssize_t>(eased + 0.5)
+    lattice.behind[1], lattice.ahead[1] = <Py_ssize_t>eased, <Py_ssize_t>eased + 1
+    return lattice
+
+
+cdef double exact_place(const Lattice* lattice, double place) noexcept nogil:
+    """Move a coordinate that is on a lattice line to where the body really touches the wall."""
+    cdef double touching = rint(place - lattice.radius) + lattice.radius
+    if fabs(place - touching) <= 4 * lattice.ease:
+        return touching
+    touching = rint(place + lattice.radius) - lattice.radius
+    return touching if fabs(place - touching) <= 4 * lattice.ease else place
+
+
+cdef void read_patch(
+    Cells cells, const Lattice* lattice, int32_t column, int32_t row, Patch* patch
+) noexcept nogil:
+    cdef Py_ssize_t left = <Py_ssize_t>column * TILE, top = <Py_ssize_t>row * TILE
+    cdef int i, halved = lattice.split - 1
+    patch.width = <int>min(<Py_ssize_t>TILE, cells.width - left) * lattice.split
+    patch.height = <int>min(<Py_ssize_t>TILE, cells.height - top) * lattice.split
+    patch.full_side = TILE * lattice.split
+    for i in range(patch.full_side + 1):
+        patch.xs[i] = left + (i >> halved) + lattice.lines[i & halved]
+        patch.ys[i] = top + (i >> halved) + lattice.lines[i & halved]
+    if halved:
+        grow_walls(cells, lattice, left, top, patch)
+    else:
+        copy_walls(cells, left, top, patch)
+
+
+cdef void copy_walls(Cells cells, Py_ssize_t left, Py_ssize_t top, Patch* patch) noexcept nogil:
+    cdef int x, y
+    cdef uint64_t word
+    cdef uint8_t* row
+    for y in range(-1, patch.height + 1):
+        row = patch_row(patch, y)
+        word = cells.words[(top + y) * cells.stride + left // TILE] if 0 <= top + y < cells.height else 0
+        for x in range(0, TILE, 8):
+            memcpy(&row[x], SPREAD_BITS[(word >> x) & 255], 8)
+        (row - 1)[0], row[TILE] = is_open(cells, left - 1, top + y), is_open(cells, left + TILE, top + y)
+
+
+cdef inline Py_ssize_t next_wall(Cells cells, Py_ssize_t x, Py_ssize_t y, Py_ssize_t last) noexcept nogil:
+    """The first wall in a row from `x` on, or anything past `last` if there is none up to there."""
+    cdef uint64_t walls
+    while x <= last and 0 <= x < cells.width:
+        walls = ~cells.words[y * cells.stride + (x >> 6)] >> (x & 63)
+        if walls:
+            return x + lowest_bit(walls)
+        x = (x | 63) + 1
+    return x
+
+
+cdef void grow_walls(
+    Cells cells, const Lattice* lattice, Py_ssize_t left, Py_ssize_t top, Patch* patch
+) noexcept nogil:
+    cdef int32_t firsts[PATCH_STRIDE]  # the cells that the body covers in each lattice column
+    cdef int32_t lasts[PATCH_STRIDE]
+    cdef int32_t last_blocked[PATCH_STRIDE]  # the latest row with a wall among those
+    cdef int x, y, columns = patch.width + 2
+    cdef int32_t first_row, row = <int32_t>max(0, top - 1 - lattice.behind[1])
+    cdef Py_ssize_t wall, last_row
+    cdef uint8_t* out
+    for x in range(columns):
+        firsts[x] = <int32_t>(left + (x + 1) // 2 - 1 - lattice.behind[(x + 1) & 1])
+        lasts[x] = <int32_t>(left + (x + 1) // 2 - 1 + lattice.ahead[(x + 1) & 1])
+        last_blocked[x] = -1
+    for y in range(-1, patch.height + 1):
+        out = patch_row(patch, y) - 1
+        first_row = <int32_t>(top + (y + 2) // 2 - 1 - lattice.behind[(y + 2) & 1])
+        last_row = top + (y + 2) // 2 - 1 + lattice.ahead[(y + 2) & 1]
+        if first_row < 0 or last_row >= cells.height:
+            memset(out, 0, columns)
+            continue
+        while row <= last_row:
+            wall = next_wall(cells, firsts[0], row, lasts[columns - 1])
+            for x in range(columns if wall <= lasts[columns - 1] else 0):
+                if wall < firsts[x]:
+                    wall = next_wall(cells, firsts[x], row, lasts[columns - 1])
+                if wall <= lasts[x]:
+                    last_blocked[x] = row
+            row += 1
+        for x in range(columns):
+            out[x] = last_blocked[x] < first_row

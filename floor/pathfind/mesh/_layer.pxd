@@ -1,0 +1,65 @@
+# A mesh as it is for one radius at one moment, and what compiled code can ask of it.
+#
+# Get a layer with the GIL, from `NavMesh.layer_for(radius)`, and keep a reference to it. It never changes, so
+# it needs no lock and may be used from any thread. Ask again in each frame: the answer is another
+# layer after an edit or `prepare()`. All points here are in world units.
+#
+# A `hint` is an int32 that the caller keeps for each body: the polygon where it last was, which saves looking
+# that up. Any value is safe, even one from another layer; begin with -1. The pointer may be NULL.
+
+cimport cython
+from libc.stdint cimport int32_t
+
+from pathfind.core._read cimport Point
+from pathfind.mesh._guide cimport Guide
+from pathfind.mesh._lattice cimport Cells, Lattice, exact_place
+from pathfind.mesh._surface cimport Shape, Surface
+from pathfind.mesh._tiles cimport Tiling
+
+
+@cython.final
+cdef class Layer:
+    cdef Shape shape
+    cdef const Surface* surface  # the shape's; in cells for a grid
+    cdef Point origin
+    cdef double scale
+    cdef double radius
+    cdef double grace  # building moved walls by up to this, so points this near to the surface count as on it
+    cdef Guide guide  # None unless prepared
+    # For a grid; otherwise None.
+    cdef Tiling tiling
+    cdef Cells cells
+    cdef const Lattice* lattice
+    # For polygons: the surface for radius 0.
+    cdef Shape ground
+
+
+cdef Layer grid_layer(Tiling tiling, double radius, Guide guide)
+cdef Layer polygon_layer(Shape shape, Shape ground, double radius, double grace, Guide guide)
+
+# The polygon in which a body at this point stands, or -1 if it does not fit there.
+cdef int32_t locate(Layer layer, Point point, int32_t* hint) noexcept nogil
+
+# Whether a body fits at `start` and can go straight to `goal`. The hint is for `start`.
+cdef bint can_go_straight(Layer layer, Point start, Point goal, int32_t* hint) noexcept nogil
+
+# Move a point to the nearest place where the body fits. False, with no move, if it fits nowhere.
+cdef bint move_onto(Layer layer, Point* point, int32_t* hint) noexcept nogil
+
+# Where a body ends up that makes a short move, sliding along the walls it meets. That is exactly `goal` if
+# the way is clear. A `start` off the mesh is first moved onto it, and is the answer if there is no mesh.
+cdef Point slide(Layer layer, Point start, Point goal, int32_t* hint) noexcept nogil
+
+
+cdef inline Point to_surface(Layer layer, Point point) noexcept nogil:
+    return Point((point.x - layer.origin.x) / layer.scale, (point.y - layer.origin.y) / layer.scale)
+
+
+cdef inline Point made_exact(Layer layer, Point point) noexcept nogil:
+    if layer.lattice == NULL or layer.lattice.split == 1:
+        return point
+    return Point(exact_place(layer.lattice, point.x), exact_place(layer.lattice, point.y))
+
+
+cdef inline Point to_world(Layer layer, Point point) noexcept nogil:
+    return Point(layer.origin.x + layer.scale * point.x, layer.origin.y + layer.scale * point.y)

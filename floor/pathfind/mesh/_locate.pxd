@@ -1,0 +1,25 @@
+# Points and straight moves on a surface.
+
+from libc.stdint cimport int32_t
+
+from pathfind.core._read cimport Point
+from pathfind.mesh._surface cimport Surface
+
+
+cdef struct Spot:
+    Point at
+    int32_t polygon  # one that holds it, or NONE
+
+
+cdef enum Holding:
+    OUTSIDE, ON_BORDER, INSIDE
+
+
+cdef Holding holding(const Surface* surface, int32_t polygon, Point point) noexcept nogil
+cdef int32_t next_near(const Surface* surface, Point point, double reach, int32_t after) noexcept nogil
+cdef int32_t next_holder(const Surface* surface, Point point, int32_t after) noexcept nogil
+cdef Point nearest_in_polygon(const Surface* surface, int32_t polygon, Point point) noexcept nogil
+cdef Spot nearest_spot(const Surface* surface, Point point, int32_t region) noexcept nogil
+cdef bint walk_straight(const Surface* surface, Spot* spot, Point goal) noexcept nogil
+cdef bint in_sight(const Surface* surface, Spot start, Point goal) noexcept nogil
+cdef void walk_sliding(const Surface* surface, Spot* spot, Point goal) noexcept nogil

@@ -1,0 +1,243 @@
+"""Finds points on a surface, and walks in straight lines across it."""
+
+from libc.math cimport INFINITY
+
+from pathfind.mesh._surface cimport (
+    FAN_OUT,
+    NONE,
+    Box,
+    Edge,
+    along,
+    box_gap_squared,
+    cross,
+    dot,
+    end_of,
+    fan_left,
+    fan_right,
+    minus,
+    nearest_on_segment,
+    origin_of,
+    same,
+    span,
+)
+
+
+cdef enum:
+    SLIDES = 4  # walls that one short move may slide along
+
+
+cdef struct Nearest:
+    Point point
+    int32_t region
+    Spot best
+    double gap_squared
+
+
+cdef struct Line:
+    Point start, direction
+    double slack
+
+
+cdef struct Exit:
+    # Where a line leaves a polygon: across an edge, or at the point where the edge begins.
+    int32_t edge
+    bint across
+    double progress
+
+
+cdef inline bint is_near(const Box* box, Point point, double reach) noexcept nogil:
+    return max(max(box.x0 - point.x, point.x - box.x1), max(box.y0 - point.y, point.y - box.y1)) <= reach
+
+
+cdef Holding holding(const Surface* surface, int32_t polygon, Point point) noexcept nogil:
+    cdef const Edge* edge = &surface.edges[surface.polygons[polygon].first]
+    cdef const Edge* stop = edge + surface.polygons[polygon].count
+    cdef Holding result = INSIDE
+    cdef Point last = origin_of(stop - 1), side
+    cdef double depth, slack
+    # Without the box, the slack would reach far past the tip of a thin polygon.
+    if not is_near(&surface.boxes[polygon], point, surface.slack):
+        return OUTSIDE
+    while edge != stop:
+        side = minus(origin_of(edge), last)
+        depth, slack = cross(side, minus(point, last)), surface.slack * span(side)
+        if depth <= slack:
+            if depth < -slack:
+                return OUTSIDE
+            result = ON_BORDER
+        last = origin_of(edge)
+        edge += 1
+    return result
+
+
+cdef int32_t next_near(const Surface* surface, Point point, double reach, int32_t after) noexcept nogil:
+    """The first polygon past `after` (NONE at first) whose box is within reach on both axes, or NONE."""
+    cdef int level = surface.top_level if after == NONE else 0
+    cdef size_t index = max(after, 0)
+    cdef bint skip = after != NONE
+    while True:
+        if not skip and is_near(&surface.boxes[surface.level_starts[level] + index], point, reach):
+            if level == 0:
+                return <int32_t>index
+            level, index = level - 1, index * FAN_OUT
+            continue
+        skip = False
+        index += 1
+        while index % FAN_OUT == 0:
+            if level == surface.top_level:
+                return NONE
+            level, index = level + 1, index // FAN_OUT
+
+
+cdef int32_t next_holder(const Surface* surface, Point point, int32_t after) noexcept nogil:
+    """The first polygon past `after` that holds a point, or NONE."""
+    while True:
+        after = next_near(surface, point, surface.slack, after)
+        if after == NONE or holding(surface, after, point) != OUTSIDE:
+            return after
+
+
+cdef Point nearest_in_polygon(const Surface* surface, int32_t polygon, Point point) noexcept nogil:
+    cdef const Edge* edge = &surface.edges[surface.polygons[polygon].first]
+    cdef Point best = point, candidate, offset
+    cdef double least = INFINITY
+    cdef int32_t i
+    if holding(surface, polygon, point) != OUTSIDE:
+        return point
+    for i in range(surface.polygons[polygon].count):
+        candidate = nearest_on_segment(origin_of(&edge[i]), end_of(surface, &edge[i]), point)
+        offset = minus(candidate, point)
+        if dot(offset, offset) < least:
+            best, least = candidate, dot(offset, offset)
+    return best
+
+
+cdef Spot nearest_spot(const Surface* surface, Point point, int32_t region) noexcept nogil:
+    """The nearest place in a region, or in any if that is NONE. Its polygon is NONE if there is none."""
+    cdef Nearest nearest = Nearest(point, region, Spot(point, NONE), INFINITY)
+    search_boxes(surface, &nearest, surface.top_level, 0)
+    return nearest.best
+
+
+cdef void search_boxes(const Surface* surface, Nearest* nearest, int level, Py_ssize_t first) noexcept nogil:
+    cdef double gaps[FAN_OUT]
+    cdef int i, least
+    cdef int32_t polygon
+    cdef Point at, offset
+    for i in range(FAN_OUT):
+        gaps[i] = box_gap_squared(&surface.boxes[surface.level_starts[level] + first + i], nearest.point)
+        if level == 0 and nearest.region != NONE and gaps[i] < INFINITY:
+            if surface.polygons[first + i].region != nearest.region:
+                gaps[i] = INFINITY
+    while True:
+        least = 0
+        for i in range(1, FAN_OUT):
+            if gaps[i] < gaps[least]:
+                least = i
+        if gaps[least] >= nearest.gap_squared:
+            return
+        gaps[least] = INFINITY
+        polygon = <int32_t>(first + least)
+        if level > 0:
+            search_boxes(surface, nearest, level - 1, (first + least) * FAN_OUT)
+        else:
+            at = nearest_in_polygon(surface, polygon, nearest.point)
+            offset = minus(at, nearest.point)
+            if dot(offset, offset) < nearest.gap_squared:
+                nearest.best, nearest.gap_squared = Spot(at, polygon), dot(offset, offset)
+
+
+cdef Exit find_exit(const Surface* surface, int32_t polygon, const Line* line) noexcept nogil:
+    cdef int32_t first = surface.polygons[polygon].first, stop = first + surface.polygons[polygon].count, edge
+    cdef Point offset = minus(origin_of(&surface.edges[stop - 1]), line.start)
+    cdef double side = cross(line.direction, offset), last_side
+    cdef Exit way_out = Exit(NONE, False, -INFINITY)
+    for edge in range(first, stop):
+        offset = minus(origin_of(&surface.edges[edge]), line.start)
+        last_side, side = side, cross(line.direction, offset)
+        if side > line.slack:
+            if last_side < -line.slack:
+                return Exit(surface.edges[edge].previous, True, INFINITY)
+        elif side >= -line.slack and dot(line.direction, offset) > way_out.progress:
+            way_out = Exit(edge, False, dot(line.direction, offset))
+    return way_out
+
+
+cdef int32_t round_point(const Surface* surface, Exit* way_out, const Line* line, Point goal) noexcept nogil:
+    """The polygon in which a line goes on from a point of the mesh, or NONE."""
+    cdef const Edge* edges = surface.edges
+    cdef int32_t edge, polygon
+    cdef int leftwards
+    for leftwards in range(2):
+        edge = way_out.edge
+        while True:
+            edge = fan_left(edges, edge) if leftwards else fan_right(edges, edge)
+            if edge < 0 or edge == way_out.edge:
+                break
+            polygon = edges[edge].polygon
+            if holding(surface, polygon, goal) != OUTSIDE:
+                return polygon
+            if find_exit(surface, polygon, line).progress > way_out.progress:
+                return polygon
+    return NONE
+
+
+cdef bint walk_straight(const Surface* surface, Spot* spot, Point goal) noexcept nogil:
+    """Move a spot towards a goal until a wall stops it. True if it gets there."""
+    cdef Point direction = minus(goal, spot.at), side
+    cdef Line line = Line(spot.at, direction, surface.slack * span(direction))
+    cdef const Edge* edge
+    cdef Exit way_out
+    cdef int32_t onward
+    cdef double share
+    for _ in range(surface.polygon_count):
+        if holding(surface, spot.polygon, goal) != OUTSIDE:
+            spot.at = goal
+            return True
+        way_out = find_exit(surface, spot.polygon, &line)
+        if way_out.edge == NONE:
+            return False
+        edge = &surface.edges[way_out.edge]
+        if way_out.across and edge.twin >= 0:
+            spot.polygon = surface.edges[edge.twin].polygon
+            continue
+        if way_out.across:
+            side = minus(end_of(surface, edge), origin_of(edge))
+            share = cross(direction, minus(line.start, origin_of(edge))) / cross(direction, side)
+            spot.at = along(origin_of(edge), side, min(max(share, 0.0), 1.0))
+            return False
+        onward = round_point(surface, &way_out, &line, goal)
+        if onward == NONE:
+            spot.at = origin_of(edge)
+            return False
+        spot.polygon = onward
+    spot.at = nearest_in_polygon(surface, spot.polygon, goal)
+    return False
+
+
+cdef bint in_sight(const Surface* surface, Spot start, Point goal) noexcept nogil:
+    """Whether the straight way is clear. From where two walls meet, it may leave on either side."""
+    cdef Spot spot = start
+    if walk_straight(surface, &spot, goal):
+        return True
+    if holding(surface, start.polygon, start.at) == INSIDE:
+        return False
+    cdef int32_t polygon = next_holder(surface, start.at, NONE)
+    while polygon != NONE:
+        spot = Spot(start.at, polygon)
+        if polygon != start.polygon and walk_straight(surface, &spot, goal):
+            return True
+        polygon = next_holder(surface, start.at, polygon)
+    return False
+
+
+cdef void walk_sliding(const Surface* surface, Spot* spot, Point goal) noexcept nogil:
+    """Move a spot towards a goal, sliding along the walls in its way."""
+    cdef Point last
+    for _ in range(SLIDES):
+        last = spot.at
+        if walk_straight(surface, spot, goal):
+            return
+        spot.at = nearest_in_polygon(surface, spot.polygon, goal)
+        if same(spot.at, last):
+            return

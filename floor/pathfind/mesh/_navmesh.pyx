@@ -1,0 +1,283 @@
+"""NavMesh: the public face of the mesh package."""
+
+cimport cython
+
+from pathfind.core._lock cimport atomic_store, atomic_swap
+from pathfind.core._memory cimport release, reserve
+from pathfind.core._path cimport Path, Route, batch_of_paths
+from pathfind.core._read cimport Point, read_amount, read_point, read_whole
+from pathfind.grid._store cimport Store
+from pathfind.mesh._layer cimport can_go_straight, locate, move_onto, slide
+from pathfind.mesh._route cimport Options, find_route
+from pathfind.mesh._source cimport grid_source, polygon_source, restore_source
+
+import numpy as np
+
+from pathfind.core.batch import read_ends, run_batch
+from pathfind.core.errors import InvalidTypeError, StateError
+from pathfind.core.saving import reduce_to
+from pathfind.mesh._plain import boxes_of, edges_of
+from pathfind.mesh.blocks import Portals
+from pathfind.mesh.convex import check_range, read_convex
+from pathfind.mesh.outlines import triangles_inside
+
+
+cdef class NavMesh:
+    """Free space as convex polygons joined by portals, for the shortest paths at any angle.
+
+    `NavMesh(grid)` is made of rectangles. It is built on first use and follows the grid's edits. `radius` is
+    the default size of a body, which against cells is a square of that half-side.
+
+    A mesh measures length, so it refuses a grid with unequal costs, passages or links, unless `walls_only`
+    tells it to ignore those.
+    """
+
+    def __init__(self, grid, *, radius=0.0, walls_only=False):
+        self.start(grid_source(grid, read_amount(radius, "radius"), walls_only))
+
+    @classmethod
+    def from_polygons(cls, outline, obstacles=(), *, radius=0.0):
+        """The ground inside an outline and outside all obstacles. Needs shapely.
+
+        Each is a sequence of points or a shapely polygon, and may wind either way. Obstacles may overlap each
+        other and the outline. A body is a disc, and corners are rounded outwards by at most 2% of its radius.
+        """
+        cdef NavMesh mesh = cls.__new__(cls)
+        cdef double size = read_amount(radius, "radius")
+        mesh.start(polygon_source(triangles_inside(outline, obstacles), size, True, None))
+        return mesh
+
+    @classmethod
+    def from_convex(cls, polygons, *, radius=0.0, tolerance=None):
+        """The ground that ready-made convex polygons cover. Needs shapely only for a radius.
+
+        Polygons are joined wherever their edges run together, and must not overlap. Points within `tolerance`
+        of each other or of an edge count as touching; by default that is two millionths of the level's size.
+        """
+        cdef NavMesh mesh = cls.__new__(cls)
+        cdef double size = read_amount(radius, "radius")
+        tolerance = None if tolerance is None else read_amount(tolerance, "tolerance")
+        mesh.start(polygon_source(read_convex(polygons), size, False, tolerance))
+        return mesh
+
+    cdef int start(self, Source source) except -1:
+        cdef Scratch scratch = Scratch()
+        if atomic_swap(&self.started, 1):
+            raise StateError("This NavMesh has been made already. Make a new one.")
+        self.scratch = scratch
+        self.source = source
+        return 0
+
+    cdef Source ready(self):
+        if self.source is None and self.postponed is not None:
+            self.start(restore_source(self.postponed))
+        if self.source is None:
+            raise StateError("This NavMesh is blank. A subclass must call super().__init__(grid).")
+        return self.source
+
+    cdef Layer layer_for(self, double radius):
+        return self.ready().layer(radius, False)
+
+    cdef int64_t current_version(self) except -1:
+        return self.ready().version()
+
+    cdef Layer read_layer(self, object radius, bint of_rects):
+        cdef Source source = self.ready()
+        return source.layer(source.radius if radius is None else read_amount(radius, "radius"), of_rects)
+
+    cdef Scratch borrow_scratch(self):
+        return Scratch() if atomic_swap(&self.scratch_in_use, 1) else self.scratch
+
+    cdef void return_scratch(self, Scratch scratch) noexcept:
+        if scratch is self.scratch:
+            atomic_store(&self.scratch_in_use, 0)
+
+    @property
+    def grid(self):
+        """The grid that the mesh follows, or None for a mesh of polygons."""
+        return None if self.ready().reader is None else self.source.reader.grid
+
+    @property
+    def radius(self):
+        """The size of body that queries assume unless they are given another."""
+        return self.ready().radius
+
+    @property
+    def version(self):
+        """A number that differs after any edit that may have changed the mesh."""
+        return self.current_version()
+
+    @property
+    def rects(self):
+        """A grid's mesh as an `(n, 4)` array of x, y, w, h in world units; empty for a mesh of polygons.
+
+        They cover the places where a body's centre can be, so a gap that it just fits has no width.
+        """
+        if self.grid is None:
+            return np.empty((0, 4))
+        boxes = boxes_of(self.read_layer(None, True))
+        return np.hstack([boxes[:, 0], boxes[:, 1] - boxes[:, 0]])
+
+    @property
+    def polygons(self):
+        """The convex polygons, each a list of `(x, y)` points. For a grid they are its `rects`."""
+        return self.ready().polygons(self.read_layer(None, True))
+
+    @property
+    def portals(self):
+        """The `segments` where polygons meet, and the `pairs` of polygons that meet there."""
+        cdef Layer layer = self.read_layer(None, True)
+        segments, pairs = edges_of(layer)
+        labels = self.source.labels(layer)
+        if labels is not None:
+            pairs = np.where(pairs < 0, -1, labels[pairs])
+        once = pairs[:, 0] < pairs[:, 1]
+        return Portals(segments[once], pairs[once])
+
+    def polygon_at(self, point):
+        """The index in `polygons` of one that holds a point, or None."""
+        cdef Point at
+        read_point(point, "point", &at)
+        cdef Layer layer = self.read_layer(None, True)
+        cdef int polygon = locate(layer, at, NULL)
+        labels = self.source.labels(layer)
+        return None if polygon < 0 else polygon if labels is None else int(labels[polygon])
+
+    def contains(self, point, *, radius=None):
+        """Whether a body can stand at a point. It may touch a wall."""
+        cdef Point at
+        read_point(point, "point", &at)
+        return locate(self.read_layer(radius, False), at, NULL) >= 0
+
+    def nearest_point(self, point, *, radius=None):
+        """The nearest place where a body can stand, or None if there is none."""
+        cdef Point at
+        read_point(point, "point", &at)
+        return (at.x, at.y) if move_onto(self.read_layer(radius, False), &at, NULL) else None
+
+    def line_of_sight(self, a, b, *, radius=None):
+        """Whether a body can go straight from `a` to `b`, by the same rules as a path."""
+        cdef Point start, goal
+        read_point(a, "a", &start)
+        read_point(b, "b", &goal)
+        return can_go_straight(self.read_layer(radius, False), start, goal, NULL)
+
+    def slide(self, start, goal, *, radius=None):
+        """Where a body ends up that makes a short move from `start` to `goal`, sliding along walls."""
+        cdef Point source, target
+        read_point(start, "start", &source)
+        read_point(goal, "goal", &target)
+        target = slide(self.read_layer(radius, False), source, target, NULL)
+        return target.x, target.y
+
+    def path(self, start, goal, *, radius=None, exact=True, smooth=True, partial=False, max_nodes=None):
+        """The shortest path between two points, as a `Path` whose cost is its length.
+
+        A start that is off the mesh moves to the nearest place on it, and so does a goal on free ground that
+        is too near a wall for the body. With `partial`, a goal in a wall or out of reach gives the path to
+        the nearest place that can be reached.
+
+        `exact=False` picks a row of `polygons` by A* over their portals, and pulls the path tight in those.
+        `smooth=False` gives the middles of those portals instead. `max_nodes` limits the search.
+        """
+        cdef Point source, target
+        read_point(start, "start", &source)
+        read_point(goal, "goal", &target)
+        cdef Options options = read_options(exact, smooth, partial, max_nodes)
+        cdef Layer layer = self.read_layer(radius, options.inexact)
+        cdef Path path = Path.__new__(Path)
+        cdef Scratch scratch = self.borrow_scratch()
+        try:
+            find_route(layer, scratch, source, target, &options, &path.route)
+        finally:
+            self.return_scratch(scratch)
+        return path
+
+    def paths(
+        self, starts, goals, *, radius=None, exact=True, smooth=True, partial=False, max_nodes=None,
+        workers=None,
+    ):
+        """A list with the `path` for each start and goal. A single pair on either side serves every query.
+
+        They are found on `workers` threads, by default one per core, on the mesh as it is at the call.
+        """
+        cdef Batch batch = Batch.__new__(Batch)
+        starts, goals = read_ends(starts, goals)
+        check_range(starts, "starts")
+        check_range(goals, "goals")
+        batch.mesh, batch.starts, batch.goals = self, starts, goals
+        batch.options = read_options(exact, smooth, partial, max_nodes)
+        batch.layer = self.read_layer(radius, batch.options.inexact)
+        batch.paths = batch_of_paths(len(starts))
+        run_batch(batch.work, len(starts), workers)
+        return batch.paths
+
+    def prepare(self, *, radius=None, progress=None):
+        """Do work now that makes later exact paths for one radius much faster, and never different in length.
+
+        It releases the GIL. `progress` is called now and then with the share done, from 0 to 1; an exception
+        from it, or Ctrl-C, stops the work and leaves the mesh as it was. On a map where the work would not
+        pay, such as random noise, it only builds the mesh.
+        """
+        if progress is not None and not callable(progress):
+            raise InvalidTypeError(f"progress must be a function that takes a fraction, not {progress!r}.")
+        self.ready().prepare(self.read_layer(radius, False), progress)
+        if progress is not None:
+            progress(1.0)
+
+    def __repr__(self):
+        if self.source is None and self.postponed is None:
+            return f"<blank {type(self).__name__}>"
+        made_of = "polygons" if self.grid is None else repr(self.grid)
+        return f"<{type(self).__name__} of {made_of}, radius {self.radius:g}>"
+
+    def __reduce__(self):
+        return reduce_to(self, state={**self.ready().saved(), "attributes": getattr(self, "__dict__", {})})
+
+    def __setstate__(self, state):
+        if "grid" in state and (<Store?>state["grid"]).terrain is None:  # the grid refers to this mesh
+            self.postponed = state
+        else:
+            self.start(restore_source(state))
+        if state["attributes"]:
+            self.__dict__.update(state["attributes"])
+
+
+cdef inline Options read_options(bint exact, bint smooth, bint partial, max_nodes) except *:
+    cdef long long limit = 0 if max_nodes is None else read_whole(max_nodes, "max_nodes", 1, 2**53)
+    return Options(partial, limit, not (exact and smooth), not smooth)
+
+
+@cython.final
+cdef class Batch:
+    cdef NavMesh mesh
+    cdef Layer layer
+    cdef Options options
+    cdef const double[:, ::1] starts, goals
+    cdef list paths
+
+    def work(self, Py_ssize_t first, Py_ssize_t stop, bint release_gil):
+        cdef Route** routes = NULL
+        cdef Py_ssize_t capacity = 0, i
+        cdef Scratch scratch = self.mesh.borrow_scratch()
+        try:
+            reserve(&routes, &capacity, stop - first, sizeof(Route*))
+            for i in range(first, stop):
+                routes[i - first] = &(<Path>self.paths[i]).route
+            if release_gil:
+                with nogil:
+                    self.search(scratch, first, stop, routes)
+            else:
+                self.search(scratch, first, stop, routes)
+        finally:
+            release(routes)
+            self.mesh.return_scratch(scratch)
+
+    cdef int search(self, Scratch scratch, Py_ssize_t first, Py_ssize_t stop, Route** routes) except -1 nogil:
+        cdef Py_ssize_t i
+        for i in range(first, stop):
+            find_route(
+                self.layer, scratch, Point(self.starts[i, 0], self.starts[i, 1]),
+                Point(self.goals[i, 0], self.goals[i, 1]), &self.options, routes[i - first],
+            )
+        return 0

@@ -1,0 +1,80 @@
+"""The memory that searches reuse."""
+
+cimport cython
+from libc.stdint cimport UINT32_MAX
+
+from pathfind.core._heap cimport heap_free
+from pathfind.core._memory cimport release
+from pathfind.mesh._locate cimport INSIDE, OUTSIDE, Holding, holding, next_near
+from pathfind.mesh._surface cimport NONE, zeroed
+
+
+@cython.final
+cdef class Scratch:
+    def __dealloc__(self):
+        release(self.start.polygons)
+        release(self.goal.polygons)
+        release(self.old_start.polygons)
+        release(self.old_goal.polygons)
+        release(self.turns)
+        release(self.cones)
+        release(self.marks)
+        release(self.gates)
+        release(self.hub_costs)
+        release(self.path.items)
+        release(self.portals.items)
+        heap_free(&self.heap)
+
+    cdef int reset(self, Py_ssize_t marks) except -1 nogil:
+        """Begin a search that needs so many marks."""
+        if marks > self.mark_count or self.stamp == UINT32_MAX:
+            release(self.marks)
+            self.marks, self.mark_count, self.stamp = NULL, 0, 0
+            marks += marks // 8  # room for edits
+            self.marks = <Mark*>zeroed(marks, sizeof(Mark))
+            self.mark_count = marks
+        self.stamp += 1
+        self.heap.size = self.turn_count = self.cone_count = 0
+        return 0
+
+    cdef int trace(self, int32_t turn) except -1 nogil:
+        """Make `path` the way to a turn."""
+        self.path.count = 0
+        while turn >= 0:
+            add_point(&self.path, self.turns[turn].at)
+            turn = self.turns[turn].parent
+        reverse_points(&self.path, 0)
+        return 0
+
+
+cdef inline int add_polygon(End* end, int32_t polygon) except -1 nogil:
+    reserve(&end.polygons, &end.capacity, end.count + 1, sizeof(int32_t))
+    end.polygons[end.count] = polygon
+    end.count += 1
+    return 0
+
+
+cdef int place_end(const Surface* surface, End* end, Point at, int32_t known) except -1 nogil:
+    """Find all the polygons that hold a point. `known` is one of them, or NONE."""
+    cdef int32_t polygon = next_near(surface, at, surface.slack, NONE)
+    cdef Holding held
+    end.at, end.count = at, 0
+    if known != NONE:
+        add_polygon(end, known)
+    while polygon != NONE:
+        held = holding(surface, polygon, at)
+        if held != OUTSIDE and polygon != known:
+            add_polygon(end, polygon)
+        if held == INSIDE:
+            break
+        polygon = next_near(surface, at, surface.slack, polygon)
+    return 0
+
+
+cdef bint are_connected(const Surface* surface, const End* first, const End* second) noexcept nogil:
+    cdef Py_ssize_t i, j
+    for i in range(first.count):
+        for j in range(second.count):
+            if surface.polygons[first.polygons[i]].region == surface.polygons[second.polygons[j]].region:
+                return True
+    return False

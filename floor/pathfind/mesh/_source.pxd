@@ -1,0 +1,25 @@
+from libc.stdint cimport int64_t
+
+from pathfind.mesh._layer cimport Layer
+from pathfind.mesh._reader cimport GridReader
+
+
+cdef class Source:
+    # What a mesh is made from, and the layers made from that so far. All that changes is kept in dicts,
+    # whose items any thread may replace at any time.
+    cdef GridReader reader  # None for polygons
+    cdef double radius  # the mesh's own
+    cdef dict exact_layers, rect_layers  # by radius
+    cdef dict prepared  # the layer as it was when prepared, by radius
+    cdef int64_t version(self) except -1
+    cdef Layer layer(self, double radius, bint of_rects)
+    cdef Layer build(self, double radius, bint of_rects, Layer earlier)
+    cdef int prepare(self, Layer layer, object progress) except -1
+    cdef object labels(self, Layer layer)
+    cdef list polygons(self, Layer layer)
+    cdef dict saved(self)
+
+
+cdef Source grid_source(object grid, double radius, bint walls_only)
+cdef Source polygon_source(object rings, double radius, bint are_triangles, object tolerance)
+cdef Source restore_source(dict state)
