@@ -1,8 +1,0 @@
-"""`python -m pathfind` is the `pathfind` command."""
-
-import sys
-
-from .cli import main
-
-if __name__ == "__main__":
-    sys.exit(main())

@@ -1,1 +1,0 @@
-"""The game behind `pathfind demo`, in a terminal or a window."""
