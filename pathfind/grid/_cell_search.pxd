@@ -41,6 +41,8 @@ cdef class CellSearch:
     cdef double end_gap
     cdef int begin(self, Quest* quest, bint exact) except -1 nogil
     cdef int advance(self, Quest* quest, int64_t stop) except -1 nogil
+    cdef int goals_are_enclosed(self, const Quest* quest) except -1 nogil
+    cdef bint was_seen(self, Cell cell) noexcept nogil
     cdef int trace(self, Route* route) except -1 nogil
     cdef double cost_of(self, const Route* route) noexcept nogil
     cdef int list_seen(self, CellList* cells) except -1 nogil

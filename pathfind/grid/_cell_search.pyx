@@ -29,6 +29,7 @@ cdef enum:
     TOLLED = 128
     NEAR_TOLL = 256
     GENERATION_SHIFT = 9
+    POCKET = 100  # cells
 
 
 cdef struct Expansion:
@@ -69,17 +70,10 @@ cdef class CellSearch:
         release(self.listed.items)
 
     cdef int begin(self, Quest* quest, bint exact) except -1 nogil:
-        cdef Py_ssize_t i, cells = self.terrain.costs.shape[0], index
+        cdef Py_ssize_t i, index
         cdef int direction
         cdef Cell cell
-        if self.visits == NULL:
-            self.visits = <Visit*>allocate_zeroed(cells, sizeof(Visit))
-            if self.visits == NULL:
-                return out_of_memory()
-        self.generation += 1 << GENERATION_SHIFT
-        if not self.generation:
-            memset(self.visits, 0, cells * sizeof(Visit))
-            self.generation = 1 << GENERATION_SHIFT
+        forget(self)
         for i in range(quest.goals.count):
             mark(self, at(self.terrain, quest.goals.items[i].x, quest.goals.items[i].y), GOAL)
         for i in range(self.tolls.count):
@@ -105,6 +99,37 @@ cdef class CellSearch:
                 return run(self, quest, stop, True, False)
             return run(self, quest, stop, True, True)
         return run(self, quest, stop, False, quest.estimate.table != NULL)
+
+    cdef int goals_are_enclosed(self, const Quest* quest) except -1 nogil:
+        """Whether the goals lie in a small pocket that tolls or one-way steps shut the start out of.
+
+        Regions cannot see these, and a search would cover the whole map to find out. If so, `was_seen` then
+        tells the pocket's cells.
+        """
+        cdef Py_ssize_t i, index, done = 0
+        cdef int direction
+        cdef Cell cell, other
+        forget(self)
+        self.listed.count = 0
+        for i in range(quest.goals.count):
+            mark(self, at(self.terrain, quest.goals.items[i].x, quest.goals.items[i].y), 0)
+            add_cell(&self.listed, quest.goals.items[i].x, quest.goals.items[i].y)
+        while done < self.listed.count <= POCKET + quest.goals.count:
+            cell = self.listed.items[done]
+            done += 1
+            index = at(self.terrain, cell.x, cell.y)
+            if same_cell(cell, quest.start) or self.terrain.flags[index] & LINKED:
+                return False
+            for direction in range(8):
+                other = Cell(cell.x + DX[direction], cell.y + DY[direction])
+                if self.terrain.entries[index] >> direction & 1 and not self.was_seen(other):
+                    mark(self, index + self.terrain.offsets[direction], 0)
+                    if toll_at(&self.tolls, other) < INFINITY or same_cell(other, quest.start):
+                        add_cell(&self.listed, other.x, other.y)
+        return done == self.listed.count
+
+    cdef bint was_seen(self, Cell cell) noexcept nogil:
+        return is_current(self, self.visits[at(self.terrain, cell.x, cell.y)].tag)
 
     cdef int trace(self, Route* route) except -1 nogil:
         """Write every cell of the route to `end`."""
@@ -156,6 +181,20 @@ cdef class CellSearch:
                 if is_current(self, tag) and tag & EXPANDED:
                     add_cell(cells, x, y)
         return 0
+
+
+cdef int forget(CellSearch search) except -1 nogil:
+    """Make every visit stale by starting a new generation."""
+    cdef Py_ssize_t cells = search.terrain.costs.shape[0]
+    if search.visits == NULL:
+        search.visits = <Visit*>allocate_zeroed(cells, sizeof(Visit))
+        if search.visits == NULL:
+            return out_of_memory()
+    search.generation += 1 << GENERATION_SHIFT
+    if not search.generation:
+        memset(search.visits, 0, cells * sizeof(Visit))
+        search.generation = 1 << GENERATION_SHIFT
+    return 0
 
 
 cdef inline double bucket_width(CellSearch search, const Quest* quest) noexcept nogil:

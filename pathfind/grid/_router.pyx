@@ -196,7 +196,10 @@ cdef int add_point(Router router, Point point, bint by_link) except -1 nogil:
     elif route.count:
         last = (<Point*>route.items)[route.count - 1]
         route.length += length_of(last, world)
-        route.cost += segment_cost(router.search.source, router.last, point) * router.frame.cell_size
+        if router.search.source.uneven_count:
+            route.cost += segment_cost(router.search.source, router.last, point) * router.frame.cell_size
+        else:  # so that the cost is exactly the length where cells cost 1
+            route.cost += length_of(last, world) * router.search.source.base_cost
     router.last = point
     return route_add_point(route, world.x, world.y)
 
@@ -236,8 +239,9 @@ cdef inline int32_t add_knot(Router router, int32_t count, Point point) noexcept
 
 
 cdef int add_stretch(Router router, const Cell* cells, Py_ssize_t count, Point start, Point end) except -1 nogil:
-    cdef int32_t knots = 1, i
-    cdef Py_ssize_t size = 0
+    cdef int32_t knots = 1, first = 0, i
+    cdef Py_ssize_t size
+    cdef double fare
     cdef bint by_link = router.route.count > 0
     reserve(&router.knots, &router.knot_capacity, count + 2, sizeof(Knot))
     reserve(&router.kept, &router.kept_capacity, count + 2, sizeof(int32_t))
@@ -250,22 +254,23 @@ cdef int add_stretch(Router router, const Cell* cells, Py_ssize_t count, Point s
     elif not same_point(start, end):
         router.knots[1] = Knot(end, 0)
         knots = 2
-    if router.trip.smooth and knots > 2 and can_skip(router, 0, knots - 1):
-        router.kept[0], router.kept[1], size = 0, knots - 1, 2
-    elif router.trip.smooth:
-        size = pull_string(router.knots, knots, judge_segment, <void*>router, router.kept)
+    # The ends need not walk to the middles of their own cells.
+    if knots > 2 and not is_middle(router, end) and can_skip(router, knots - 3, knots - 1):
+        knots = add_knot(router, knots - 2, end)
+    if knots > 2 and not is_middle(router, start) and can_skip(router, 0, 2):
+        first = 1
+        fare = segment_cost(router.search.source, start, router.knots[2].point)
+        router.knots[1] = Knot(start, max(router.knots[2].paid - fare, 0.0))
+    if not router.trip.smooth:
+        size = knots - first
+        for i in range(size):
+            router.kept[i] = i
+    elif knots - first > 2 and can_skip(router, first, knots - 1):
+        router.kept[0], router.kept[1], size = 0, knots - 1 - first, 2
     else:
-        for i in range(knots):
-            # The ends need not walk to the middles of their own cells.
-            if not (
-                0 < i < knots - 1 and router.kept[size - 1] == i - 1
-                and (i == 1 and not is_middle(router, start) or i == knots - 2 and not is_middle(router, end))
-                and can_skip(router, i - 1, i + 1)
-            ):
-                router.kept[size] = i
-                size += 1
+        size = pull_string(router.knots + first, knots - first, judge_segment, <void*>router, router.kept)
     for i in range(size):
-        add_point(router, router.knots[router.kept[i]].point, by_link and not i)
+        add_point(router, router.knots[first + router.kept[i]].point, by_link and not i)
     return 0
 
 

@@ -117,7 +117,7 @@ cdef int plan(Search search) except -1 nogil:
         search.failure = GOAL_BLOCKED if blocked else UNREACHABLE
         if not search.query.partial:
             return settle(search, search.failure)
-        find_stand_ins(search, region)
+        find_stand_ins(search, False)
     return launch(search, can_jump(search))
 
 
@@ -138,15 +138,18 @@ cdef int add_cells_beside(Search search, Cell target) except -1 nogil:
     return 0
 
 
-cdef int find_stand_ins(Search search, int region) except -1 nogil:
+cdef int find_stand_ins(Search search, bint enclosed) except -1 nogil:
     """Make the region's cells that are nearest to the aim the goals."""
     cdef Quest* quest = &search.quest
     cdef double least = INFINITY
-    cdef int x, y, around = 4
-    if search.cells.tolls.count:  # regions know nothing of the cells that this query blocks
+    cdef int x, y, around = 8 if enclosed else 4, region = region_of(search.regions, quest.start)
+    quest.goals.count = 0
+    if search.cells.tolls.count or enclosed:  # regions know nothing of these
         for y in range(<int>quest.aim.y - around, <int>quest.aim.y + around + 1):
             for x in range(<int>quest.aim.x - around, <int>quest.aim.x + around + 1):
-                if can_stand(search, x, y) and region_of(search.regions, Cell(x, y)) == region:
+                if can_stand(search, x, y) and region_of(search.regions, Cell(x, y)) == region and not (
+                    enclosed and search.cells.was_seen(Cell(x, y))
+                ):
                     keep_nearest(&quest.goals, &least, squared_gap(search.terrain.tiling, &quest.aim, x, y), x, y)
         if least <= around * around:
             return 0
@@ -179,6 +182,13 @@ cdef inline Py_ssize_t graph_allowance(Search search) noexcept nogil:
 cdef int launch(Search search, bint jumping) except -1 nogil:
     cdef Quest* quest = &search.quest
     cdef Heuristic heuristic = search.query.heuristic
+    search.route.count = search.route.jump_count = quest.reopened = 0
+    if not jumping and search.failure == FOUND and (search.cells.tolls.count or search.terrain.gated_count):
+        if search.cells.goals_are_enclosed(quest):
+            search.failure = UNREACHABLE
+            if not search.query.partial:
+                return settle(search, UNREACHABLE)
+            find_stand_ins(search, True)
     cdef bint priced = search.cells.rule is not None and search.cells.rule.prices
     cdef bint is_bound = aim_estimate(
         quest, search.terrain, ZERO if priced and heuristic == TIGHTEST else heuristic,
@@ -189,7 +199,6 @@ cdef int launch(Search search, bint jumping) except -1 nogil:
         if search.landmarks.version == search.source.version:
             search.landmarks.sharpen(&quest.estimate, search.terrain, &quest.goals)
     search.jumping = jumping
-    search.route.count = search.route.jump_count = quest.reopened = 0
     quest.best = INFINITY
     if jumping:
         return search.jumps.begin(quest, graph_allowance(search))
