@@ -65,6 +65,6 @@ def open_cells(name: str) -> np.ndarray:
 
 def scenario_queries(name: str, count: int = 100, shift: int = 0) -> list[Query]:
     """Evenly spread queries of a map's scenario file. Another `shift` gives other queries."""
-    lines = Path(f"{map_file(name)}.scen").read_text().splitlines()[1:]
+    lines = Path(f"{map_file(name)}.scen").read_text().strip().splitlines()[1:]
     picked = [lines[(i * len(lines) // count + shift) % len(lines)].split()[4:8] for i in range(count)]
     return [((int(sx), int(sy)), (int(gx), int(gy))) for sx, sy, gx, gy in picked]

@@ -27,7 +27,10 @@ def maze(size=61):
 
 def test_statuses():
     grid = pf.Grid.from_text(["..#.", "###."])
-    statuses = [grid.cell_path(*ends).status for ends in [((0, 0), (1, 0)), ((0, 0), (3, 0)), ((2, 0), (0, 0)), ((0, 0), (2, 0))]]
+    statuses = [
+        grid.cell_path(*ends).status
+        for ends in [((0, 0), (1, 0)), ((0, 0), (3, 0)), ((2, 0), (0, 0)), ((0, 0), (2, 0))]
+    ]
     assert statuses == ["found", "unreachable", "start_blocked", "goal_blocked"]
     path = grid.cell_path((1, 0), np.array([1.0, 0.0]))
     assert (list(path), path.cost, path.found) == ([(1, 0)], 0, True)
@@ -137,7 +140,9 @@ def test_callbacks_may_raise_search_and_edit():
     cost = grid.cell_path((0, 0), (9, 0)).cost
     with pytest.raises(ZeroDivisionError):
         grid.cell_path((0, 0), (9, 0), can_step=lambda a, b: 1 / 0)
-    assert grid.cell_path((0, 0), (9, 0), can_step=lambda a, b: grid.cell_path(a, b, heuristic="zero")).cost == pytest.approx(cost)
+    assert grid.cell_path(
+        (0, 0), (9, 0), can_step=lambda a, b: grid.cell_path(a, b, heuristic="zero")
+    ).cost == pytest.approx(cost)
 
     def flicker(a, b):
         grid.set_blocked((0, 3), not grid.is_blocked((0, 3)))
@@ -168,7 +173,9 @@ def test_one_patch_of_special_cells_does_not_slow_the_whole_map():
 
 
 def test_a_big_unit_stops_beside_its_target():
-    path = pf.Grid.from_text(["......", "....#.", "......"], diagonal=False).cell_path((0, 0), (4, 1), size=2, adjacent=True)
+    path = pf.Grid.from_text(["......", "....#.", "......"], diagonal=False).cell_path(
+        (0, 0), (4, 1), size=2, adjacent=True
+    )
     assert path[-1] == (2, 0)
 
 
@@ -246,7 +253,12 @@ def test_a_copy_has_every_rule_and_its_own_handles(clone):
     grid.set_passage((5, 2), enter="W")
     crate, stairs = grid.add_obstacle((1, 1, 2, 2)), grid.add_link((9, 0), (0, 3), two_way=False)
     twin, twin_crate, twin_stairs = clone((grid, crate, stairs))
-    assert (str(twin), twin.diagonal, twin.is_opaque((5, 0)), twin.version) == (str(grid), "one_side", False, grid.version)
+    assert (str(twin), twin.diagonal, twin.is_opaque((5, 0)), twin.version) == (
+        str(grid),
+        "one_side",
+        False,
+        grid.version,
+    )
     twin_crate.remove()
     twin_stairs.remove()
     twin.set_blocked((1, 1), False)

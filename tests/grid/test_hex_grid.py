@@ -36,7 +36,11 @@ def test_paths_fields_and_range_agree_with_scipy(layout, seed):
         grid.prepare()
     centers = {(x, y): grid.cell_center((x, y)) for y, x in np.argwhere(costs).tolist()}
     near = [(a, (a[0] + dx, a[1] + dy)) for a in centers for dx in (-1, 0, 1) for dy in (-1, 0, 1)]
-    steps = {(a, b): costs[b[1], b[0]] for a, b in near if b in centers and math.isclose(math.dist(centers[a], centers[b]), 1)}
+    steps = {
+        (a, b): costs[b[1], b[0]]
+        for a, b in near
+        if b in centers and math.isclose(math.dist(centers[a], centers[b]), 1)
+    }
     solver, cells = Solver(grid.width, grid.height, steps, {}), list(centers)
     for i, j in rng.integers(len(cells), size=(25, 2)):
         start, goal, expected = cells[i], cells[j], solver.costs_from(cells[i])
@@ -46,11 +50,15 @@ def test_paths_fields_and_range_agree_with_scipy(layout, seed):
         solver.check(path, start, path[-1], expected[path[-1][::-1]])
         assert path.length == len(path) - 1
     np.testing.assert_allclose(grid.distance_field(goal).distances, solver.costs_to([goal]))
-    assert grid.reachable_cells(start, 5) == {cell: expected[cell[::-1]] for cell in cells if expected[cell[::-1]] <= 5}
+    assert grid.reachable_cells(start, 5) == {
+        cell: expected[cell[::-1]] for cell in cells if expected[cell[::-1]] <= 5
+    }
 
 
 @layouts
-@pytest.mark.parametrize("shape", [{"cell_size": 7}, {"cell_size": (14, 12), "side": 6}, {"cell_size": (64, 32), "side": 0}])
+@pytest.mark.parametrize(
+    "shape", [{"cell_size": 7}, {"cell_size": (14, 12), "side": 6}, {"cell_size": (64, 32), "side": 0}]
+)
 def test_a_point_lies_in_the_hexagon_of_its_cell(layout, shape):
     grid = pickle.loads(pickle.dumps(pf.HexGrid.empty(6, 5, layout=layout, origin=(-20, 3), **shape)))
     hexagons = {(x, y): shapely.Polygon(grid.cell_corners((x, y))) for x in range(6) for y in range(5)}
@@ -58,7 +66,9 @@ def test_a_point_lies_in_the_hexagon_of_its_cell(layout, shape):
     assert whole.bounds[:2] == pytest.approx((-20, 3))
     assert whole.area == pytest.approx(30 * hexagons[0, 0].area)
     for point in np.random.default_rng(0).uniform(whole.bounds[:2], whole.bounds[2:], (300, 2)):
-        assert hexagons.get(grid.cell_at(point), whole).covers(shapely.Point(point)) == grid.in_bounds(grid.cell_at(point))
+        assert hexagons.get(grid.cell_at(point), whole).covers(shapely.Point(point)) == grid.in_bounds(
+            grid.cell_at(point)
+        )
 
 
 @layouts

@@ -121,10 +121,18 @@ def test_any_array_type_and_layout_will_do(costs):
 
 def test_negative_coordinates_do_not_wrap():
     grid = grid_of("....", cell_size=16, origin=(-32, 0))
-    assert (grid.cell_at((-1, 8)), grid.cell_at((-33, -1)), grid.cell_center((0, 0))) == ((1, 0), (-1, -1), (-24, 8))
+    assert (grid.cell_at((-1, 8)), grid.cell_at((-33, -1)), grid.cell_center((0, 0))) == (
+        (1, 0),
+        (-1, -1),
+        (-24, 8),
+    )
     with pytest.raises(pf.OutOfBoundsError):
         grid.set_blocked((-1, 0))
-    assert (grid.in_bounds((-1, 0)), grid.is_blocked((-1, 0)), grid.is_blocked((3, 0))) == (False, True, False)
+    assert (grid.in_bounds((-1, 0)), grid.is_blocked((-1, 0)), grid.is_blocked((3, 0))) == (
+        False,
+        True,
+        False,
+    )
 
 
 def test_smoothing_does_not_cut_the_corner():

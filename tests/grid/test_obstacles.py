@@ -24,14 +24,22 @@ def test_a_shape_covers_the_cells_that_it_overlaps(seed):
     rng = np.random.default_rng(seed)
     x, y, width, height = np.round(rng.uniform((-2, -2, 0.5, 0.5), (15, 15, 8, 8)), seed % 2 * 3)
     angles = np.arange(7) * 2 * np.pi / 7
-    corners = np.round((x, y) + np.c_[np.cos(angles), np.sin(angles)] * rng.uniform(2, 8, (7, 1)), seed % 2 * 3)
+    corners = np.round(
+        (x, y) + np.c_[np.cos(angles), np.sin(angles)] * rng.uniform(2, 8, (7, 1)), seed % 2 * 3
+    )
     margin = rng.choice([0, 0, 0.6])
     square = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * margin
-    edges = [shapely.MultiPoint([*(a + square), *(b + square)]).convex_hull for a, b in zip(corners, np.roll(corners, 1, 0), strict=True)]
+    edges = [
+        shapely.MultiPoint([*(a + square), *(b + square)]).convex_hull
+        for a, b in zip(corners, np.roll(corners, 1, 0), strict=True)
+    ]
     for shape, expected in (
         ((x, y, width, height), shapely.box(x - margin, y - margin, x + width + margin, y + height + margin)),
         (pf.Circle((x, y), width), shapely.Point(x, y).buffer(width + margin, 2048)),
-        (corners, shapely.union_all([shapely.make_valid(shapely.Polygon(corners)), *(edges if margin else [])])),
+        (
+            corners,
+            shapely.union_all([shapely.make_valid(shapely.Polygon(corners)), *(edges if margin else [])]),
+        ),
     ):
         grid = pf.Grid.empty(16, 16)
         grid.add_obstacle(shape, margin=margin)
@@ -111,7 +119,10 @@ def test_only_static_pymunk_shapes_are_walls():
     space, moving, placed = pymunk.Space(), pymunk.Body(1, 1), pymunk.Body(body_type=pymunk.Body.STATIC)
     placed.position = 5, 1
     space.add(moving, pymunk.Circle(moving, 3), placed, pymunk.Poly.create_box(placed, (2, 2)))
-    space.add(pymunk.Segment(space.static_body, (0, 3), (3, 3), 0), pymunk.Circle(space.static_body, 0.4, (1.5, 0.5)))
+    space.add(
+        pymunk.Segment(space.static_body, (0, 3), (3, 3), 0),
+        pymunk.Circle(space.static_body, 0.4, (1.5, 0.5)),
+    )
     grid = pf.Grid.empty(7, 4)
     grid.set_walls(space.shapes)
     assert str(grid).split() == [".#..##.", "....##.", ".......", "###...."]

@@ -46,7 +46,9 @@ def test_sight_and_rays_agree_with_shapely(seed):
         assert (hit is None) == clear
         if hit:
             parts = shapely.get_parts(line.intersection(solid))
-            least = min(part.distance(shapely.Point(a)) for part in parts if not part.equals(shapely.Point(a)))
+            least = min(
+                part.distance(shapely.Point(a)) for part in parts if not part.equals(shapely.Point(a))
+            )
             assert hit.distance == pytest.approx(0.3 * least, abs=1e-7)
             assert math.dist(hit.point, first) == pytest.approx(hit.distance)
             assert grid.is_blocked(hit.cell)

@@ -37,7 +37,9 @@ def test_gates_open_singly_or_by_code():
 
 
 def test_the_layers_that_count_must_all_allow_a_step():
-    tiles = pf.TileMap({"roofs": [[WALL, -1, LEDGE, -1]], "ground": [[GRASS, WALL, MUD, WATER]]}, main="ground")
+    tiles = pf.TileMap(
+        {"roofs": [[WALL, -1, LEDGE, -1]], "ground": [[GRASS, WALL, MUD, WATER]]}, main="ground"
+    )
     rules = {WALL: pf.Tile(blocked=True, layers="main"), LEDGE: pf.Tile(enter="E"), MUD: 4, WATER: 0.5}
     grid = tiles.grid(rules, default=pf.Tile())
     assert grid.costs.tolist() == [[1, 0, 4, 0.5]]

@@ -103,7 +103,11 @@ def test_mud_is_walked_round_and_a_road_is_taken():
 def test_ends_in_walls():
     grid = pf.Grid.from_text(["###..."] * 3, cell_size=10)
     path = grid.path((5, 15), (55, 15))
-    assert (path.found, path[0], grid.is_blocked(grid.cell_at(path[0]))) == (True, pytest.approx((30, 15)), False)
+    assert (path.found, path[0], grid.is_blocked(grid.cell_at(path[0]))) == (
+        True,
+        pytest.approx((30, 15)),
+        False,
+    )
     assert grid.path((5, 15), (55, 15), snap=2).status == "start_blocked"
     assert grid.path((30, 15), (30, 25))[::-1][0] == (30, 25)
     assert grid.path((55, 15), (5, 15)).status == grid.path((55, 15), (1e15, 15)).status == "goal_blocked"
@@ -122,7 +126,12 @@ def test_a_link_is_a_jump_in_a_world_path():
     grid = pf.Grid.from_text(["...#..."], cell_size=10)
     grid.add_link((2, 0), (4, 0), cost=3)
     path = grid.path((5, 5), (65, 5))
-    assert (list(path), path.jumps, path.length, path.cost) == ([(5, 5), (25, 5), (45, 5), (65, 5)], (2,), 40, 70)
+    assert (list(path), path.jumps, path.length, path.cost) == (
+        [(5, 5), (25, 5), (45, 5), (65, 5)],
+        (2,),
+        40,
+        70,
+    )
 
 
 def test_smooth_paths_are_nearly_the_shortest():
