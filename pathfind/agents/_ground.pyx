@@ -4,9 +4,8 @@ cimport cython
 from libc.math cimport INFINITY
 
 from pathfind.agents._plane cimport gap
+from pathfind.core._path cimport Path
 from pathfind.core._read cimport read_point
-
-from pathfind.core._path import Path
 
 
 cdef class Ground:
@@ -89,8 +88,9 @@ cdef class Ground:
         finally:
             self.leave()
 
-    def in_world_units(self, path):
-        return path
+    def in_world_units(self, Path path not None):
+        """A path of cells as their centres. Here there are none, so they count as points."""
+        return Path(path, jumps=path.jumps) if path.route.of_cells else path
 
     def size_class(self, radius, solid):
         """Bodies of one class can share a flow field. `None` where there are no fields."""

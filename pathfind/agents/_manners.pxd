@@ -5,7 +5,9 @@
 #    if it must. Of two going the same way, the one in front goes first. Otherwise the better rank does, and
 #    those who go the same way share their best rank, so that a whole file of them wins or gives way together.
 # 3. Near neighbours are fences that the step may not cross. Discs move one after another, each against the
-#    others' latest positions, so they never overlap.
+#    others' latest positions, so they do not overlap.
+#
+# One who stands gives way only to a disc that has been stuck for a while, and passes the push on.
 #
 # Times are in beats: how long the disc takes to move by its radius. That makes them fit any scale.
 
@@ -27,14 +29,15 @@ cdef extern from *:
     const double KEEP_HAND "0.35"  # how far off centre it still passes on its usual hand
     const double NEAR "1.5"  # within which it gives way
     const double MARGIN "0.12"  # that it leaves to one who goes first
+    const double QUEUE_MARGIN "0.066"  # or to one who is ahead of it in a queue
     const double CONTACT "0.05"  # a space that counts as touching
     const double GIVE "0.02"  # the overlap with which two brush past where they only just fit
     const double HAND_ON "0.25"  # by which a rank worsens when it is passed on, so that stale ranks die out
     # A cosine. Those who merge at a door come from the sides, yet form one queue.
-    const double SAME_WAY "(-0.3)"
+    const double SAME_WAY "(-0.15)"
     # Beats.
     const double SMOOTHING "0.2"
-    const double HEADWAY "0.7"  # to close the space to one who goes first
+    const double HEADWAY "0.55"  # to close the space to one who goes first
     const double INSISTS_AFTER "3.0"  # being stuck; then it pushes those who stand
     const double SETTLES_AFTER "4.0"  # pressing on the throng round its goal
     const double DEFIES_AFTER "5.0"  # being unable to give way; then it goes first
@@ -149,6 +152,7 @@ cdef inline void give_way(Around* around, Disc* disc, Disc* other, Point normal,
             return
         margin = 0
     elif alongside:
+        margin *= QUEUE_MARGIN / MARGIN
         around.rank, body.era = min(around.rank, lent_rank), max(body.era, other.body.era)
         if dot(normal, along(disc.way, other.way, 1)) <= 0:
             return

@@ -4,6 +4,7 @@ cimport cython
 from libc.stdint cimport int32_t
 
 from pathfind.agents._fence cimport Fence
+from pathfind.agents._grid_ground cimport GridGround
 from pathfind.agents._ground cimport Ground
 from pathfind.agents._plane cimport dot, gap, minus, norm, point, times
 from pathfind.core._read cimport Point
@@ -85,6 +86,11 @@ cdef class MeshGround(Ground):
 
     def revision(self):
         return self.mesh.current_version()
+
+    def in_world_units(self, path):
+        if self.mesh.grid is None:
+            return Ground.in_world_units(self, path)
+        return GridGround(self.mesh.grid).in_world_units(path)
 
     def search(self, query, nodes):
         path = self.mesh.path(

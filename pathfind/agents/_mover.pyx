@@ -3,7 +3,9 @@
 cimport cython
 from libc.math cimport INFINITY
 
-from pathfind.agents._body cimport ARRIVED, FIELD, FOLLOW, MOVING, NO_LEG, REST, STALE, Errand, Phase
+from pathfind.agents._body cimport (
+    ARRIVED, FIELD, FOLLOW, MOVING, NO_LEG, REST, ROUTE, STALE, Errand, Phase,
+)
 from pathfind.agents._plane cimport gap, norm, point, random_fraction, random_way, same, times
 from pathfind.core._path cimport FOUND, route_add_point
 from pathfind.core._read cimport read_amount, read_number, read_point
@@ -92,6 +94,10 @@ cdef class Quarry:
         quarry.source, quarry.kind, at, quarry.radius, quarry.group = saved
         read_point(at, "A saved target", &quarry.at)
         return quarry
+
+
+cdef bint has_point(Path path, Py_ssize_t index) noexcept:
+    return path is not None and not path.route.of_cells and 0 <= index < path.route.count
 
 
 cdef Ground OPEN = Ground()
@@ -249,7 +255,7 @@ cdef class Mover:
 
     def _resume_stops(self, options):
         cdef Py_ssize_t index = self.body.stop_index
-        if self.stops is not None and 0 <= index < self.stops.route.count:
+        if has_point(self.stops, index):
             self._begin(FOLLOW, None, self.stops, self.ground, options)
             self.body.stop_index = index
             self.body.goal = self.body.planned = self.body.searched = (<Point*>self.stops.route.items)[index]
@@ -281,8 +287,13 @@ cdef class Mover:
         return self.body, self.route, self.stops, self.seen, self._listens
 
     def _load(self, saved):
-        body, self.route, self.stops, self.seen, self._listens = saved
-        self.body = {**<dict>self.body, **body}
+        numbers, route, stops, seen, listens = saved
+        cdef Body body = {**<dict>self.body, **numbers}
+        if (body.leg == ROUTE and not has_point(route, body.index)) or (
+            body.errand == FOLLOW and not has_point(stops, body.stop_index)
+        ):
+            raise InvalidValueError("This saved agent is damaged: it is on a route that it does not have.")
+        self.route, self.stops, self.seen, self._listens, self.body = route, stops, seen, listens, body
 
     def _rejoin(self, Ground ground not None, Quarry quarry):
         self.ground, self.quarry = ground, quarry

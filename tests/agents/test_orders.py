@@ -369,6 +369,32 @@ def test_following_a_cell_path_through_a_link():
     assert (names(events), agent.position) == (["link", "arrive"], (45, 5))
 
 
+@pytest.mark.parametrize(("as_mesh", "end"), [(True, (25, 5)), (False, (2, 0))])
+def test_following_a_cell_path_off_the_grid(as_mesh, end):
+    grid = pf.Grid.empty(3, 1, cell_size=10)
+    world = pf.World(pf.NavMesh(grid) if as_mesh else None)
+    agent = world.add_agent((5, 5), speed=10)
+    agent.follow(grid.cell_path((0, 0), (2, 0)))
+    world.tick(5)
+    assert agent.position == end
+
+
+def test_a_room_of_polygons():
+    hole = [(4, 4), (6, 4), (6, 6), (4, 6)]
+    world = pf.World(pf.NavMesh.from_polygons([(0, 0), (10, 0), (10, 10), (0, 10)], [hole]))
+    lone = world.add_agent((1, 5), speed=1)
+    lone.navigate_to((9, 5))
+    for start, goal in (((1, 5), (9, 5)), ((9, 5), (1, 5)), ((5, 1), (5, 9))):
+        world.add_agent(start, speed=1.5, radius=0.5, avoid=True).navigate_to(goal)
+    for _ in range(833):
+        assert lone.state == "moving"
+        world.tick(0.01)
+        assert np.hypot(*np.maximum(np.abs(world.positions[1:] - 5) - 1, 0).T).min() > 0.5 - 1e-6
+    assert lone.state == "arrived"  # 8.32456 long
+    play(world, 5)
+    assert all(agent.state == "arrived" for agent in world.agents)
+
+
 def test_fleeing_leaves_the_room_and_can_be_cornered(on):
     world = on(pf.Grid.from_text(ROOMS))
     agent = world.add_agent((3.5, 0.5), speed=4, radius=0.3)

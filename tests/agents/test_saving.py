@@ -3,6 +3,8 @@
 import copy
 import hashlib
 import pickle
+import zlib
+from pathlib import Path
 
 import pytest
 from agents.scenes import cave, crowd, play
@@ -81,6 +83,15 @@ def test_a_save_names_no_private_module():
     assert b"pathfind.agents._" not in pickle.dumps(world)
 
 
+def test_a_world_saved_by_the_first_release_still_opens():
+    """It holds a wall with a gap, nine chasers on a shared field, a patrol, a crowd pair and a walker."""
+    world = pickle.loads(zlib.decompress(Path(__file__).with_name("world-format-1.pickle.z").read_bytes()))
+    assert (world.time, len(world.agents)) == (0.5, 12)
+    play(world, 20)
+    assert [agent.state for agent in world.agents] == ["arrived"] * 12
+    assert world.walkers[0].cell == (7, 0)
+
+
 def test_the_seed_matters():
     assert advance(busy_world(1), 60) == advance(busy_world(1), 60) != advance(busy_world(2), 60)
 
@@ -91,4 +102,4 @@ def test_one_scene_is_the_same_on_every_platform():
     for x, y in starts[::3]:
         world.add_agent((x + 12, y), speed=2, radius=0.25, avoid=True, acceleration=6).chase(world.agents[0])
     play(world, 15)
-    assert hashlib.sha256(world.positions.astype("<f8").tobytes()).hexdigest()[:16] == "71841c695a3caa12"
+    assert hashlib.sha256(world.positions.astype("<f8").tobytes()).hexdigest()[:16] == "65d2227e3d7daa25"
