@@ -13,6 +13,12 @@ cdef struct Fence:
     Py_ssize_t owner  # the neighbour behind it, or -1 for a wall
 
 
+cdef inline Fence fence(Point normal, double room, Py_ssize_t owner) noexcept nogil:
+    cdef Fence made
+    made.normal, made.room, made.owner = normal, room, owner
+    return made
+
+
 cdef inline Point nearest_step(Point wish, const Fence* fences, Py_ssize_t count) noexcept nogil:
     """The step nearest to `wish` that crosses no fence. If there is none, the later fences win."""
     cdef Point step = wish, foot, tangent

@@ -4,7 +4,7 @@ cimport cython
 from libc.math cimport INFINITY, ceil, fabs, floor
 from libc.stdint cimport int64_t
 
-from pathfind.agents._fence cimport Fence
+from pathfind.agents._fence cimport Fence, fence
 from pathfind.agents._ground cimport Job
 from pathfind.agents._plane cimport along, gap, minus, point, squared_gap
 from pathfind.core._path cimport Cell, Path, path_from, route_add_point, route_mark_jump
@@ -139,14 +139,14 @@ cdef class GridGround(Ground):
             probe = along(here, move, x_share if sideways else y_share)
             here = along(probe, normal, 0.1 * SKIN)
             if not body_passes(self.terrain, probe, here, radius):
-                wall[0] = Fence(normal, share * fabs(move.x if sideways else move.y) * self.unit, -1)
+                wall[0] = fence(normal, share * fabs(move.x if sideways else move.y) * self.unit, -1)
                 return True
         # A one-way edge, which stops the body's centre rather than its side.
         if stays_on_block(self.terrain, start, end, radius):
             return False
         sideways = move.x != 0 and not body_passes(self.terrain, start, point(end.x, start.y), radius)
         normal = point(1 if move.x > 0 else -1, 0) if sideways else point(0, 1 if move.y > 0 else -1)
-        wall[0] = Fence(normal, 0, -1)
+        wall[0] = fence(normal, 0, -1)
         return True
 
     cdef bint same_spot(self, Point a, Point b) noexcept:

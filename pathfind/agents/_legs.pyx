@@ -79,7 +79,7 @@ cdef class Legs:
         """Move exactly along the legs, carrying leftover distance round corners."""
         cdef Body* body = &mover.body
         cdef Point travel = point(0, 0), way, at
-        cdef double left = body.pace * dt, length, stride, lap_left = INFINITY
+        cdef double left = body.pace * dt, length, stride, edge, lap_left = INFINITY
         cdef int progress = UNDER_WAY, in_vain = 0
         cdef Py_ssize_t stop
         if body.waypoint_radius > 0 and body.leg != NO_LEG:
@@ -101,11 +101,16 @@ cdef class Legs:
                 if body.range > 0 and squared_gap(body.position, body.goal) < (
                     (body.range + stride) * (body.range + stride)
                 ) and not has_next_stop(mover):
-                    stride = min(stride, max(distance_to_range(body, way), 1e-6 * stride))
+                    edge = distance_to_range(body, way)
+                    if edge < stride and mover.ground.visible(along(body.position, way, edge), body.goal):
+                        stride, progress = edge, THERE
                 travel = along(travel, way, stride)
                 left -= stride
-                if stride < length * (1 - 1e-9):
+                if stride < length * (1 - 1e-9) or progress == THERE:
                     body.position = along(body.position, way, stride)
+                    if progress == THERE:
+                        break
+                    left = 0
                     continue
                 body.position = body.aim
             stop, at = body.stop_index, body.position

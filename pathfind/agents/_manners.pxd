@@ -16,7 +16,7 @@ from libc.math cimport INFINITY, fabs, fmod, sqrt
 from libc.stdint cimport int32_t, uint64_t
 
 from pathfind.agents._body cimport ARRIVED, CHASE, MOVING, Body
-from pathfind.agents._fence cimport Fence, nearest_step
+from pathfind.agents._fence cimport Fence, fence, nearest_step
 from pathfind.agents._plane cimport (
     along, capped, cross, dot, gap, minus, norm, point, random_way, squared_gap, times, turned,
 )
@@ -170,7 +170,7 @@ cdef inline void give_way(Around* around, Disc* disc, Disc* other, Point normal,
         if not alongside:
             normal = aside(normal, other.body.claim)
     if allowed < body.pace:
-        around.duties[around.duty_count] = Fence(normal, allowed, -1)
+        around.duties[around.duty_count] = fence(normal, allowed, -1)
         around.duty_count += 1
 
 
@@ -184,7 +184,7 @@ cdef inline void meet(Around* around, Disc* disc, Py_ssize_t owner, Point offset
         around.overlaps += 1
     if space < disc.body.pace * around.dt + contact(disc.body) * touch:
         brushes = disc.body.stuck > 0 and disc.body.wall_for > 0 and dot(disc.body.wall, normal) < -0.98
-        around.fences[around.fence_count] = Fence(normal, max(space + brushes * GIVE * touch, 0), owner)
+        around.fences[around.fence_count] = fence(normal, max(space + brushes * GIVE * touch, 0), owner)
         around.fence_count += 1
     if other.rank != INFINITY and disc.body.pace > 0:
         give_way(around, disc, other, normal, space)
@@ -235,7 +235,7 @@ cdef inline Point veered(const Body* body, Point velocity) noexcept nogil:
 
 cdef inline Point within_duties(Around* around, const Body* body, Point velocity) noexcept nogil:
     if body.wall_for > 0:
-        around.duties[around.duty_count] = Fence(body.wall, 0, -1)
+        around.duties[around.duty_count] = fence(body.wall, 0, -1)
         around.duty_count += 1
     velocity = nearest_step(velocity, around.duties, around.duty_count)
     # Duties that form a wedge would shoot it backwards, and the one behind it faster still.

@@ -3,7 +3,7 @@
 cimport cython
 from libc.stdint cimport int32_t
 
-from pathfind.agents._fence cimport Fence
+from pathfind.agents._fence cimport Fence, fence
 from pathfind.agents._grid_ground cimport GridGround
 from pathfind.agents._ground cimport Ground
 from pathfind.agents._plane cimport dot, gap, minus, norm, point, times
@@ -74,14 +74,14 @@ cdef class MeshGround(Ground):
         cdef Layer layer = self.layer(radius or self.own_radius)
         cdef int32_t hint = -1
         if locate(layer, at, &hint) < 0:
-            wall[0] = Fence(times(minus(to[0], at), 1 / gap(to[0], at)), 0, -1)
+            wall[0] = fence(times(minus(to[0], at), 1 / gap(to[0], at)), 0, -1)
             return True
         cdef Point end = slide(layer, at, to[0], &hint), excess = minus(to[0], end)
         if norm(excess) < 1e-8 * self.unit:  # it only grazes the wall
             to[0] = end
             return False
         excess = times(excess, 1 / norm(excess))
-        wall[0] = Fence(excess, max(dot(minus(end, at), excess), 0), -1)
+        wall[0] = fence(excess, max(dot(minus(end, at), excess), 0), -1)
         return True
 
     def revision(self):

@@ -127,6 +127,18 @@ def test_stop_distance_does_not_reach_through_a_wall(on):
     assert 2.5 - 1e-6 < dist(agent.position, (6.5, 0.5)) <= 2.5
 
 
+@pytest.mark.parametrize("offset", [0, 5000, 1e9])
+def test_stop_distance_is_not_overshot_far_from_the_origin(offset):
+    world = pf.World()
+    for index in range(20):
+        world.add_agent((offset + 7 + index / 3, offset - index), speed=1e9).chase(
+            (offset, offset), stop_distance=0.1
+        )
+    play(world, 3, 1)
+    assert np.hypot(*(world.positions - offset).T) == pytest.approx(0.1, abs=1e-5)
+    assert all(agent.state == "arrived" for agent in world.agents)
+
+
 def test_every_kind_of_target():
     rect = SimpleNamespace(left=2, top=3, right=4, bottom=5)
     world = pf.World()
