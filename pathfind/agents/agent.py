@@ -265,7 +265,9 @@ class Agent(Mover, Actor):
     def _goes_on(self, kind: int, options: Options, ground: Ground) -> bool:
         """Whether a new order is of the same sort as the last, so that it may be a repeat of it."""
         old = self._order
-        return old is not None and old.kind == kind and old.options == options and self._ground is ground
+        if old is None or old.kind != kind or self._ground is not ground:
+            return False
+        return old.options[1:] == options[1:]  # the first is the speed, which may change on the way
 
     def _keeps_course(self, order: Order, quarry: Quarry) -> bool:
         """Treat a repeat as one order, even if it names the same moving thing by a new point or function."""
@@ -298,7 +300,9 @@ class Agent(Mover, Actor):
             or dist(old.ended[0], self.position) > self.radius
         ):
             return False
-        old.target, old.given = order.target, order.given
+        if old.options != order.options and self._phase != IDLE and old.ended is None:
+            self._retune(order.options)
+        old.target, old.given, old.options = order.target, order.given, order.options
         old.on_arrive, old.on_blocked = order.on_arrive, order.on_blocked
         self._listen()
         return True

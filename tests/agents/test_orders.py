@@ -346,6 +346,16 @@ def test_the_same_order_in_every_frame_is_one_order(order, make_target):
     assert world.stats["searches"] == 1
 
 
+def test_a_repeat_may_change_the_speed():
+    world = pf.World(pf.Grid.from_text(ROOMS))
+    agent = world.add_agent((0.5, 0.5), speed=1)
+    events = heard(agent)
+    play(world, 0.5, each=lambda: agent.chase((10.5, 0.5), speed=2 + world.time))
+    assert dist(agent.velocity, (0, 0)) == pytest.approx(2.5 - 1 / 30)
+    play(world, 5, each=lambda: agent.chase((10.5, 0.5), speed=2 + world.time))
+    assert (names(events), world.stats["searches"]) == (["arrive"], 1)
+
+
 def test_a_patrol_loops_round_walls(on):
     grid = pf.Grid.from_text(ROOMS)
     world = on(grid)
