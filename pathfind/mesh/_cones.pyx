@@ -13,7 +13,7 @@ from libc.math cimport INFINITY
 from pathfind.core._heap cimport HeapEntry, heap_pop, heap_push
 from pathfind.core._memory cimport reserve
 from pathfind.mesh._locate cimport Spot, walk_straight
-from pathfind.mesh._scratch cimport Cone, Mark, Turn, add_point, add_turn, is_in, leads_to
+from pathfind.mesh._scratch cimport Cone, Mark, Turn, add_point, add_turn, anywhere, is_in, leads_to
 from pathfind.mesh._surface cimport (
     NONE,
     Edge,
@@ -82,7 +82,7 @@ cdef inline int32_t find_shadow(
         past = side_of_ray(search.surface, eye, at, tip) * (1 if leftwards else -1)
         if past > 0:
             return edge
-        if not leads_to(search.surface, border, search.goal):
+        if not leads_to(border, search.goal):
             return edge if even_thin and past == 0 and dot(minus(at, eye), minus(tip, at)) > 0 else NONE
         edge = border.twin if leftwards else edges[border.twin].next
 
@@ -141,7 +141,7 @@ cdef int spread(
         if inside_right >= -right_slack:
             inside_left = cross(far, left)
             if inside_right > right_slack:
-                if lit and leads_to(search.surface, &edges[edge], search.goal):
+                if lit and leads_to(&edges[edge], search.goal):
                     add_cone(
                         search, scratch, near, far if inside_left > left_slack else left, edges[edge].twin
                     )
@@ -182,7 +182,7 @@ cdef int light_polygon(Search* search, Scratch scratch, int32_t polygon) except 
         if surface.edges[edge].corner != NONE:
             see_corner(search, scratch, edge, True, True)
         if cross(right, left) > surface.slack * span(minus(left, right)):
-            if leads_to(surface, &surface.edges[edge], search.goal):
+            if leads_to(&surface.edges[edge], search.goal):
                 add_cone(search, scratch, right, left, surface.edges[edge].twin)
     return 0
 
@@ -214,7 +214,7 @@ cdef int light_shadow(
         wide = cross(right, left) > 0 or dot(right, left) < 0
         spread(search, scratch, right, left, edges[edge].next, before, wide)
         border = &edges[before] if leftwards else &edges[edge]
-        if not leads_to(search.surface, border, search.goal):
+        if not leads_to(border, search.goal):
             return 0
         edge = border.twin if leftwards else edges[border.twin].next
         first = False
@@ -334,9 +334,9 @@ cdef int look_from_corner(const Surface* surface, Scratch scratch, int32_t corne
     cdef const Edge* edges = surface.edges
     cdef Search search
     cdef Point at = origin_of(&edges[corner])
-    cdef End anywhere = End(at, NULL, 0, 0)
+    cdef End goal = anywhere()
     cdef int32_t last = last_in_fan(edges, corner)
-    begin(&search, surface, scratch, at, &anywhere, False)
+    begin(&search, surface, scratch, at, &goal, False)
     # The widest shadows are those of rays that come along either wall.
     light_past(&search, scratch, corner, end_of(surface, &edges[corner]), True)
     light_past(&search, scratch, last, origin_of(&edges[edges[last].previous]), False)

@@ -86,7 +86,7 @@ cdef inline int cross_portals(
     scratch.expanded += 1
     for index in range(first, first + surface.polygons[polygon].count):
         edge = &surface.edges[index]
-        if index == here.edge or not leads_to(surface, edge, &scratch.goal):
+        if index == here.edge or not leads_to(edge, &scratch.goal):
             continue
         mark = &scratch.marks[surface.edges[edge.twin].polygon]
         if mark.stamp == scratch.stamp and mark.turn == NONE:

@@ -1,22 +1,21 @@
 # A draft is a Surface that has only edges, in any order, linked by `next`, `previous` and `twin`.
 
-from libc.stdint cimport UINT32_MAX, int32_t, uint32_t
+from libc.stdint cimport int32_t
 
 from pathfind.core._memory cimport reserve
 from pathfind.core._read cimport Point
-from pathfind.mesh._surface cimport NONE, WALL, Edge, Surface
+from pathfind.mesh._surface cimport NONE, WALL, Edge, Surface, any_goal
 
 
 cdef int merge_triangles(Surface* draft) except -1 nogil
 cdef int pack(Surface* draft, Surface* packed) except -1 nogil
-cdef uint32_t hilbert_index(uint32_t x, uint32_t y, int bits) noexcept nogil
 
 
 cdef inline int32_t add_edge(Surface* draft, Point start) except -1 nogil:
     """Add a wall edge that follows the one before it. `close_ring` ends the polygon."""
     cdef int32_t index = <int32_t>draft.edge_count
     reserve(&draft.edges, &draft.edge_capacity, draft.edge_count + 1, sizeof(Edge))
-    draft.edges[index] = Edge(start.x, start.y, WALL, index + 1, index - 1, NONE, NONE, 0, UINT32_MAX)
+    draft.edges[index] = Edge(start.x, start.y, WALL, index + 1, index - 1, NONE, NONE, NONE, any_goal())
     draft.edge_count += 1
     return index
 

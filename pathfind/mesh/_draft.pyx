@@ -1,7 +1,6 @@
 """Turns drafts into surfaces: merges triangles into convex polygons, and stores neighbours together."""
 
-from libc.math cimport INFINITY
-from libc.stdint cimport uint8_t
+from libc.stdint cimport uint8_t, uint32_t
 
 from pathfind.core._heap cimport Heap, heap_free, heap_pop, heap_push
 from pathfind.core._memory cimport release
@@ -10,6 +9,7 @@ from pathfind.mesh._surface cimport (
     Polygon,
     box_union,
     dot,
+    empty_box,
     end_of,
     minus,
     origin_of,
@@ -105,7 +105,7 @@ cdef inline Box ring_box(const Edge* edges, int32_t first) noexcept nogil:
 cdef int queue_rings(Surface* draft, Heap* rings) except -1 nogil:
     """Queue each polygon's first edge by its place on a Hilbert curve, which keeps the box tree tight."""
     cdef Edge* edges = draft.edges
-    cdef Box box, bounds = Box(INFINITY, INFINITY, -INFINITY, -INFINITY)
+    cdef Box box, bounds = empty_box()
     cdef int32_t first, edge
     cdef int bits = 7 if draft.edge_count < 4096 else 15
     for edge in range(draft.edge_count):
@@ -154,7 +154,7 @@ cdef int pack(Surface* draft, Surface* packed) except -1 nogil:
                 packed.edges[packed.edge_count - 1].polygon = polygon
                 edge = edges[edge].next
             close_ring(packed, start)
-            packed.polygons[polygon] = Polygon(start, <int32_t>packed.edge_count - start, NONE, first)
+            packed.polygons[polygon] = Polygon(start, <int32_t>packed.edge_count - start, 0, NONE, first)
             packed.boxes[polygon] = ring_box(packed.edges, start)
     finally:
         heap_free(&rings)

@@ -12,10 +12,10 @@ from pathfind.core._bits cimport highest_bit, lowest_bit
 from pathfind.core._memory cimport release, reserve
 from pathfind.mesh._hubs cimport Entry, add_gates, hub_path, lower_costs, meet
 from pathfind.mesh._landmarks cimport landmark_path
-from pathfind.mesh._lattice cimport TILE
+from pathfind.mesh._lattice cimport row_of
 from pathfind.mesh._locate cimport Spot, in_sight, nearest_in_polygon, next_near, walk_straight
-from pathfind.mesh._scratch cimport End, are_connected, place_end
-from pathfind.mesh._surface cimport NONE, Box, box_union, distance, zeroed
+from pathfind.mesh._scratch cimport End, anywhere, are_connected, place_end
+from pathfind.mesh._surface cimport NONE, TILE, Box, box_union, distance, zeroed
 
 
 cdef enum:
@@ -42,17 +42,19 @@ cdef Guide guide_for(Hubs hubs, Cells prepared, Cells cells, double radius):
 
 
 cdef bint find_openings(Guide guide, Cells prepared, Cells cells, double radius) except -1:
-    cdef Py_ssize_t band, top, column, rows, first, y, left, x
+    cdef Py_ssize_t band, top, column, rows, y, left, x
     cdef uint64_t opened[BLOCK]
     cdef uint64_t any_row, block
     cdef Box box
     for band in range((cells.height + BLOCK - 1) // BLOCK):
         top = band * BLOCK
+        if cells.words[top // TILE] == prepared.words[top // TILE]:
+            continue
         rows = min(<Py_ssize_t>BLOCK, cells.height - top)
         for column in range(cells.stride):
-            first, any_row, x = top * cells.stride + column, 0, column * TILE
+            any_row, x = 0, column * TILE
             for y in range(rows):
-                opened[y] = cells.words[first + y * cells.stride] & ~prepared.words[first + y * cells.stride]
+                opened[y] = row_of(cells, top + y)[column] & ~row_of(prepared, top + y)[column]
                 any_row |= opened[y]
             while any_row:
                 left = lowest_bit(any_row)
@@ -108,12 +110,12 @@ cdef double straight_to_opening(Guide guide, Point point) noexcept nogil:
 
 cdef double way_to_opening(Guide guide, Scratch scratch, const End* end) except? -1 nogil:
     """No path on the prepared surface gets from an end to an opening in less than this."""
-    cdef End anywhere = End(end.at, NULL, 0, 0)
+    cdef End goal = anywhere()
     cdef Entry best
     cdef Py_ssize_t i
     cdef double straight
     scratch.gate_count = 0
-    add_gates(guide.hubs, scratch, end, &anywhere)
+    add_gates(guide.hubs, scratch, end, &goal)
     cdef double least = meet(guide.hubs, scratch, 0, scratch.gate_count, guide.to_opening, &best)
     for i in range(guide.opening_count):
         straight = distance(end.at, guide.openings[i].at) - guide.openings[i].reach

@@ -13,7 +13,7 @@ from pathfind.mesh._cones cimport shortest_path
 from pathfind.mesh._corners cimport is_taut
 from pathfind.mesh._hubs cimport Arc, find_gates
 from pathfind.mesh._scratch cimport Mark, Turn, add_point, add_turn, are_connected, place_end
-from pathfind.mesh._surface cimport NONE, Surface, distance, minus, zeroed
+from pathfind.mesh._surface cimport NONE, Surface, distance, minus, region_of, zeroed
 
 
 cdef enum:
@@ -29,10 +29,10 @@ cdef struct Target:
 
 cdef int32_t corner_of_largest_region(CornerGraph graph) except -1 nogil:
     cdef const Surface* surface = &graph.hubs.shape.surface
-    cdef int32_t* counts = <int32_t*>zeroed(surface.polygon_count, sizeof(int32_t))
+    cdef int32_t* counts = <int32_t*>zeroed(surface.clumps.node_count, sizeof(int32_t))
     cdef int32_t corner, region, best = 0, most = 0
     for corner in range(graph.hubs.count):
-        region = surface.polygons[surface.edges[graph.walls[corner]].polygon].region
+        region = region_of(surface, surface.edges[graph.walls[corner]].polygon)
         counts[region] += 1
         if counts[region] > most:
             best, most = corner, counts[region]

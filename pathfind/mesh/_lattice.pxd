@@ -5,26 +5,29 @@ cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint64_t
 
 from pathfind.core._read cimport Point
+from pathfind.mesh._surface cimport TILE
 
 
 cdef enum:
-    TILE = 64  # cells along a tile's side
-    MAX_SIDE = 128  # lattice cells along it
+    MAX_SIDE = 128  # lattice cells along a tile's side
     PATCH_STRIDE = 130  # with a rim of one
 
 
 @cython.final
 cdef class Cells:
     # An immutable copy of which cells are open, one bit each. A tile's row is one word.
-    cdef uint64_t* words
+    cdef list bands  # a bytearray for each row of tiles, shared with other copies where no edit came
+    cdef uint64_t** words  # of each
     cdef Py_ssize_t width, height, stride
     cdef Point origin  # in the world
     cdef double cell_size
-    cdef bint equals(self, Cells other) noexcept
+    cdef double cost  # of every open cell, if that had to be checked; otherwise 0
+    cdef uint64_t* own_band(self, Py_ssize_t band) except NULL
+    cdef bint equals(self, Cells other) except -1
     cdef bint holds(self, Point point) noexcept nogil
 
 
-cdef Cells blank_cells(Py_ssize_t width, Py_ssize_t height, Point origin, double cell_size)
+cdef Cells new_cells(Py_ssize_t width, Py_ssize_t height, Point origin, double cell_size, Cells like)
 
 
 cdef struct Lattice:
@@ -53,6 +56,10 @@ cdef double exact_place(const Lattice* lattice, double place) noexcept nogil
 cdef void read_patch(
     Cells cells, const Lattice* lattice, int32_t column, int32_t row, Patch* patch
 ) noexcept nogil
+
+
+cdef inline uint64_t* row_of(Cells cells, size_t y) noexcept nogil:
+    return &cells.words[y // TILE][y % TILE * cells.stride]
 
 
 cdef inline uint8_t* patch_row(Patch* patch, int y) noexcept nogil:

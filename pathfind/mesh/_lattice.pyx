@@ -2,7 +2,7 @@
 
 cimport cython
 from libc.math cimport fabs, floor, rint
-from libc.string cimport memcmp, memcpy, memset
+from libc.string cimport memcpy, memset
 
 from pathfind.core._bits cimport lowest_bit
 from pathfind.core._memory cimport release
@@ -24,9 +24,16 @@ cdef class Cells:
     def __dealloc__(self):
         release(self.words)
 
-    cdef bint equals(self, Cells other) noexcept:
+    cdef uint64_t* own_band(self, Py_ssize_t band) except NULL:
+        """Stop sharing a band, so as to fill it in. Bits past the width must stay zero."""
+        cdef Py_ssize_t size = min(<Py_ssize_t>TILE, self.height - band * TILE) * self.stride * sizeof(uint64_t)
+        cdef bytearray copy = bytearray(self.bands[band] or size)
+        self.bands[band], self.words[band] = copy, <uint64_t*><char*>copy
+        return self.words[band]
+
+    cdef bint equals(self, Cells other) except -1:
         """`other` must be of the same size."""
-        return memcmp(self.words, other.words, self.stride * self.height * sizeof(uint64_t)) == 0
+        return self.bands == other.bands
 
     cdef bint holds(self, Point point) noexcept nogil:
         """Whether a point is in an open cell or on its border."""
@@ -40,10 +47,14 @@ cdef class Cells:
         return False
 
 
-cdef Cells blank_cells(Py_ssize_t width, Py_ssize_t height, Point origin, double cell_size):
-    """Cells that are all walls, for the caller to fill. Bits past the width must stay zero."""
+cdef Cells new_cells(Py_ssize_t width, Py_ssize_t height, Point origin, double cell_size, Cells like):
+    """Cells that share all bands with others. If those are None, the caller must own and fill each band."""
     cdef Cells cells = Cells.__new__(Cells)
-    cells.words = <uint64_t*>zeroed((width + 63) // 64 * height, sizeof(uint64_t))
+    cdef Py_ssize_t count = (height + TILE - 1) // TILE
+    cells.bands = [None] * count if like is None else like.bands.copy()
+    cells.words = <uint64_t**>zeroed(count, sizeof(uint64_t*))
+    if like is not None:
+        memcpy(cells.words, like.words, count * sizeof(uint64_t*))
     cells.width, cells.height, cells.stride = width, height, (width + 63) // 64
     cells.origin, cells.cell_size = origin, cell_size
     return cells
@@ -52,7 +63,7 @@ cdef Cells blank_cells(Py_ssize_t width, Py_ssize_t height, Point origin, double
 cdef inline bint is_open(Cells cells, Py_ssize_t x, Py_ssize_t y) noexcept nogil:
     if not (0 <= x < cells.width and 0 <= y < cells.height):
         return False
-    return (cells.words[y * cells.stride + (x >> 6)] >> (x & 63)) & 1
+    return (row_of(cells, y)[x >> 6] >> (x & 63)) & 1
 
 
 cdef Lattice lattice_for(Cells cells, double radius) noexcept nogil:
@@ -114,7 +125,7 @@ cdef void copy_walls(Cells cells, Py_ssize_t left, Py_ssize_t top, Patch* patch)
     cdef uint8_t* row
     for y in range(-1, patch.height + 1):
         row = patch_row(patch, y)
-        word = cells.words[(top + y) * cells.stride + left // TILE] if 0 <= top + y < cells.height else 0
+        word = row_of(cells, top + y)[left // TILE] if 0 <= top + y < cells.height else 0
         for x in range(0, TILE, 8):
             memcpy(&row[x], SPREAD_BITS[(word >> x) & 255], 8)
         (row - 1)[0], row[TILE] = is_open(cells, left - 1, top + y), is_open(cells, left + TILE, top + y)
@@ -124,7 +135,7 @@ cdef inline Py_ssize_t next_wall(Cells cells, Py_ssize_t x, Py_ssize_t y, Py_ssi
     """The first wall in a row from `x` on, or anything past `last` if there is none up to there."""
     cdef uint64_t walls
     while x <= last and 0 <= x < cells.width:
-        walls = ~cells.words[y * cells.stride + (x >> 6)] >> (x & 63)
+        walls = ~row_of(cells, y)[x >> 6] >> (x & 63)
         if walls:
             return x + lowest_bit(walls)
         x = (x | 63) + 1

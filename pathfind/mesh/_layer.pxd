@@ -34,8 +34,12 @@ cdef class Layer:
     cdef Shape ground
 
 
-cdef Layer grid_layer(Tiling tiling, double radius, Guide guide)
+cdef Layer grid_layer(Tiling tiling, Shape shape, double radius, Guide guide)
 cdef Layer polygon_layer(Shape shape, Shape ground, double radius, double grace, Guide guide)
+
+# The same layer with no gaps in its arrays, for whatever goes through them all; and a polygon's index there.
+cdef Layer without_gaps(Layer layer)
+cdef int32_t index_without_gaps(Layer layer, int32_t polygon) noexcept nogil
 
 # The polygon in which a body at this point stands, or -1 if it does not fit there.
 cdef int32_t locate(Layer layer, Point point, int32_t* hint) noexcept nogil

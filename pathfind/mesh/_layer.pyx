@@ -2,6 +2,7 @@
 
 cimport cython
 
+from pathfind.mesh._joining cimport joined
 from pathfind.mesh._locate cimport OUTSIDE, Spot, holding, in_sight, nearest_spot, next_holder, walk_sliding
 from pathfind.mesh._surface cimport NONE, distance, same
 
@@ -18,11 +19,26 @@ cdef Layer polygon_layer(Shape shape, Shape ground, double radius, double grace,
     return layer
 
 
-cdef Layer grid_layer(Tiling tiling, double radius, Guide guide):
-    cdef Layer layer = polygon_layer(tiling.shape, None, radius, 0, guide)
+cdef Layer grid_layer(Tiling tiling, Shape shape, double radius, Guide guide):
+    cdef Layer layer = polygon_layer(shape, None, radius, 0, guide)
     layer.tiling, layer.cells, layer.lattice = tiling, tiling.cells, &tiling.lattice
     layer.origin, layer.scale = tiling.cells.origin, tiling.cells.cell_size
     return layer
+
+
+cdef Layer without_gaps(Layer layer):
+    if layer.tiling is None:
+        return layer
+    return grid_layer(layer.tiling, joined(layer.tiling, None), layer.radius, None)
+
+
+cdef int32_t index_without_gaps(Layer layer, int32_t polygon) noexcept nogil:
+    cdef int32_t own = layer.surface.polygons[polygon].tile, tile
+    if layer.surface.tiles == NULL:
+        return polygon
+    for tile in range(own):
+        polygon += <int32_t>layer.surface.tiles[tile].part.polygon_count
+    return polygon - layer.surface.tiles[own].polygons.first
 
 
 cdef inline Spot find_spot(Layer layer, Point point, int32_t* hint) noexcept nogil:

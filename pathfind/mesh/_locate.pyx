@@ -1,12 +1,14 @@
 """Finds points on a surface, and walks in straight lines across it."""
 
-from libc.math cimport INFINITY
+from libc.math cimport INFINITY, sqrt
 
 from pathfind.mesh._surface cimport (
     FAN_OUT,
     NONE,
+    TILE,
     Box,
     Edge,
+    Tile,
     along,
     box_gap_squared,
     cross,
@@ -17,6 +19,7 @@ from pathfind.mesh._surface cimport (
     minus,
     nearest_on_segment,
     origin_of,
+    region_of,
     same,
     span,
 )
@@ -31,6 +34,11 @@ cdef struct Nearest:
     int32_t region
     Spot best
     double gap_squared
+
+
+cdef struct Window:
+    # Some tiles, with both ends included.
+    int32_t left, top, right, bottom
 
 
 cdef struct Line:
@@ -50,14 +58,14 @@ cdef inline bint is_near(const Box* box, Point point, double reach) noexcept nog
 
 
 cdef Holding holding(const Surface* surface, int32_t polygon, Point point) noexcept nogil:
+    # Without the box, the slack would reach far past the tip of a thin polygon.
+    if not is_near(&surface.boxes[polygon], point, surface.slack):
+        return OUTSIDE
     cdef const Edge* edge = &surface.edges[surface.polygons[polygon].first]
     cdef const Edge* stop = edge + surface.polygons[polygon].count
     cdef Holding result = INSIDE
     cdef Point last = origin_of(stop - 1), side
     cdef double depth, slack
-    # Without the box, the slack would reach far past the tip of a thin polygon.
-    if not is_near(&surface.boxes[polygon], point, surface.slack):
-        return OUTSIDE
     while edge != stop:
         side = minus(origin_of(edge), last)
         depth, slack = cross(side, minus(point, last)), surface.slack * span(side)
@@ -72,6 +80,40 @@ cdef Holding holding(const Surface* surface, int32_t polygon, Point point) noexc
 
 cdef int32_t next_near(const Surface* surface, Point point, double reach, int32_t after) noexcept nogil:
     """The first polygon past `after` (NONE at first) whose box is within reach on both axes, or NONE."""
+    if surface.tiles == NULL:
+        return next_in_tree(surface, point, reach, after)
+    cdef Window window = tiles_near(surface, point, reach)
+    cdef int32_t row = window.top, column = window.left
+    cdef const Tile* tile
+    if after != NONE:
+        row = surface.polygons[after].tile // surface.columns
+        column = surface.polygons[after].tile % surface.columns
+        after -= surface.tiles[surface.polygons[after].tile].polygons.first
+    while row <= window.bottom:
+        tile = &surface.tiles[row * surface.columns + column]
+        if tile.part.polygon_count:
+            after = next_in_tree(tile.part, point, reach, after)
+            if after != NONE:
+                return tile.polygons.first + after
+        column += 1
+        if column > window.right:
+            row, column = row + 1, window.left
+    return NONE
+
+
+cdef inline int32_t tile_at(double place, int32_t count) noexcept nogil:
+    return <int32_t>min(max(place / TILE, 0.0), count - 1.0)
+
+
+cdef inline Window tiles_near(const Surface* surface, Point point, double reach) noexcept nogil:
+    """With a radius, a tile's polygons lie up to half a cell further on than its cells."""
+    return Window(
+        tile_at(point.x - reach - 1, surface.columns), tile_at(point.y - reach - 1, surface.rows),
+        tile_at(point.x + reach, surface.columns), tile_at(point.y + reach, surface.rows),
+    )
+
+
+cdef inline int32_t next_in_tree(const Surface* surface, Point point, double reach, int32_t after) noexcept nogil:
     cdef int level = surface.top_level if after == NONE else 0
     cdef size_t index = max(after, 0)
     cdef bint skip = after != NONE
@@ -115,19 +157,38 @@ cdef Point nearest_in_polygon(const Surface* surface, int32_t polygon, Point poi
 cdef Spot nearest_spot(const Surface* surface, Point point, int32_t region) noexcept nogil:
     """The nearest place in a region, or in any if that is NONE. Its polygon is NONE if there is none."""
     cdef Nearest nearest = Nearest(point, region, Spot(point, NONE), INFINITY)
-    search_boxes(surface, &nearest, surface.top_level, 0)
-    return nearest.best
+    cdef const Tile* tile
+    cdef Window window
+    cdef int32_t row, column
+    cdef double reach = 0
+    if surface.tiles == NULL:
+        search_boxes(surface, surface, 0, &nearest, surface.top_level, 0)
+        return nearest.best
+    while True:
+        window = tiles_near(surface, point, reach)
+        for row in range(window.top, window.bottom + 1):
+            for column in range(window.left, window.right + 1):
+                tile = &surface.tiles[row * surface.columns + column]
+                if tile.part.polygon_count:
+                    search_boxes(surface, tile.part, tile.polygons.first, &nearest, tile.part.top_level, 0)
+        if sqrt(nearest.gap_squared) <= reach:
+            return nearest.best
+        reach = 2 * reach + TILE if reach < TILE * max(surface.columns, surface.rows) else INFINITY
+        reach = min(reach, sqrt(nearest.gap_squared))
 
 
-cdef void search_boxes(const Surface* surface, Nearest* nearest, int level, Py_ssize_t first) noexcept nogil:
+cdef void search_boxes(
+    const Surface* surface, const Surface* part, int32_t shift, Nearest* nearest, int level, Py_ssize_t first
+) noexcept nogil:
+    """Search the tree of a part of a surface, whose polygons begin at `shift`."""
     cdef double gaps[FAN_OUT]
     cdef int i, least
     cdef int32_t polygon
     cdef Point at, offset
     for i in range(FAN_OUT):
-        gaps[i] = box_gap_squared(&surface.boxes[surface.level_starts[level] + first + i], nearest.point)
+        gaps[i] = box_gap_squared(&part.boxes[part.level_starts[level] + first + i], nearest.point)
         if level == 0 and nearest.region != NONE and gaps[i] < INFINITY:
-            if surface.polygons[first + i].region != nearest.region:
+            if region_of(surface, <int32_t>(shift + first + i)) != nearest.region:
                 gaps[i] = INFINITY
     while True:
         least = 0
@@ -137,9 +198,9 @@ cdef void search_boxes(const Surface* surface, Nearest* nearest, int level, Py_s
         if gaps[least] >= nearest.gap_squared:
             return
         gaps[least] = INFINITY
-        polygon = <int32_t>(first + least)
+        polygon = <int32_t>(shift + first + least)
         if level > 0:
-            search_boxes(surface, nearest, level - 1, (first + least) * FAN_OUT)
+            search_boxes(surface, part, shift, nearest, level - 1, (first + least) * FAN_OUT)
         else:
             at = nearest_in_polygon(surface, polygon, nearest.point)
             offset = minus(at, nearest.point)

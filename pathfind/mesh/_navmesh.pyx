@@ -7,7 +7,7 @@ from pathfind.core._memory cimport release, reserve
 from pathfind.core._path cimport Path, Route, batch_of_paths
 from pathfind.core._read cimport Point, read_amount, read_point, read_whole
 from pathfind.grid._store cimport Store
-from pathfind.mesh._layer cimport can_go_straight, locate, move_onto, slide
+from pathfind.mesh._layer cimport can_go_straight, index_without_gaps, locate, move_onto, slide, without_gaps
 from pathfind.mesh._route cimport Options, find_route
 from pathfind.mesh._source cimport grid_source, polygon_source, restore_source
 
@@ -115,18 +115,18 @@ cdef class NavMesh:
         """
         if self.grid is None:
             return np.empty((0, 4))
-        boxes = boxes_of(self.read_layer(None, True))
+        boxes = boxes_of(without_gaps(self.read_layer(None, True)))
         return np.hstack([boxes[:, 0], boxes[:, 1] - boxes[:, 0]])
 
     @property
     def polygons(self):
         """The convex polygons, each a list of `(x, y)` points. For a grid they are its `rects`."""
-        return self.ready().polygons(self.read_layer(None, True))
+        return self.ready().polygons(without_gaps(self.read_layer(None, True)))
 
     @property
     def portals(self):
         """The `segments` where polygons meet, and the `pairs` of polygons that meet there."""
-        cdef Layer layer = self.read_layer(None, True)
+        cdef Layer layer = without_gaps(self.read_layer(None, True))
         segments, pairs = edges_of(layer)
         labels = self.source.labels(layer)
         if labels is not None:
@@ -140,8 +140,10 @@ cdef class NavMesh:
         read_point(point, "point", &at)
         cdef Layer layer = self.read_layer(None, True)
         cdef int polygon = locate(layer, at, NULL)
+        if polygon < 0:
+            return None
         labels = self.source.labels(layer)
-        return None if polygon < 0 else polygon if labels is None else int(labels[polygon])
+        return index_without_gaps(layer, polygon) if labels is None else int(labels[polygon])
 
     def contains(self, point, *, radius=None):
         """Whether a body can stand at a point. It may touch a wall."""

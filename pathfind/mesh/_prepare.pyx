@@ -127,8 +127,8 @@ cdef Py_ssize_t count_holes(const Surface* surface) noexcept:
     cdef Py_ssize_t portals = 0, regions = 0, i
     for i in range(surface.edge_count):
         portals += surface.edges[i].twin > i
-    for i in range(surface.polygon_count):
-        regions += surface.polygons[i].region == i
+    for i in range(surface.clumps.node_count):
+        regions += surface.clumps.nodes[i].region == i
     return portals - surface.polygon_count + regions
 
 

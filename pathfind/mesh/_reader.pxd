@@ -11,5 +11,5 @@ cdef class GridReader:
     cdef bint walls_only
     cdef dict latest  # one item, which any thread may replace: a version of the grid, and its cells
     cdef int64_t version(self) noexcept
-    cdef Cells blank(self)
+    cdef Cells blank(self, Cells like)
     cdef Cells read(self)

@@ -5,6 +5,7 @@ from libc.stdint cimport int32_t
 from libc.string cimport memset
 
 from pathfind.core._read cimport Point
+from pathfind.mesh._dead_ends cimport find_dead_ends
 from pathfind.mesh._draft cimport add_edge, close_ring, merge_triangles, pack
 from pathfind.mesh._locate cimport next_near
 from pathfind.mesh._surface cimport (
@@ -15,12 +16,12 @@ from pathfind.mesh._surface cimport (
     Polygon,
     Shape,
     Surface,
+    build_tree,
     distance,
     end_of,
     mark_corner,
     nearest_on_segment,
     origin_of,
-    surface_finish,
     surface_free,
     turn,
 )
@@ -61,7 +62,8 @@ def shape_of(
     for i in range(surface.edge_count):
         if surface.edges[i].twin == WALL:
             mark_corner(surface, <int32_t>i)
-    surface_finish(surface)
+    find_dead_ends(surface, NULL, 0)
+    build_tree(surface)
     return shape, firsts
 
 

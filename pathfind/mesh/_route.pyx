@@ -12,7 +12,7 @@ from pathfind.mesh._guide cimport guided_path
 from pathfind.mesh._layer cimport made_exact, to_surface, to_world
 from pathfind.mesh._locate cimport Spot, in_sight, nearest_in_polygon, nearest_spot, next_near
 from pathfind.mesh._scratch cimport End, Points, add_point, are_connected, place_end
-from pathfind.mesh._surface cimport NONE, Surface, distance, same
+from pathfind.mesh._surface cimport NONE, Surface, distance, region_of, same
 
 # A goal on free ground moves to where the body fits if that is within so many cells or radii.
 cdef double GOAL_REACH = 8
@@ -47,7 +47,7 @@ cdef bint next_tie(const Surface* surface, Ties* ties) noexcept nogil:
 cdef inline bint can_reach(const Surface* surface, Spot spot, const End* end) noexcept nogil:
     cdef Py_ssize_t i
     for i in range(end.count):
-        if surface.polygons[end.polygons[i]].region == surface.polygons[spot.polygon].region:
+        if region_of(surface, end.polygons[i]) == region_of(surface, spot.polygon):
             return True
     return False
 
@@ -113,7 +113,7 @@ cdef bint search_near(Layer layer, Scratch scratch, Point goal, const Options* o
     cdef Py_ssize_t i
     for i in range(scratch.start.count):
         if i == 0 or not can_reach(surface, Spot(goal, scratch.start.polygons[i]), &scratch.goal):
-            best = nearest_spot(surface, goal, surface.polygons[scratch.start.polygons[i]].region)
+            best = nearest_spot(surface, goal, region_of(surface, scratch.start.polygons[i]))
             place_end(surface, &scratch.goal, best.at, best.polygon)
             gap = min(gap, distance(best.at, goal))
     cdef Ties ties = ties_within(surface, goal, gap, &scratch.start)

@@ -14,6 +14,8 @@ cdef struct End:
     Point at
     int32_t* polygons
     Py_ssize_t count, capacity
+    uint32_t* orders  # two for each: its own, and its clump's
+    Py_ssize_t order_capacity
 
 
 cdef struct Turn:
@@ -76,6 +78,11 @@ cdef int place_end(const Surface* surface, End* end, Point at, int32_t known) ex
 cdef bint are_connected(const Surface* surface, const End* first, const End* second) noexcept nogil
 
 
+cdef inline End anywhere() noexcept nogil:
+    """A goal to which every portal leads."""
+    return End(Point(0, 0), NULL, 0, 0, NULL, 0)
+
+
 cdef inline int add_point(Points* points, Point point) except -1 nogil:
     reserve(&points.items, &points.capacity, points.count + 1, sizeof(Point))
     points.items[points.count] = point
@@ -105,12 +112,12 @@ cdef inline bint is_in(const End* end, int32_t polygon) noexcept nogil:
     return False
 
 
-cdef inline bint leads_to(const Surface* surface, const Edge* edge, const End* goal) noexcept nogil:
+cdef inline bint leads_to(const Edge* edge, const End* goal) noexcept nogil:
     """Whether an edge is a portal that a shortest path to the goal could take."""
     cdef Py_ssize_t i
     if edge.twin < 0:
         return False
     for i in range(goal.count):
-        if surface.polygons[goal.polygons[i]].order - edge.first_goal < edge.goal_span:
+        if goal.orders[2 * i + (edge.link >= 0)] - edge.goals.first < edge.goals.span:
             return True
     return goal.count == 0

@@ -6,16 +6,16 @@ from libc.stdint cimport UINT32_MAX
 from pathfind.core._heap cimport heap_free
 from pathfind.core._memory cimport release
 from pathfind.mesh._locate cimport INSIDE, OUTSIDE, Holding, holding, next_near
-from pathfind.mesh._surface cimport NONE, zeroed
+from pathfind.mesh._surface cimport NONE, region_of, zeroed
 
 
 @cython.final
 cdef class Scratch:
     def __dealloc__(self):
-        release(self.start.polygons)
-        release(self.goal.polygons)
-        release(self.old_start.polygons)
-        release(self.old_goal.polygons)
+        free_end(&self.start)
+        free_end(&self.goal)
+        free_end(&self.old_start)
+        free_end(&self.old_goal)
         release(self.turns)
         release(self.cones)
         release(self.marks)
@@ -47,9 +47,17 @@ cdef class Scratch:
         return 0
 
 
-cdef inline int add_polygon(End* end, int32_t polygon) except -1 nogil:
+cdef void free_end(End* end) noexcept nogil:
+    release(end.polygons)
+    release(end.orders)
+
+
+cdef inline int add_polygon(const Surface* surface, End* end, int32_t polygon) except -1 nogil:
     reserve(&end.polygons, &end.capacity, end.count + 1, sizeof(int32_t))
+    reserve(&end.orders, &end.order_capacity, 2 * end.count + 2, sizeof(uint32_t))
     end.polygons[end.count] = polygon
+    end.orders[2 * end.count] = surface.polygons[polygon].order
+    end.orders[2 * end.count + 1] = surface.clumps.nodes[surface.polygons[polygon].clump].order
     end.count += 1
     return 0
 
@@ -60,11 +68,11 @@ cdef int place_end(const Surface* surface, End* end, Point at, int32_t known) ex
     cdef Holding held
     end.at, end.count = at, 0
     if known != NONE:
-        add_polygon(end, known)
+        add_polygon(surface, end, known)
     while polygon != NONE:
         held = holding(surface, polygon, at)
         if held != OUTSIDE and polygon != known:
-            add_polygon(end, polygon)
+            add_polygon(surface, end, polygon)
         if held == INSIDE:
             break
         polygon = next_near(surface, at, surface.slack, polygon)
@@ -75,6 +83,6 @@ cdef bint are_connected(const Surface* surface, const End* first, const End* sec
     cdef Py_ssize_t i, j
     for i in range(first.count):
         for j in range(second.count):
-            if surface.polygons[first.polygons[i]].region == surface.polygons[second.polygons[j]].region:
+            if region_of(surface, first.polygons[i]) == region_of(surface, second.polygons[j]):
                 return True
     return False

@@ -1,7 +1,19 @@
+cimport cython
 from libc.stdint cimport int64_t
 
 from pathfind.mesh._layer cimport Layer
 from pathfind.mesh._reader cimport GridReader
+from pathfind.mesh._tiles cimport Tiling
+
+
+@cython.final
+cdef class Cached:
+    cdef Layer layer  # for a grid, None while the next is being built
+    cdef int64_t version
+    cdef Py_ssize_t preparations
+    # What a grid's next layer starts from.
+    cdef Tiling tiling
+    cdef list spares
 
 
 cdef class Source:
@@ -13,7 +25,8 @@ cdef class Source:
     cdef dict prepared  # the layer as it was when prepared, by radius
     cdef int64_t version(self) except -1
     cdef Layer layer(self, double radius, bint of_rects)
-    cdef Layer build(self, double radius, bint of_rects, Layer earlier)
+    cdef Cached retire(self, dict cache, double radius)
+    cdef Layer build(self, double radius, bint of_rects, Cached earlier)
     cdef int prepare(self, Layer layer, object progress) except -1
     cdef object labels(self, Layer layer)
     cdef list polygons(self, Layer layer)

@@ -1,15 +1,15 @@
 """The two things that a mesh can be made from, a grid and polygons, and the cache of their layers."""
 
 cimport cython
-from libc.stdint cimport uint64_t
 
 from pathfind.mesh._guide cimport Guide, guide_for
 from pathfind.mesh._hubs cimport Hubs
+from pathfind.mesh._joining cimport joined
 from pathfind.mesh._lattice cimport Cells
-from pathfind.mesh._layer cimport grid_layer, polygon_layer
+from pathfind.mesh._layer cimport grid_layer, polygon_layer, without_gaps
 from pathfind.mesh._prepare cimport build_hubs
-from pathfind.mesh._surface cimport Shape
-from pathfind.mesh._tiles cimport Tiling, tiling_of
+from pathfind.mesh._surface cimport TILE, Shape
+from pathfind.mesh._tiles cimport tiling_of
 
 import numpy as np
 
@@ -28,9 +28,7 @@ cdef enum:
 
 @cython.final
 cdef class Cached:
-    cdef Layer layer
-    cdef int64_t version
-    cdef Py_ssize_t preparations
+    pass
 
 
 cdef class Source:
@@ -48,22 +46,36 @@ cdef class Source:
         cdef int64_t version = self.version()
         if old is not None and old.version == version and old.preparations == len(self.prepared):
             return old.layer
+        old = None  # or its surface could not be used again
+        old = self.retire(cache, radius)
         cdef Cached new = Cached.__new__(Cached)
         new.version, new.preparations = version, len(self.prepared)
-        new.layer = self.build(radius, of_rects, None if old is None else old.layer)
-        if old is None and len(cache) >= MOST_RADII:
-            others = [each for each in cache.copy() if each != self.radius]
-            for oldest in others[:1 + len(cache) - MOST_RADII]:
-                cache.pop(oldest, None)
+        new.layer = self.build(radius, of_rects, old)
+        new.tiling, new.spares = new.layer.tiling, old.spares
         cache[radius] = new
         return new.layer
 
-    cdef Layer build(self, double radius, bint of_rects, Layer earlier):
+    cdef Cached retire(self, dict cache, double radius):
+        """Replace what is cached for a radius by only what the next layer can be built from."""
+        cdef Cached old = cache.get(radius), rest = Cached.__new__(Cached)
+        rest.version, rest.spares = -1, []
+        if old is not None:
+            rest.tiling, rest.spares = old.tiling, old.spares
+            rest.layer = old.layer if self.reader is None else None
+        elif len(cache) >= MOST_RADII:
+            others = [each for each in cache.copy() if each != self.radius]
+            for oldest in others[:1 + len(cache) - MOST_RADII]:
+                cache.pop(oldest, None)
+        cache[radius] = rest
+        return rest
+
+    cdef Layer build(self, double radius, bint of_rects, Cached earlier):
         raise NotImplementedError
 
     cdef int prepare(self, Layer layer, object progress) except -1:
         if layer is self.prepared.get(layer.radius):
             return 0
+        layer = without_gaps(layer)
         cdef double size = <double>layer.surface.polygon_count / USUAL_POLYGONS
         if layer.cells is not None:
             size = <double>layer.cells.width * layer.cells.height / USUAL_CELLS
@@ -74,9 +86,9 @@ cdef class Source:
         self.prepared[layer.radius] = (
             polygon_layer(layer.shape, layer.ground, layer.radius, layer.grace, guide)
             if layer.cells is None
-            else grid_layer(layer.tiling, layer.radius, guide)
+            else grid_layer(layer.tiling, layer.shape, layer.radius, guide)
         )
-        self.exact_layers.pop(layer.radius, None)
+        self.retire(self.exact_layers, layer.radius)
         return 0
 
     cdef object labels(self, Layer layer):
@@ -92,20 +104,20 @@ cdef class Source:
 
 @cython.final
 cdef class GridSource(Source):
-    cdef Layer build(self, double radius, bint of_rects, Layer earlier):
+    cdef Layer build(self, double radius, bint of_rects, Cached earlier):
         cdef Cells cells = self.reader.read()
         cdef Layer prepared = None if of_rects else self.prepared.get(radius)
         cdef Guide guide = None
         if prepared is not None and cells.equals(prepared.cells):
             return prepared
-        if earlier is None:
-            earlier = prepared
-        cdef Tiling tiling = None if earlier is None else earlier.tiling
+        cdef Tiling tiling = earlier.tiling
+        if tiling is None and prepared is not None:
+            tiling = prepared.tiling
         if tiling is None or not cells.equals(tiling.cells):
             tiling = tiling_of(cells, radius / cells.cell_size, of_rects, tiling)
         if prepared is not None:
             guide = guide_for(prepared.guide.hubs, prepared.cells, cells, tiling.lattice.radius)
-        return grid_layer(tiling, radius, guide)
+        return grid_layer(tiling, joined(tiling, earlier.spares), radius, guide)
 
     cdef list polygons(self, Layer layer):
         return [[(x0, y0), (x1, y0), (x1, y1), (x0, y1)] for (x0, y0), (x1, y1) in boxes_of(layer).tolist()]
@@ -116,14 +128,23 @@ cdef class GridSource(Source):
             "walls_only": self.reader.walls_only,
             "radius": self.radius,
             "prepared": [
-                (radius, words_of((<Layer>layer).cells).astype("<u8").tobytes())
-                for radius, layer in self.prepared.copy().items()
+                (radius, saved_cells((<Layer>layer).cells)) for radius, layer in self.prepared.copy().items()
             ],
         }
 
 
-cdef words_of(Cells cells):
-    return np.asarray(<uint64_t[:cells.stride * cells.height]>cells.words)
+cdef bytes saved_cells(Cells cells):
+    return np.frombuffer(b"".join(cells.bands), np.uint64).astype("<u8").tobytes()
+
+
+cdef Cells restored_cells(GridReader reader, bytes saved):
+    cdef Cells cells = reader.blank(None)
+    cdef Py_ssize_t band
+    rows = np.frombuffer(saved, "<u8").reshape(cells.height, cells.stride)
+    for band in range(len(cells.bands)):
+        cells.own_band(band)
+        np.frombuffer(cells.bands[band], np.uint64)[:] = rows[band * TILE:(band + 1) * TILE].ravel()
+    return cells
 
 
 cdef Source grid_source(object grid, double radius, bint walls_only):
@@ -139,11 +160,11 @@ cdef class PolygonSource(Source):
     cdef Layer ground
     cdef object ground_labels
 
-    cdef Layer build(self, double radius, bint of_rects, Layer earlier):
+    cdef Layer build(self, double radius, bint of_rects, Cached earlier):
         if radius in self.prepared:
             return self.prepared[radius]
-        if earlier is not None:
-            return earlier
+        if earlier.layer is not None:
+            return earlier.layer
         if radius == 0:
             return self.ground
         triangles = triangles_for_disc(walls_of(self.ground), rings_of(self.ground), radius)
@@ -189,6 +210,7 @@ cdef Source restore_source(dict state):
     """Preparing again, for the walls of that time, settles ties between paths just as they were."""
     cdef Source source
     cdef Cells cells
+    cdef Tiling tiling
     if "grid" in state:
         source = grid_source(state["grid"], state["radius"], state["walls_only"])
     else:
@@ -198,9 +220,7 @@ cdef Source restore_source(dict state):
         if words is None:
             source.prepare(source.layer(radius, False), None)
             continue
-        cells = source.reader.blank()
-        words_of(cells)[:] = np.frombuffer(words, "<u8")
-        source.prepare(
-            grid_layer(tiling_of(cells, radius / cells.cell_size, False, None), radius, None), None
-        )
+        cells = restored_cells(source.reader, words)
+        tiling = tiling_of(cells, radius / cells.cell_size, False, None)
+        source.prepare(grid_layer(tiling, joined(tiling, None), radius, None), None)
     return source

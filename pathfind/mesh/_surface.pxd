@@ -1,9 +1,8 @@
 # Convex polygons joined by portals, stored as half-edges. Each polygon's edges are consecutive and keep its
-# inside on their left (with y up). A finished surface never changes, so any number of threads may read it.
+# inside on their left (with y up). A surface never changes while its Shape lives, so any thread may read it.
 
-cimport cython
-from libc.math cimport fabs, sqrt
-from libc.stdint cimport int32_t, uint32_t
+from libc.math cimport INFINITY, fabs, sqrt
+from libc.stdint cimport INT32_MAX, UINT32_MAX, int32_t, uint32_t
 
 from pathfind.core._memory cimport allocate_zeroed, out_of_memory
 from pathfind.core._read cimport Point
@@ -15,6 +14,12 @@ cdef enum:
     SEAM = -2  # a twin: the edge is on a tile's border, and is yet to be joined to the next tile
     FAN_OUT = 4  # of the box tree
     MAX_LEVELS = 18
+    TILE = 64  # cells along a tile's side
+
+
+cdef struct Goals:
+    # A shortest path takes a portal only if its goal is in this range, which may wrap round.
+    uint32_t first, span
 
 
 cdef struct Edge:
@@ -22,18 +27,51 @@ cdef struct Edge:
     int32_t twin, next, previous, polygon
     # If a path can bend round the beginning: the wall edge that leaves it, which names that corner.
     int32_t corner
-    # A shortest path takes this portal only if its goal's `order` is in this range, which may wrap round.
-    uint32_t first_goal, goal_span
+    int32_t link  # if it leads to another clump: which of its tile's links it is
+    Goals goals  # of the polygons' `order`, or for a link, of the clumps'
 
 
 cdef struct Polygon:
     int32_t first, count  # its edges
-    int32_t region  # equal for polygons that are connected
+    int32_t tile, clump
     uint32_t order  # in a depth-first walk, so that all behind a bottleneck is one range
 
 
 cdef struct Box:
     double x0, y0, x1, y1
+
+
+cdef struct Link:
+    int32_t edge  # the portal that it stands for
+    int32_t twin
+    int32_t beyond  # the node that it leads to, or NONE
+
+
+cdef struct Node:
+    int32_t first, count  # its links
+    # The rest comes from a depth-first walk.
+    int32_t region  # equal for nodes that are connected
+    int32_t entry  # its own link by which the walk came in, or NONE
+    uint32_t order, stop  # the range of itself and all that the walk reached through it
+    uint32_t lowest  # the least order that those have another link to
+    int32_t seams  # how many those have
+
+
+cdef struct Graph:
+    Node* nodes
+    Py_ssize_t node_count, node_capacity
+    Link* links
+    Py_ssize_t link_count, link_capacity
+
+
+cdef struct Room:
+    # A tile's share of an array, of which it may use less.
+    int32_t first, size
+
+
+cdef struct Tile:
+    const Surface* part  # the tile on its own, with its box tree
+    Room edges, polygons, clumps, links
 
 
 cdef struct Surface:
@@ -47,10 +85,14 @@ cdef struct Surface:
     Py_ssize_t box_capacity
     Py_ssize_t level_starts[MAX_LEVELS]
     int top_level
+    Graph clumps  # see _dead_ends.pyx
+    # A grid's surface is joined from tiles, row by row. It has only level 0 of the tree, and after edits its
+    # arrays have gaps, where the boxes are empty. Nothing that a query gives may depend on where a tile lies.
+    Tile* tiles
+    int32_t columns, rows
     double slack  # points this near to a line are on it; a little more than rounding can move them
 
 
-@cython.final
 cdef class Shape:
     # Owns a surface.
     cdef Surface surface
@@ -59,7 +101,8 @@ cdef class Shape:
 cdef void surface_free(Surface* surface) noexcept nogil
 cdef int surface_reserve(Surface* surface, Py_ssize_t edges, Py_ssize_t polygons) except -1 nogil
 cdef bint mark_corner(Surface* surface, int32_t wall) noexcept nogil
-cdef int surface_finish(Surface* surface) except -1 nogil
+cdef int graph_reserve(Graph* graph, Py_ssize_t nodes, Py_ssize_t links) except -1 nogil
+cdef void build_tree(Surface* surface) noexcept nogil
 
 
 cdef inline void* zeroed(Py_ssize_t count, size_t size) except NULL nogil:
@@ -67,6 +110,15 @@ cdef inline void* zeroed(Py_ssize_t count, size_t size) except NULL nogil:
     if block == NULL:
         out_of_memory()
     return block
+
+
+cdef inline Goals any_goal() noexcept nogil:
+    """It leaves out one number, which is no order, even when a tile's first polygon is added to it."""
+    return Goals(<uint32_t>INT32_MAX + 1, UINT32_MAX)
+
+
+cdef inline int32_t region_of(const Surface* surface, int32_t polygon) noexcept nogil:
+    return surface.clumps.nodes[surface.polygons[polygon].clump].region
 
 
 cdef inline Point origin_of(const Edge* edge) noexcept nogil:
@@ -170,6 +222,10 @@ cdef inline int32_t last_in_fan(const Edge* edges, int32_t wall) noexcept nogil:
     while fan_left(edges, wall) >= 0:
         wall = fan_left(edges, wall)
     return wall
+
+
+cdef inline Box empty_box() noexcept nogil:
+    return Box(INFINITY, INFINITY, -INFINITY, -INFINITY)
 
 
 cdef inline Box box_union(Box a, Box b) noexcept nogil:

@@ -8,6 +8,7 @@ import tracemalloc
 
 import numpy as np
 import pytest
+from scipy import ndimage
 
 import pathfind as pf
 
@@ -48,6 +49,42 @@ def test_an_edited_mesh_is_the_same_as_a_new_one(radius):
         assert mesh.paths(*ends, partial=True) == fresh.paths(*ends, partial=True)
         assert np.array_equal(mesh.rects, fresh.rects)
         assert np.array_equal(mesh.portals.segments, fresh.portals.segments)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_regions_and_dead_ends_follow_edits(seed):
+    """Caves join and part across tiles, and tiles outgrow their places."""
+    rng = np.random.default_rng(seed)
+    cells = ndimage.gaussian_filter(rng.normal(size=(150, 200)), 3 + seed) > 0
+    grid = pf.Grid(cells)
+    mesh = pf.NavMesh(grid)
+    for step in range(30):
+        (x, y), (w, h) = rng.integers(0, 110, 2), rng.permutation([1, rng.choice([1, 40])])
+        cells[y : y + h, x : x + w] = step % 2
+        grid.fill((x, y, w, h), step % 2)
+        fresh, picked = pf.NavMesh(grid), rng.choice(np.argwhere(cells), (2, 15))
+        ends, labels = picked[..., ::-1] + 0.5, ndimage.label(cells)[0][picked[..., 0], picked[..., 1]]
+        for exact in (True, False):
+            paths, expected = (each.paths(*ends, exact=exact, workers=1) for each in (mesh, fresh))
+            assert [path.found for path in paths] == list(labels[0] == labels[1])
+            assert paths == expected and [p.expanded for p in paths] == [p.expanded for p in expected]
+        assert list(map(mesh.polygon_at, ends[0])) == list(map(fresh.polygon_at, ends[0]))
+
+
+def test_an_edit_allocates_little_of_a_large_mesh():
+    grid = pf.Grid(np.random.default_rng(1).random((1024, 1024)) > 0.01)
+    mesh = pf.NavMesh(grid)
+    tracemalloc.start()
+    try:
+        mesh.contains((5, 5))
+        whole = tracemalloc.get_traced_memory()[0]
+        tracemalloc.reset_peak()
+        for cell in [(100, 100), (511, 512), (900, 3)]:
+            grid.set_blocked(cell)
+            assert not mesh.contains(np.add(cell, 0.5))
+        assert tracemalloc.get_traced_memory()[1] < 1.05 * whole
+    finally:
+        tracemalloc.stop()
 
 
 @pytest.mark.parametrize("radius", [0, 0.25, 0.5])
@@ -120,10 +157,12 @@ def test_thousands_of_rooms_still_gain(radius):
         grid.set_blocked(door, not grid.is_blocked(door))
 
 
-def test_threads_search_while_another_edits():
+@pytest.mark.parametrize("prepared", [False, True])
+def test_threads_search_while_another_edits(prepared):
     grid, _ = rooms()
     mesh, start, goal = pf.NavMesh(grid), (3.5, 3.5), (96.5, 96.5)
-    mesh.prepare()
+    if prepared:
+        mesh.prepare()
     corner = mesh.path(start, goal)[2]
     cell = next(
         (x, y)
@@ -199,6 +238,11 @@ def test_equal_costs_are_fine_whatever_they_are():
     grid.set_cost((0, 0), 5)
     grid.set_cost((1, 0), 5)
     assert mesh.path((0, 0), (2, 0)).cost == 2
+    grid.set_cost((2, 0), 5)
+    assert mesh.path((0, 0), (3, 0)).cost == 3
+    grid.set_cost((2, 0), 4)
+    with pytest.raises(pf.InvalidValueError, match="unequal costs"):
+        mesh.path((0, 0), (3, 0))
 
 
 class Named(pf.NavMesh):
