@@ -39,8 +39,9 @@ cdef class NavMesh:
     def from_polygons(cls, outline, obstacles=(), *, radius=0.0):
         """The ground inside an outline and outside all obstacles. Needs shapely.
 
-        Each is a sequence of points or a shapely polygon, and may wind either way. Obstacles may overlap each
-        other and the outline. A body is a disc, and corners are rounded outwards by at most 2% of its radius.
+        Each is a sequence of points that winds either way, a rectangle, a `Circle` or a shapely polygon.
+        Obstacles may overlap each other and the outline. A body is a disc, and corners are rounded outwards
+        by at most 2% of its radius.
         """
         cdef NavMesh mesh = cls.__new__(cls)
         cdef double size = read_amount(radius, "radius")

@@ -4,6 +4,7 @@ import pickle
 import sys
 from itertools import product
 from math import cos, pi, sin
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -196,3 +197,22 @@ def test_nothing_left():
 def test_bad_convex_polygons_are_named(polygons, message):
     with pytest.raises(pf.InvalidValueError, match=message):
         pf.NavMesh.from_convex(polygons)
+
+
+@pytest.mark.parametrize("far", [2e9, 1e14])
+def test_obstacles_may_reach_far_outside_the_outline(far):
+    rng = np.random.default_rng(0)
+    distant = [far + rng.random((5, 2)) * far / 10 for _ in range(6)]
+    long_wall = [(4, -far), (6, -far), (6, 6), (4, 6)]
+    mesh = pf.NavMesh.from_polygons([(0, 0), (10, 0), (10, 10), (0, 10)], [*distant, long_wall])
+    assert list(mesh.path((1, 2), (9, 2))) == [(1, 2), (4, 6), (6, 6), (9, 2)]
+
+
+def test_rectangles_and_circles_are_shapes():
+    for pillar in [(4, 4, 2, 2), SimpleNamespace(left=4, top=4, right=6, bottom=6)]:
+        mesh = pf.NavMesh.from_polygons((0, 0, 10, 10), [pillar])
+        assert mesh.path((1, 5), (9, 5)).length == pytest.approx(8.32456, abs=1e-5)
+    mesh = pf.NavMesh.from_polygons((0, 0, 10, 10), [pf.Circle((5, 5), 2)])
+    assert 1 <= mesh.path((1, 5), (9, 5)).length / (2 * 12**0.5 + 2 * np.pi / 3) < 1.002
+    with pytest.raises(pf.InvalidValueError, match="Obstacle 1"):
+        pf.NavMesh.from_polygons((0, 0, 10, 10), [(4, 4, 2, 2), [(1, 1), (2, 2)]])
