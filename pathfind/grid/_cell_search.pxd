@@ -34,7 +34,7 @@ cdef class CellSearch:
     cdef uint32_t generation
     cdef TollList tolls
     cdef StepRule rule  # or None
-    cdef bint prunes, reopens, tracks_nearest, lists_cells
+    cdef bint prunes, runs_ahead, reopens, tracks_nearest, lists_cells
     cdef CellList hops  # pairs: a cell that was reached through a link, and the link's other end
     cdef CellList listed
     cdef Cell end  # the goal that was reached, or else the nearest cell so far

@@ -4,7 +4,7 @@ cimport cython
 from libc.math cimport INFINITY, M_SQRT2
 from libc.string cimport memcpy, memset
 
-from pathfind.core._bits cimport prefetch
+from pathfind.core._bits cimport lowest_bit, prefetch
 from pathfind.core._heap cimport HeapEntry
 from pathfind.core._memory cimport allocate_zeroed, out_of_memory, release, reserve
 from pathfind.core._path cimport route_mark_jump
@@ -30,6 +30,7 @@ cdef enum:
     NEAR_TOLL = 256
     GENERATION_SHIFT = 9
     POCKET = 100  # cells
+    RUN = 24  # cells; more would waste work on open ground
 
 
 cdef struct Expansion:
@@ -83,6 +84,7 @@ cdef class CellSearch:
             for direction in range(8):
                 mark(self, index + self.terrain.offsets[direction], NEAR_TOLL)
         self.prunes = self.rule is None and can_prune(self.terrain)
+        self.runs_ahead = self.prunes and not (exact or self.tracks_nearest or mostly_uneven(self.terrain))
         self.hops.count = self.listed.count = 0
         self.end, self.end_gap = quest.start, INFINITY
         index = at(self.terrain, quest.start.x, quest.start.y)
@@ -197,13 +199,17 @@ cdef int forget(CellSearch search) except -1 nogil:
     return 0
 
 
+cdef inline bint mostly_uneven(Terrain terrain) noexcept nogil:
+    return 4 * terrain.uneven_count > terrain.open_count
+
+
 cdef inline double bucket_width(CellSearch search, const Quest* quest) noexcept nogil:
     """The better the estimate, the closer together the totals, and the finer they must be sorted."""
     if not quest.goals.count:
         return cheapest_step(search.terrain)
     if quest.estimate.table == NULL:
         return cheapest_step(search.terrain) / 4
-    return cheapest_step(search.terrain) / (128 if search.terrain.uneven_count else 16)
+    return cheapest_step(search.terrain) / (128 if mostly_uneven(search.terrain) else 16)
 
 
 cdef inline bint is_current(CellSearch search, uint32_t tag) noexcept nogil:
@@ -295,7 +301,10 @@ cdef inline int run(CellSearch search, Quest* quest, int64_t stop, bint bare, bi
                 cost = search.rule.price(source.cell, cell, cost, False)
                 if cost == INFINITY:
                     continue
-            relax(search, quest, cell, index, direction, source.paid + cost, bare, sharp)
+            if bare and search.runs_ahead:
+                run_ahead(search, quest, cell, index, direction, source.paid + cost, sharp)
+            else:
+                relax(search, quest, cell, index, direction, source.paid + cost, bare, sharp)
 
 
 cdef inline int steps_to_try(CellSearch search, Quest* quest, const Expansion* source, bint bare) except -1 nogil:
@@ -315,6 +324,42 @@ cdef inline int steps_to_try(CellSearch search, Quest* quest, const Expansion* s
     if search.terrain.tiling != NEVER:
         steps |= improving_steps(search, index, source.paid, 4)
     return steps & search.terrain.steps[index]
+
+
+cdef inline int run_ahead(
+    CellSearch search, Quest* quest, Cell cell, Py_ssize_t index, int arrival, double cost, bint sharp
+) except -1 nogil:
+    """`relax`, but pass straight through cells that offer no choice, such as those of a corridor."""
+    cdef Visit* visit
+    cdef int steps, _
+    for _ in range(RUN):
+        visit = search.visits + index
+        if is_current(search, visit.tag):
+            if cost >= visit.cost * BETTER:
+                return False
+            if visit.tag & GOAL:
+                break
+        steps = onward(search.terrain, index, arrival)
+        if steps & (steps - 1) or search.terrain.flags[index] & IRREGULAR:
+            break
+        visit.cost, visit.tag = cost, search.generation | arrival
+        if not steps:
+            return False
+        arrival = lowest_bit(steps)
+        index += search.terrain.offsets[arrival]
+        cell = Cell(cell.x + DX[arrival], cell.y + DY[arrival])
+        cost += search.terrain.base_cost * search.terrain.lengths[arrival]
+    return relax(search, quest, cell, index, arrival, cost, True, sharp)
+
+
+cdef inline void fetch_ahead(CellSearch search, const Quest* quest, Py_ssize_t index, int arrival) noexcept nogil:
+    """A sharp estimate makes waves short, so their cache misses no longer overlap. Start them early."""
+    cdef Py_ssize_t ahead = index + (DY[arrival] * search.terrain.stride if DY[arrival] else DX[arrival])
+    cdef Py_ssize_t aside = 1 if DY[arrival] else search.terrain.stride, side
+    for side in range(-1, 2):
+        prefetch(quest.estimate.table, (ahead + side * aside) * COLUMNS * 2)
+    prefetch(search.visits, ahead * sizeof(Visit))
+    prefetch(&search.terrain.costs[0], ahead * sizeof(double))
 
 
 cdef inline int relax(
@@ -337,6 +382,7 @@ cdef inline int relax(
         rest = axis_bound(&quest.estimate, cell, quest.estimate.anchors[0].cell)
         if sharp:
             rest = max(rest, landmark_bound(&quest.estimate, index))
+            fetch_ahead(search, quest, index, arrival)
     else:
         rest = remaining(&quest.estimate, cell, index)
     queue_push(&quest.queue, cost + rest, pack(cell.x, cell.y))

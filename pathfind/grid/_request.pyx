@@ -14,7 +14,9 @@ from pathfind.grid._regions cimport CellList, add_cell
 from pathfind.grid._steps cimport is_hex, pack, unpack
 from pathfind.grid._store cimport end_read, read_cell
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
+
+from numpy import iterable
 
 from pathfind.core.errors import InvalidTypeError, InvalidValueError, StateError
 from pathfind.grid.costs import GREATEST_COST, MAX_SIDE
@@ -49,7 +51,7 @@ cdef list read_tolls(Store grid, object extra, int size):
     cdef dict tolls = {}
     cdef Cell cell
     cdef int x, y
-    if not isinstance(extra, Iterable):
+    if not iterable(extra):
         raise InvalidTypeError(f"extra must map cells to added costs, or list blocked cells, not {extra!r}.")
     for pair, value in extra.items() if isinstance(extra, Mapping) else [(pair, INFINITY) for pair in extra]:
         read_cell(grid, pair, "A cell in extra", &cell)

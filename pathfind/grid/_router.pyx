@@ -13,7 +13,7 @@ from pathfind.grid._search cimport Query
 from pathfind.grid._sight cimport body_passes, segment_cost
 from pathfind.grid._smooth cimport pull_string
 from pathfind.grid._steps cimport EAST, NORTH, SOUTH, WEST, Aim
-from pathfind.grid._terrain cimport at, is_open, link_cost
+from pathfind.grid._terrain cimport TURN, at, is_open, link_cost
 
 cdef double INSET = 1e-6  # keeps a moved point off a wall's face, which may count as the wall's cell
 
@@ -268,10 +268,27 @@ cdef int add_stretch(Router router, const Cell* cells, Py_ssize_t count, Point s
     elif knots - first > 2 and can_skip(router, first, knots - 1):
         router.kept[0], router.kept[1], size = 0, knots - 1 - first, 2
     else:
+        knots = keep_turns(router, first, knots)
         size = pull_string(router.knots + first, knots - first, judge_segment, <void*>router, router.kept)
     for i in range(size):
         add_point(router, router.knots[first + router.kept[i]].point, by_link and not i)
     return 0
+
+
+cdef int32_t keep_turns(Router router, int32_t first, int32_t count) except -1 nogil:
+    """Paths bend at corners, so drop the knots between two wherever a straight line will do."""
+    cdef int32_t kept = first + 1, last = first, i, between
+    cdef Cell cell
+    for i in range(first + 1, count):
+        cell = Cell(<int>router.knots[i].point.x, <int>router.knots[i].point.y)
+        if i < count - 1 and not router.search.terrain.flags[at(router.search.terrain, cell.x, cell.y)] & TURN:
+            continue
+        # Knot `last` is still in its old place as well, since knots only move down.
+        for between in range(i if i == last + 1 or can_skip(router, last, i) else last + 1, i + 1):
+            router.knots[kept] = router.knots[between]
+            kept += 1
+        last = i
+    return kept
 
 
 cdef inline bint is_middle(Router router, Point point) noexcept nogil:

@@ -203,7 +203,11 @@ cdef int launch(Search search, bint jumping) except -1 nogil:
     if jumping:
         return search.jumps.begin(quest, graph_allowance(search))
     search.cells.reopens = is_bound and not priced
-    search.cells.tracks_nearest, search.cells.lists_cells = search.query.partial, False
+    search.cells.lists_cells = False
+    search.cells.tracks_nearest = search.query.partial and (  # otherwise regions promise that it will arrive
+        search.query.max_nodes < UNLIMITED or search.cells.rule is not None or search.cells.tolls.count
+        or search.terrain.gated_count or search.terrain.links.leaving.count
+    )
     return search.cells.begin(quest, heuristic != TIGHTEST or search.cells.rule is not None)
 
 

@@ -39,7 +39,7 @@ cdef object cells_of(Terrain terrain, plane):
 cdef class Store:
     """The storage that Grid and HexGrid share."""
 
-    def _create(self, costs, str axes, str tiling, double diagonal_cost, double cell_size, origin):
+    def _create(self, costs, axes, str tiling, double diagonal_cost, double cell_size, origin):
         cdef const double[:, ::1] given = read_costs(costs, axes)
         cdef Terrain terrain = new_terrain(
             given.shape[1], given.shape[0], <Tiling><int>TILINGS.index(tiling), diagonal_cost, None

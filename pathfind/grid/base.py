@@ -33,7 +33,7 @@ class BaseGrid(CellMap):
         width, height = read_whole(width, "width", 1, 2**53), read_whole(height, "height", 1, 2**53)
         check_size(width, height)
         return cls(
-            np.ones((width, height) if options.get("axes") == "xy" else (height, width), bool), **options
+            np.ones((width, height) if str(options.get("axes")) == "xy" else (height, width), bool), **options
         )
 
     @classmethod

@@ -88,7 +88,7 @@ class Grid(SquareMap, BaseGrid):
         With `tags`, only objects whose `tags` or `tag` holds one of them count. The collection is kept, so
         that `rebuild` sees what was added to it since.
         """
-        if not isinstance(objects, Iterable):
+        if not np.iterable(objects):
             raise InvalidTypeError(f"objects must be a collection of sprites or shapes, not {objects!r}.")
         kept = objects if isinstance(objects, Collection) else list(objects)
         self._read_walls((kept, None if tags is None else read_tags(tags), read_margin(margin)))

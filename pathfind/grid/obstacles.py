@@ -79,7 +79,10 @@ def has_tag(thing: Any, tags: frozenset[str]) -> bool:
 
 
 def read_tags(tags: Any) -> frozenset[str]:
-    return frozenset(tags if isinstance(tags, Iterable) and not isinstance(tags, str) else [tags])
+    try:
+        return frozenset(tags if isinstance(tags, Iterable) and not isinstance(tags, str) else [tags])
+    except TypeError:
+        raise InvalidTypeError(f"tags must be a name or a collection of names, not {tags!r}.") from None
 
 
 def shapes_of(thing: Any) -> list[tuple[Shape, float]]:

@@ -15,7 +15,7 @@ LEGEND = {"#": 0.0, ".": 1.0}
 def costs_from_text(text: str | Iterable[str], legend: Mapping[str, float] | None) -> NDArray[np.float64]:
     """Blank lines and the indentation of a triple-quoted string are dropped, unless a space has a cost."""
     try:
-        costs = {**LEGEND, **(legend or {})}
+        costs = {**LEGEND, **({} if legend is None else legend)}
         whole = text if isinstance(text, str) else "\n".join(row.rstrip("\r\n") for row in text)
     except (TypeError, AttributeError):
         raise InvalidTypeError("text must be a string or rows of strings, and legend a dict.") from None

@@ -1,6 +1,6 @@
 """TileMap: layers of integer codes, read as one live grid per table of rules."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import KW_ONLY, dataclass, fields
 from math import inf
 from threading import RLock
@@ -46,7 +46,7 @@ class Tile:
         cost = 1.0 if self.cost is None else read_number(self.cost, "A tile's cost")
         if cost not in (0, inf) and not LEAST_COST <= cost <= GREATEST_COST:
             raise bad_cost("A tile's cost", cost)
-        if self.layers not in ("any", "main"):
+        if not isinstance(self.layers, str) or self.layers not in ("any", "main"):
             raise InvalidValueError(unknown_name("value for layers", self.layers, ("any", "main")))
         closed_sides(self.enter, self.leave)
 
@@ -204,7 +204,7 @@ class TileMap:
         return bool(self._opened[self._window(cell)].item())
 
     def _layer(self, name: object) -> object:
-        if name is not None and name not in list(self._codes):
+        if name is not None and not (isinstance(name, Hashable) and name in self._codes):
             raise InvalidValueError(unknown_name("layer", name, self._codes))
         return self._main if name is None else name
 
