@@ -6,16 +6,13 @@ import re
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
-from itertools import product
-from math import dist, isfinite
+from math import isfinite
 from typing import Any, NoReturn
-
-import numpy as np
 
 from . import __version__
 from .core import InvalidValueError, Path, PathfindError
 from .core._read import read_amount
-from .core.types import Cell, Point
+from .core.types import Point
 from .grid import Grid, HexGrid
 from .grid.grid import DIAGONALS
 from .levels import Level, load_level
@@ -130,7 +127,7 @@ def _route(options: Namespace) -> int:
 
     if options.image is not None:
         _save_picture(options.image, nav, path, ends)
-    points = _tiles(level, [nav.cell_center(cell) for cell in path]) if in_cells else list(path)
+    points = [level.tile_at(nav.cell_center(cell)) for cell in path] if in_cells else list(path)
     (_print_json if options.json else _print_text)(path, points, "tiles" if in_cells else "world")
     return 0 if path.found else NO_ROUTE
 
@@ -175,23 +172,11 @@ def _place(word: str, level: Level, in_world: bool) -> Point:
     return level.tile_center((x, y))
 
 
-def _tiles(level: Level, centers: list[Point]) -> list[Cell]:
-    """The editor's tiles, which are not the grid's cells on an infinite or staggered map."""
-    # Every layout repeats after two tiles, so a linear guess is at most one tile off.
-    zero, *twos = np.array([level.tile_center(tile) for tile in ((0, 0), (2, 0), (0, 2))])
-    guesses = (np.reshape(centers, (-1, 2)) - zero) @ np.linalg.inv((twos - zero) / 2)
-    tiles = []
-    for center, (x, y) in zip(centers, guesses.round().astype(int).tolist(), strict=True):
-        near = product((x, x - 1, x + 1), (y, y - 1, y + 1))
-        tiles.append(min(near, key=lambda tile: dist(level.tile_center(tile), center)))
-    return tiles
-
-
 def _extent(level: Level, grid: Grid | HexGrid) -> str:
     if level.orientation == "staggered":  # its grid's corners are no tiles
         return "has {}x{} tiles".format(*level.size)
-    first, last = _tiles(
-        level, [grid.cell_center((0, 0)), grid.cell_center((grid.width - 1, grid.height - 1))]
+    first, last = (
+        level.tile_at(grid.cell_center(cell)) for cell in ((0, 0), (grid.width - 1, grid.height - 1))
     )
     return "has tiles from {},{} to {},{}".format(*first, *last)
 

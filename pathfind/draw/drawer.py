@@ -94,14 +94,14 @@ class Drawer:
     def grid(self, grid: AnyGrid) -> None:
         """Walls are dark, dear cells brown and cheap ones blue. Closed sides are red, and links purple."""
         pen, layout = self._pen(), Layout(_expect(grid, Grid, HexGrid))
-        self._layout, costs = layout, grid.costs
-        window = layout.window(costs.shape, pen.view)
-        self._paint(pen, window, colors.cost_colors(costs[window]))
+        window = layout.window((grid.height, grid.width), pen.view)
+        self._layout, costs = layout, grid._costs_in(window)
+        self._paint(pen, window, colors.cost_colors(costs))
         if isinstance(grid, Grid):
             for marks, width in zip(self._keep(grid, passage_marks), (3, 2), strict=True):
                 pen.lines(marks, NAMED["red"], width)
-        elif costs[window].size <= MOST_DETAILED_CELLS:
-            centers = layout.centers(cells_in(window, costs[window] > 0))
+        elif costs.size <= MOST_DETAILED_CELLS:
+            centers = layout.centers(cells_in(window, costs > 0))
             pen.lines(edges(centers[:, None] + layout.outline), colors.SEAM, 1)
         if links := grid.links:
             ends = layout.centers([link[:2] for link in links])

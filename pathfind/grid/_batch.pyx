@@ -1,8 +1,7 @@
 """Batch: many searches on one grid, in slices that each hold the lock once and need no GIL."""
 
 from pathfind.core._path cimport Path, batch_of_paths
-from pathfind.grid._ground cimport Ground
-from pathfind.grid._store cimport end_read
+from pathfind.grid._store cimport borrow, hand_back
 
 import numpy as np
 
@@ -32,19 +31,15 @@ cdef class Batch:
             self.routes[i] = <size_t>&(<Path>paths[i]).route
 
         def work(Py_ssize_t first, Py_ssize_t stop, bint release_gil, keep_alive=paths):
-            cdef Router router = None
-            cdef Ground ground = self.grid.begin_read(self.size, self.solid)
+            cdef Router router = borrow(self.grid, self.size, self.solid)
             try:
-                router = ground.take()
                 if release_gil:
                     with nogil:
                         self.answer_all(router, first, stop)
                 else:
                     self.answer_all(router, first, stop)
             finally:
-                end_read(self.grid)
-                if router is not None:
-                    ground.give(router)
+                hand_back(self.grid, router)
 
         run_batch(work, len(paths), workers)
         return paths

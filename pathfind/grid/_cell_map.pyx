@@ -5,6 +5,7 @@ from libc.math cimport INFINITY
 
 from pathfind.core._path cimport Cell, Route, path_from
 from pathfind.core._read cimport Point, read_number
+from pathfind.grid._aim cimport Aim
 from pathfind.grid._batch cimport Batch
 from pathfind.grid._field cimport field_from_goals, read_cells
 from pathfind.grid._ground cimport Ground
@@ -14,8 +15,8 @@ from pathfind.grid._request cimport (
 )
 from pathfind.grid._router cimport Router
 from pathfind.grid._search cimport UNLIMITED, Query, Search, jumps_pay
-from pathfind.grid._steps cimport Aim, pack
-from pathfind.grid._store cimport Store, begin_look, end_read, point_to_cell, read_cell
+from pathfind.grid._steps cimport pack
+from pathfind.grid._store cimport Store, begin_look, borrow, end_read, hand_back, point_to_cell, read_cell
 from pathfind.grid._survey cimport measure_landmarks
 from pathfind.grid._terrain cimport Terrain, at, is_open
 from pathfind.grid._view cimport look_around
@@ -27,7 +28,7 @@ cdef object ONE = 1
 
 
 cdef inline int solve(Search search, Query* query, Cell goal) except -1 nogil:
-    query.aim = Aim(goal.x, goal.y, 0)
+    query.aim = Aim(goal.x, goal.y, False, 0)
     search.targets.count = 0
     add_cell(&search.targets, goal.x, goal.y)
     search.begin(query)
@@ -35,18 +36,14 @@ cdef inline int solve(Search search, Query* query, Cell goal) except -1 nogil:
 
 
 cdef int scan_rows(Store grid, int first, int stop) except -1:
-    cdef Router router = None
-    cdef Ground ground = grid.begin_read(1, False)
+    cdef Router router = borrow(grid, 1, False)
     cdef int y
     try:
-        router = ground.take()
         with nogil:
-            for y in range(first, stop if jumps_pay(ground.terrain) else first):
+            for y in range(first, stop if jumps_pay(grid.terrain) else first):
                 router.search.jumps.scan_row(y)
     finally:
-        end_read(grid)
-        if router is not None:
-            ground.give(router)
+        hand_back(grid, router)
     return 0
 
 
@@ -89,18 +86,14 @@ cdef class CellMap(Editor):
         read_query(&query, partial, adjacent, max_nodes, heuristic)
         cdef int cells = 1 if size is ONE else read_size(self, size)
         cdef list tolls = None if extra is None else read_tolls(self, extra, cells)
-        cdef Router router = None
-        cdef Ground ground = self.begin_read(cells, False)
+        cdef Router router = borrow(self, cells, False)
         try:
-            router = ground.take()
             if tolls:
                 load_tolls(router.search, tolls)
             solve(router.search, &query, target)
             return path_from(&router.search.route)
         finally:
-            end_read(self)
-            if router is not None:
-                ground.give(router)
+            hand_back(self, router)
 
     def start_search(
         self, start, goal, *, bint partial=False, bint adjacent=False, max_nodes=None, size=1, extra=None,
@@ -112,7 +105,7 @@ cdef class CellMap(Editor):
         read_cell(self, start, "start", &query.start)
         read_cell(self, goal, "goal", &target)
         read_query(&query, partial, adjacent, max_nodes, heuristic)
-        query.aim = Aim(target.x, target.y, 0)
+        query.aim = Aim(target.x, target.y, False, 0)
         cdef int cells = read_size(self, size)
         tolls = None if extra is None else read_tolls(self, extra, cells)
         return new_path_search(self, &query, [pack(target.x, target.y)], cells, tolls, can_step, step_cost)
@@ -125,7 +118,7 @@ cdef class CellMap(Editor):
         cdef Query query
         read_cell(self, start, "start", &query.start)
         read_query(&query, False, adjacent, max_nodes, None)
-        query.aim = Aim(0, 0, 0)
+        query.aim = Aim(0, 0, False, 0)
         cdef int cells = read_size(self, size)
         tolls = None if extra is None else read_tolls(self, extra, cells)
         targets = read_cells(self, goals, "goals")
@@ -171,23 +164,19 @@ cdef class CellMap(Editor):
         cdef double most = read_limit(max_cost, "max_cost")
         cdef int cells = read_size(self, size)
         cdef list tolls = None if extra is None else read_tolls(self, extra, cells)
-        cdef Router router = None
-        cdef Ground ground = self.begin_read(cells, False)
+        cdef Router router = borrow(self, cells, False)
         try:
-            if not is_open(ground.terrain, cell.x, cell.y):
+            if not is_open(router.search.terrain, cell.x, cell.y):
                 return {}
-            router = ground.take()
             if tolls:
                 load_tolls(router.search, tolls)
             router.search.spread(cell, most)
             return {
-                (cell.x, cell.y): router.search.cells.visits[at(ground.terrain, cell.x, cell.y)].cost
+                (cell.x, cell.y): router.search.cells.visits[at(self.terrain, cell.x, cell.y)].cost
                 for cell in router.search.cells.listed.items[:router.search.cells.listed.count]
             }
         finally:
-            end_read(self)
-            if router is not None:
-                ground.give(router)
+            hand_back(self, router)
 
     def distance_field(self, goal_cells, *, max_cost=None):
         """The cost from every cell to the nearest goal, as a DistanceField.

@@ -9,13 +9,12 @@ from pathfind.core._heap cimport HeapEntry
 from pathfind.core._memory cimport allocate_zeroed, out_of_memory, release, reserve
 from pathfind.core._path cimport route_mark_jump
 from pathfind.core._queue cimport queue_push, queue_reset, queue_take
+from pathfind.grid._aim cimport squared_gap
 from pathfind.grid._estimate cimport COLUMNS, axis_bound, landmark_bound, remaining
 from pathfind.grid._lines cimport draw_line, hex_on_line, leg_between
-from pathfind.grid._quest cimport BETTER, WAVE, list_steps, note_reopening
+from pathfind.grid._quest cimport BETTER, WAVE, list_steps, must_pause, note_reopening
 from pathfind.grid._regions cimport add_cell
-from pathfind.grid._steps cimport (
-    BY_LINK, DX, DY, NEVER, NO_STEP, is_hex, pack, same_cell, squared_gap, step_back, steps_apart, unpack,
-)
+from pathfind.grid._steps cimport BY_LINK, DX, DY, NEVER, NO_STEP, is_hex, pack, same_cell, step_back, steps_apart, unpack
 from pathfind.grid._terrain cimport (
     IRREGULAR, LINKED, Link, LinkList, at, can_prune, cheapest_step, first_link, inside, link_cost, link_is_at,
     link_works, onward, step_cost,
@@ -224,7 +223,7 @@ cdef inline void mark(CellSearch search, Py_ssize_t index, uint32_t bits) noexce
 
 
 cdef inline void track_nearest(CellSearch search, const Quest* quest, Cell cell, double cost) noexcept nogil:
-    cdef double gap = squared_gap(search.terrain.tiling, &quest.aim, cell.x, cell.y)
+    cdef double gap = squared_gap(search.terrain, &quest.aim, cell.x, cell.y)
     if gap < search.end_gap - 1e-9 or (
         gap <= search.end_gap + 1e-9
         and cost < search.visits[at(search.terrain, search.end.x, search.end.y)].cost
@@ -262,7 +261,9 @@ cdef inline int run(CellSearch search, Quest* quest, int64_t stop, bint bare, bi
     cdef Cell cell
     while True:
         # Waves grow with the search, since a short one gains more from following one lead at a time.
-        taken = <int>max(min(quest.expanded >> 6, stop - quest.expanded, WAVE), 1)
+        taken = <int>max(min(quest.expanded >> 6, quest.max_nodes - quest.expanded, WAVE), 1)
+        if must_pause(quest, taken, stop):
+            return False
         taken = queue_take(&quest.queue, quest.best, entries, taken)
         if not taken:
             return True
@@ -275,8 +276,7 @@ cdef inline int run(CellSearch search, Quest* quest, int64_t stop, bint bare, bi
                 if visits[index].cost < quest.best:
                     quest.best, search.end, search.end_gap = visits[index].cost, cell, -1
                 continue
-            if quest.expanded >= stop and tag & QUEUED:
-                queue_push(&quest.queue, entries[i].key, entries[i].item)
+            if quest.expanded >= quest.max_nodes and tag & QUEUED:
                 return False
             visits[index].tag = tag & ~QUEUED | EXPANDED
             wave[count] = Expansion(visits[index].cost, index, cell, tag)

@@ -16,7 +16,7 @@ from pathfind.core._queue cimport queue_pop, queue_push, queue_reset
 from pathfind.grid._estimate cimport remaining
 from pathfind.grid._jumps cimport START, Edge, Fan, Node, fan_at
 from pathfind.grid._lines cimport Leg, draw_line, draw_run, leg_between
-from pathfind.grid._quest cimport BETTER, note_reopening
+from pathfind.grid._quest cimport BETTER, must_pause, note_reopening
 from pathfind.grid._regions cimport add_cell
 from pathfind.grid._steps cimport BY_LINK, NEVER, NO_STEP, steps_apart
 from pathfind.grid._terrain cimport TURN, UNEVEN, Link, LinkList, at, first_link, link_is_at, link_works, onward
@@ -55,14 +55,16 @@ cdef class JumpSearch:
         """Search until `quest.expanded` reaches `stop`. Returns whether the search is over."""
         cdef HeapEntry entry
         while True:
-            while queue_pop(&quest.queue, min(quest.best, self.horizon), &entry):
+            if must_pause(quest, 1, stop):
+                return False
+            if queue_pop(&quest.queue, min(quest.best, self.horizon), &entry):
                 if not self.graph.nodes[entry.item].queued:
                     continue
-                if quest.expanded >= stop:
-                    queue_push(&quest.queue, entry.key, entry.item)
+                if quest.expanded >= quest.max_nodes:
                     return False
                 quest.expanded += 1
                 expand(self, quest, entry.item, entry.key)
+                continue
             if quest.best <= self.horizon:
                 return True
             self.reach = min(4 * self.reach, FULL_REACH)

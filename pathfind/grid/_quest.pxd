@@ -5,9 +5,9 @@ from libc.string cimport memcpy
 
 from pathfind.core._path cimport Cell
 from pathfind.core._queue cimport Queue, queue_make_exact
+from pathfind.grid._aim cimport Aim
 from pathfind.grid._estimate cimport Estimate, Heuristic
 from pathfind.grid._regions cimport CellList
-from pathfind.grid._steps cimport Aim
 from pathfind.grid._terrain cimport Terrain
 
 
@@ -41,12 +41,18 @@ cdef struct Quest:
     Estimate estimate
     double best  # the cost of the best route so far; nothing dearer is expanded
     int64_t expanded, reopened
+    int64_t max_nodes
     Queue queue
 
 
 cdef bint aim_estimate(
     Quest* quest, Terrain terrain, Heuristic heuristic, double scale, double diagonal
 ) noexcept nogil
+
+
+cdef inline bint must_pause(const Quest* quest, int nodes, int64_t stop) noexcept nogil:
+    """A slice ends before the queue is touched, so that where slices end never changes a path."""
+    return quest.expanded + nodes > stop and stop < quest.max_nodes
 
 
 cdef inline int note_reopening(Quest* quest) except -1 nogil:

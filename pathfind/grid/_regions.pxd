@@ -3,7 +3,7 @@ from libc.stdint cimport int32_t, int64_t, uint16_t, uint64_t
 
 from pathfind.core._bits cimport count_bits
 from pathfind.core._path cimport Cell
-from pathfind.grid._steps cimport Aim
+from pathfind.grid._aim cimport Aim
 from pathfind.grid._terrain cimport Terrain
 
 

@@ -11,7 +11,8 @@ from libc.stdint cimport uint8_t
 
 from pathfind.core._bits cimport gather_bits, load_word, lowest_bit
 from pathfind.core._memory cimport allocate_zeroed, out_of_memory, release, reserve
-from pathfind.grid._steps cimport ALWAYS, DX, NORTH, NORTH_EAST, NORTH_WEST, WEST, squared_gap
+from pathfind.grid._aim cimport squared_gap
+from pathfind.grid._steps cimport ALWAYS, DX, NORTH, NORTH_EAST, NORTH_WEST, WEST
 from pathfind.grid._terrain cimport Box, Link, at, link_works, tile_box
 
 
@@ -129,7 +130,7 @@ cdef int nearest_in_patch(
                 first, last = left + lowest_bit(starts), left + lowest_bit(ends)
                 middle = <int>min(max(aim.x + 0.5, <double>first), <double>last)
                 for x in range(max(middle - 1, first), min(middle + 1, last) + 1):
-                    keep_nearest(ties, least, squared_gap(regions.terrain.tiling, aim, x, top + row), x, top + row)
+                    keep_nearest(ties, least, squared_gap(regions.terrain, aim, x, top + row), x, top + row)
             starts &= starts - 1
             ends &= ends - 1
             run += 1

@@ -140,7 +140,10 @@ cdef class PathSearch:
             self.ground.give(self.router)
 
     def step(self, nodes=1000):
-        """Expand at most `nodes` nodes. Returns the Path once it is known, and None until then."""
+        """Expand about `nodes` nodes. Returns the Path once it is known, and None until then.
+
+        Nodes go in groups of up to 32, so a step may leave that many of its budget to the next.
+        """
         return self.run(read_whole(nodes, "nodes", 1, 2**53))
 
     @property

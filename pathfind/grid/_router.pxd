@@ -25,6 +25,7 @@ cdef struct Trip:  # in world units
 @cython.final
 cdef class Router:
     cdef Search search
+    cdef object lender  # the Ground that it goes back to, while `borrow` has it out
     cdef Frame frame
     cdef Trip trip
     cdef Route route  # the answer in world units, once `advance` returns true

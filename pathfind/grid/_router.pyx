@@ -7,12 +7,13 @@ from pathfind.core._memory cimport release, reserve
 from pathfind.core._path cimport (
     FOUND, GOAL_BLOCKED, START_BLOCKED, Outcome, route_add_point, route_free, route_mark_jump,
 )
+from pathfind.grid._aim cimport Aim
 from pathfind.grid._estimate cimport TIGHTEST
 from pathfind.grid._regions cimport add_cell
 from pathfind.grid._search cimport Query
 from pathfind.grid._sight cimport body_passes, segment_cost
 from pathfind.grid._smooth cimport pull_string
-from pathfind.grid._steps cimport EAST, NORTH, SOUTH, WEST, Aim
+from pathfind.grid._steps cimport EAST, NORTH, SOUTH, WEST
 from pathfind.grid._terrain cimport TURN, at, is_open, link_cost
 
 cdef double INSET = 1e-6  # keeps a moved point off a wall's face, which may count as the wall's cell
@@ -143,7 +144,7 @@ cdef inline Aim aim_at(Router router, Point point) noexcept nogil:
     cdef Point zero = block_middle(router.search.size, Cell(0, 0))
     # Beyond this, squared distances lose the precision that tells cells apart.
     cdef double scale = min(1.0, 1e6 / max(point.x, -point.x, point.y, -point.y, 1.0))
-    return Aim(point.x * scale - zero.x, point.y * scale - zero.y, leeway(router, router.radius))
+    return Aim(point.x * scale - zero.x, point.y * scale - zero.y, True, leeway(router, router.radius))
 
 
 cdef Point nearest_spot(Router router, Cell cell, Point point, double radius) noexcept nogil:

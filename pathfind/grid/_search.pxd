@@ -2,13 +2,13 @@ cimport cython
 from libc.stdint cimport int64_t
 
 from pathfind.core._path cimport Cell, Outcome, Route
+from pathfind.grid._aim cimport Aim
 from pathfind.grid._cell_search cimport CellSearch
 from pathfind.grid._estimate cimport Heuristic
 from pathfind.grid._jump_search cimport JumpSearch
 from pathfind.grid._landmarks cimport Landmarks
 from pathfind.grid._quest cimport Quest
 from pathfind.grid._regions cimport CellList, Regions
-from pathfind.grid._steps cimport Aim
 from pathfind.grid._terrain cimport Terrain
 
 
@@ -41,6 +41,7 @@ cdef class Search:
     cdef Outcome failure  # FOUND, or why the goals are stand-ins for the targets
     cdef bint over, jumping
     cdef int restarts
+    cdef int64_t allowed  # the budgets so far, added up
     cdef int64_t version, links_version
     cdef Quest quest
 

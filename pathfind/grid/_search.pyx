@@ -6,12 +6,13 @@ from libc.math cimport INFINITY
 from pathfind.core._memory cimport release
 from pathfind.core._path cimport FOUND, GOAL_BLOCKED, LIMIT, START_BLOCKED, UNREACHABLE, route_free
 from pathfind.core._queue cimport queue_free
+from pathfind.grid._aim cimport squared_gap
 from pathfind.grid._cell_search cimport toll_at
 from pathfind.grid._estimate cimport GOAL_ANCHORS, TIGHTEST, ZERO
 from pathfind.grid._jump_search cimport new_jump_search
 from pathfind.grid._quest cimport BETTER, aim_estimate
 from pathfind.grid._regions cimport add_cell, keep_nearest, region_of
-from pathfind.grid._steps cimport NEVER, direction_of, is_hex, same_cell, squared_gap
+from pathfind.grid._steps cimport NEVER, direction_of, is_hex, same_cell
 from pathfind.grid._terrain cimport is_open
 
 cdef enum:
@@ -40,12 +41,13 @@ cdef class Search:
 
     cdef int begin(self, const Query* query) except -1 nogil:
         self.query = query[0]
-        self.quest.expanded = self.restarts = 0
+        self.quest.expanded = self.allowed = self.restarts = 0
+        self.quest.max_nodes = query.max_nodes
         return plan(self)
 
     cdef int advance(self, int64_t budget) except -1 nogil:
-        """Expand at most `budget` nodes. Returns whether `route` now holds the answer."""
-        cdef int64_t stop = min(self.quest.expanded + budget, self.query.max_nodes)
+        """Expand `budget` nodes, less part of a wave that is carried over. Returns whether `route` now holds the answer."""
+        self.allowed = min(self.allowed + budget, UNLIMITED)
         cdef bint ended
         if self.version != self.source.version and (
             self.over or self.restarts < FRESH_STARTS or self.links_version != self.source.links.version
@@ -54,10 +56,10 @@ cdef class Search:
             plan(self)
         while not self.over:
             if self.jumping:
-                ended = self.jumps.advance(&self.quest, stop)
+                ended = self.jumps.advance(&self.quest, self.allowed)
             else:
-                ended = self.cells.advance(&self.quest, stop)
-            if not ended and self.quest.expanded < self.query.max_nodes:
+                ended = self.cells.advance(&self.quest, self.allowed)
+            if not ended and self.allowed < self.query.max_nodes:
                 return False
             conclude(self, ended)
         self.route.expanded = self.quest.expanded
@@ -67,6 +69,7 @@ cdef class Search:
         """List in `cells.listed` every cell that can be reached for at most a cost."""
         self.quest.start, self.quest.goals.count = start, 0
         self.quest.expanded = self.quest.reopened = 0
+        self.quest.max_nodes = UNLIMITED
         aim_estimate(&self.quest, self.terrain, ZERO, 1, 1)
         self.cells.reopens, self.cells.tracks_nearest, self.cells.lists_cells = True, False, True
         self.cells.begin(&self.quest, self.cells.rule is not None)
@@ -150,7 +153,7 @@ cdef int find_stand_ins(Search search, bint enclosed) except -1 nogil:
                 if can_stand(search, x, y) and region_of(search.regions, Cell(x, y)) == region and not (
                     enclosed and search.cells.was_seen(Cell(x, y))
                 ):
-                    keep_nearest(&quest.goals, &least, squared_gap(search.terrain.tiling, &quest.aim, x, y), x, y)
+                    keep_nearest(&quest.goals, &least, squared_gap(search.terrain, &quest.aim, x, y), x, y)
         if least <= around * around:
             return 0
     return search.regions.nearest(region, &quest.aim, &quest.goals)

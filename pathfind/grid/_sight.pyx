@@ -1,7 +1,9 @@
 """Supercover sight, rays, the passing of bodies, and the cost along a segment."""
 
 from libc.math cimport INFINITY, sqrt
+from libc.stdint cimport uint64_t
 
+from pathfind.core._bits cimport load_word
 from pathfind.grid._steps cimport EAST, SOUTH
 from pathfind.grid._terrain cimport GATED, OPAQUE, WALL, at, inside, sides_allow
 
@@ -10,6 +12,17 @@ cdef inline Py_ssize_t index_to_ignore(Terrain terrain, Point start, bint ignore
     if ignore_start and inside(terrain, floor_of(start.x), floor_of(start.y)):
         return at(terrain, floor_of(start.x), floor_of(start.y))
     return -1
+
+
+cdef inline bint any_flagged(const uint8_t* flags, int count, uint8_t flag) noexcept nogil:
+    """Tests eight cells at a time, so that most spans need no loop. It may say yes to an empty span."""
+    cdef uint64_t wanted = <uint64_t>0x0101010101010101 * flag
+    while count > 8:
+        if load_word(flags) & wanted:
+            return True
+        flags += 8
+        count -= 8
+    return load_word(flags) & wanted >> (8 * (8 - count) & 63) != 0
 
 
 cdef bint line_is_clear(
@@ -25,6 +38,8 @@ cdef bint line_is_clear(
     cdef int y
     for y in range(sweep.box.y0, sweep.box.y1 + 1):
         span, row = span_of(&sweep, y), at(terrain, 0, y)
+        if not in_place and not any_flagged(&terrain.flags[row + span.x], span.y - span.x + 1, flag):
+            continue
         for index in range(row + span.x, row + span.y + 1):
             # A point that goes nowhere needs just one of the cells that it touches to be open.
             if (terrain.flags[index] & flag != 0 and index != ignored) != in_place:

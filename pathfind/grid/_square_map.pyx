@@ -6,11 +6,10 @@ from libc.stdint cimport uint8_t
 from pathfind.core._path cimport Route, path_from
 from pathfind.core._read cimport Point, read_amount, read_point, read_whole
 from pathfind.grid._batch cimport Batch
-from pathfind.grid._ground cimport Ground
 from pathfind.grid._router cimport Router, Trip, body_size, to_cells, to_world
 from pathfind.grid._search cimport UNLIMITED
 from pathfind.grid._sight cimport Contact, cast_ray, line_is_clear, on_map, passages_allow
-from pathfind.grid._store cimport Store, begin_look, end_read, refuse_blank
+from pathfind.grid._store cimport Store, begin_look, borrow, end_read, hand_back, refuse_blank
 from pathfind.grid._terrain cimport OPAQUE, WALL, Terrain
 
 import numpy as np
@@ -71,17 +70,13 @@ cdef class SquareMap(CellMap):
         read_point(start, "start", &trip.start)
         read_point(goal, "goal", &trip.goal)
         cdef int size = read_trip(self, &trip, radius, smooth, partial, max_nodes, snap)
-        cdef Router router = None
-        cdef Ground ground = self.begin_read(size, trip.radius > 0)
+        cdef Router router = borrow(self, size, trip.radius > 0)
         try:
-            router = ground.take()
             router.begin(&trip)
             router.advance(UNLIMITED)
             return path_from(&router.route)
         finally:
-            end_read(self)
-            if router is not None:
-                ground.give(router)
+            hand_back(self, router)
 
     def paths(
         self, starts, goals, *, workers=None, radius=0.0, bint smooth=True, bint partial=False, max_nodes=None,

@@ -101,23 +101,3 @@ cdef inline int steps_apart(Tiling tiling, Cell a, Cell b) noexcept nogil:
     if tiling == NEVER:
         return abs(a.x - b.x) + abs(a.y - b.y)
     return max(abs(a.x - b.x), abs(a.y - b.y))
-
-
-cdef struct Aim:
-    # What a partial path should end near: a place, with whole numbers at the centres of cells.
-    double x, y
-    double slack  # how far from a centre a mover may stand
-
-
-cdef inline double squared_gap(Tiling tiling, const Aim* aim, int x, int y) noexcept nogil:
-    """The square of the straight distance from a cell to an aim."""
-    cdef double dx = x - aim.x, dy = y - aim.y
-    if tiling >= ODD_COLUMNS:
-        dy += 0.5 * (hex_shift(tiling, x) - hex_shift(tiling, <int>aim.x))
-        return 0.75 * dx * dx + dy * dy
-    if tiling >= ODD_ROWS:
-        dx += 0.5 * (hex_shift(tiling, y) - hex_shift(tiling, <int>aim.y))
-        return dx * dx + 0.75 * dy * dy
-    dx = max(dx - aim.slack, -dx - aim.slack, 0.0)
-    dy = max(dy - aim.slack, -dy - aim.slack, 0.0)
-    return dx * dx + dy * dy

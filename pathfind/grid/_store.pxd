@@ -5,7 +5,7 @@ from pathfind.core._path cimport Cell
 from pathfind.core._read cimport Point, read_point
 from pathfind.grid._ground cimport Ground
 from pathfind.grid._landmarks cimport Landmarks
-from pathfind.grid._router cimport Frame
+from pathfind.grid._router cimport Frame, Router
 from pathfind.grid._terrain cimport Terrain
 
 
@@ -45,6 +45,26 @@ cdef inline Terrain begin_look(Store store):
 
 cdef inline void end_read(Store store) noexcept nogil:
     unlock_read(&store.lock)
+
+
+cdef inline Router borrow(Store store, int size, bint solid):
+    """`begin_read`, and take scratch for one search. Follow it with `hand_back`."""
+    cdef Ground ground = store.begin_read(size, solid)
+    cdef Router router
+    try:
+        router = ground.take()
+    except BaseException:
+        end_read(store)
+        raise
+    router.lender = ground
+    return router
+
+
+cdef inline void hand_back(Store store, Router router) noexcept:
+    cdef Ground ground = <Ground>router.lender
+    end_read(store)
+    router.lender = None
+    ground.give(router)
 
 
 cdef inline int point_to_cell(Store store, Point point, str name, Cell* cell) except -1:

@@ -5,10 +5,11 @@ from libc.math cimport INFINITY, floor
 from pathfind.core._lock cimport downgrade, lock_write, unlock_write
 from pathfind.core._memory cimport release
 from pathfind.core._read cimport read_number
+from pathfind.grid._aim cimport Aim, squared_gap
 from pathfind.grid._ground cimport new_ground
 from pathfind.grid._landmarks cimport restore_landmarks
 from pathfind.grid._regions cimport CellList, keep_nearest
-from pathfind.grid._steps cimport Aim, Tiling, cuts_corners, squared_gap
+from pathfind.grid._steps cimport Tiling, cuts_corners
 from pathfind.grid._terrain cimport (
     BLOCKED, COVERED, LINK_END, MURKY, OPAQUE, SEE_THROUGH, SHADED, WALL, Link, at, is_open, link_cost,
     new_terrain, step_cost,
@@ -18,7 +19,7 @@ import numpy as np
 
 from pathfind.core.errors import InvalidValueError, OutOfBoundsError, StateError
 from pathfind.core.saving import reduce_to
-from pathfind.grid.costs import read_costs
+from pathfind.grid.costs import check_costs, read_costs
 
 TILINGS = ("never", "clear", "one_side", "always", "odd-r", "even-r", "odd-q", "even-q")
 
@@ -36,24 +37,21 @@ cdef object cells_of(Terrain terrain, plane):
     return rows[1:terrain.height + 1, 1:terrain.width + 1]
 
 
+cdef object costs_in(Terrain terrain, window):
+    return cells_of(terrain, terrain.costs)[window] * (cells_of(terrain, terrain.flags)[window] & WALL == 0)
+
+
 cdef class Store:
     """The storage that Grid and HexGrid share."""
 
     def _create(self, costs, axes, str tiling, double diagonal_cost, double cell_size, origin):
-        cdef const double[:, ::1] given = read_costs(costs, axes)
+        given = check_costs(costs, axes)
         cdef Terrain terrain = new_terrain(
             given.shape[1], given.shape[0], <Tiling><int>TILINGS.index(tiling), diagonal_cost, None
         )
-        cdef int x, y
-        cdef const double* row
-        cdef double* costs_row
-        cdef unsigned char* marks_row
-        for y in range(terrain.height):
-            row = &given[y, 0]
-            costs_row, marks_row = &terrain.costs[at(terrain, 0, y)], &terrain.marks[at(terrain, 0, y)]
-            for x in range(given.shape[1]):
-                costs_row[x] = row[x] + (row[x] == 0)
-                marks_row[x] = BLOCKED * (row[x] == 0)
+        walls = ~given if given.dtype == bool else (given == 0) | (given == np.inf)
+        cells_of(terrain, terrain.costs)[...] = 1 if given.dtype == bool else np.where(walls, 1, given)
+        cells_of(terrain, terrain.marks)[...] = walls  # BLOCKED is 1
         terrain.rebase()
         self._set_frame(cell_size, origin)
         self.adopt(terrain)
@@ -171,10 +169,18 @@ cdef class Store:
         try:
             cache = self.costs_cache
             if cache is None or cache[0] != terrain.version:
-                costs = cells_of(terrain, terrain.costs) * (cells_of(terrain, terrain.flags) & WALL == 0)
+                costs = costs_in(terrain, ...)
                 costs.flags.writeable = False
                 self.costs_cache = cache = terrain.version, costs
             return cache[1].view()
+        finally:
+            end_read(self)
+
+    def _costs_in(self, window):
+        """`costs[window]`, in time that does not grow with the rest of the map."""
+        cdef Terrain terrain = begin_look(self)
+        try:
+            return costs_in(terrain, window)
         finally:
             end_read(self)
 
@@ -195,10 +201,13 @@ cdef class Store:
 
     @property
     def _closed(self):
-        """Each cell's closed sides: bits 0-3 for leaving by E, S, W, N, and bits 4-7 for entering."""
+        """Each cell's closed sides: bits 0-3 for leaving by E, S, W, N, and bits 4-7 for entering.
+
+        The array is empty if no open cell has any.
+        """
         cdef Terrain terrain = begin_look(self)
         try:
-            return cells_of(terrain, terrain.closed).copy()
+            return cells_of(terrain, terrain.closed)[:None if terrain.gated_count else 0].copy()
         finally:
             end_read(self)
 
@@ -253,7 +262,7 @@ cdef class Store:
         cdef double radius = INFINITY if max_radius is None else read_number(max_radius, "max_radius")
         if radius < 0:
             raise InvalidValueError(f"max_radius must be 0 or more, not {radius}.")
-        cdef Aim aim = Aim(home.x, home.y, 0)
+        cdef Aim aim = Aim(home.x, home.y, False, 0)
         cdef CellList ties = CellList(NULL, 0, 0)
         cdef double least = radius * radius
         cdef int ring, x, y
@@ -266,7 +275,7 @@ cdef class Store:
                     x = home.x - ring
                     while x <= home.x + ring:
                         if is_open(terrain, x, y):
-                            keep_nearest(&ties, &least, squared_gap(terrain.tiling, &aim, x, y), x, y)
+                            keep_nearest(&ties, &least, squared_gap(terrain, &aim, x, y), x, y)
                         x += 1 if y == home.y - ring or y == home.y + ring else 2 * ring
             return (ties.items[0].x, ties.items[0].y) if ties.count else None
         finally:

@@ -40,19 +40,23 @@ def read_table(values: ArrayLike, name: str, axes: str = "yx") -> NDArray[Any]:
     return table
 
 
-def read_costs(costs: ArrayLike, axes: str = "yx") -> NDArray[np.float64]:
-    """Costs as a C-ordered `[y, x]` array with 0 for walls. It may be the caller's own array."""
+def check_costs(costs: ArrayLike, axes: str = "yx") -> NDArray[Any]:
+    """Valid costs as `[y, x]`, in the caller's own type and memory."""
     table = read_table(costs, "costs", axes)
-    result = np.ascontiguousarray(table, dtype=np.float64)
-    if table.dtype.kind == "f":
-        if result.max() == np.inf:
-            result = np.where(result == np.inf, 0.0, result)
-        wrong = ~((result == 0) | ((result >= LEAST_COST) & (result <= GREATEST_COST)))
-    else:
-        wrong = table < 0
+    if table.dtype.kind in "bu" or (table.dtype.kind == "i" and table.min() >= 0):
+        return table
+    table = table.astype(np.float64) if table.itemsize < 8 else table  # the limits do not fit smaller types
+    wrong = ~((table == 0) | (table == np.inf) | ((table >= LEAST_COST) & (table <= GREATEST_COST)))
     if wrong.any():
         y, x = np.argwhere(wrong)[0]
-        raise bad_cost(f"The cost of cell ({x}, {y})", result[y, x])
+        raise bad_cost(f"The cost of cell ({x}, {y})", table[y, x])
+    return table
+
+
+def read_costs(costs: ArrayLike, axes: str = "yx") -> NDArray[np.float64]:
+    """Costs as a new C-ordered `[y, x]` array with 0 for walls."""
+    result = np.array(check_costs(costs, axes), np.float64, order="C")
+    result[result == np.inf] = 0
     return result
 
 

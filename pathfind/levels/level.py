@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from copy import deepcopy
-from math import inf
+from itertools import product
+from math import dist, inf
 from pathlib import Path
 from reprlib import repr as brief
 from typing import Any
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 
 from ..core._read import as_point, read_amount
 from ..core.errors import InvalidTypeError, InvalidValueError, unknown_name
-from ..core.types import Pair, Point
+from ..core.types import Cell, Pair, Point
 from ..grid import Grid, HexGrid, TileMap
 from ..mesh import NavMesh
 from .frame import Frame
@@ -290,6 +291,18 @@ class Level:
     def from_screen(self, point: Pair) -> Point:
         """The point of the world that is drawn at a pixel, such as the one under the mouse."""
         return self._projection.from_screen(*as_point(point, "point"))
+
+    def tile_at(self, point: Pair) -> Cell:
+        """The editor's `(column, row)` for the tile whose middle is nearest to a point of the world.
+
+        On an infinite, staggered or y-up map it differs from the grid's cell.
+        """
+        place = as_point(point, "point")
+        # Every layout repeats after two tiles, so a linear guess is at most one tile off.
+        zero, *twos = np.array([self.tile_center(tile) for tile in ((0, 0), (2, 0), (0, 2))])
+        x, y = map(round, np.linalg.solve(((twos - zero) / 2).T, place - zero).tolist())
+        near = product((x, x - 1, x + 1), (y, y - 1, y + 1))
+        return min(near, key=lambda tile: dist(self.tile_center(tile), place))
 
     def tile_center(self, tile: Pair) -> Point:
         """The world position of the middle of the tile that the editor calls `(column, row)`."""

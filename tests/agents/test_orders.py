@@ -231,6 +231,7 @@ def test_never_repathing_is_blocked_when_the_route_closes():
     agent.navigate_to((10.5, 0.5), repath_every=None)
     world.tick(0.1)
     grid.set_blocked((5, 4))
+    play(world, 5)
     grid.set_blocked((5, 2), False)
     play(world, 5)
     assert agent.state == "blocked"

@@ -149,11 +149,11 @@ def test_slices_batches_and_copies_give_the_same_paths(seed):
         assert again == paths
         assert [path.expanded for path in again] == [path.expanded for path in paths]
     for start, goal, path in zip(starts[:20], goals, paths, strict=False):
-        search, used = model.grid.start_search(start, goal), 0
+        search, steps = model.grid.start_search(start, goal), 1
         while search.step(3) is None:
-            assert search.expanded - used <= 3
-            used = search.expanded
-        assert search.path.cost == pytest.approx(path.cost)
+            assert search.expanded <= 3 * steps
+            steps += 1
+        assert (search.path, search.path.expanded) == (path, path.expanded)
 
 
 @pytest.mark.parametrize("spread", [(-3, 6), (0, 1e-4), (-100, 100)])

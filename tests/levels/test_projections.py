@@ -65,6 +65,7 @@ def test_each_tile_is_the_cell_that_is_drawn_there(folder, settings, y_up, corne
         assert grid.costs[cell[::-1]] == level.tiles("a")[cell[::-1]] == tile
         assert level.to_screen(grid.cell_center(cell)) == pytest.approx(pixel)
         assert level.tile_center((left + column, top + row)) == pytest.approx(grid.cell_center(cell))
+        assert level.tile_at(grid.cell_center(cell)) == (left + column, top + row)
     assert picture(level.grid(walls=1)).count(".") == ids.size - 1
 
 
