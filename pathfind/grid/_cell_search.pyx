@@ -14,7 +14,9 @@ from pathfind.grid._estimate cimport COLUMNS, axis_bound, landmark_bound, remain
 from pathfind.grid._lines cimport draw_line, hex_on_line, leg_between
 from pathfind.grid._quest cimport BETTER, WAVE, list_steps, must_pause, note_reopening
 from pathfind.grid._regions cimport add_cell
-from pathfind.grid._steps cimport BY_LINK, DX, DY, NEVER, NO_STEP, is_hex, pack, same_cell, step_back, steps_apart, unpack
+from pathfind.grid._steps cimport (
+    BY_LINK, DX, DY, NEVER, NO_STEP, is_hex, pack, same_cell, step_back, steps_apart, unpack,
+)
 from pathfind.grid._terrain cimport (
     IRREGULAR, LINKED, Link, LinkList, at, can_prune, cheapest_step, first_link, inside, link_cost, link_is_at,
     link_works, onward, step_cost,

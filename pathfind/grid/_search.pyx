@@ -46,7 +46,7 @@ cdef class Search:
         return plan(self)
 
     cdef int advance(self, int64_t budget) except -1 nogil:
-        """Expand `budget` nodes, less part of a wave that is carried over. Returns whether `route` now holds the answer."""
+        """Expand `budget` nodes; part of a wave may carry over. Returns whether `route` now holds the answer."""
         self.allowed = min(self.allowed + budget, UNLIMITED)
         cdef bint ended
         if self.version != self.source.version and (
