@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from threading import Thread
 from time import perf_counter
 from typing import Any
@@ -50,9 +51,10 @@ def read_ends(starts: Any, goals: Any) -> tuple[NDArray[np.float64], NDArray[np.
 
 
 def _is_one_pair(ends: Any) -> bool:
-    return (
-        hasattr(ends, "__getitem__") and hasattr(ends, "__len__") and len(ends) == 2 and np.isscalar(ends[0])
-    )
+    try:
+        return len(ends) == 2 and np.isscalar(ends[0])
+    except (TypeError, LookupError):
+        return False
 
 
 def run_batch(work: Callable[[int, int, bool], object], count: int, workers: int | None) -> None:
@@ -84,11 +86,17 @@ def run_batch(work: Callable[[int, int, bool], object], count: int, workers: int
         except BaseException as error:
             errors.append(error)
 
-    helpers = [Thread(target=drain) for _ in range(min(threads, len(firsts)) - 1)]
-    for helper in helpers:
-        helper.start()
-    drain()
-    for helper in helpers:
-        helper.join()
+    helpers = []
+    try:
+        with suppress(RuntimeError):  # the system has no more threads to give, so fewer do the work
+            for _ in range(min(threads, len(firsts)) - 1):
+                helper = Thread(target=drain)
+                helper.start()
+                helpers.append(helper)
+        drain()
+    finally:
+        firsts.clear()  # after Ctrl-C, the helpers end with their present slices
+        for helper in helpers:
+            helper.join()
     if errors:
         raise errors[0]

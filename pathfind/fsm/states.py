@@ -182,8 +182,12 @@ class State(Definition):
                 f"The final state {name!r} ends at once, so it takes no update, on, when, duration, then "
                 "or nested states. Put them on a state that leads to it."
             )
-        if isinstance(tags, str | Enum) or not isinstance(tags, Iterable):
-            tags = (tags,)
+        try:
+            labels = (tags,) if isinstance(tags, str | Enum) else tuple(tags)
+        except TypeError:
+            raise InvalidTypeError(
+                f"tags must be a name or a collection of names, not {brief(tags)}."
+            ) from None
         vars(self).update(
             name=read_name(name, "A state's name"),
             states=states,
@@ -194,7 +198,7 @@ class State(Definition):
             when=read_exits(when, "when"),
             duration=read_duration(duration),
             then=then if isinstance(then, Pattern) else read_exits(then, "then"),
-            tags=tuple(sorted({read_name(tag, "A tag") for tag in tags}, key=label_of)),
+            tags=tuple(sorted({read_name(tag, "A tag") for tag in labels}, key=label_of)),
             cooldown=read_amount(cooldown, "cooldown"),
             grace=read_amount(grace, "grace"),
             turn=bool(turn),

@@ -1,13 +1,14 @@
 """What every reader makes of a file: layers of tiles and of objects, free of the file's format."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..core.saving import reduce_to
 from ..core.types import Point
 from .geometry import Outline, bounds
 from .projection import Projection
@@ -50,6 +51,9 @@ class LevelObject:
         """The centre of its bounds: the place at which to spawn it."""
         x, y, width, height = self.bounds
         return x + width / 2, y + height / 2
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return reduce_to(self, *(getattr(self, each.name) for each in fields(self)))
 
 
 class Placed(NamedTuple):
