@@ -58,6 +58,16 @@ def measure(name: str) -> dict[str, Row]:
     return {kind: replace(row, work=f"{name}: {row.work}") for kind, row in rows.items()}
 
 
+def large_edit_row(name: str) -> Row:
+    """The same edits and queries on a map, and on 64 copies of it side by side."""
+    cells, times = open_cells(name), []
+    ends = (np.array(scenario_queries(name)) + 0.5).tolist()
+    for copies in (8, 1):
+        grid = pf.Grid(np.tile(cells, (copies, copies)))
+        times.append(edit_time(grid, pf.NavMesh(grid), ends))
+    return Row(f"{name}, 8x8 copies: edit and query", times[0], "one copy", times[1])
+
+
 def polygon_rows() -> Iterator[Row]:
     scene = DATA / "polygons" / "scene_mp_2p_01.mesh"
     lines = scene.read_text().splitlines()
@@ -81,4 +91,5 @@ def run(quick: bool) -> Iterator[Row]:
     if not quick:
         for name in OTHER_MAPS:
             yield from (replace(row, target=None) for row in measure(name).values())
+        yield large_edit_row("Aftershock")
         yield from polygon_rows()

@@ -2,7 +2,8 @@
 
 Sight spreads from polygon to polygon in cones, as in Polyanya (Cui, Harabor and Grastien, IJCAI 2017). Here a
 cone is two directions through points of the mesh, so errors do not add up along the way. A corner that a cone
-grazes is queued once, and lights its own shadow when its turn comes. Dead ends are never entered.
+grazes is queued once, and lights its own shadow when its turn comes. Dead ends are never entered, and
+a cone is dropped once there is a shorter way to all that it lights.
 
 Points on a cone's sides count as seen, but a cone with no width is dropped. A line that threads between
 corners is followed from one to the next instead, by turns that do not bend.
@@ -31,6 +32,8 @@ from pathfind.mesh._surface cimport (
     side_of_ray,
     span,
 )
+
+cdef double ROUNDING = 1e-12  # of a path's length; ways that differ by less do not outdo each other
 
 
 cdef struct Search:
@@ -240,14 +243,41 @@ cdef inline double least_cost(const Search* search, const Cone* cone) noexcept n
     return search.cost + norm(end) + distance(end, goal)
 
 
+cdef inline bint is_outdone(const Search* search, Scratch scratch, const Cone* cone) noexcept nogil:
+    """Whether a known way to either end of a cone's edge is a shorter way to all that the cone lights there."""
+    cdef const Edge* left = &search.surface.edges[cone.edge]
+    cdef const Edge* right = &search.surface.edges[left.next]
+    return outdoes(search, scratch, left, right, cone.right) or outdoes(search, scratch, right, left, cone.left)
+
+
+cdef inline bint outdoes(
+    const Search* search, Scratch scratch, const Edge* near, const Edge* far, Point ray
+) noexcept nogil:
+    """Going along the edge from `near` gains least at the cone's far side, `ray`, so that alone is tried."""
+    if near.corner == NONE or scratch.marks[near.corner].stamp != scratch.stamp:
+        return False
+    cdef double lead = scratch.marks[near.corner].cost * (1 + ROUNDING) + 64 * search.surface.slack - search.cost
+    cdef Point end = minus(origin_of(near), search.eye), side = minus(origin_of(far), origin_of(near))
+    if lead > 0 and lead * lead >= dot(end, end):
+        return False
+    cdef double slant = cross(ray, side)
+    if slant == 0:
+        return False
+    cdef double share = min(max(cross(end, ray) / slant, 0.0), 1.0)
+    return lead + share * norm(side) < norm(along(end, side, share))
+
+
 cdef inline int queue_cones(Search* search, Scratch scratch, Py_ssize_t first) except -1 nogil:
     """Queue the cones from `first` on. One that is alone goes straight on, which spares the queue."""
     cdef Py_ssize_t i
     cdef double cost
     while scratch.cone_count == first + 1 and scratch.expanded < scratch.limit:
         scratch.cone_count = first
-        spread_cone(search, scratch, scratch.cones[first])
+        if not is_outdone(search, scratch, &scratch.cones[first]):
+            spread_cone(search, scratch, scratch.cones[first])
     for i in range(first, scratch.cone_count):
+        if is_outdone(search, scratch, &scratch.cones[i]):
+            continue
         cost = least_cost(search, &scratch.cones[i])
         if cost < search.best:
             heap_push(&scratch.heap, cost, <int32_t>i)
@@ -283,7 +313,8 @@ cdef int shortest_path(const Surface* surface, Scratch scratch) except -1 nogil:
         if scratch.turns[search.root].beaten:
             continue
         if least.item >= 0:
-            spread_cone(&search, scratch, scratch.cones[least.item])
+            if not is_outdone(&search, scratch, &scratch.cones[least.item]):
+                spread_cone(&search, scratch, scratch.cones[least.item])
         else:
             corner = scratch.turns[search.root]
             ray = minus(corner.at, scratch.turns[corner.parent].at)

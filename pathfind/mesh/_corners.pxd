@@ -3,9 +3,13 @@ from libc.stdint cimport int32_t
 
 from pathfind.core._heap cimport Heap
 from pathfind.core._read cimport Point
-from pathfind.mesh._hubs cimport Arc, Hubs
+from pathfind.mesh._hubs cimport Hubs
 from pathfind.mesh._scratch cimport Scratch
-from pathfind.mesh._surface cimport cross, minus, span
+from pathfind.mesh._surface cimport cross, span
+
+
+cdef struct Arc:
+    int32_t source, target
 
 
 cdef struct Reach:
@@ -23,6 +27,7 @@ cdef class CornerGraph:
     cdef Scratch scratch
     cdef int32_t* walls  # the edge that names each corner
     cdef Point* backs  # where its other wall begins
+    cdef Arc* arcs  # until they are sorted
     cdef Py_ssize_t arc_count, arc_capacity
     cdef Reach* reached
     cdef Heap heap
@@ -38,7 +43,7 @@ cdef class CornerGraph:
 cdef CornerGraph corner_graph(Hubs hubs)
 
 
-cdef inline bint is_taut(Hubs hubs, Point way, const Arc* arc) noexcept nogil:
+cdef inline bint is_taut(Hubs hubs, Point way, Py_ssize_t source, Point onward) noexcept nogil:
     """Whether a path that comes along `way` bends round the corner, not away from it, to take an arc."""
-    cdef double bend = cross(way, minus(hubs.places[arc.target >> 1], hubs.places[arc.source >> 1]))
-    return (-bend if arc.source & 1 else bend) >= -2 * hubs.shape.surface.slack * (span(way) + arc.length)
+    cdef double bend = cross(way, onward)
+    return (-bend if source & 1 else bend) >= -2 * hubs.shape.surface.slack * (span(way) + span(onward))

@@ -5,9 +5,8 @@ cimport cython
 from pathfind.core._heap cimport HeapEntry, heap_free, heap_pop, heap_push
 from pathfind.core._memory cimport release, reserve
 from pathfind.mesh._cones cimport look_from_corner
-from pathfind.mesh._hubs cimport Label
 from pathfind.mesh._surface cimport (
-    NONE, Surface, bends_left, cross, distance, dot, last_in_fan, minus, origin_of, side_of_ray, zeroed,
+    NONE, Surface, bends_left, cross, distance, dot, last_in_fan, minus, norm, origin_of, side_of_ray, zeroed,
 )
 
 
@@ -23,7 +22,6 @@ cdef CornerGraph corner_graph(Hubs hubs):
         count += surface.edges[edge].corner == edge
     hubs.count = count
     hubs.places = <Point*>zeroed(count, sizeof(Point))
-    hubs.labels = <Label*>zeroed(2 * count, sizeof(Label))
     graph.walls = <int32_t*>zeroed(count, sizeof(int32_t))
     graph.backs = <Point*>zeroed(count, sizeof(Point))
     hubs.starts = <Py_ssize_t*>zeroed(2 * count + 2, sizeof(Py_ssize_t))
@@ -48,6 +46,7 @@ cdef inline bint in_a_row(Hubs hubs, Arc first, Arc second) noexcept nogil:
 @cython.final
 cdef class CornerGraph:
     def __dealloc__(self):
+        release(self.arcs)
         release(self.walls)
         release(self.backs)
         release(self.reached)
@@ -64,14 +63,11 @@ cdef class CornerGraph:
         self.scratch.expanded = 0
         look_from_corner(surface, self.scratch, self.walls[corner])
         self.work += 8 * self.scratch.expanded
-        reserve(&self.hubs.arcs, &self.arc_capacity, self.arc_count + self.scratch.turn_count, sizeof(Arc))
+        reserve(&self.arcs, &self.arc_capacity, self.arc_count + self.scratch.turn_count, sizeof(Arc))
         # A wall is always an arc, even where it runs on so nearly straight that no shadow falls on it.
         other = surface.edges[surface.edges[self.walls[corner]].next].corner
         if other != NONE:
-            other = self.hubs.numbers[other]
-            self.hubs.arcs[self.arc_count] = Arc(
-                distance(at, self.hubs.places[other]), 2 * corner + 1, 2 * other
-            )
+            self.arcs[self.arc_count] = Arc(2 * corner + 1, 2 * self.hubs.numbers[other])
             self.arc_count += 1
         first = self.arc_count
         for i in range(1, self.scratch.turn_count):
@@ -80,44 +76,41 @@ cdef class CornerGraph:
             if leftwards and side_of_ray(surface, eye, at, self.backs[corner]) < 0:
                 continue
             other = self.hubs.numbers[surface.edges[self.scratch.turns[i].edge].corner]
-            arc = Arc(self.scratch.turns[i].cost, 2 * corner + leftwards, 2 * other)
-            arc.target += self.scratch.turns[i].leftwards
-            if self.arc_count == first or not in_a_row(self.hubs, arc, self.hubs.arcs[self.arc_count - 1]):
-                self.hubs.arcs[self.arc_count] = arc
+            arc = Arc(2 * corner + leftwards, 2 * other + self.scratch.turns[i].leftwards)
+            if self.arc_count == first or not in_a_row(self.hubs, arc, self.arcs[self.arc_count - 1]):
+                self.arcs[self.arc_count] = arc
                 self.arc_count += 1
-            elif arc.length < self.hubs.arcs[self.arc_count - 1].length:
-                self.hubs.arcs[self.arc_count - 1] = arc
+            elif distance(at, eye) < distance(at, self.hubs.places[self.arcs[self.arc_count - 1].target >> 1]):
+                self.arcs[self.arc_count - 1] = arc
         return 0
 
     cdef int sort_arcs(self) except -1 nogil:
         """Group the arcs by source. Each goes both ways, though corners in a row may have seen only one."""
-        cdef Py_ssize_t i, source, first = 0, kept = 0
+        cdef Py_ssize_t i, source, first = 0, kept = 0, capacity = 0
         cdef Arc arc
-        cdef Arc* both = <Arc*>zeroed(2 * self.arc_count, sizeof(Arc))
         cdef Py_ssize_t* ends = self.hubs.starts + 1
-        for i in range(self.arc_count):
-            ends[self.hubs.arcs[i].source + 1] += 1
-            ends[self.hubs.arcs[i].target + 1] += 1
+        cdef int32_t* targets = <int32_t*>zeroed(2 * self.arc_count, sizeof(int32_t))
+        self.hubs.targets = targets
+        for arc in self.arcs[:self.arc_count]:
+            ends[arc.source + 1] += 1
+            ends[arc.target + 1] += 1
         for source in range(2 * self.hubs.count):
             ends[source + 1] += ends[source]
-        for i in range(self.arc_count):
-            arc = self.hubs.arcs[i]
-            both[ends[arc.source]], both[ends[arc.target]] = arc, Arc(arc.length, arc.target, arc.source)
+        for arc in self.arcs[:self.arc_count]:
+            targets[ends[arc.source]], targets[ends[arc.target]] = arc.target, arc.source
             ends[arc.source] += 1
             ends[arc.target] += 1
-        release(self.hubs.arcs)
-        self.hubs.arcs = both
         for source in range(2 * self.hubs.count):
             self.sweep += 1
             for i in range(first, ends[source]):
-                if self.reached[both[i].target >> 1].sweep != self.sweep:
-                    self.reached[both[i].target >> 1].sweep = self.sweep
-                    both[kept] = both[i]
+                if self.reached[targets[i] >> 1].sweep != self.sweep:
+                    self.reached[targets[i] >> 1].sweep = self.sweep
+                    targets[kept] = targets[i]
                     kept += 1
             first, ends[source] = ends[source], kept
-        self.arc_count, self.arc_capacity = kept, 0
-        reserve(&self.hubs.arcs, &self.arc_capacity, kept, sizeof(Arc))  # gives back the rest
-        return 0
+        release(self.arcs)
+        self.arcs, self.arc_count = NULL, kept
+        return reserve(&self.hubs.targets, &capacity, kept, sizeof(int32_t))  # gives back the rest
 
     cdef int begin_sweep(self, int32_t corner) except -1 nogil:
         self.sweep += 1
@@ -138,24 +131,23 @@ cdef class CornerGraph:
     cdef int go_on_from(self, int32_t corner) except -1 nogil:
         cdef Reach here = self.reached[corner]
         cdef const Point* places = self.hubs.places
-        cdef Py_ssize_t first = self.hubs.starts[2 * corner], stop = self.hubs.starts[2 * corner + 2], i
-        cdef Point way = Point(0, 0)
+        cdef Py_ssize_t first = 2 * corner, stop = 2 * corner + 2, source
+        cdef Point way = Point(0, 0), onward
         cdef Reach* there
         cdef double cost, slack = self.hubs.shape.surface.slack
-        cdef int32_t other
+        cdef int32_t target
         if here.parent != NONE:
             way = minus(places[corner], places[here.parent])
-            if here.leftwards:
-                stop = self.hubs.starts[2 * corner + 1]
-            else:
-                first = self.hubs.starts[2 * corner + 1]
-        self.work += stop - first
-        for i in range(first, stop):
-            other, cost = self.hubs.arcs[i].target >> 1, here.cost + self.hubs.arcs[i].length
-            there = &self.reached[other]
-            if there.sweep == self.sweep and cost >= there.cost - slack:
-                continue
-            if is_taut(self.hubs, way, &self.hubs.arcs[i]):
-                there[0] = Reach(cost, self.sweep, corner, self.hubs.arcs[i].target & 1, NONE)
-                heap_push(&self.heap, cost, other)
+            first += not here.leftwards
+            stop = first + 1
+        self.work += self.hubs.starts[stop] - self.hubs.starts[first]
+        for source in range(first, stop):
+            for target in self.hubs.targets[self.hubs.starts[source]:self.hubs.starts[source + 1]]:
+                onward = minus(places[target >> 1], places[corner])
+                if not is_taut(self.hubs, way, source, onward):
+                    continue
+                there, cost = &self.reached[target >> 1], here.cost + norm(onward)
+                if there.sweep != self.sweep or cost < there.cost - slack:
+                    there[0] = Reach(cost, self.sweep, corner, target & 1, NONE)
+                    heap_push(&self.heap, cost, target >> 1)
         return 0

@@ -136,31 +136,15 @@ cdef bint is_still_clear(const Surface* surface, Scratch scratch) noexcept nogil
 
 
 cdef inline double prepared_path(
-    Hubs hubs, Scratch scratch, const End* start, const End* goal
+    Hubs hubs, Scratch scratch, const End* start, const End* goal, double most
 ) except -1 nogil:
     if hubs.labels == NULL:
-        return landmark_path(hubs, scratch, start, goal)
+        return landmark_path(hubs, scratch, start, goal, most)
     return hub_path(hubs, scratch, start, goal)
 
 
-cdef bint guided_path(Guide guide, const Surface* surface, Scratch scratch) except -1 nogil:
-    """Write the shortest way between the scratch's ends, which do not see each other. False if unsure."""
-    cdef const Surface* old = &guide.hubs.shape.surface
-    if old == surface:
-        return prepared_path(guide.hubs, scratch, &scratch.start, &scratch.goal) < INFINITY
-    cdef End* start = &scratch.old_start
-    cdef End* goal = &scratch.old_goal
-    place_end(old, start, scratch.start.at, NONE)
-    place_end(old, goal, scratch.goal.at, NONE)
-    if not are_connected(old, start, goal) or in_sight(old, Spot(start.at, start.polygons[0]), goal.at):
-        return False
-    cdef double length = prepared_path(guide.hubs, scratch, start, goal)
-    if length == INFINITY or not is_still_clear(surface, scratch):
-        return False
-    if straight_to_opening(guide, start.at) + straight_to_opening(guide, goal.at) >= length:
-        return True
-    if guide.to_opening == NULL:
-        return False
+cdef bint beats_openings(Guide guide, Scratch scratch, double length) except -1 nogil:
+    """After a search over labels: whether no way by an opening can be shorter than its path."""
     # The gates in hand are only some of all, so they are a quick way to a no.
     cdef Entry best
     cdef double from_start = meet(guide.hubs, scratch, 0, scratch.start_gates, guide.to_opening, &best)
@@ -169,5 +153,25 @@ cdef bint guided_path(Guide guide, const Surface* surface, Scratch scratch) exce
     )
     if from_start + from_goal < length:
         return False
-    from_start = way_to_opening(guide, scratch, start)
-    return from_start + from_goal >= length and from_start + way_to_opening(guide, scratch, goal) >= length
+    from_start = way_to_opening(guide, scratch, &scratch.old_start)
+    if from_start + from_goal < length:
+        return False
+    return from_start + way_to_opening(guide, scratch, &scratch.old_goal) >= length
+
+
+cdef bint guided_path(Guide guide, const Surface* surface, Scratch scratch) except -1 nogil:
+    """Write the shortest way between the scratch's ends, which do not see each other. False if unsure."""
+    cdef const Surface* old = &guide.hubs.shape.surface
+    if old == surface:
+        return prepared_path(guide.hubs, scratch, &scratch.start, &scratch.goal, INFINITY) < INFINITY
+    cdef End* start = &scratch.old_start
+    cdef End* goal = &scratch.old_goal
+    place_end(old, start, scratch.start.at, NONE)
+    place_end(old, goal, scratch.goal.at, NONE)
+    if not are_connected(old, start, goal) or in_sight(old, Spot(start.at, start.polygons[0]), goal.at):
+        return False
+    cdef double by_opening = straight_to_opening(guide, start.at) + straight_to_opening(guide, goal.at)
+    cdef double length = prepared_path(guide.hubs, scratch, start, goal, max(by_opening, 0.0))
+    if length == INFINITY or (by_opening < length and not beats_openings(guide, scratch, length)):
+        return False
+    return is_still_clear(surface, scratch)

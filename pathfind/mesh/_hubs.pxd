@@ -10,11 +10,6 @@ from pathfind.mesh._scratch cimport End, Scratch
 from pathfind.mesh._surface cimport Shape
 
 
-cdef struct Arc:
-    double length
-    int32_t source, target  # each 2 * corner + whether a path from the other end bends left there
-
-
 cdef struct Entry:
     double cost
     int32_t hub  # its rank
@@ -42,7 +37,8 @@ cdef class Hubs:
     cdef Step* steps
     cdef Py_ssize_t step_count, step_capacity
     # The graph is kept only in place of labels, with each corner's distances to the landmarks.
-    cdef Arc* arcs
+    # Each end of an arc is 2 * corner + whether a path from the other end bends left there.
+    cdef int32_t* targets
     cdef Py_ssize_t* starts  # of the arcs from each source
     cdef double* to_landmarks
     cdef void drop_labels(self) noexcept nogil

@@ -27,9 +27,9 @@ cdef class Hubs:
         self.labels, self.steps, self.step_count = NULL, NULL, 0
 
     cdef void drop_graph(self) noexcept nogil:
-        release(self.arcs)
+        release(self.targets)
         release(self.starts)
-        self.arcs, self.starts = NULL, NULL
+        self.targets, self.starts = NULL, NULL
 
 
 cdef int add_gates(Hubs hubs, Scratch scratch, const End* end, const End* goal) except -1 nogil:

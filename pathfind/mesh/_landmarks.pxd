@@ -10,5 +10,7 @@ cdef enum:
 
 
 cdef int add_landmark(CornerGraph graph, int32_t number) except -1 nogil
-cdef double landmark_path(Hubs hubs, Scratch scratch, const End* start, const End* goal) except -1 nogil
+cdef double landmark_path(
+    Hubs hubs, Scratch scratch, const End* start, const End* goal, double most
+) except -1 nogil
 cdef bint landmarks_pay(CornerGraph graph) except -1 nogil

@@ -11,9 +11,9 @@ from pathfind.core._memory cimport release
 from pathfind.core._read cimport Point
 from pathfind.mesh._cones cimport shortest_path
 from pathfind.mesh._corners cimport is_taut
-from pathfind.mesh._hubs cimport Arc, find_gates
+from pathfind.mesh._hubs cimport find_gates
 from pathfind.mesh._scratch cimport Mark, Turn, add_point, add_turn, are_connected, place_end
-from pathfind.mesh._surface cimport NONE, Surface, distance, minus, region_of, zeroed
+from pathfind.mesh._surface cimport NONE, Surface, distance, minus, norm, region_of, zeroed
 
 
 cdef enum:
@@ -110,14 +110,15 @@ cdef void aim(Hubs hubs, Scratch scratch, Target* target) noexcept nogil:
             target.least[i] = max(target.least[i], hubs.to_landmarks[corner * LANDMARKS + i] - cost)
 
 
-cdef double landmark_path(Hubs hubs, Scratch scratch, const End* start, const End* goal) except -1 nogil:
-    """As `hub_path`, but the length is infinite if the node limit comes first."""
+cdef double landmark_path(
+    Hubs hubs, Scratch scratch, const End* start, const End* goal, double most
+) except -1 nogil:
+    """As `hub_path`, but the length is infinite if it is over `most` or the node limit comes first."""
     cdef Target target
     cdef Turn here
-    cdef const Arc* arc
-    cdef Point way
-    cdef double best = INFINITY, slack = hubs.shape.surface.slack
-    cdef int32_t turn, last = NONE
+    cdef Point way, onward
+    cdef double best = most, slack = hubs.shape.surface.slack
+    cdef int32_t turn, node, last = NONE
     cdef Py_ssize_t i, source
     find_gates(hubs, scratch, start, goal)
     scratch.reset(2 * hubs.count)
@@ -138,10 +139,12 @@ cdef double landmark_path(Hubs hubs, Scratch scratch, const End* start, const En
             if here.cost + scratch.marks[2 * here.edge + 1].cost < best:
                 best, last = here.cost + scratch.marks[2 * here.edge + 1].cost, turn
         way, source = minus(here.at, scratch.turns[here.parent].at), 2 * here.edge + (not here.leftwards)
-        for i in range(hubs.starts[source], hubs.starts[source + 1]):
-            arc = &hubs.arcs[i]
-            if improves(scratch, arc.target, here.cost + arc.length + slack) and is_taut(hubs, way, arc):
-                reach(hubs, scratch, &target, turn, arc.target, here.cost + arc.length)
+        for node in hubs.targets[hubs.starts[source]:hubs.starts[source + 1]]:
+            onward = minus(hubs.places[node >> 1], here.at)
+            if is_taut(hubs, way, source, onward) and improves(scratch, node, here.cost + norm(onward) + slack):
+                reach(hubs, scratch, &target, turn, node, here.cost + norm(onward))
+    if last == NONE:
+        return INFINITY
     scratch.trace(last)
     add_point(&scratch.path, goal.at)
     return best
@@ -163,6 +166,6 @@ cdef bint landmarks_pay(CornerGraph graph) except -1 nogil:
             shortest_path(surface, graph.scratch)
             saved += graph.scratch.expanded
             graph.scratch.expanded = 0
-            landmark_path(graph.hubs, graph.scratch, &graph.scratch.start, &graph.scratch.goal)
+            landmark_path(graph.hubs, graph.scratch, &graph.scratch.start, &graph.scratch.goal, INFINITY)
             saved -= graph.scratch.expanded * node_cost
     return saved > 0

@@ -22,7 +22,7 @@ cdef enum:
     MOST_TREES = 128
     # Budgets for a map of 512x512 cells. Past one of them, labels would not pay for their time and memory.
     MOST_WORK = 160_000_000
-    MOST_ARCS = 800_000
+    MOST_ARCS = 1_500_000
     MOST_ENTRIES = 1_100_000
     MOST_NODES = 600_000
 
@@ -109,6 +109,7 @@ cdef bint add_labels(Builder builder, object progress) except -1:
     cdef int32_t corner
     builder.tree_count = <int32_t>min(MOST_NODES * builder.scale / (hubs.count + 1), hubs.count, MOST_TREES)
     builder.trees = <Node*>zeroed(builder.tree_count * hubs.count, sizeof(Node))
+    hubs.labels = <Label*>zeroed(2 * hubs.count, sizeof(Label))
     builder.pending = <int32_t*>zeroed(hubs.count, sizeof(int32_t))
     builder.scores = <double*>zeroed(hubs.count, sizeof(double))
     builder.costs = <double*>zeroed(hubs.count, sizeof(double))

@@ -143,6 +143,15 @@ def test_prepare_leaves_sparse_noise_alone():
     assert nodes(mesh, ends) == before
 
 
+def test_dense_noise_gains():
+    rng = np.random.default_rng(6)
+    grid = pf.Grid(rng.random((512, 512)) > 0.3)
+    mesh, plain, ends = pf.NavMesh(grid), pf.NavMesh(grid), rng.integers(0, 1024, (2, 20, 2)) / 2
+    mesh.prepare()
+    assert nodes(mesh, ends) < nodes(plain, ends) / 2
+    assert lengths(mesh, ends) == pytest.approx(lengths(plain, ends), abs=1e-6)
+
+
 @pytest.mark.parametrize("radius", [0, 0.5])
 def test_thousands_of_rooms_still_gain(radius):
     rng = np.random.default_rng(9)
