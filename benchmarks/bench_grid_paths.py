@@ -1,6 +1,7 @@
 """`cell_path` beside the best of PyPI. Times include making the result an array."""
 
 from collections.abc import Iterator
+from statistics import median
 from time import perf_counter
 
 import nano_astar
@@ -42,14 +43,14 @@ def map_rows(name: str) -> tuple[Row, Row, Row, Row]:
     """No query is timed twice on one grid, so that neither caches nor branch predictors have met it."""
     floor = open_cells(name)
     sets = [scenario_queries(name, shift=shift) for shift in range(4)]
-    peer = min(theirs(semita.cheapest_path, floor, queries, 1) for queries in sets[:3])
+    peer = median(theirs(semita.cheapest_path, floor, queries, 1) for queries in sets[:3])
     grid, prepared = pf.Grid(floor), pf.Grid(floor)
     first, *later = (ours(grid, queries, 1) for queries in sets)
     preparing = timed(prepared.prepare, repeats=1)
     return (
-        Row(name, min(later), "semita", peer, 1.3),
+        Row(name, median(later), "semita", peer, 1.3 if name in EIGHT_MAPS else None),
         Row(f"{name}, a new grid's first 100", first, "semita", peer),
-        Row(f"{name}, prepared", min(ours(prepared, queries, 1) for queries in sets), "semita", peer),
+        Row(f"{name}, prepared", median(ours(prepared, queries, 1) for queries in sets), "semita", peer),
         Row(f"{name}, prepare()", preparing),
     )
 
@@ -61,12 +62,12 @@ def real_maps(quick: bool) -> Iterator[Row]:
     for name in (*EIGHT_MAPS, *(file.stem for file in others)):
         rows[name] = map_rows(name)
         yield from rows[name][::2]
-    yield summary("**the eight maps**", (rows[name][0] for name in EIGHT_MAPS), 10)
+    yield summary("**cell_path, the eight maps**", (rows[name][0] for name in EIGHT_MAPS), 10)
     yield summary("the eight maps, a new grid's first 100", (rows[name][1] for name in EIGHT_MAPS))
-    yield summary("**the eight maps, prepared**", (rows[name][2] for name in EIGHT_MAPS), 23)
+    yield summary("**cell_path, the eight maps, prepared**", (rows[name][2] for name in EIGHT_MAPS), 23)
     if others:
         games = [file.stem for file in others if file.parent.name in GAME_FOLDERS]
-        yield summary("**the other game and street maps**", (rows[name][0] for name in games), 8)
+        yield summary("**cell_path, the other game and street maps**", (rows[name][0] for name in games), 8)
     yield Row(
         "prepare() on Aftershock",
         rows["Aftershock"][3].ours,
@@ -167,12 +168,12 @@ def edits_and_rules() -> Iterator[Row]:
         "plain A* (a named heuristic)", ours(grid, queries[:40], 1, heuristic="octile"), "the default", plain
     )
     for work, edit in (
-        ("a patch of mud", lambda: grid.fill((*door, 12, 12), 3)),
+        ("with a patch of mud", lambda: grid.fill((*door, 12, 12), 3)),
         ("and a one-way cell", lambda: grid.set_passage(path[5], enter="W")),
         ("and a link", lambda: grid.add_link(queries[0][0], queries[1][0])),
     ):
         edit()
-        yield Row(f"with {work}", ours(grid, queries), "without", plain)
+        yield Row(work, ours(grid, queries), "without", plain)
     grid = pf.Grid(floor)
     grid.set_blocked(door)
     grid.prepare()

@@ -1,0 +1,67 @@
+"""Turns rows into tables, and writes them and a chart into the manual."""
+
+import platform
+import re
+from pathlib import Path
+
+import numpy as np
+
+from .harness import Row
+
+HEADER = "| work | pathfind | peer | its time | ratio | target |\n|---|---|---|---|---|---|"
+PAGE = Path(__file__).parents[1] / "docs" / "performance.md"
+RESULTS = "## Results\n"
+UNITS = (("s", 1), ("ms", 1e-3), ("µs", 1e-6), ("ns", 1e-9))
+
+
+def rounded(value: float) -> str:
+    return f"{float(f'{value:.3g}'):,g}"
+
+
+def duration(seconds: float | None) -> str:
+    if seconds is None:
+        return ""
+    unit, scale = next((each for each in UNITS if seconds >= each[1]), UNITS[-1])
+    return f"{rounded(seconds / scale)} {unit}"
+
+
+def table_line(row: Row) -> str:
+    ratio = "" if row.ratio is None else f"{rounded(row.ratio)}x"
+    target = "" if row.target is None else f"{row.target:g}x" + " (missed)" * (row.ratio < row.target)
+    return f"| {row.work} | {duration(row.ours)} | {row.peer} | {duration(row.theirs)} | {ratio} | {target} |"
+
+
+def heading(name: str) -> str:
+    return f"\n### {name}\n\n{HEADER}"
+
+
+def hardware() -> str:
+    info = Path("/proc/cpuinfo")
+    model = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
+    return (
+        f"{model[1] if model else platform.processor()}, {platform.system()} {platform.machine()}, "
+        f"Python {platform.python_version()} ({platform.python_compiler()}), NumPy {np.__version__}."
+    )
+
+
+def write_page(results: dict[str, list[Row]]) -> None:
+    lines = [PAGE.read_text(encoding="utf-8").partition(RESULTS)[0] + RESULTS, hardware()]
+    for name, rows in results.items():
+        lines += [heading(name), *map(table_line, rows)]
+    PAGE.write_text("\n".join(lines) + "\n", encoding="utf-8")
+    draw_chart([row for rows in results.values() for row in rows if row.work.startswith("**")])
+
+
+def draw_chart(rows: list[Row]) -> None:
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(9, 0.3 * len(rows) + 0.8), layout="constrained")
+    axes = figure.subplots()
+    labels = [f"{row.work.replace('*', '')} / {row.peer}" for row in rows]
+    bars = axes.barh(labels, [row.ratio - 1 for row in rows], left=1, color="#2f6bd8")
+    axes.bar_label(bars, [f"{rounded(row.ratio)}x" for row in rows], padding=3)
+    axes.set(xscale="log", xlabel="times as fast as the peer")
+    axes.margins(x=0.12, y=0.01)
+    axes.invert_yaxis()
+    axes.spines[["top", "right"]].set_visible(False)
+    figure.savefig(PAGE.with_suffix(".png"), dpi=100)
