@@ -1,7 +1,7 @@
 """Chooses a map's landmarks, and measures their distances.
 
-Candidates are spread along the map's rim. Those are kept which together give the best bounds between a
-sample of cells.
+They are spread along the map's rim. On uneven ground there are twice as many candidates, and those are kept
+which together give the best bounds between a sample of cells.
 """
 
 cimport cython
@@ -108,11 +108,12 @@ cdef Landmarks measure_landmarks(Terrain snapshot, Regions regions, object progr
     cdef Survey survey = Survey(snapshot, regions)
     cdef Py_ssize_t index, cells = snapshot.costs.shape[0]
     cdef bint two_way = is_plain(snapshot)
-    cdef int column, floods = 0, count = COLUMNS * (1 if cells > 1 << 21 else 2)
+    # Choosing pays on uneven ground of a middling size; on the rest, the first candidates are as good.
+    cdef int column, floods = 0, candidates = 2 * COLUMNS if not two_way and 1 << 14 < cells <= 1 << 21 else 0
     cdef double greatest, per_quantum
 
     def report():
-        progress(floods / <double>(count + COLUMNS))
+        progress(floods / <double>(candidates + COLUMNS))
 
     survey.measure(False, report)
     survey.move_on(True)
@@ -124,43 +125,47 @@ cdef Landmarks measure_landmarks(Terrain snapshot, Regions regions, object progr
     sample = np.random.default_rng(0).choice(np.flatnonzero(region_ids >= 0), SAMPLES)
     sample = sample[np.argsort(region_ids[sample], kind="stable")]  # so that neighbours share a region
     places, bounds = [], []
-    for floods in range(count):
-        survey.measure(not two_way and floods & 1, report)
+    while floods < candidates:
+        survey.measure(floods & 1, report)
         places.append(survey.farthest.copy())
-        rises = np.diff(np.nan_to_num(np.asarray(survey.flood.distances)[sample], posinf=greatest)) / greatest
-        bounds.append(abs(rises) if two_way else rises if floods & 1 else -rises)
+        rises = np.diff(np.minimum(np.asarray(survey.flood.distances)[sample] / greatest, 2))
+        bounds.append(rises if floods & 1 else -rises)
         with nogil:
             survey.move_on(floods == 0)
+        floods += 1
+    places = [places[row] for row in choose(np.array(bounds, np.float32))] if candidates else []
     cdef Landmarks landmarks = new_landmarks(snapshot)
     landmarks.old_entries, landmarks.old_costs = np.array(snapshot.entries[:cells]), snapshot.costs
     landmarks.two_way = two_way
     # Distances past FAR quanta are clipped. That keeps a few huge costs from blurring the rest, and quanta
     # no bigger than a usual step keep rounding from reopening nodes.
-    cheap = np.quantile(np.asarray(snapshot.costs)[sample], 0.02)
+    cheap = np.sort(np.asarray(snapshot.costs)[sample])[SAMPLES // 50]
     landmarks.quantum = max(min(1.05 * greatest / FAR, <double>cheap), snapshot.least_cost / 1024)
     per_quantum = 1 / landmarks.quantum
-    for column, chosen in enumerate(choose(np.array(bounds), two_way)):
-        floods += 1
-        survey.farthest = places[chosen]
+    for column in range(COLUMNS):
+        if candidates:
+            survey.farthest = places[column]
         survey.measure(not two_way and column & 1, report)
+        floods += 1
         with nogil:
             for index in range(cells):
                 landmarks.table[index, column] = <int16_t>min(survey.flood.distances[index] * per_quantum, <double>FAR)
+            if not candidates:
+                survey.move_on(column == 0)
     with nogil:
         extend_into_walls(landmarks, snapshot, survey.regions)
     return landmarks
 
 
-cdef list choose(bounds, bint two_way):
-    """For each column a row of `bounds`, which is [candidate, pair]. One-way columns keep their parity."""
+cdef list choose(bounds):
+    """For each column a row of `bounds`, which is [candidate, pair]. Even columns take even rows."""
     gaps = np.square(np.maximum(bounds.max(axis=0), 0) - np.maximum(bounds, 0))
     cdef list chosen = list(range(COLUMNS))
     cdef int turn, column
     for turn in range(2 * COLUMNS):  # swap each for the best there is beside the others, and then again
         column = turn % COLUMNS
         left = gaps[chosen[:column] + chosen[column + 1:]].min(axis=0)
-        rows = np.arange(0, len(gaps)) if two_way else np.arange(column & 1, len(gaps), 2)
-        chosen[column] = int(rows[np.minimum(gaps[rows], left).sum(axis=1).argmin()])
+        chosen[column] = (column & 1) + 2 * int(np.minimum(gaps[column & 1::2], left).sum(axis=1).argmin())
     return chosen
 
 
