@@ -209,7 +209,7 @@ cdef inline double bucket_width(CellSearch search, const Quest* quest) noexcept 
     if not quest.goals.count:
         return cheapest_step(search.terrain)
     if quest.estimate.table == NULL:
-        return cheapest_step(search.terrain) / 4
+        return cheapest_step(search.terrain) / (2 if mostly_uneven(search.terrain) else 4)
     return cheapest_step(search.terrain) / (128 if mostly_uneven(search.terrain) else 16)
 
 
@@ -243,7 +243,7 @@ cdef inline int improving_steps(CellSearch search, Py_ssize_t index, double paid
         other = index + DY[direction] * stride + DX[direction]
         steps |= (
             (not is_current(search, search.visits[other].tag))
-            | (paid + length * costs[other] < search.visits[other].cost * BETTER)
+            | (paid + length * costs[other] < search.visits[other].cost)
         ) << direction
     return steps
 
@@ -354,14 +354,16 @@ cdef inline int run_ahead(
     return relax(search, quest, cell, index, arrival, cost, True, sharp)
 
 
-cdef inline void fetch_ahead(CellSearch search, const Quest* quest, Py_ssize_t index, int arrival) noexcept nogil:
-    """A sharp estimate makes waves short, so their cache misses no longer overlap. Start them early."""
-    cdef Py_ssize_t ahead = index + (DY[arrival] * search.terrain.stride if DY[arrival] else DX[arrival])
+cdef inline void fetch_ahead(
+    CellSearch search, const Quest* quest, Py_ssize_t index, int arrival, bint sharp
+) noexcept nogil:
+    """Start loading what a cell's expansion will be the first to read."""
+    cdef Py_ssize_t ahead = index + search.terrain.offsets[arrival]
     cdef Py_ssize_t aside = 1 if DY[arrival] else search.terrain.stride, side
-    for side in range(-1, 2):
-        prefetch(quest.estimate.table, (ahead + side * aside) * COLUMNS * 2)
     prefetch(search.visits, ahead * sizeof(Visit))
     prefetch(&search.terrain.costs[0], ahead * sizeof(double))
+    for side in range(-1, 2 if sharp else -1):
+        prefetch(quest.estimate.table, (ahead - DX[arrival] * (DY[arrival] & 1) + side * aside) * COLUMNS * 2)
 
 
 cdef inline int relax(
@@ -384,7 +386,7 @@ cdef inline int relax(
         rest = axis_bound(&quest.estimate, cell, quest.estimate.anchors[0].cell)
         if sharp:
             rest = max(rest, landmark_bound(&quest.estimate, index))
-            fetch_ahead(search, quest, index, arrival)
+        fetch_ahead(search, quest, index, arrival, sharp)
     else:
         rest = remaining(&quest.estimate, cell, index)
     queue_push(&quest.queue, cost + rest, pack(cell.x, cell.y))
