@@ -12,9 +12,8 @@ from pathfind.agents._body cimport Body
 from pathfind.agents._grid_ground cimport GridGround
 from pathfind.agents._ground cimport GUIDED, PENDING, UNGUIDED, Flow
 from pathfind.agents._plane cimport gap, same
-from pathfind.core._heap cimport HeapEntry, heap_push
 from pathfind.core._path cimport Cell, Route, route_add_point, route_mark_jump
-from pathfind.core._queue cimport RING, Queue, queue_push, queue_reset
+from pathfind.core._queue cimport Queue, queue_list, queue_put_back, queue_reset
 from pathfind.core._read cimport Point, read_point
 from pathfind.grid._flood cimport Flood, new_flood
 from pathfind.grid._ground cimport Ground as Footing
@@ -222,20 +221,8 @@ cdef object save_flood(Flood flood):
     if flood is None:
         return None
     cdef Queue* queue = &flood.queue
-    cdef int bucket, entry
     cdef Cell cell
-    cdef HeapEntry far
-    waiting = []
-    for bucket in range(RING):
-        entry = queue.heads[(queue.cursor + bucket) % RING]
-        while entry:
-            cell = unpack(queue.entries[entry].item)
-            waiting.append((bucket, queue.entries[entry].key, cell.x, cell.y))
-            entry = queue.entries[entry].next
-    waiting.reverse()
-    for far in queue.far.entries[:queue.far.size]:
-        cell = unpack(far.item)
-        waiting.append((RING, far.key, cell.x, cell.y))
+    waiting = [(bucket, key, unpack(item).x, unpack(item).y) for bucket, key, item in queue_list(queue)]
     distances = np.array(flood.distances)
     return {
         "distances": distances,
@@ -244,6 +231,7 @@ cdef object save_flood(Flood flood):
         "ceiling": flood.ceiling,
         "expanded": flood.expanded,
         "buckets": (queue.floor, queue.width),
+        "base": queue.base,
         "waiting": waiting,
     }
 
@@ -260,12 +248,9 @@ cdef Flood load_flood(Terrain terrain, saved):
     for x, y in saved["hops"]:
         add_cell(&flood.hops, x, y)
     queue_reset(queue, saved["buckets"][0], saved["buckets"][1], False)
+    queue.base = saved.get("base", 0)
     for bucket, key, x, y in saved["waiting"]:
         if not inside(terrain, x, y):
             raise InvalidValueError("This saved world is damaged: its flow field does not fit its grid.")
-        if bucket >= RING:
-            heap_push(&queue.far, key, pack(x, y))
-        else:
-            queue_push(queue, queue.floor + (bucket + 0.5) * queue.width, pack(x, y))
-            queue.entries[queue.size - 1].key = key
+        queue_put_back(queue, bucket, key, pack(x, y))
     return flood

@@ -206,11 +206,13 @@ cdef inline bint mostly_uneven(Terrain terrain) noexcept nogil:
 
 cdef inline double bucket_width(CellSearch search, const Quest* quest) noexcept nogil:
     """The better the estimate, the closer together the totals, and the finer they must be sorted."""
+    cdef double step = cheapest_step(search.terrain)
     if not quest.goals.count:
-        return cheapest_step(search.terrain)
+        return step
+    step = max(step, min(search.terrain.base_cost / 16, 256 * step))  # a few very cheap cells matter little
     if quest.estimate.table == NULL:
-        return cheapest_step(search.terrain) / (2 if mostly_uneven(search.terrain) else 4)
-    return cheapest_step(search.terrain) / (128 if mostly_uneven(search.terrain) else 16)
+        return step / (2 if mostly_uneven(search.terrain) else 4)
+    return step / (128 if mostly_uneven(search.terrain) else 16)
 
 
 cdef inline bint is_current(CellSearch search, uint32_t tag) noexcept nogil:
