@@ -36,7 +36,10 @@ def crowd_row(count: int, steps: int) -> Row:
         theirs += timed(peer.do_step, steps, 1)
     for _ in range(steps):
         ours += timed(lambda: world.tick(0.1), steps, 1)
-    return Row(f"crowd of {count:,}, tick", ours, "pyrvo do_step", theirs, 5 if count >= 1000 else None)
+    stars = "**" * (count >= 1000)
+    return Row(
+        f"{stars}crowd of {count:,}, tick{stars}", ours, "pyrvo do_step", theirs, 5 if count >= 1000 else None
+    )
 
 
 class Monster:
@@ -77,7 +80,8 @@ def chase_rows(name: str, is_open: np.ndarray, count: int, ticks: int, targets: 
     monsters = [Monster(*place) for place in places[10:]]
     loop = timed(lambda: move_through_walls(monsters, *hero.position, FRAME), repeats=20)
     work = f"{count:,} chasers on {name}"
-    yield Row(f"{work}, mean tick", times.mean(), "Python loop", loop, 2 if targets else None)
+    stars = "**" * (targets and name == "Aftershock")
+    yield Row(f"{stars}{work}, mean tick{stars}", times.mean(), "Python loop", loop, 2 if targets else None)
     yield Row(
         f"{work}, 99th percentile", np.percentile(times, 99), "Python loop", loop, 0.5 if targets else None
     )

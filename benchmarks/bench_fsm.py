@@ -48,7 +48,7 @@ def transition_rows(count: int) -> Iterator[Row]:
     flat = {"peer": transitions.Machine, "count": count, "initial": "off"}
 
     chart = pf.Chart(*(pf.State(a, on={"flip": b}) for a, b in pairs))
-    yield flip_row("transition", chart, **flat, states=["off", "on"], transitions=flips)
+    yield flip_row("**a state transition**", chart, **flat, states=["off", "on"], transitions=flips)
 
     states = [{"name": a, "on_enter": "note", "on_exit": "note"} for a, _ in pairs]
     hooks = {"enter": Lamp.note, "exit": Lamp.note}

@@ -58,7 +58,7 @@ def sight(name: str, floor: np.ndarray) -> Iterator[Row]:
 
     lines, eyes = centers(queries), [(start, 20) for start, _ in queries]
     yield Row(
-        f"line_of_sight, {name}",
+        f"**line_of_sight, {name}**",
         each(grid.line_of_sight, lines),
         "a Python loop",
         each(bresenham, queries),
@@ -72,7 +72,7 @@ def sight(name: str, floor: np.ndarray) -> Iterator[Row]:
         timed(lambda: grid.lines_of_sight(starts, ends, workers=1), len(ends)),
     )
     yield Row(
-        f"field_of_view, radius 20, {name}",
+        f"**field_of_view, radius 20, {name}**",
         each(grid.field_of_view, eyes),
         "tcod, cropped",
         each(cropped_view, eyes),

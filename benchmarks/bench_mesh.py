@@ -87,7 +87,7 @@ def run(quick: bool) -> Iterator[Row]:
     for rows in results:
         yield from rows.values()
     for kind, target in TARGETS.items():
-        yield summary(f"the three maps: {kind}", (rows[kind] for rows in results), target)
+        yield summary(f"**mesh.path, the three maps: {kind}**", (rows[kind] for rows in results), target)
     if not quick:
         for name in OTHER_MAPS:
             yield from (replace(row, target=None) for row in measure(name).values())

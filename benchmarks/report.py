@@ -27,7 +27,7 @@ def duration(seconds: float | None) -> str:
 
 def table_line(row: Row) -> str:
     ratio = "" if row.ratio is None else f"{rounded(row.ratio)}x"
-    target = "" if row.target is None else f"{row.target:g}x" + " (missed)" * (row.ratio < row.target)
+    target = "" if row.target is None else f"{row.target:g}x{' (missed)' if row.ratio < row.target else ''}"
     return f"| {row.work} | {duration(row.ours)} | {row.peer} | {duration(row.theirs)} | {ratio} | {target} |"
 
 
