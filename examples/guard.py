@@ -67,10 +67,7 @@ drawer = pf.Drawer(screen)
 while not any(event.type == pygame.QUIT for event in pygame.event.get()):
     keys = pygame.key.get_pressed()
     way = pygame.Vector2(keys[pygame.K_RIGHT] - keys[pygame.K_LEFT], keys[pygame.K_DOWN] - keys[pygame.K_UP])
-    if way:
-        thief.navigate_to(thief.position + way * 20, partial=True)
-    else:
-        thief.stop()
+    thief.drive(way * thief.speed)
     world.tick(clock.tick(60) / 1000)
 
     drawer.draw(grid, grid.field_of_view(grid.cell_at(guard.position), SIGHT / grid.cell_size), guard)

@@ -25,11 +25,17 @@ orcs = [world.add_walker(cell, speed=8, reserve=True) for cell in [(9, 1), (14, 
 health = 5
 
 
+def cells_of_others(unit):
+    return [each.cell for each in world.walkers if each is not unit]
+
+
 def range_of(unit, points):
     """The cells that a unit can reach, each with its cost. Other units are in the way."""
-    return grid.reachable_cells(
-        unit.cell, points, extra=[each.cell for each in world.walkers if each is not unit]
-    )
+    return grid.reachable_cells(unit.cell, points, extra=cells_of_others(unit))
+
+
+def route_to(unit, cell):
+    return grid.cell_path(unit.cell, cell, extra=cells_of_others(unit))
 
 
 def play(cell):
@@ -40,7 +46,7 @@ def play(cell):
         orcs.remove(struck[0])
         world.remove(struck[0])
     elif cell in range_of(knight, MOVE):
-        yield knight.walk_to(cell)
+        yield knight.follow(route_to(knight, cell))
     else:
         return
     field = grid.distance_field([knight.cell])
@@ -48,7 +54,7 @@ def play(cell):
         if grid.distance(orc.cell, knight.cell) == 1:
             health -= 1
         elif knight.cell in grid.field_of_view(orc.cell, SIGHT):
-            yield orc.walk_to(min(range_of(orc, ORC_MOVE), key=field.distance))
+            yield orc.follow(route_to(orc, min(range_of(orc, ORC_MOVE), key=field.distance)))
 
 
 pygame.init()
@@ -74,7 +80,7 @@ while running:
         reach = range_of(knight, MOVE)
         drawer.cells(reach)
         if pointed in reach:
-            drawer.path(grid.cell_path(knight.cell, pointed, extra=[orc.cell for orc in orcs]))
+            drawer.path(route_to(knight, pointed))
     drawer.agents([orc for orc in orcs if orc.cell in view], color="red", labels=False)
     drawer.agents(knight, color="green", labels=False)
     x, y = knight.position

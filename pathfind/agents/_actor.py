@@ -92,8 +92,9 @@ class Actor:
             if sprite is None:
                 world._sprites.pop(self, None)
             else:
-                world._sprites[self] = sprite_mover(self, sprite, as_point(offset, "offset"))
-                world._sprites[self]()
+                move = sprite_mover(self, sprite, as_point(offset, "offset"))
+                move()
+                world._sprites[self] = move
 
     def _home(self) -> "World":
         if self._world is None:
@@ -101,7 +102,7 @@ class Actor:
         return self._world
 
     def _check_event(self, event: str) -> None:
-        if event not in self._EVENTS:
+        if not isinstance(event, str) or event not in self._EVENTS:
             raise InvalidValueError(unknown_name("event", event, self._EVENTS))
 
     def _announce(self, event: Event, once: Handler | None = None) -> None:

@@ -11,24 +11,24 @@ class Alarms(Generic[Sleeper]):
 
     def __init__(self) -> None:
         self._count = 0
-        self._heap: list[tuple[float, int, Sleeper]] = []  # entries that are not in `_live` are skipped
+        self.heap: list[tuple[float, int, Sleeper]] = []  # entries that are not in `_live` are skipped
         self._live: dict[Sleeper, tuple[float, int, Sleeper]] = {}
 
     def set(self, sleeper: Sleeper, time: float) -> None:
         self._count += 1
         entry = self._live[sleeper] = time, self._count, sleeper
-        heappush(self._heap, entry)
-        if len(self._heap) > 2 * len(self._live) + 64:
-            self._heap = list(self._live.values())
-            heapify(self._heap)
+        heappush(self.heap, entry)
+        if len(self.heap) > 2 * len(self._live) + 64:
+            self.heap = list(self._live.values())
+            heapify(self.heap)
 
     def cancel(self, sleeper: Sleeper) -> None:
         self._live.pop(sleeper, None)
 
     def pop(self, until: float) -> tuple[float, Sleeper] | None:
         """The earliest alarm that is due by `until`."""
-        while self._heap and self._heap[0][0] <= until:
-            entry = heappop(self._heap)
+        while self.heap and self.heap[0][0] <= until:
+            entry = heappop(self.heap)
             if self._live.get(entry[2]) is entry:
                 del self._live[entry[2]]
                 return entry[0], entry[2]

@@ -10,7 +10,7 @@ cdef extern from *:
 
 
 cdef enum Errand:
-    REST, GO, CHASE, FOLLOW
+    REST, GO, CHASE, FOLLOW, DRIVE
 
 
 cdef enum Phase:  # in the order of AgentState
@@ -44,23 +44,24 @@ cdef struct Body:
     uint64_t dice
 
     # The order
-    double stop_distance, repath_least, repath_most, repath_tolerance, waypoint_radius
+    double stop_distance
+    float repath_least, repath_most, repath_tolerance, waypoint_radius
+    int stop_index  # into the points of `follow`
     Flag smooth, partial, loop
-    Py_ssize_t stop_index  # into the points of `follow`
 
     # The plan
     Point origin  # where it stood when it last set out without a route
     Point searched  # where the target was at the last search
-    Point onward  # where the way goes after `aim`: the far end of a link, if `leaps`
-    Py_ssize_t index  # of `aim` in the route
+    Point onward  # where the way goes after `aim`: the far end of a link, if `leaps`. DRIVE's velocity
     double beyond  # the distance left after `aim`
     double route_cost, rate  # `rate` is the most per unit of length that a straight way may cost
     double next_search
-    double strayed  # how far the game has moved it since the last look
+    float strayed  # how far the game has moved it since the last look
+    int index  # of `aim` in the route
+    int failure  # the Outcome of the last search
     Flag leaps, queued
     Flag outdated  # the last search no longer answers the question
     Flag thwarted  # "blocked" was reported, and no way has been found since
-    int failure  # the Outcome of the last search
 
     # The crowd; see _manners.pxd. Timers are in seconds.
     uint64_t group, avoids  # bit sets; `group` is 0 for one who takes no part
@@ -69,17 +70,18 @@ cdef struct Body:
     Point swerve
     Point wall  # the normal of the last one that it scraped, which counts while `wall_for` lasts
     Point post  # where it stood before it was pushed, if `astray`
-    double rank, wall_for, calm_for, defiant_for
-    double stuck  # time without headway
-    double trapped  # time unable to give way
-    double pressed  # time at the edge of a throng round its goal
-    double circled  # time spent looking for a gap in that throng
-    double balked, balked_rank  # time against those who stand, and its rank when that began
-    double veer  # the tangent of half the angle by which it has turned aside
+    double rank, balked_rank  # the second is its rank when `balked` began
+    float wall_for, calm_for, defiant_for
+    float stuck  # time without headway
+    float trapped  # time unable to give way
+    float pressed  # time at the edge of a throng round its goal
+    float circled  # time spent looking for a gap in that throng
+    float balked  # time against those who stand
+    float veer  # the tangent of half the angle by which it has turned aside
     int era
     int company  # the most who have headed for its goal together
     int waiting  # how many deep it stands behind one who has reached the same goal, or 0
-    int tries  # left, to get back to its post
+    signed char tries  # left, to get back to its post
     Flag astray, insists, retreats, veers_back
     Flag gave_up  # has found no gap in the throng
     Flag hemmed  # has come as near to its goal as those who stand there allow

@@ -3,7 +3,7 @@
 cimport cython
 from libc.stdint cimport int64_t
 
-from pathfind.agents._body cimport ARRIVED, MOVING, NO_LEG, REST, STRAIGHT, Body
+from pathfind.agents._body cimport ARRIVED, DRIVE, MOVING, NO_LEG, REST, STRAIGHT, Body
 from pathfind.agents._crowd cimport Crowd
 from pathfind.agents._ground cimport Lease
 from pathfind.agents._legs cimport Legs
@@ -98,7 +98,7 @@ cdef class Engine:
                     self.lease.hold(mover.ground)
                 if mover.seen != mover.ground.version:
                     self.pilot.recheck(mover)
-                if self.track(mover) or (body.disturbed and body.leg != NO_LEG):
+                if self.track(mover) or body.errand == DRIVE or (body.disturbed and body.leg != NO_LEG):
                     self.pilot.look(mover)
                 elif self.pilot.now >= body.next_look and looks > 0 and has_news(mover):
                     looks -= 1

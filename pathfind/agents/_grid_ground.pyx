@@ -57,6 +57,7 @@ cdef class GridGround(Ground):
         end_read(grid)
         self.nav = self.grid = grid
         self.frame, self.unit = grid.frame, grid.frame.cell_size
+        self.skin = SKIN * self.unit
 
     cdef int enter(self) except -1:
         begin_look(self.grid)
@@ -214,7 +215,7 @@ cdef class GridJob(Job):
         self.ground, self.revision = ground, -1
         read_point(query.start, "start", &self.trip.start)
         read_point(query.goal, "goal", &self.trip.goal)
-        self.trip.radius, self.trip.snap = max(query.radius, SKIN * ground.unit if query.solid else 0), SNAP
+        self.trip.radius, self.trip.snap = max(query.radius, ground.skin if query.solid else 0), SNAP
         self.trip.max_nodes = UNLIMITED if query.max_nodes is None else query.max_nodes
         self.trip.smooth, self.trip.partial = query.smooth, query.partial
 

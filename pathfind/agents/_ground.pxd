@@ -11,6 +11,7 @@ cdef class Ground:
     cdef object __weakref__
     cdef readonly object nav
     cdef readonly double unit  # a length that counts as nearby: a cell, on a grid
+    cdef double skin  # the least radius of a body that slides along walls
     cdef int64_t version  # of the map, as of `enter`
     cdef double least_rate  # the lowest cost per unit of length anywhere
     cdef bint even  # every place costs the same

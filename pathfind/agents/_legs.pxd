@@ -1,11 +1,11 @@
 cimport cython
-from libc.math cimport INFINITY, sqrt
+from libc.math cimport INFINITY, fabs, sqrt
 
 from pathfind.agents._body cimport FOLLOW, REST, ROUTE, Body
 from pathfind.agents._ground cimport Lease
 from pathfind.agents._mover cimport Mover
 from pathfind.agents._pilot cimport Pilot
-from pathfind.agents._plane cimport dot, minus, squared_gap
+from pathfind.agents._plane cimport along, capped, dot, minus, norm, point, squared_gap, times
 from pathfind.core._read cimport Point
 
 
@@ -20,6 +20,7 @@ cdef class Legs:
     cdef int conclude(self, Mover mover, int progress) except -1
     cdef int standstill(self, Body* body) noexcept
     cdef int walk(self, Mover mover, double dt) except -1
+    cdef int slide(self, Mover mover, double dt) except -1
     cdef int turn(self, Mover mover) except -1
     cdef int pass_stop(self, Mover mover) except -1
     cdef int leap(self, Mover mover) except -1
@@ -56,6 +57,14 @@ cdef inline double distance_to_range(Body* body, Point way) noexcept:
     if half_chord < 0 or ahead < sqrt(half_chord):
         return INFINITY
     return ahead - sqrt(half_chord)
+
+
+cdef inline Point face_and_drive(Body* body, double dt) noexcept:
+    """The velocity of one who is driven. It faces that way even against a wall."""
+    cdef Point velocity = capped(body.onward, body.pace), end = along(body.position, velocity, dt)
+    if norm(body.onward) > 0:
+        body.facing = times(body.onward, 1 / norm(body.onward))
+    return velocity if max(fabs(end.x), fabs(end.y)) < 1e15 else point(0, 0)  # the range of all points
 
 
 cdef inline int attend(Legs legs, Mover mover) except -1:

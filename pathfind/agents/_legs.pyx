@@ -1,14 +1,20 @@
 """Moves an agent along its legs, and takes it from each to the next: waypoints, links and patrol stops."""
 
 cimport cython
-from libc.math cimport fmod
+from libc.math cimport ceil, fmod
 
-from pathfind.agents._body cimport ARRIVED, BLOCKED, CHASE, FIELD, MOVING, NO_LEG, ROUTE, STALE, STRAIGHT
+from pathfind.agents._body cimport (
+    ARRIVED, BLOCKED, CHASE, DRIVE, FIELD, MOVING, NO_LEG, ROUTE, STALE, STRAIGHT,
+)
+from pathfind.agents._crowd cimport WALL_FENCES, take_step
+from pathfind.agents._fence cimport Fence
 from pathfind.agents._pilot cimport aim_at
-from pathfind.agents._plane cimport along, gap, norm, point, random_way, same, times
+from pathfind.agents._plane cimport gap, random_way, same
 from pathfind.core._path cimport FOUND, LIMIT, UNREACHABLE
 
 cdef int CROWDED = 5  # a reason for being blocked, after those of Outcome
+cdef double SLIDE_STEP = 0.25  # of the map's unit
+cdef double MOST_SLIDE_STEPS = 1 << 17  # enough to cross the largest map
 
 
 cdef inline Point next_stop(Mover mover) noexcept:
@@ -37,7 +43,10 @@ cdef class Legs:
                 mover.body.velocity = point(0, 0)
                 continue
             attend(self, mover)
-            self.conclude(mover, self.walk(mover, dt))
+            if mover.body.errand == DRIVE:
+                self.slide(mover, dt)
+            else:
+                self.conclude(mover, self.walk(mover, dt))
         return 0
 
     cdef int conclude(self, Mover mover, int progress) except -1:
@@ -128,6 +137,21 @@ cdef class Legs:
                 lap_left = left
         body.velocity = times(travel, 1 / dt)
         return progress
+
+    cdef int slide(self, Mover mover, double dt) except -1:
+        """Move one who is driven. Near walls it takes short steps, so that a long tick goes the same way."""
+        cdef Body* body = &mover.body
+        cdef Fence fences[WALL_FENCES]
+        cdef Point start = body.position, wish = times(face_and_drive(body, dt), dt), step
+        cdef double steps = 1
+        if not mover.ground.clear(start, along(start, wish, 1), max(body.radius, mover.ground.skin)):
+            steps = ceil(norm(wish) / (SLIDE_STEP * mover.ground.unit))
+        for _ in range(<int>min(steps, MOST_SLIDE_STEPS)):
+            step = take_step(body, mover.ground, times(wish, 1 / steps), fences, 0, dt)
+            if same(step, point(0, 0)):
+                break
+        body.velocity = times(minus(body.position, start), 1 / dt)
+        return 0
 
     cdef int turn(self, Mover mover) except -1:
         """At the aim: choose the next one, or say how the way has ended."""

@@ -15,10 +15,11 @@ from libc.limits cimport INT_MAX
 from libc.math cimport INFINITY, fabs, fmod, sqrt
 from libc.stdint cimport int32_t, uint64_t
 
-from pathfind.agents._body cimport ARRIVED, CHASE, MOVING, Body
+from pathfind.agents._body cimport ARRIVED, CHASE, DRIVE, MOVING, Body
 from pathfind.agents._fence cimport Fence, fence, nearest_step
 from pathfind.agents._plane cimport (
-    along, capped, cross, dot, gap, minus, norm, point, random_way, squared_gap, times, turned,
+    along, capped, cross, dot, gap, minus, norm, point, random_fraction, random_way, squared_gap, times,
+    turned,
 )
 from pathfind.core._read cimport Point
 
@@ -35,6 +36,8 @@ cdef extern from *:
     const double HAND_ON "0.25"  # by which a rank worsens when it is passed on, so that stale ranks die out
     # A cosine. Those who merge at a door come from the sides, yet form one queue.
     const double SAME_WAY "(-0.15)"
+    # The share of the ground that a throng covers.
+    const double PACKING "0.7"
     # Beats.
     const double SMOOTHING "0.2"
     const double HEADWAY "0.55"  # to close the space to one who goes first
@@ -86,14 +89,19 @@ cdef inline bint holds_goal(const Body* other, const Body* body) noexcept nogil:
 
 
 cdef inline double throng_reach(const Body* body) noexcept nogil:
-    """How far a throng of all who share its goal would reach, in radii, if it lay to one side."""
-    return 2 + 2 * sqrt(body.company)
+    """How far a throng of all who share its goal would reach, if it lay evenly round that."""
+    cdef double left_over = max(body.company + 2 - 4 * body.range / body.radius, 0)  # of those in range
+    return sqrt(body.range * body.range + left_over * body.radius * body.radius / PACKING)
+
+
+cdef inline double longest_detour(const Body* body) noexcept nogil:
+    """How far it goes in search of a gap: nearly round the throng, and some way for being held up."""
+    return 5 * throng_reach(body) + 40 * body.radius
 
 
 cdef inline bint straggles(const Body* body) noexcept nogil:
     """Whether it should look for a gap nearer to its goal, rather than add to a tail."""
-    cdef double reach = body.range + body.radius * throng_reach(body)
-    return body.errand != CHASE and squared_gap(body.position, body.goal) > reach * reach
+    return gap(body.position, body.goal) > throng_reach(body)
 
 
 cdef inline double contact(const Body* body) noexcept nogil:
@@ -288,15 +296,19 @@ cdef inline void settle(Around* around, Body* body, Point step) noexcept nogil:
             body.hemmed |= other.phase != MOVING and body.errand != CHASE and (
                 gap(other.position, body.goal) < touch - 1e-3 * body.radius
             )
+    if body.pressed == 0 and body.circled == 0 and depth != INT_MAX:  # half go round it each way
+        body.veers_back = random_fraction(&body.dice) < 0.5
     if body.pressed > 0 and straggles(body):
         body.circled += around.dt
     if depth == INT_MAX:
         if body.errand == CHASE:
             body.pressed = 0 if body.waiting else max(body.pressed - 0.25 * around.dt, 0)
+            if body.stuck == 0 and body.pressed == 0 and not body.crowded:  # the throng has broken up
+                body.circled, body.gave_up = 0, False
         body.waiting = 0
     elif body.pressed <= SETTLES_AFTER * around.beat:
         body.pressed += around.dt * (3 if body.insists else 1)
-    elif no_room or not straggles(body) or body.circled > 4 * throng_reach(body) * around.beat:
+    elif no_room or not straggles(body) or body.circled * body.pace > longest_detour(body):
         body.waiting, body.gave_up = depth, straggles(body)
         body.hemmed |= body.errand != CHASE
 
@@ -330,7 +342,7 @@ cdef inline void work_round(Around* around, Disc* disc, Point wish, Point step) 
             body.veer, body.veers_back = 0, not body.veers_back
     else:
         body.veer = max(body.veer - 0.25 * around.dt / around.beat, 0)
-        body.veers_back &= body.stuck > 0 or body.veer > 0
+        body.veers_back &= body.stuck > 0 or body.veer > 0 or body.circled > 0
 
 
 cdef inline void react(Around* around, Py_ssize_t me, Point wish, Point step) noexcept nogil:
@@ -356,5 +368,6 @@ cdef inline void react(Around* around, Py_ssize_t me, Point wish, Point step) no
     else:
         body.trapped = max(body.trapped - dt, 0)
     body.crowded = around.fence_count + around.duty_count > 0
-    settle(around, body, step)
-    work_round(around, disc, wish, step)
+    if body.errand != DRIVE:
+        settle(around, body, step)
+        work_round(around, disc, wish, step)

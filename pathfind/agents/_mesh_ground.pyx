@@ -6,13 +6,27 @@ from libc.stdint cimport int32_t
 from pathfind.agents._fence cimport Fence, fence
 from pathfind.agents._grid_ground cimport GridGround
 from pathfind.agents._ground cimport Ground
-from pathfind.agents._plane cimport dot, gap, minus, norm, point, times
+from pathfind.agents._plane cimport along, capped, dot, gap, minus, point, times
+from pathfind.core._path cimport Path
 from pathfind.core._read cimport Point
-from pathfind.mesh._layer cimport Layer, can_go_straight, locate, move_onto, slide
+from pathfind.mesh._layer cimport Layer, can_go_straight, locate, move_onto
 from pathfind.mesh._navmesh cimport NavMesh
 from pathfind.mesh._surface cimport Box, Surface
 
 cdef double UNITS_ACROSS = 100  # polygons have no cells, so "nearby" is a share of the whole map
+# A body of no size stops this many units short of a wall. At a point where two walls meet it would be on both
+# sides of them, and its next route could leave by the wrong one.
+cdef double SHORT = 1e-4
+cdef double TOUCHING = 5e-7  # the same for one who steers, which must still count as reaching a waypoint
+cdef double GRAZE = 1e-8  # a step that ends no deeper in a wall is off by rounding alone
+cdef int BISECTIONS = 30
+
+
+cdef Path stopping_short(Path path, double distance):
+    cdef Point* points = <Point*>path.route.items
+    cdef Py_ssize_t last = path.route.count - 1
+    cdef Point end = along(points[last], capped(minus(points[last - 1], points[last]), distance), 1)
+    return Path([*path[:last], (end.x, end.y)], path.status, path.cost, expanded=path.expanded)
 
 
 @cython.final
@@ -71,17 +85,34 @@ cdef class MeshGround(Ground):
         return True
 
     cdef bint obstruct(self, Point at, Point* to, double radius, Fence* wall) except -1:
+        """Bisect the step for a point just inside the first wall on it. The way out from there is the normal."""
         cdef Layer layer = self.layer(radius or self.own_radius)
-        cdef int32_t hint = -1
-        if locate(layer, at, &hint) < 0:
-            wall[0] = fence(times(minus(to[0], at), 1 / gap(to[0], at)), 0, -1)
-            return True
-        cdef Point end = slide(layer, at, to[0], &hint), excess = minus(to[0], end)
-        if norm(excess) < 1e-8 * self.unit:  # it only grazes the wall
-            to[0] = end
-            return False
-        excess = times(excess, 1 / norm(excess))
-        wall[0] = fence(excess, max(dot(minus(end, at), excess), 0), -1)
+        cdef double length = gap(to[0], at), free = 0, barred = length, reach = length
+        cdef double graze = GRAZE * self.unit
+        cdef Point way = times(minus(to[0], at), 1 / length), probe = to[0], near, normal
+        cdef int32_t hint = -1, polygon = locate(layer, at, &hint)
+        for _ in range(BISECTIONS if polygon >= 0 else 0):
+            near, hint = probe, polygon
+            move_onto(layer, &near, &hint)
+            hint = polygon
+            if gap(near, probe) > graze:
+                normal = times(minus(probe, near), 1 / gap(near, probe))
+                if dot(minus(near, at), normal) > -graze / 2 - layer.grace:
+                    wall[0] = fence(normal, max(dot(minus(near, at), normal), 0), -1)
+                    return True
+                barred = reach
+            elif not can_go_straight(layer, at, near, &hint):
+                barred = reach
+            elif reach < length:
+                free = reach
+            else:
+                if not (layer.radius or can_go_straight(layer, at, along(near, way, SHORT * self.unit), &hint)):
+                    near = along(near, minus(at, near), min(TOUCHING * self.unit / length, 1))
+                to[0] = near
+                return False
+            reach = (free + barred) / 2
+            probe = along(at, way, reach)
+        wall[0] = fence(way, free, -1)
         return True
 
     def revision(self):
@@ -97,4 +128,6 @@ cdef class MeshGround(Ground):
             query.start, query.goal, radius=query.radius or None, exact=query.smooth, smooth=query.smooth,
             partial=query.partial, max_nodes=query.max_nodes,
         )
+        if path.partial and len(path) > 1 and not (query.radius or self.own_radius):
+            path = stopping_short(path, SHORT * self.unit)
         return path, path.expanded

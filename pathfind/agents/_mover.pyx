@@ -4,7 +4,7 @@ cimport cython
 from libc.math cimport INFINITY
 
 from pathfind.agents._body cimport (
-    ARRIVED, FIELD, FOLLOW, MOVING, NO_LEG, REST, ROUTE, STALE, Errand, Phase,
+    ARRIVED, DRIVE, FIELD, FOLLOW, MOVING, NO_LEG, REST, ROUTE, STALE, Errand, Phase,
 )
 from pathfind.agents._plane cimport gap, norm, point, random_fraction, random_way, same, times
 from pathfind.core._path cimport FOUND, route_add_point
@@ -16,7 +16,7 @@ from pathfind.core._read import as_bounds
 from pathfind.core.errors import InvalidTypeError, InvalidValueError
 
 cdef enum:
-    FIXED, AGENT, HAS_POSITION, HAS_POS, HAS_RECT, FUNCTION
+    FIXED, AGENT, HAS_POSITION, HAS_POS, HAS_RECT, FUNCTION, RECT
 
 
 cdef inline bint is_plain(number) noexcept:
@@ -24,20 +24,22 @@ cdef inline bint is_plain(number) noexcept:
 
 
 cdef int kind_of(target) except -1:
-    if isinstance(target, tuple):
+    if type(target) is tuple:
         return FIXED
     if isinstance(target, Mover):
         return AGENT
     for kind, name in ((HAS_POSITION, "position"), (HAS_POS, "pos"), (HAS_RECT, "rect")):
         if hasattr(target, name):
             return kind
+    if hasattr(target, "left") and hasattr(target, "top"):
+        return RECT
     if callable(target):
         return FUNCTION
     if hasattr(target, "__getitem__"):
         return FIXED
     raise InvalidTypeError(
-        "A target must be a point, an agent, an object with position, pos or rect, or a function that "
-        f"returns a point, not {brief(target)}."
+        "A target must be a point, a rect, an agent, an object with position, pos or rect, or a function "
+        f"that returns a point, not {brief(target)}."
     )
 
 
@@ -62,8 +64,8 @@ cdef class Quarry:
         return self.kind != FIXED
 
     def resembles(self, target):
-        """Whether both are points, or both functions: things that a game may make anew in each frame."""
-        return self.kind in (FIXED, FUNCTION) and kind_of(target) == self.kind
+        """Whether both are points, rects or functions: things that a game may make anew in each frame."""
+        return self.kind in (FIXED, RECT, FUNCTION) and kind_of(target) == self.kind
 
     cpdef int locate(self) except -1:
         """Read where the target is. This runs the game's code."""
@@ -76,8 +78,9 @@ cdef class Quarry:
             read_point(self.source.position, "The target's position", &at)
         elif self.kind == HAS_POS:
             read_point(self.source.pos, "The target's pos", &at)
-        elif self.kind == HAS_RECT:
-            left, top, right, bottom = as_bounds(self.source.rect, "The target's rect")
+        elif self.kind == HAS_RECT or self.kind == RECT:
+            rect = self.source if self.kind == RECT else self.source.rect
+            left, top, right, bottom = as_bounds(rect, "The target's rect")
             at = point((left + right) / 2, (top + bottom) / 2)
         elif self.kind == FUNCTION:
             read_point(self.source(), "What the target function returns", &at)
@@ -227,6 +230,15 @@ cdef class Mover:
         body.origin, body.outdated, body.failure = body.position, True, FOUND
         if walking:
             body.leg = STALE
+
+    def _drive(self, velocity, Ground ground not None, options):
+        cdef Body* body = &self.body
+        if body.errand != DRIVE:
+            self._end(MOVING)
+            self.stops, self.route, body.errand, body.next_search = None, None, DRIVE, 0
+        self._retune(options)
+        self.ground = ground
+        read_point(velocity, "velocity", &body.onward)
 
     def _retune(self, options):
         cdef Body* body = &self.body

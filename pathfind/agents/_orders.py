@@ -13,8 +13,8 @@ from ._actor import Handler
 
 REPATH_EVERY = (0.25, 0.5)
 IDLE, MOVING, ARRIVED, BLOCKED = range(4)  # the kernels' phases, in the order of AgentState
-GO, CHASE, FOLLOW = 1, 2, 3  # the kernels' errands
-FLEE, WANDER = 4, 5  # these pick places in Python, and GO to each
+GO, CHASE, FOLLOW, DRIVE = 1, 2, 3, 4  # the kernels' errands
+FLEE, WANDER = 5, 6  # these pick places in Python, and GO to each
 
 
 class Options(NamedTuple):

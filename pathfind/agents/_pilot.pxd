@@ -13,6 +13,7 @@ cdef class Pilot:
     cdef list requests
 
     cdef int look(self, Mover mover) except -1
+    cdef int find_footing(self, Mover mover) except -1
     cdef int ask(self, Mover mover) except -1
     cdef int take(self, Mover mover, Path route, Point start, Point goal) except -1
     cdef int recheck(self, Mover mover) except -1

@@ -6,7 +6,7 @@ Everything here runs with the agent's map held.
 cimport cython
 from libc.math cimport INFINITY
 
-from pathfind.agents._body cimport CHASE, FIELD, FOLLOW, NO_LEG, STALE
+from pathfind.agents._body cimport CHASE, DRIVE, FIELD, FOLLOW, NO_LEG, STALE
 from pathfind.agents._ground cimport GUIDED, PENDING, Ground
 from pathfind.agents._plane cimport dot, gap, minus, point, random_fraction
 from pathfind.core._path cimport FOUND, START_BLOCKED, UNREACHABLE
@@ -174,6 +174,8 @@ cdef class Pilot:
         # Walls turn a steered body aside, so it can press on while it waits for a new route.
         cdef bint may_slide = body.steered and not body.disturbed and body.next_search != INFINITY
         cdef int guidance
+        if body.errand == DRIVE:
+            return self.find_footing(mover)
         if body.disturbed or body.leg == NO_LEG:
             ground.place(&body.position, body.radius)
         body.outdated |= body.strayed > 2 * (ground.unit + body.radius)
@@ -210,6 +212,14 @@ cdef class Pilot:
                 return 0
         return self.ask(mover)
 
+    cdef int find_footing(self, Mover mover) except -1:
+        """One who is driven needs a search only to come out of a wall, as the start of any route does."""
+        cdef Body* body = &mover.body
+        body.goal, body.disturbed = body.position, False
+        if not mover.ground.place(&body.position, max(body.radius, mover.ground.skin)):
+            self.ask(mover)
+        return 0
+
     cdef int ask(self, Mover mover) except -1:
         cdef Body* body = &mover.body
         if body.queued:
@@ -243,7 +253,9 @@ cdef class Pilot:
                 mover.route, body.failure, count = Path(status="start_blocked"), START_BLOCKED, 0
             else:
                 body.position = waypoint(route, 0)
-        if not count:
+        if body.errand == DRIVE:
+            mover.route = None
+        if mover.route is None or not count:
             return 0
         aim_at(mover, 0 if count == 1 or is_jump(route, 1) else 1)
         if off_line and not join_route(mover, True):

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from .agent import Agent
 
 TRIES = 8
+FURTHEST = 1e15  # the range of all points
 GLANCE_EVERY = 0.15  # seconds between a fleeing agent's looks at the threat, and up to twice that
 MARGIN = 1.05  # it runs this much further than it must, so that it does not halt at each step
 WAYS = tuple(
@@ -53,7 +54,8 @@ def _go(agent: "Agent", order: Order, place: Point) -> None:
 
 
 def _along(start: Point, way: Point, length: float) -> Point:
-    return start[0] + way[0] * length, start[1] + way[1] * length
+    x, y = start[0] + way[0] * length, start[1] + way[1] * length
+    return min(max(x, -FURTHEST), FURTHEST), min(max(y, -FURTHEST), FURTHEST)
 
 
 def _apart(a: Point, b: Point) -> float:

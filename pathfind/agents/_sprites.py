@@ -24,6 +24,7 @@ def sprite_mover(actor: Any, sprite: Any, offset: Point) -> Callable[[], None]:
 
     if hasattr(sprite, "center_x") and hasattr(sprite, "position"):
         return move_arcade_sprite
-    if hasattr(getattr(sprite, "rect", sprite), "center"):
+    rect = getattr(sprite, "rect", sprite)
+    if hasattr(rect, "center") and hasattr(rect, "x") and not isinstance(rect, tuple):
         return move_rect
     raise InvalidTypeError(f"Expected a pygame sprite or rect, or an arcade sprite, not {brief(sprite)}.")

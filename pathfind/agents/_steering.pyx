@@ -2,11 +2,12 @@
 
 from libc.math cimport INFINITY, ceil, fabs, sqrt
 
-from pathfind.agents._body cimport FIELD, FOLLOW, NO_LEG, REST, ROUTE, STRAIGHT, Body
+from pathfind.agents._body cimport DRIVE, FIELD, FOLLOW, NO_LEG, REST, ROUTE, STRAIGHT, Body
 from pathfind.agents._crowd cimport WALL_FENCES, take_step
 from pathfind.agents._fence cimport Fence
 from pathfind.agents._legs cimport (
-    BALKED, THERE, UNDER_WAY, attend, distance_to_range, has_next_stop, has_next_waypoint, in_range,
+    BALKED, THERE, UNDER_WAY, attend, distance_to_range, face_and_drive, has_next_stop, has_next_waypoint,
+    in_range,
 )
 from pathfind.agents._mover cimport Mover
 from pathfind.agents._pilot cimport has_news
@@ -92,6 +93,10 @@ cdef inline int choose_want(Legs legs, Mover mover, double dt) except -1:
         else:
             body.post = body.position
         return 0
+    if body.errand == DRIVE:  # an aim this near leaves the swerving to the player
+        body.want = face_and_drive(body, dt)
+        body.goal = body.aim = along(body.position, body.want, dt)
+        return 0
     if body.leg == NO_LEG or in_range(mover):
         return 0
     if body.acceleration != INFINITY:
@@ -142,6 +147,8 @@ cdef inline int review(Legs legs, Mover mover, double dt) except -1:
     cdef Body* body = &mover.body
     cdef double pace = norm(body.velocity), near
     cdef int progress = UNDER_WAY
+    if body.errand == DRIVE:
+        return 0
     if pace > 0.2 * body.pace:
         body.facing = times(body.velocity, 1 / pace)
     if body.errand == REST:

@@ -17,6 +17,7 @@ from ._orders import (
     ARRIVED,
     BLOCKED,
     CHASE,
+    DRIVE,
     FLEE,
     FOLLOW,
     GO,
@@ -40,9 +41,9 @@ REASONS = (*Status, "crowded")  # by the kernels' failure codes
 class Agent(Mover, Actor):
     """A body that finds its own way. `world.add_agent` makes one.
 
-    A target is a point, another agent, an object with `position`, `pos` or `rect`, or a function that returns
-    a point. A new order replaces the old. Giving the same order in every frame is the same as giving it once.
-    Events are "arrive", "blocked" and "link".
+    A target is a point, a rect, another agent, an object with `position`, `pos` or `rect`, or a function that
+    returns a point. A new order replaces the old. Giving the same order in every frame is the same as giving
+    it once. Events are "arrive", "blocked" and "link".
     """
 
     _EVENTS = ("arrive", "blocked", "link")
@@ -70,7 +71,7 @@ class Agent(Mover, Actor):
     def sees_target(self) -> bool:
         """Whether no wall lies between it and its target, as of the last tick."""
         order = self._order
-        if order is None or order.kind == WANDER:
+        if order is None or order.kind in (WANDER, DRIVE):
             return False
         goal = order.roam["threat"].point if order.roam else self._goal
         with self._home()._lock:
@@ -207,6 +208,26 @@ class Agent(Mover, Actor):
         }
         order = self._make_order(WANDER, centre, read_options(speed), None, None)
         self._roam(order, nav, settings, home=centre or self.position)
+
+    def drive(self, velocity: Pair, *, speed: float | None = None, nav: "Nav | None" = None) -> None:
+        """Move at a velocity until the next order, sliding along walls. It fires no events.
+
+        This is for a body that keys or a stick control. A velocity above the agent's speed, or above `speed`,
+        is cut down to it, so diagonals are no faster. `(0, 0)` is the same as `stop()`.
+        """
+        world, velocity = self._home(), as_point(velocity, "velocity")
+        options = read_options(speed, 0.0, True)  # partial, for the search that takes it out of a wall
+        with world._lock:
+            ground = world._ground_of(nav)
+            if velocity == (0, 0):
+                self._start(None)
+                return
+            if self._goes_on(DRIVE, options, ground):
+                self._renew(self._make_order(DRIVE, None, options, None, None))
+            else:
+                self._finish(IDLE)
+                self._start(self._make_order(DRIVE, None, options, None, None))
+            self._drive(velocity, ground, options)
 
     def stop(self) -> None:
         """Drop the order and stand idle. No event fires."""

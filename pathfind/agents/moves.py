@@ -75,7 +75,12 @@ Step: TypeAlias = Direction | Face | Teleport
 
 
 class Move:
-    """One order to a walker, from `walk_to`, `teleport_to` or `walk`. `await move` gives its `result`."""
+    """One order to a walker, from `walk_to`, `teleport_to`, `follow` or `walk`.
+
+    `await move` gives its `result`.
+    """
+
+    _exact = False  # the path was given, and is never planned again
 
     def __init__(self, walker: "Walker", target: "Cell | Walker | None") -> None:
         if not hasattr(walker, "_wake"):
@@ -147,7 +152,7 @@ class Move:
         return self._result
 
     def _only_walks_to(self, target: "Cell | Walker | None") -> bool:
-        plain = not (self.done or self._teleports or self._steps or self._stopping)
+        plain = not (self.done or self._teleports or self._exact or self._steps or self._stopping)
         return plain and self._seeking and self._target == target
 
     def _end(self, result: str, reason: str | None = None) -> None:

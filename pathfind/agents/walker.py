@@ -14,6 +14,7 @@ from ..core._read import read_amount
 from ..core.errors import InvalidValueError, StateError
 from ..core.saving import reduce_to
 from ..core.types import Cell, Pair, Point
+from ..grid import Grid, HexGrid
 from ._actor import Actor, read_function
 from ._planner import SEARCH_FEE
 from .events import AgentState, Event
@@ -43,6 +44,12 @@ class Walker(Actor):
         self._next: Cell | None = None  # where the present step leads
         self._share, self._since = 0.0, 0.0  # how much of the step was done at what time
         self._busy = False
+
+    @property
+    def grid(self) -> Grid | HexGrid:
+        """The grid that it walks on."""
+        grid: Grid | HexGrid = self._grid
+        return grid
 
     @property
     def cell(self) -> Cell:
@@ -130,6 +137,27 @@ class Walker(Actor):
             move = self._order(self._read_target(target), (), on_done, teleports=True)
             move._policy = policy
         return move
+
+    def follow(self, cells: Iterable[Pair], *, on_done: Callable[[Move], object] | None = None) -> Move:
+        """Walk exactly these cells, such as a `cell_path`. Its own cell may be left off the front.
+
+        It never plans another way: the move is blocked at a step that is refused, or a cell that stays taken.
+        Asking again for the same cells returns the move under way.
+        """
+        given = cells if isinstance(cells, Path) else Path(cells)
+        if not given:
+            raise InvalidValueError("follow needs at least one cell. Check that the path was found.")
+        route = [self._read_cell(cell) for cell in given]
+        with self._home()._lock:
+            move = self._move
+            if move and move._exact and not (move.done or move._stopping) and list(move._path) == route:
+                move._callback = read_function(on_done, "on_done") or move._callback
+                return move
+            move = self._order(None, (), on_done)
+            move._target, move._seeking, move._exact = route[-1], True, True
+            move._path = Path(route, given.status, given.cost, jumps=given.jumps, of_cells=True)
+            move._index = 1 if route[:2] == [self._cell, self._next] else -1
+            return move
 
     def walk(self, *steps: Step, on_done: Callable[[Move], object] | None = None) -> Move:
         """Take some steps: directions such as "N" or `(1, 0)`, `Teleport(cell)` and `Face(direction)`."""
@@ -302,6 +330,8 @@ class Walker(Actor):
     def _has_reached(self, move: Move) -> bool:
         """Whether the plan is used up, or leads only into a goal that someone holds."""
         goal, left = self._goal_of(move), len(move._path) - 1 - move._index
+        if move._exact:
+            return left == 0
         if goal != move._goal or not move._path:
             return False
         taken = isinstance(move._target, Walker) or self._holder(goal) is not None
@@ -312,6 +342,8 @@ class Walker(Actor):
 
     def _seek(self, move: Move, hurry: bool) -> float | None:
         """Take the next step towards the target, or end the search for it."""
+        if move._exact:
+            return self._keep_to_path(move)
         world, goal = self._home(), self._goal_of(move)
         if isinstance(move._target, Walker) and move._target._world is None:
             self._end(move, "blocked", "target_removed")
@@ -331,12 +363,30 @@ class Walker(Actor):
         elif self._holder(ahead):
             return self._go_round(move, goal, ahead)
         else:
-            jumps = self._jumps_next(move)
-            move._index, move._waited = move._index + 1, 0
-            if jumps:
-                self._tell("link", ahead, link=(self._cell, ahead))
-            self._leave(ahead, at_once=jumps)
+            self._advance(move, ahead, jumps=self._jumps_next(move))
         return None
+
+    def _keep_to_path(self, move: Move) -> float | None:
+        if self._has_reached(move):
+            move._seeking = False
+        elif (ahead := move._path[move._index + 1]) == self._cell:
+            move._index += 1
+        elif not self._grid.can_step(self._cell, ahead):
+            self._end(move, "blocked", "step_refused", ahead)
+        elif (holder := self._holder(ahead)) is None:
+            far = max(abs(ahead[0] - self._cell[0]), abs(ahead[1] - self._cell[1])) > 1
+            self._advance(move, ahead, jumps=far or self._jumps_next(move))
+        elif holder._next and move._waited < PATIENCE:
+            return self._wait(move)
+        else:
+            self._end(move, "blocked", "occupied", ahead)
+        return None
+
+    def _advance(self, move: Move, ahead: Cell, *, jumps: bool) -> None:
+        move._index, move._waited = move._index + 1, 0
+        if jumps:
+            self._tell("link", ahead, link=(self._cell, ahead))
+        self._leave(ahead, at_once=jumps)
 
     def _search(self, goal: Cell, shunned: Iterable[Cell] = ()) -> Path:
         """The way to the goal or, if it cannot be entered, to a cell beside it."""

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable
+from operator import index
 from reprlib import repr as brief
 from threading import RLock
 from typing import Any, NoReturn, TypeAlias, TypeVar
@@ -59,15 +60,17 @@ class World:
     ) -> None:
         if "_engine" in vars(self):
             raise StateError("This world is already set up. Make a new one.")
-        if not hasattr(seed, "__index__"):
-            raise InvalidTypeError(f"seed must be a whole number, not {brief(seed)}.")
+        try:
+            seed = index(seed)
+        except TypeError:
+            raise InvalidTypeError(f"seed must be a whole number, not {brief(seed)}.") from None
         budget = NO_LIMIT if node_budget is None else read_whole(node_budget, "node_budget", 1, NO_LIMIT)
         self._grounds: WeakValueDictionary[int, Ground] = WeakValueDictionary()
         self._nav, self._ground = nav, Ground()
         if not isinstance(nav, HexGrid):
             self._ground = self._ground_of(nav)
         self._lock = RLock()
-        self._seed = seed.__index__() % 2**64
+        self._seed = seed % 2**64
         self._added = self._ticks = 0
         self._agents: dict[Agent, None] = {}
         self._listed: tuple[Agent, ...] | None = ()
@@ -77,9 +80,7 @@ class World:
         self._walkers: dict[Walker, None] = {}
         self._reserved: dict[Cell, Walker] = {}
         self._walker_nodes = 0  # spent in this tick
-        self._endings: dict[
-            tuple[Walker, float], int
-        ] = {}  # how many moves ended at one instant of this tick
+        self._endings: dict[tuple[Walker, float], int] = {}  # moves that ended at each instant of this tick
         self._deferred: list[Walker] = []  # those who must wait for the next tick
         self.triggers: set[Cell] = set()
         self._machines = Scheduler()
@@ -250,19 +251,26 @@ class World:
                 self._locate_targets()
                 self._plan(dt)
                 self._move_agents(dt)
-                self._move_walkers()
-                self._move_sprites()
-                self._dispatch()
+                if self._walkers:
+                    self._move_walkers()
+                if self._sprites:
+                    self._move_sprites()
+                if self._calls:
+                    self._dispatch()
             finally:
                 self._ticking = False
                 self._ticks += 1
-            self._raise_errors()
+            if self._errors:
+                self._raise_errors()
 
     # The phases of a tick
 
     def _think(self, dt: float) -> None:
         """Run the machines, and let those who flee or wander pick where to go."""
-        self._guarded(self._machines.update, dt)
+        if self._machines._tickets or self._machines._stacks:
+            self._guarded(self._machines.update, dt)
+        if not self._alarms.heap:
+            return
         due: list[Agent] = []
         most = THOUGHTS_PER_TICK + THOUGHTS_PER_SECOND * dt * len(self._agents)
         while len(due) < most and (alarm := self._alarms.pop(self._engine.now)):

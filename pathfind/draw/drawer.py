@@ -291,7 +291,7 @@ def _expect(thing: Made, *kinds: type) -> Made:
 
 
 def _walker_radius(walker: Walker) -> float:
-    return 0.35 * float(np.min(walker._grid.cell_size))
+    return 0.35 * float(np.min(walker.grid.cell_size))
 
 
 def _way_ahead(member: Agent | Walker) -> Floats:
@@ -302,7 +302,7 @@ def _way_ahead(member: Agent | Walker) -> Floats:
         return np.empty((0, 2, 2))
     passed = path.index(ahead) if ahead in path else len(path)
     rest = path[passed:] or [ahead]
-    points = Layout(member._grid).centers(rest) if isinstance(member, Walker) else np.array(rest)
+    points = Layout(member.grid).centers(rest) if isinstance(member, Walker) else np.array(rest)
     jumps = tuple(index - passed + 1 for index in path.jumps if index > passed)
     return strokes(np.vstack([member.position, points]), jumps)
 

@@ -84,11 +84,25 @@ def test_a_throng_settles_round_one_goal(order):
     for index in range(60):
         agent = world.add_agent((index % 8 * 1.5, index // 8 * 1.5), speed=1.5, radius=0.5, avoid=True)
         getattr(agent, order)((25, 5))
-    _, overlap, frames = run(world, lambda: False, 600)
+    _, overlap, frames = run(world, lambda: False, 800)
     assert overlap < 1e-6
     assert (frames[-100] == frames[-1]).all()
     assert np.hypot(*(frames[-1] - (25, 5)).T).max() < 10
     assert order == "chase" or all_arrived(world)
+
+
+@pytest.mark.parametrize("count", [6, 12, 30])
+@pytest.mark.parametrize("seed", range(3))
+def test_chasers_who_come_from_one_side_surround_their_target(count, seed):
+    world = pf.World(seed=seed)
+    hero = world.add_agent((0, 0), speed=0, radius=0.5, avoid=[])
+    for index in range(count):
+        place = -10 - 1.5 * (index // 4), 1.5 * (index % 4) - 2
+        world.add_agent(place, speed=1.5, radius=0.5, avoid=True).chase(hero)
+    play(world, 70, 0.1)
+    angles = np.sort(np.arctan2(*world.positions[1:].T))
+    assert np.diff(angles, append=angles[0] + 2 * np.pi).max() < np.radians(150)
+    assert sum(agent.state == "arrived" for agent in world.agents) >= 4 and not world.velocities.any()
 
 
 def test_chasers_settle_round_a_corner_and_move_up_when_the_front_is_gone():

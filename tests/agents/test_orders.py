@@ -515,3 +515,29 @@ def test_misuse_leaves_the_order_as_it_was(misuse):
         misuse(agent)
     world.tick(1)
     assert (agent.position, agent.state) == ((3, 4), "arrived")
+
+
+def test_a_bare_rect_is_a_target_that_moves():
+    rect = pytest.importorskip("pygame").Rect(10, 0, 4, 6)
+    world = pf.World()
+    agent = world.add_agent((0, 0), speed=50)
+    agent.chase(rect)
+    rect.x = 20
+    play(world, 1)
+    assert agent.position == (22, 3)
+
+
+def test_roaming_at_the_edge_of_the_range_of_points():
+    world = pf.World(pf.Grid.empty(9, 9))
+    world.add_agent((5, 2), speed=1).flee((7, 2), distance=1e15)
+    world.add_agent((5, 2), speed=1).wander(distance=2, around=(-1e15, 1))
+    play(world, 5)
+    assert ((world.positions >= 0) & (world.positions <= 9)).all()
+
+
+def test_arguments_of_odd_types_are_refused():
+    agent = pf.World().add_agent((0, 0), speed=1)
+    for call in (agent.on, agent.off, agent.attach, lambda value: pf.World(seed=value)):
+        for value in (np.ones(2), "no"):
+            with pytest.raises(pf.PathfindError):
+                call(value)

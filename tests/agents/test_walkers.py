@@ -231,3 +231,43 @@ def test_misuse_leaves_the_move_as_it_was(misuse):
         misuse(walker)
     world.tick(5)
     assert (walker.cell, move.result) == ((2, 0), "arrived")
+
+
+def test_follow_walks_exactly_the_given_cells():
+    grid = pf.Grid.empty(6, 3)
+    grid.add_link((1, 2), (5, 2))
+    world = pf.World(grid)
+    walker = world.add_walker((0, 0), speed=4)
+    route = [(0, 0), (1, 0), (0, 0), (0, 1), (1, 2), (5, 2), (5, 1)]
+    events = heard(walker)
+    move = walker.follow(route)
+    while not move.done:
+        assert walker.follow(route) is move
+        world.tick(0.1)
+    assert [event.cell for event in events if event.name == "enter"] == route[1:]
+    assert (names(events).count("link"), move.result, walker.grid) == (1, "arrived", grid)
+
+
+@pytest.mark.parametrize("route", [[(0, 0), (1, 0), (2, 0)], [(1, 0), (2, 0)], [(2, 0)]])
+def test_follow_takes_over_in_the_middle_of_a_step(route):
+    world = pf.World(pf.Grid.empty(3, 1))
+    walker = world.add_walker((0, 0), speed=1)
+    walker.walk("E")
+    world.tick(0.5)
+    move = walker.follow(route)
+    world.tick(1.5)
+    assert (move.result, walker.cell) == ("arrived", (2, 0))
+
+
+@pytest.mark.parametrize("reason", ["step_refused", "occupied"])
+def test_follow_never_goes_round(reason):
+    grid = pf.Grid.empty(5, 3)
+    world = pf.World(grid)
+    walker = world.add_walker((0, 1), speed=0, reserve=True)
+    move = walker.follow(grid.cell_path((0, 1), (4, 1)))
+    world.add_walker((2, 1), speed=0, reserve=True) if reason == "occupied" else grid.set_blocked((2, 1))
+    for wrong in ([], [(9, 9)], [(0.5, 1)], 3):
+        with pytest.raises(pf.PathfindError):
+            walker.follow(wrong)
+    assert walker.step() and not walker.step()
+    assert (move.reason, walker.cell) == (reason, (1, 1))
