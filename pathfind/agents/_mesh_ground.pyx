@@ -11,7 +11,7 @@ from pathfind.core._path cimport Path
 from pathfind.core._read cimport Point
 from pathfind.mesh._layer cimport Layer, can_go_straight, locate, move_onto
 from pathfind.mesh._navmesh cimport NavMesh
-from pathfind.mesh._surface cimport Box, Surface
+from pathfind.mesh._surface cimport FAN_OUT, Box, Surface, box_union
 
 cdef double UNITS_ACROSS = 100  # polygons have no cells, so "nearby" is a share of the whole map
 # A body of no size stops this many units short of a wall. At a point where two walls meet it would be on both
@@ -41,6 +41,7 @@ cdef class MeshGround(Ground):
     def __cinit__(self, NavMesh mesh not None):
         cdef const Surface* surface
         cdef Box bounds
+        cdef int i
         self.nav = self.mesh = mesh
         self.own_radius, self.layers, self.version = mesh.radius, {}, -1
         if mesh.grid is not None:
@@ -50,6 +51,8 @@ cdef class MeshGround(Ground):
         surface = layer.surface
         if surface.polygon_count:
             bounds = surface.boxes[surface.level_starts[surface.top_level]]
+            for i in range(1, FAN_OUT):
+                bounds = box_union(bounds, surface.boxes[surface.level_starts[surface.top_level] + i])
             self.unit = gap(point(bounds.x0, bounds.y0), point(bounds.x1, bounds.y1)) / UNITS_ACROSS
 
     cdef int enter(self) except -1:

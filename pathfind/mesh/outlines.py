@@ -139,4 +139,4 @@ def _triangles_between(shapely: ModuleType, ground: Any, walls: Any, step: float
     points = shapely.get_coordinates(triangles).reshape(-1, 4, 2)[:, :3]
     clockwise = ~shapely.is_ccw(shapely.get_exterior_ring(triangles))
     points[clockwise] = points[clockwise, ::-1]
-    return Rings(points.reshape(-1, 2).copy(), np.arange(0, 3 * len(points) + 1, 3))
+    return Rings(points.reshape(-1, 2).copy(), np.arange(0, 3 * len(points) + 1, 3, dtype=np.intp))
