@@ -80,6 +80,8 @@ class Scene:
             **dict.fromkeys(cells, cell),
             **dict.fromkeys(("goal", "end", "b", "target", "threat", "goal_cells"), other),
             **dict.fromkeys(("starts", "goals", "ends", "points"), (cell, other, cell)),
+            "cells": [(0, 5), (1, 5)],
+            "velocity": (1, 0),
             **dict.fromkeys(("cost", "max_cost", "radius", "speed", "distance", "factor"), 2),
             **dict.fromkeys(("width", "height", "dx", "dy", "code", "old", "new"), 1),
             **dict.fromkeys(("costs", "mask"), ROOM),
