@@ -9,11 +9,12 @@ cimport cython
 from libc.math cimport INFINITY, M_SQRT2
 from libc.stdint cimport uint8_t
 
+from pathfind.core._bits cimport prefetch
 from pathfind.core._heap cimport HeapEntry
 from pathfind.core._memory cimport reserve
 from pathfind.core._path cimport route_mark_jump
 from pathfind.core._queue cimport queue_pop, queue_push, queue_reset
-from pathfind.grid._estimate cimport remaining
+from pathfind.grid._estimate cimport COLUMNS, remaining
 from pathfind.grid._jumps cimport START, Edge, Fan, Node, fan_at
 from pathfind.grid._lines cimport Leg, draw_line, draw_run, leg_between
 from pathfind.grid._quest cimport BETTER, must_pause, note_reopening
@@ -177,8 +178,11 @@ cdef inline int expand(JumpSearch search, Quest* quest, int32_t item, double tot
         if cut | ((fan.x0 <= goal.x) & (goal.x <= fan.x1) & (fan.y0 <= goal.y) & (goal.y <= fan.y1)):
             try_goal(search, quest, item, goal)
     cdef const Edge* edges = search.graph.edges + place + 2
+    for i in range(fan.count if quest.estimate.table != NULL else 0):
+        prefetch(search.graph.nodes, edges[i].node * sizeof(Node))
+        prefetch(quest.estimate.table, <Py_ssize_t>(edges[i].landing >> 3) * COLUMNS * 2)
     for i in range(fan.count):
-        relax(search, quest, item, edges[i].node, edges[i].arrival, paid + edges[i].cost)
+        relax(search, quest, item, edges[i].node, edges[i].landing & 7, paid + edges[i].cost)
     if fan.linked:
         follow_links(search, quest, item)
     return 0
@@ -196,6 +200,7 @@ cdef inline int relax(
     elif not node.queued:
         note_reopening(quest)
     node.cost, node.parent, node.arrival, node.queued = cost, parent, arrival, True
+    prefetch(search.graph.edges, node.fans[arrival & 7] * sizeof(Edge))
     return queue_push(&quest.queue, cost + node.estimate, item)
 
 

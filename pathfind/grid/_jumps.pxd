@@ -22,7 +22,7 @@ cdef struct Node:  # 64 bytes
 cdef struct Edge:
     double cost
     int32_t node
-    int32_t arrival
+    uint32_t landing  # 8 times the index of the node's cell, plus the arrival
 
 
 cdef struct Fan:  # takes the room of two edges, and its own edges follow it

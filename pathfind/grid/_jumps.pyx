@@ -138,7 +138,7 @@ cdef int resize_table(JumpGraph graph, int bits) except -1 nogil:
 cdef inline int add_edge(JumpGraph graph, int x, int y, int arrival, double cost) except -1 nogil:
     cdef int32_t node = graph.node_at(x, y)
     reserve(&graph.edges, &graph.edge_capacity, graph.edge_count + 1, sizeof(Edge))
-    graph.edges[graph.edge_count] = Edge(cost, node, arrival)
+    graph.edges[graph.edge_count] = Edge(cost, node, <uint32_t>(8 * at(graph.terrain, x, y) + arrival))
     graph.edge_count += 1
     return 0
 
