@@ -151,7 +151,7 @@ cdef class CellSearch:
         route.cost = self.visits[at(self.terrain, self.end.x, self.end.y)].cost
         for jump in range(route.jump_count + 1):  # the jumps are in falling order
             i = route.jumps[jump] if jump < route.jump_count else 0
-            straighten(self, cells + i, count - i)
+            straighten(self, cells + i, count - i, &route.cost)
             for count in range(count - 1, i, -1):
                 diagonals += (cells[count].x != cells[count - 1].x) & (cells[count].y != cells[count - 1].y)
             count = i
@@ -437,7 +437,7 @@ cdef double price_run(CellSearch search, Cell cell, const Cell* cells, int count
     return total
 
 
-cdef int replace_by_line(CellSearch search, Cell* cells, int count) except -1 nogil:
+cdef int replace_by_line(CellSearch search, Cell* cells, int count, double* total) except -1 nogil:
     """Put a straight line of cells between `cells[0]` and `cells[count]`, if it is allowed and no dearer."""
     cdef Cell* line = search.listed.items
     cdef int i
@@ -453,13 +453,16 @@ cdef int replace_by_line(CellSearch search, Cell* cells, int count) except -1 no
             break
     else:
         return True
-    if not price_run(search, cells[0], line, count) * BETTER <= price_run(search, cells[0], cells + 1, count):
+    cdef double new = price_run(search, cells[0], line, count), old = price_run(search, cells[0], cells + 1, count)
+    if not new * BETTER <= old:
         return False
+    if new < old * BETTER and old < INFINITY:  # as after a heuristic that overestimates
+        total[0] = max(total[0] - (old - new), 0)
     memcpy(cells + 1, line, count * sizeof(Cell))
     return True
 
 
-cdef int straighten(CellSearch search, Cell* cells, Py_ssize_t count) except -1 nogil:
+cdef int straighten(CellSearch search, Cell* cells, Py_ssize_t count, double* total) except -1 nogil:
     """Straighten each stretch that takes the fewest steps it can over cells of one cost."""
     cdef Py_ssize_t first = 0, last
     cdef double cost
@@ -476,7 +479,7 @@ cdef int straighten(CellSearch search, Cell* cells, Py_ssize_t count) except -1 
             ):
                 break
             steps += 1
-        while steps > 1 and not replace_by_line(search, cells + first, steps):
+        while steps > 1 and not replace_by_line(search, cells + first, steps, total):
             steps >>= 1
         first += steps
         most = 16 * steps  # clutter would otherwise make every attempt look to the end of the path

@@ -182,3 +182,11 @@ def test_costs_of_any_spread_stay_exact(spread):
 
 def test_astar_takes_the_options_of_both_grid_and_query():
     assert pf.astar([[1, 0], [1, 1]], (0, 0), (1, 1), diagonal="one_side", heuristic="zero").cost == 2**0.5
+
+
+def test_the_cost_is_that_of_the_straightened_path():
+    grid = pf.Grid.from_text([".....", "...#.", "...#.", ".#.#."])
+    path = grid.cell_path(
+        (0, 0), (4, 1), heuristic="manhattan", step_cost=lambda a, b: grid.step_cost(a, b) / 2
+    )
+    assert (path.length, path.cost) == pytest.approx((5, 2.5))
