@@ -1,10 +1,9 @@
 """CellMap: the queries that work on cells, and so on squares and hexagons alike."""
 
 from cpython.exc cimport PyErr_CheckSignals
-from libc.math cimport INFINITY
 
 from pathfind.core._path cimport Cell, Route, path_from
-from pathfind.core._read cimport Point, read_number
+from pathfind.core._read cimport Point
 from pathfind.grid._aim cimport Aim
 from pathfind.grid._batch cimport Batch
 from pathfind.grid._field cimport field_from_goals, read_cells
@@ -16,13 +15,15 @@ from pathfind.grid._request cimport (
 from pathfind.grid._router cimport Router
 from pathfind.grid._search cimport UNLIMITED, Query, Search, jumps_pay
 from pathfind.grid._steps cimport pack
-from pathfind.grid._store cimport Store, begin_look, borrow, end_read, hand_back, point_to_cell, read_cell
+from pathfind.grid._store cimport (
+    Store, begin_look, borrow, end_read, hand_back, point_to_cell, read_cell, read_limit,
+)
 from pathfind.grid._survey cimport measure_landmarks
 from pathfind.grid._terrain cimport Terrain, at, is_open
 from pathfind.grid._view cimport look_around
 
 from pathfind.core.batch import read_ends
-from pathfind.core.errors import InvalidTypeError, InvalidValueError
+from pathfind.core.errors import InvalidTypeError
 
 cdef object ONE = 1
 
@@ -45,14 +46,6 @@ cdef int scan_rows(Store grid, int first, int stop) except -1:
     finally:
         hand_back(grid, router)
     return 0
-
-
-cdef double read_limit(object value, str name) except -1:
-    """A number from 0 up, where None means no limit."""
-    cdef double limit = INFINITY if value is None else read_number(value, name)
-    if limit < 0:
-        raise InvalidValueError(f"{name} must be 0 or more, not {limit}.")
-    return limit
 
 
 cdef class CellMap(Editor):

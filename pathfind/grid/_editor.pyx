@@ -7,9 +7,11 @@ from libc.string cimport memset
 from pathfind.core._lock cimport unlock_write
 from pathfind.core._path cimport Cell
 from pathfind.core._read cimport read_number
+from pathfind.grid._steps cimport same_cell
 from pathfind.grid._store cimport read_cell
 from pathfind.grid._terrain cimport (
-    BLOCKED, COVERED, LINK_END, MURKY, ODD_COST, SEE_THROUGH, SHADED, Box, Terrain, at, whole,
+    BLOCKED, COVERED, LINK_END, MURKY, ODD_COST, SEE_THROUGH, SHADED, WALL, Box, LinkList, Terrain, at,
+    first_link, link_is_at, whole,
 )
 
 import numpy as np
@@ -19,6 +21,7 @@ from pathfind.core.errors import InvalidValueError, OutOfBoundsError
 from pathfind.grid.costs import GREATEST_COST, LEAST_COST, bad_cost
 
 cdef double LEAST = LEAST_COST, GREATEST = GREATEST_COST
+cdef double ANY_COST = -1
 
 
 cdef double read_cost(object value) except -1:
@@ -52,6 +55,15 @@ cdef inline bint put_closed(Terrain terrain, Py_ssize_t index, uint8_t closed) n
     return changed
 
 
+cdef bint shares_cost(Terrain terrain, Py_ssize_t index) noexcept:
+    """Whether an open neighbour costs what a cell does. Among costs that all differ, no base cost is better."""
+    cdef Py_ssize_t offset
+    for offset in terrain.offsets:
+        if not terrain.flags[index + offset] & WALL and terrain.costs[index + offset] == terrain.costs[index]:
+            return True
+    return False
+
+
 cdef void end_edit(Store store, Box box, bint changed) noexcept:
     cdef Terrain terrain = store.terrain
     cdef Py_ssize_t area = <Py_ssize_t>(box.x1 - box.x0 + 1) * (box.y1 - box.y0 + 1)
@@ -59,7 +71,7 @@ cdef void end_edit(Store store, Box box, bint changed) noexcept:
         terrain.update(box)
         # Jumps need the base cost to be the usual one.
         if terrain.uneven_count and (
-            terrain.uneven_count == terrain.open_count
+            (terrain.uneven_count == terrain.open_count and shares_cost(terrain, at(terrain, box.x0, box.y0)))
             or 4 * area >= <Py_ssize_t>terrain.width * terrain.height
         ):
             terrain.rebase()
@@ -76,6 +88,28 @@ cdef Box window(Store store, Py_ssize_t x, Py_ssize_t y, Py_ssize_t width, Py_ss
             f"The cells ({x}, {y}, {width}, {height}) reach outside the {store.columns}x{store.rows} grid."
         )
     return Box(x, y, x + width - 1, y + height - 1)
+
+
+cdef bint remove_links(Terrain terrain, Cell start, Cell end, double cost) noexcept:
+    """Remove a one-way link, or with ANY_COST all between two cells. Returns whether there was one."""
+    cdef const LinkList* links = &terrain.links.leaving
+    cdef Py_ssize_t i = first_link(links, start), count = links.count
+    while link_is_at(links, i, start):
+        if same_cell(links.items[i].far, end) and (cost == ANY_COST or cost == links.items[i].cost):
+            terrain.links.remove(start, end, links.items[i].cost)
+            if cost != ANY_COST:
+                break
+        else:
+            i += 1
+    return links.count < count
+
+
+cdef void mark_link_ends(Terrain terrain, Cell start, Cell end) noexcept:
+    cdef Cell cell
+    for i in range(2):
+        cell = end if i else start
+        put_marks(terrain, at(terrain, cell.x, cell.y), LINK_END, LINK_END * terrain.links.touch(cell))
+        terrain.update(box_of(cell))
 
 
 cdef class Editor(Store):
@@ -161,28 +195,30 @@ cdef class Editor(Store):
                     changed |= put_marks(terrain, index, MURKY | SEE_THROUGH, sight)
         end_edit(self, box, changed)
 
-    def _link(self, start, end, double cost, bint two_way, bint adding):
-        """Add or remove a link. Returns its ends as cells."""
-        cdef Cell a, b, cell
+    def _add_link(self, start, end, double cost, bint two_way):
+        """Returns its ends as cells."""
+        cdef Cell a, b
         read_cell(self, start, "start", &a)
         read_cell(self, end, "end", &b)
         self.begin_edit()
-        cdef Terrain terrain = self.terrain
         try:
-            if adding:
-                terrain.links.add(a, b, cost)
-                if two_way:
-                    terrain.links.add(b, a, cost)
-            else:
-                terrain.links.remove(a, b, cost)
-                if two_way:
-                    terrain.links.remove(b, a, cost)
-            for i in range(2):
-                cell = b if i else a
-                put_marks(terrain, at(terrain, cell.x, cell.y), LINK_END, LINK_END * terrain.links.touch(cell))
-                terrain.update(box_of(cell))
+            self.terrain.links.add(a, b, cost)
+            if two_way:
+                self.terrain.links.add(b, a, cost)
+            mark_link_ends(self.terrain, a, b)
         finally:
             unlock_write(&self.lock)
+        return (a.x, a.y), (b.x, b.y)
+
+    def _remove_link(self, start, end, double cost=ANY_COST, bint two_way=True):
+        """Remove one link of a cost, or by default all. Returns the ends as cells."""
+        cdef Cell a, b
+        read_cell(self, start, "start", &a)
+        read_cell(self, end, "end", &b)
+        self.begin_edit()
+        if remove_links(self.terrain, a, b, cost) | (two_way and remove_links(self.terrain, b, a, cost)):
+            mark_link_ends(self.terrain, a, b)
+        unlock_write(&self.lock)
         return (a.x, a.y), (b.x, b.y)
 
     def _cover(self, list added, list removed):

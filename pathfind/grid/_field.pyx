@@ -1,7 +1,7 @@
 """DistanceField: the cost from every cell to the nearest goal, and the way there."""
 
 cimport cython
-from libc.math cimport INFINITY, M_SQRT2, sqrt
+from libc.math cimport INFINITY, M_SQRT2, fabs, sqrt
 
 from pathfind.core._memory cimport reserve
 from pathfind.core._path cimport START_BLOCKED, UNREACHABLE, Cell, Path, Route, route_mark_jump
@@ -113,7 +113,7 @@ cdef class DistanceField:
         """
         cdef Point place
         read_point(point, "point", &place)
-        cdef Point spot = self.grid.locate(place), target, here
+        cdef Point spot = self.grid.locate(place), target
         if not (0 <= spot.x < self.grid.columns and 0 <= spot.y < self.grid.rows):
             return 0.0, 0.0
         cdef Cell start = Cell(<int>spot.x, <int>spot.y), cell = start
@@ -121,8 +121,7 @@ cdef class DistanceField:
             return 0.0, 0.0
         target = self.grid.center_of(cell)
         if cuts_corners(self.flood.terrain.tiling) and cell.x != start.x and cell.y != start.y:
-            here = self.grid.center_of(start)  # aim at the shared corner, since the side cells may be walls
-            target = Point(0.4999 * here.x + 0.5001 * target.x, 0.4999 * here.y + 0.5001 * target.y)
+            target = aim_past_corner(self.grid, place, start, cell)
         cdef double dx = target.x - place.x, dy = target.y - place.y, length = sqrt(dx * dx + dy * dy)
         return (dx / length, dy / length) if length else (0.0, 0.0)
 
@@ -153,7 +152,8 @@ cdef class DistanceField:
         """A field that leads away from the goals, to places that are far from them.
 
         Every cell becomes a goal that is worth `eagerness` times its distance. So a mover leaves a dead end,
-        even past its pursuer, when there is much more room beyond. It must be above 1.
+        even past its pursuer, when there is much more room beyond. It must be above 1. Cells beyond this
+        field's `max_cost` are far enough.
         """
         cdef double factor = read_amount(eagerness, "eagerness"), farthest = 0, distance
         cdef int x, y
@@ -171,6 +171,8 @@ cdef class DistanceField:
                     distance = distance_at(self, Cell(x, y))
                     if distance < INFINITY:
                         field.flood.seed(Cell(x, y), factor * (farthest - distance))
+                    elif self.flood.ceiling < INFINITY:  # or the field would lead these back towards the goals
+                        field.flood.seed(Cell(x, y), 0)
             finish(field)
         finally:
             end_read(self.grid)
@@ -183,3 +185,14 @@ cdef class DistanceField:
 
 cdef inline double distance_at(DistanceField field, Cell cell) noexcept:
     return field.flood.distances[at(field.flood.terrain, cell.x, cell.y)]
+
+
+cdef Point aim_past_corner(Store grid, Point place, Cell start, Cell end) noexcept:
+    """A diagonal step between cells that may be walls has to go through the very corner."""
+    cdef Point here = grid.center_of(start), there = grid.center_of(end)
+    cdef Point corner = Point((here.x + there.x) / 2, (here.y + there.y) / 2)
+    cdef double hair = 1e-6 * grid.frame.cell_size
+    cdef bint level = fabs(place.y - corner.y) < hair, plumb = fabs(place.x - corner.x) < hair
+    if level and plumb:
+        return there
+    return here if level or plumb else corner  # from a wall's face, step back first

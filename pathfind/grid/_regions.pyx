@@ -12,6 +12,7 @@ from libc.stdint cimport uint8_t
 from pathfind.core._bits cimport gather_bits, load_word, lowest_bit
 from pathfind.core._memory cimport allocate_zeroed, out_of_memory, release, reserve
 from pathfind.grid._aim cimport squared_gap
+from pathfind.grid._rings cimport Rings, next_cell, rings_round
 from pathfind.grid._steps cimport ALWAYS, DX, NORTH, NORTH_EAST, NORTH_WEST, WEST
 from pathfind.grid._terrain cimport Box, Link, at, link_works, tile_box
 
@@ -68,17 +69,11 @@ cdef class Regions:
         cdef int home_x = <int>min(max(aim.x, 0.0), self.terrain.width - 1.0) // PITCH
         cdef int home_y = <int>min(max(aim.y, 0.0), self.terrain.height - 1.0) // PITCH
         cdef double least = INFINITY
-        cdef int ring, x, y
+        cdef Rings rings = rings_round(Cell(home_x, home_y), self.across, self.down)
         ties.count = 0
-        for ring in range(max(self.across, self.down)):
-            if 0.86 * (PITCH * (ring - 1) - 2) > sqrt(least):  # rows of hexagons are 0.866 apart
-                break
-            for y in range(max(home_y - ring, 0), min(home_y + ring + 1, self.down)):
-                x = home_x - ring
-                while x <= home_x + ring:
-                    if 0 <= x < self.across:
-                        nearest_in_patch(self, x, y, region, aim, ties, &least)
-                    x += 1 if y == home_y - ring or y == home_y + ring else 2 * ring
+        # Rows of hexagons are 0.866 apart.
+        while next_cell(&rings) and 0.86 * (PITCH * (rings.ring - 1) - 2) <= sqrt(least):
+            nearest_in_patch(self, rings.x, rings.y, region, aim, ties, &least)
         return 0
 
 

@@ -21,7 +21,7 @@ cdef class PathSearch:
     cdef int64_t result_version
     cdef long busy
     cdef Path run(self, int64_t budget)
-    cdef int step_once(self, int64_t budget) except -1
+    cdef int step_once(self, Store grid, int64_t budget) except -1
 
 
 cdef int read_query(Query* query, bint partial, bint adjacent, object max_nodes, object heuristic) except -1

@@ -126,7 +126,8 @@ cdef class PathSearch:
     """A `cell_path` query that runs a few nodes at a time. `grid.start_search` makes one.
 
     An edit between steps starts it afresh. After two such restarts it carries on through edits, so that it
-    ends even if the map changes every frame; its path is then walkable, but may not be the cheapest.
+    ends even if the map changes every frame; its path is then walkable, but may not be the cheapest. If a
+    callback edits the map, the search ends within that step, on the map as it was just after the edit.
     """
 
     def __cinit__(self, Store grid not None):
@@ -179,21 +180,21 @@ cdef class PathSearch:
         claim(self)
         try:
             try:
-                self.step_once(budget)
+                self.step_once(self.grid, budget)
             except MapChanged:  # finish on a copy, since the callbacks may never leave the map alone
-                self.grid = snapshot_of(self.grid)
-                self.step_once(budget)
+                self.step_once(snapshot_of(self.grid), UNLIMITED)
+                self.result_version = self.grid.version
             return self.result
         finally:
             atomic_store(&self.busy, 0)
 
-    cdef int step_once(self, int64_t budget) except -1:
-        cdef Ground ground = self.grid.begin_read(self.size, False)
+    cdef int step_once(self, Store grid, int64_t budget) except -1:
+        cdef Ground ground = grid.begin_read(self.size, False)
         try:
             if self.result is not None and self.result_version == ground.version:
                 return 0
             if self.result is not None or self.router is None or ground is not self.ground:
-                start_afresh(self, ground)
+                start_afresh(self, grid, ground)
             if self.router.search.advance(budget):
                 self.result, self.result_version = path_from(&self.router.search.route), ground.version
         except BaseException:
@@ -202,7 +203,7 @@ cdef class PathSearch:
                 self.router = None
             raise
         finally:
-            end_read(self.grid)
+            end_read(grid)
         return 0
 
 
@@ -212,7 +213,7 @@ cdef int claim(PathSearch search) except -1:
     return 0
 
 
-cdef int start_afresh(PathSearch request, Ground ground) except -1:
+cdef int start_afresh(PathSearch request, Store grid, Ground ground) except -1:
     cdef Callbacks callbacks
     cdef Cell target
     if request.router is not None:
@@ -228,7 +229,7 @@ cdef int start_afresh(PathSearch request, Ground ground) except -1:
         load_tolls(search, request.tolls)
     if request.can_step is not None or request.step_cost is not None:
         callbacks = Callbacks.__new__(Callbacks)
-        callbacks.grid, callbacks.can_step, callbacks.step_cost = request.grid, request.can_step, request.step_cost
+        callbacks.grid, callbacks.can_step, callbacks.step_cost = grid, request.can_step, request.step_cost
         callbacks.prices = request.step_cost is not None
         search.cells.rule = callbacks
     return search.begin(&request.query)

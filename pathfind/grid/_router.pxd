@@ -4,7 +4,7 @@ from libc.stdint cimport int32_t, int64_t
 from pathfind.core._path cimport Cell, Route
 from pathfind.core._read cimport Point
 from pathfind.grid._search cimport Search
-from pathfind.grid._sight cimport TOUCH, floor_of
+from pathfind.grid._sight cimport body_size
 from pathfind.grid._smooth cimport Knot
 from pathfind.grid._terrain cimport Terrain
 
@@ -49,13 +49,6 @@ cdef inline Point to_cells(const Frame* frame, Point point) noexcept nogil:
 
 cdef inline Point to_world(const Frame* frame, Point point) noexcept nogil:
     return Point(frame.origin.x + point.x * frame.cell_size, frame.origin.y + point.y * frame.cell_size)
-
-
-# A body of `radius` cells fits in a block of `body_size` cells a side. Every place where it fits overlaps such
-# a block of open cells, and can reach the block's middle, so searching the blocks misses no gap.
-
-cdef inline int body_size(double radius) noexcept nogil:
-    return max(floor_of(min(2 * radius, 1e6) - 2 * TOUCH) + 1, 1)
 
 
 cdef inline Point block_middle(int size, Cell cell) noexcept nogil:

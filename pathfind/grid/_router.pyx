@@ -1,7 +1,7 @@
 """Router: turns a trip between two points into a cell query, and the cells into a smooth path for a body."""
 
 cimport cython
-from libc.math cimport INFINITY, sqrt
+from libc.math cimport INFINITY
 
 from pathfind.core._memory cimport release, reserve
 from pathfind.core._path cimport (
@@ -10,9 +10,10 @@ from pathfind.core._path cimport (
 from pathfind.grid._aim cimport Aim
 from pathfind.grid._estimate cimport TIGHTEST
 from pathfind.grid._regions cimport add_cell
+from pathfind.grid._rings cimport Rings, next_cell, rings_round
 from pathfind.grid._search cimport Query
-from pathfind.grid._sight cimport body_passes, segment_cost
-from pathfind.grid._smooth cimport pull_string
+from pathfind.grid._sight cimport TOUCH, block_at, body_passes, segment_cost
+from pathfind.grid._smooth cimport distance, pull_string, squared_distance
 from pathfind.grid._steps cimport EAST, NORTH, SOUTH, WEST
 from pathfind.grid._terrain cimport TURN, at, is_open, link_cost
 
@@ -78,22 +79,21 @@ cdef class Router:
         """Move a point to the nearest place where the body fits, if there is one `within` so many cells."""
         if fits(self, point[0], radius):
             return True
-        cdef int width = self.search.terrain.width, height = self.search.terrain.height, ring, x, y
-        cdef int home_x = <int>min(max(point.x, 0.0), width - 1.0), home_y = <int>min(max(point.y, 0.0), height - 1.0)
+        cdef int width = self.search.terrain.width, height = self.search.terrain.height
+        cdef Point home = Point(min(max(point.x, 0.0), width), min(max(point.y, 0.0), height))
+        cdef Cell block = Cell(block_at(self.search.size, home.x), block_at(self.search.size, home.y))
+        cdef Rings rings = rings_round(Cell(min(block.x, width - 1), min(block.y, height - 1)), width, height)
         cdef double least = (within + 2 * INSET) * (within + 2 * INSET), gap
+        cdef double off_map = squared_distance(home, point[0])
         cdef Point best = point[0], spot
-        for ring in range(max(width, height) if within > 0 else 0):
-            if ring > 2 and (ring - 2) * (ring - 2) > least:
+        while within > 0 and next_cell(&rings):
+            if rings.ring > 2 and (rings.ring - 2) * (rings.ring - 2) + off_map > least:
                 break
-            for y in range(max(home_y - ring, 0), min(home_y + ring + 1, height)):
-                x = home_x - ring
-                while x <= home_x + ring:
-                    if is_open(self.search.terrain, x, y):
-                        spot = nearest_spot(self, Cell(x, y), point[0], radius)
-                        gap = (spot.x - point.x) * (spot.x - point.x) + (spot.y - point.y) * (spot.y - point.y)
-                        if gap < least:
-                            best, least = spot, gap
-                    x += 1 if y == home_y - ring or y == home_y + ring else 2 * ring
+            if is_open(self.search.terrain, rings.x, rings.y):
+                spot = nearest_spot(self, Cell(rings.x, rings.y), point[0], radius)
+                gap = squared_distance(spot, point[0])
+                if gap < least * (1 - 1e-9):  # so that rounding does not choose between equals
+                    best, least = spot, gap
         if same_point(best, point[0]):
             return False
         point[0] = best
@@ -102,12 +102,11 @@ cdef class Router:
 
 cdef Cell block_under(Terrain terrain, int size, Point point) noexcept nogil:
     """The cell at which the search has a body that fits at a point. It can go straight to its middle."""
-    cdef double lean = 0.5 * (1 - (size & 1))
-    cdef Cell cell = Cell(floor_of(point.x + lean), floor_of(point.y + lean))
+    cdef Cell cell = Cell(block_at(size, point.x), block_at(size, point.y))
     cdef int x, y
-    if not is_open(terrain, cell.x, cell.y):  # a point on a wall's face
-        for y in range(floor_of(point.y + lean - 2 * TOUCH), floor_of(point.y + lean + 2 * TOUCH) + 1):
-            for x in range(floor_of(point.x + lean - 2 * TOUCH), floor_of(point.x + lean + 2 * TOUCH) + 1):
+    if not is_open(terrain, cell.x, cell.y):  # a point on a wall's face; its own row or column comes first
+        for y in range(block_at(size, point.y + TOUCH), block_at(size, point.y - 3 * TOUCH) - 1, -1):
+            for x in range(block_at(size, point.x + TOUCH), block_at(size, point.x - 3 * TOUCH) - 1, -1):
                 if is_open(terrain, x, y):
                     return Cell(x, y)
     return cell
@@ -158,17 +157,11 @@ cdef Point nearest_spot(Router router, Cell cell, Point point, double radius) no
     cdef Point both = Point(wide.x, tall.y)
     if across and down and body_passes(router.search.source, middle, both, max(radius, INSET)):
         return both
-    if (wide.x - point.x) ** 2 + (wide.y - point.y) ** 2 <= (tall.x - point.x) ** 2 + (tall.y - point.y) ** 2:
-        return wide
-    return tall
+    return wide if squared_distance(wide, point) <= squared_distance(tall, point) else tall
 
 
 cdef inline double clamped(double value, double middle, double leeway) noexcept nogil:
     return min(max(value, middle - leeway), middle + leeway)
-
-
-cdef inline double length_of(Point a, Point b) noexcept nogil:
-    return sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y))
 
 
 cdef double judge_segment(void* router, Point a, Point b) except -1 nogil:
@@ -178,7 +171,7 @@ cdef double judge_segment(void* router, Point a, Point b) except -1 nogil:
 
 
 cdef int nothing_beats_straight(Router router) except -1 nogil:
-    cdef double least = length_of(router.start, router.goal) * router.search.source.least_cost
+    cdef double least = distance(router.start, router.goal) * router.search.source.least_cost
     if router.search.source.links.leaving.count:
         return False
     return judge_segment(<void*>router, router.start, router.goal) <= least * (1 + 1e-9)
@@ -196,11 +189,11 @@ cdef int add_point(Router router, Point point, bint by_link) except -1 nogil:
         route_mark_jump(route, route.count)
     elif route.count:
         last = (<Point*>route.items)[route.count - 1]
-        route.length += length_of(last, world)
+        route.length += distance(last, world)
         if router.search.source.uneven_count:
             route.cost += segment_cost(router.search.source, router.last, point) * router.frame.cell_size
         else:  # so that the cost is exactly the length where cells cost 1
-            route.cost += length_of(last, world) * router.search.source.base_cost
+            route.cost += distance(last, world) * router.search.source.base_cost
     router.last = point
     return route_add_point(route, world.x, world.y)
 
@@ -233,7 +226,7 @@ cdef int follow_cells(Router router) except -1 nogil:
 
 cdef inline int32_t add_knot(Router router, int32_t count, Point point) noexcept nogil:
     cdef const Knot* last = router.knots + count - 1
-    if length_of(last.point, point) <= TOUCH:
+    if distance(last.point, point) <= TOUCH:
         return count
     router.knots[count] = Knot(point, last.paid + segment_cost(router.search.source, last.point, point))
     return count + 1
@@ -294,7 +287,7 @@ cdef int32_t keep_turns(Router router, int32_t first, int32_t count) except -1 n
 
 cdef inline bint is_middle(Router router, Point point) noexcept nogil:
     cdef int size = router.search.size
-    return length_of(point, block_middle(size, block_under(router.search.terrain, size, point))) <= TOUCH
+    return distance(point, block_middle(size, block_under(router.search.terrain, size, point))) <= TOUCH
 
 
 cdef int can_skip(Router router, int32_t a, int32_t b) except -1 nogil:

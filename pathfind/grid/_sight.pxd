@@ -33,6 +33,18 @@ cdef inline int floor_of(double value) noexcept nogil:
     return whole - (value < whole)
 
 
+# A body of `radius` cells fits in a block of `body_size` cells a side. Every place where it fits overlaps such
+# a block of open cells, and can reach the block's middle, so searching the blocks misses no gap.
+
+cdef inline int body_size(double radius) noexcept nogil:
+    return max(floor_of(min(2 * radius, 1e6) - 2 * TOUCH) + 1, 1)
+
+
+cdef inline int block_at(int size, double centre) noexcept nogil:
+    """On one axis, the block whose middle is nearest to a body's centre. Rounding does not settle a tie."""
+    return floor_of(centre + 0.5 * (1 - (size & 1)) + TOUCH)
+
+
 cdef inline bint on_map(Terrain terrain, Point point, double radius) noexcept nogil:
     cdef double low = radius - TOUCH
     return (point.x >= low) & (point.y >= low) & (point.x <= terrain.width - low) & (point.y <= terrain.height - low)

@@ -55,33 +55,46 @@ cdef bint has_thin_wall(Terrain terrain, Py_ssize_t index, int direction) noexce
     )
 
 
+cdef struct Shift:  # a body's move on one axis, from block to block
+    int start, end
+    int before, after  # how many cells a block has before and after the one that it is known by
+
+
+cdef inline Shift shift_of(int size, double start, double end) noexcept nogil:
+    return Shift(block_at(size, start), block_at(size, end), size // 2, (size - 1) // 2)
+
+
 cdef inline bint edge_allows(
-    Terrain terrain, Py_ssize_t index, int direction, double start, double end, int edge, bint solid
+    Terrain terrain, Py_ssize_t index, int direction, const Shift* shift, int edge, bint solid
 ) noexcept nogil:
     """Whether a move may pass the edge to the east or south of a cell. `edge` is where it lies on that axis."""
     cdef Py_ssize_t beyond = index + terrain.offsets[direction]
-    if not (terrain.flags[index] | terrain.flags[beyond]) & GATED:
+    cdef int flags = terrain.flags[index] | terrain.flags[beyond]
+    if flags & (GATED | WALL) != GATED:
         return True
-    if start < edge <= end:
+    cdef int low = min(shift.start, shift.end), high = max(shift.start, shift.end)
+    if low == high or not low - shift.before < edge <= high + shift.after:
+        return not (solid and has_thin_wall(terrain, index, direction))
+    if shift.start < shift.end:
         return sides_allow(terrain, index, direction)
-    if end < edge <= start:
-        return sides_allow(terrain, beyond, direction ^ 2)
-    return not (solid and has_thin_wall(terrain, index, direction))
+    return sides_allow(terrain, beyond, direction ^ 2)
 
 
 cdef bint passages_allow(Terrain terrain, Point a, Point b, double radius) noexcept nogil:
-    """For a move on the map: the centre crosses no edge the wrong way, and the body overlaps no thin wall."""
+    """For a move on the map: no cell of the body's block crosses an edge the wrong way, and the body overlaps
+    no thin wall. This is the rule that searches follow, and it lets a body sway about its block's middle."""
     cdef bint solid = radius >= 2 * TOUCH
-    cdef Sweep sweep = sweep_of(a, b, radius if solid else 2 * TOUCH)
+    cdef Sweep sweep = sweep_of(a, b, radius if solid else 3 * TOUCH)
+    cdef Shift across = shift_of(body_size(radius), a.x, b.x), down = shift_of(body_size(radius), a.y, b.y)
     cdef Cell span, above = Cell(0, -1)
     cdef int x, y
     for y in range(sweep.box.y0, sweep.box.y1 + 1):
         span = span_of(&sweep, y)
         for x in range(span.x, span.y):
-            if not edge_allows(terrain, at(terrain, x, y), EAST, a.x, b.x, x + 1, solid):
+            if not edge_allows(terrain, at(terrain, x, y), EAST, &across, x + 1, solid):
                 return False
         for x in range(max(span.x, above.x), min(span.y, above.y) + 1):
-            if not edge_allows(terrain, at(terrain, x, y - 1), SOUTH, a.y, b.y, y, solid):
+            if not edge_allows(terrain, at(terrain, x, y - 1), SOUTH, &down, y, solid):
                 return False
         above = span
     return True

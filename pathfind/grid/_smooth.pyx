@@ -1,6 +1,6 @@
 """String pulling: drops the points of a path that a straight line can skip at no more cost."""
 
-from libc.math cimport INFINITY, sqrt
+from libc.math cimport INFINITY
 
 from pathfind.core._memory cimport allocate_zeroed, out_of_memory, release
 from pathfind.core._path cimport Path
@@ -13,10 +13,6 @@ cdef struct String:
     const Knot* knots
     Judge judge
     void* context
-
-
-cdef inline double distance(Point a, Point b) noexcept nogil:
-    return sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y))
 
 
 cdef inline double shortcut(const String* string, int32_t a, int32_t b) except -1 nogil:
@@ -59,6 +55,11 @@ cdef int32_t tightened(const String* string, int32_t before, int32_t bend, int32
     return bend
 
 
+cdef int bend_is_needless(const String* string, int32_t before, int32_t bend, int32_t after) except -1 nogil:
+    cdef double direct = shortcut(string, before, after)
+    return direct < INFINITY and direct * (1 - 1e-11) <= shortcut(string, before, bend) + shortcut(string, bend, after)
+
+
 cdef Py_ssize_t pull_string(
     const Knot* knots, int32_t count, Judge judge, void* context, int32_t* kept
 ) except -1 nogil:
@@ -69,10 +70,7 @@ cdef Py_ssize_t pull_string(
     kept[0] = 0
     while kept[size - 1] < count - 1:
         knot = farthest(&string, kept[size - 1], count - 1)
-        while size > 1 and shortcut(&string, kept[size - 2], knot) < INFINITY and (
-            shortcut(&string, kept[size - 2], knot) * (1 - 1e-11)
-            <= shortcut(&string, kept[size - 2], kept[size - 1]) + shortcut(&string, kept[size - 1], knot)
-        ):
+        while size > 1 and bend_is_needless(&string, kept[size - 2], kept[size - 1], knot):
             size -= 1
         if size > 1:
             kept[size - 1] = tightened(&string, kept[size - 2], kept[size - 1], knot)

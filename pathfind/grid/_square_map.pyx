@@ -1,14 +1,14 @@
 """SquareMap: the queries in world units, which need square cells."""
 
-from libc.math cimport sqrt
 from libc.stdint cimport uint8_t
 
 from pathfind.core._path cimport Route, path_from
 from pathfind.core._read cimport Point, read_amount, read_point, read_whole
 from pathfind.grid._batch cimport Batch
-from pathfind.grid._router cimport Router, Trip, body_size, to_cells, to_world
+from pathfind.grid._router cimport Router, Trip, to_cells, to_world
 from pathfind.grid._search cimport UNLIMITED
-from pathfind.grid._sight cimport Contact, cast_ray, line_is_clear, on_map, passages_allow
+from pathfind.grid._sight cimport Contact, body_size, cast_ray, line_is_clear, on_map, passages_allow
+from pathfind.grid._smooth cimport distance
 from pathfind.grid._store cimport Store, begin_look, borrow, end_read, hand_back, refuse_blank
 from pathfind.grid._terrain cimport OPAQUE, WALL, Terrain
 
@@ -144,10 +144,9 @@ cdef class SquareMap(CellMap):
         if not hit:
             return None
         cdef Point point = to_world(&self.frame, contact.point) if contact.share else start
-        cdef double dx = point.x - start.x, dy = point.y - start.y
         return tuple.__new__(Hit, (
             (point.x, point.y), (contact.cell.x, contact.cell.y), (contact.normal.x, contact.normal.y),
-            sqrt(dx * dx + dy * dy),
+            distance(start, point),
         ))
 
 

@@ -34,6 +34,7 @@ cdef class Store:
 
 
 cdef int refuse_blank(Store store) except -1
+cdef double read_limit(object value, str name) except -1
 
 
 cdef inline Terrain begin_look(Store store):

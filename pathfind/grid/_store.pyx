@@ -3,16 +3,15 @@
 from libc.math cimport INFINITY, floor
 
 from pathfind.core._lock cimport downgrade, lock_write, unlock_write
-from pathfind.core._memory cimport release
 from pathfind.core._read cimport read_number
 from pathfind.grid._aim cimport Aim, squared_gap
 from pathfind.grid._ground cimport new_ground
 from pathfind.grid._landmarks cimport restore_landmarks
-from pathfind.grid._regions cimport CellList, keep_nearest
+from pathfind.grid._rings cimport Rings, next_cell, rings_round
 from pathfind.grid._steps cimport Tiling, cuts_corners
 from pathfind.grid._terrain cimport (
-    BLOCKED, COVERED, LINK_END, MURKY, OPAQUE, SEE_THROUGH, SHADED, WALL, Link, at, is_open, link_cost,
-    new_terrain, step_cost,
+    BLOCKED, COVERED, LINK_END, MURKY, OPAQUE, SEE_THROUGH, SHADED, WALL, Link, at, link_cost, new_terrain,
+    step_cost,
 )
 
 import numpy as np
@@ -29,6 +28,14 @@ cdef enum:
 
 cdef int refuse_blank(Store store) except -1:
     raise StateError(f"This {type(store).__name__} has no cells: its __init__ must call the base class's.")
+
+
+cdef double read_limit(object value, str name) except -1:
+    """A number from 0 up, where None means no limit."""
+    cdef double limit = INFINITY if value is None else read_number(value, name)
+    if limit < 0:
+        raise InvalidValueError(f"{name} must be 0 or more, not {limit}.")
+    return limit
 
 
 cdef object cells_of(Terrain terrain, plane):
@@ -259,28 +266,19 @@ cdef class Store:
         """The open cell nearest to a cell in a straight line, or None if none is within `max_radius` cells."""
         cdef Cell home
         read_cell(self, cell, "cell", &home)
-        cdef double radius = INFINITY if max_radius is None else read_number(max_radius, "max_radius")
-        if radius < 0:
-            raise InvalidValueError(f"max_radius must be 0 or more, not {radius}.")
+        cdef double radius = read_limit(max_radius, "max_radius"), least = radius * radius + 2e-9, gap
         cdef Aim aim = Aim(home.x, home.y, False, 0)
-        cdef CellList ties = CellList(NULL, 0, 0)
-        cdef double least = radius * radius
-        cdef int ring, x, y
+        cdef Cell best = Cell(-1, -1)
+        cdef Rings rings = rings_round(home, self.columns, self.rows)
         cdef Terrain terrain = begin_look(self)
-        try:
-            for ring in range(max(self.columns, self.rows) if terrain.open_count else 0):
-                if 0.7 * (ring - 1) * (ring - 1) > least and ring:  # rows of hexagons are 0.866 apart
-                    break
-                for y in range(max(home.y - ring, 0), min(home.y + ring + 1, self.rows)):
-                    x = home.x - ring
-                    while x <= home.x + ring:
-                        if is_open(terrain, x, y):
-                            keep_nearest(&ties, &least, squared_gap(terrain, &aim, x, y), x, y)
-                        x += 1 if y == home.y - ring or y == home.y + ring else 2 * ring
-            return (ties.items[0].x, ties.items[0].y) if ties.count else None
-        finally:
-            end_read(self)
-            release(ties.items)
+        # Rows of hexagons are 0.866 apart.
+        while terrain.open_count and next_cell(&rings) and 0.7 * rings.ring * (rings.ring - 1) <= least:
+            if not terrain.flags[at(terrain, rings.x, rings.y)] & WALL:
+                gap = squared_gap(terrain, &aim, rings.x, rings.y)
+                if gap < least - 1e-9:
+                    best, least = Cell(rings.x, rings.y), gap
+        end_read(self)
+        return None if best.x < 0 else (best.x, best.y)
 
     def __reduce__(self):
         return reduce_to(self, state=self.__getstate__())

@@ -6,9 +6,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..core._read import as_point, read_amount, read_whole
+from ..core._read import read_amount, read_whole
 from ..core.errors import InvalidValueError
-from ..core.types import Pair
+from ..core.types import Cell, Pair
 from ._cell_map import CellMap
 from .costs import check_size, read_table
 from .links import Link
@@ -54,16 +54,16 @@ class BaseGrid(CellMap):
         A path lists the places where it takes one in `path.jumps`.
         """
         cost, two_way = read_amount(cost, "cost"), bool(two_way)
-        return Link(self, *self._link(start, end, cost, two_way, True), cost, two_way)
+        return Link(self, *self._add_link(start, end, cost, two_way), cost, two_way)
 
     def remove_link(self, start: Pair, end: Pair) -> None:
         """Remove every link between two cells, in both directions."""
-        for cell in (start, end):
-            self.cell_center(cell)  # refuses what is not a cell of this grid
-        ends = {as_point(start, "start"), as_point(end, "end")}
-        for first, second, cost in self.links:
-            if {first, second} == ends:
-                self._link(first, second, cost, False, False)
+        ends = self._remove_link(start, end)
+        vars(self).setdefault("_removals", {})[min(ends), max(ends)] = self._times_removed(*ends) + 1
+
+    def _times_removed(self, *ends: Cell) -> int:
+        """How often `remove_link` was called on two cells. It tells a Link that is gone from a newer one."""
+        return int(vars(self).get("_removals", {}).get((min(ends), max(ends)), 0))
 
     def _repr_png_(self) -> bytes | None:
         from ..draw.picture import notebook_png  # drawing is loaded only when a notebook asks

@@ -1,18 +1,23 @@
 """Links: teleporters and stairs, for grids of either kind."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..core.saving import reduce_to
 from ..core.types import Cell
-from ._cell_map import CellMap
+
+if TYPE_CHECKING:
+    from .base import BaseGrid
 
 
 class Link:
     """A jump from `start` to `end` for `cost`, and back if `two_way`. `grid.add_link` makes one."""
 
-    def __init__(self, grid: CellMap, start: Cell, end: Cell, cost: float, two_way: bool) -> None:
-        self._grid: CellMap | None = grid
+    _times_removed = 0
+
+    def __init__(self, grid: "BaseGrid", start: Cell, end: Cell, cost: float, two_way: bool) -> None:
+        self._grid: BaseGrid | None = grid
         self._jump = (start, end, cost, two_way)
+        self._times_removed = grid._times_removed(start, end)
 
     @property
     def start(self) -> Cell:
@@ -33,8 +38,8 @@ class Link:
     def remove(self) -> None:
         """Take it off the grid. A second call does nothing."""
         grid, self._grid = self._grid, None
-        if grid is not None:
-            grid._link(*self._jump, False)
+        if grid is not None and self._times_removed == grid._times_removed(self.start, self.end):
+            grid._remove_link(*self._jump)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return reduce_to(self, state=vars(self))

@@ -140,7 +140,7 @@ def _polygon(corners: NDArray[np.float64], margin: float, size: tuple[int, int])
         mask[mask] = depths > -margin + TOUCH
         if not mask.any() and x0 >= 0 and y0 >= 0 and x1 <= size[0] and y1 <= size[1]:
             return _middle_cell(corners, Footprint(left, top, box))
-    if not mask.any() and (x0 == x1 or y0 == y1):  # it lies along the lines between cells
+    if not mask.any() and min(x1 - x0, y1 - y0) <= 4 * TOUCH:  # it lies along the lines between cells
         mask = box
     return Footprint(left, top, mask)
 

@@ -19,6 +19,7 @@ from .grid import Grid
 from .sides import closed_sides
 
 MOST_CODE = 2**53
+BLOCK = 32  # cells a side
 
 
 @dataclass(frozen=True)
@@ -169,10 +170,13 @@ class TileMap:
         return int(self._codes[self._layer(layer)][self._window(cell)].item())
 
     def set(self, cell: Pair, code: int, *, layer: object = None) -> None:
-        """Change a cell's code on a layer, by default the main one."""
+        """Change a cell's code on a layer, by default the main one. A new gate starts shut."""
         codes, window = self._codes[self._layer(layer)], self._window(cell)
         with self._lock:
-            codes[window] = self._known(code)
+            old, new = codes[window].item(), self._known(code)
+            codes[window] = new
+            if self._swaps_gate(old, new):
+                self._opened[window] = False
             self._repaint(window, np.ones((1, 1), bool))
 
     def replace(self, old: int, new: int, *, layer: object = None) -> None:
@@ -183,6 +187,8 @@ class TileMap:
             for codes in self._codes.values() if layer is None else [self._codes[self._layer(layer)]]:
                 chosen |= codes == old
                 codes[codes == old] = new
+            if self._swaps_gate(old, new):
+                self._opened[chosen] = False
             self._repaint_scattered(chosen)
 
     def set_gate(self, cell: Pair, is_open: bool = True) -> None:
@@ -221,10 +227,27 @@ class TileMap:
             rules.tile(number)
         return number
 
+    def _swaps_gate(self, old: int, new: int) -> bool:
+        """Whether a change of code puts up or takes down a gate, for some live grid."""
+        tiles = (
+            rules.tiles.get(code, rules.default)
+            for rules in list(self._grids.values())
+            for code in (old, new)
+        )
+        return old != new and any(tile is not None and tile.gate for tile in tiles)
+
     def _repaint_scattered(self, chosen: NDArray[np.bool_]) -> None:
-        rows, columns = np.nonzero(chosen)
-        if len(rows):
-            window = slice(rows.min(), rows.max() + 1), slice(columns.min(), columns.max() + 1)
+        """Repaint block by block where few hold a chosen cell, so that the map between them costs nothing."""
+        rows, columns = np.divmod(np.flatnonzero(chosen), self.width)
+        if not len(rows):
+            return
+        held = np.zeros((self.height // BLOCK + 1, self.width // BLOCK + 1), bool)
+        held[rows // BLOCK, columns // BLOCK] = True
+        windows: list[Window] = [(slice(rows.min(), rows.max() + 1), slice(columns.min(), columns.max() + 1))]
+        if 4 * BLOCK**2 * held.sum() < chosen[windows[0]].size:
+            corners = (np.argwhere(held) * BLOCK).tolist()
+            windows = [(slice(y, y + BLOCK), slice(x, x + BLOCK)) for y, x in corners]
+        for window in windows:
             self._repaint(window, chosen[window])
 
     def _repaint(self, window: Window, chosen: NDArray[np.bool_]) -> None:

@@ -292,3 +292,48 @@ def test_every_scenario_has_its_published_length(file):
         np.testing.assert_allclose(costs, chosen[:, 4], atol=0.011)
         if chosen is rows and grid.width < 1000:
             grid.prepare()
+
+
+def test_an_old_link_handle_leaves_a_newer_link_alone():
+    grid = pf.Grid.empty(9, 1)
+    old = grid.add_link((0, 0), (8, 0))
+    grid.add_link((8, 0), (0, 0), cost=2, two_way=False)
+    grid.remove_link((8, 0), (0, 0))
+    assert not grid.links
+    new = grid.add_link((0, 0), (8, 0))
+    old.remove()
+    assert grid.step_cost((0, 0), (8, 0)) == 1
+    new.remove()
+    assert not grid.links
+
+
+def test_a_stepped_search_still_notices_edits_after_its_callback_made_one():
+    grid = pf.Grid.empty(9, 2)
+    search = grid.start_search((0, 0), (8, 0), can_step=lambda a, b: grid.set_cost((0, 1), 2) or True)
+    search.step(2)
+    grid.fill((6, 0, 1, 2), 0)
+    assert not search.done
+    assert search.step().status == "unreachable"
+
+
+def test_fleeing_from_a_limited_field_never_leads_back():
+    away = pf.Grid.empty(30, 1).distance_field((0, 0), max_cost=5).flee()
+    assert [away.next_cell((x, 0)) for x in (1, 4, 6, 20)] == [(2, 0), (5, 0), None, None]
+
+
+@pytest.mark.parametrize("start", [(1.1, 1.0001), (1.9, 1.001), (1, 1.5), (1.5, 1), (1, 1), (1.5, 1.5)])
+def test_a_fields_direction_squeezes_between_walls_without_entering_one(start):
+    grid = pf.Grid.from_text([".#", "#."], diagonal="always")
+    field, point = grid.distance_field((0, 0)), np.array(start, float)
+    for _ in range(200):
+        point += np.multiply(field.direction(point), 0.013)
+        assert not grid.is_blocked(grid.cell_at(point))
+    assert grid.cell_at(point) == (0, 0)
+
+
+def test_no_single_edit_of_a_map_of_unequal_costs_touches_all_of_it():
+    grid = pf.Grid(np.random.default_rng(0).uniform(1, 2, (20, 20)))
+    for i, cell in enumerate(np.ndindex(20, 20)):
+        before = grid.version
+        grid.set_cost(cell, 3 + i)
+        assert grid.version == before + 1  # a pass over the whole map would count as well

@@ -126,3 +126,9 @@ def test_only_static_pymunk_shapes_are_walls():
     grid = pf.Grid.empty(7, 4)
     grid.set_walls(space.shapes)
     assert str(grid).split() == [".#..##.", "....##.", ".......", "###...."]
+
+
+def test_a_thin_wall_along_a_line_of_the_grid_survives_rounding():
+    grid = pf.Grid.empty(8, 8)
+    grid.add_obstacle([(3, 0), (3 + 4e-16, 8), (3, 8)])
+    assert not grid.connected((0, 0), (7, 0))

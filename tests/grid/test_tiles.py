@@ -3,6 +3,7 @@
 import copy
 import pickle
 
+import numpy as np
 import pytest
 
 import pathfind as pf
@@ -68,3 +69,30 @@ def test_a_copied_map_drives_its_copied_grids(clone):
     twin_grid, twin = clone((grid, tiles))
     twin.set_gate((0, 0))
     assert (str(twin_grid), str(grid)) == ("..", "#.")
+
+
+def test_a_new_gate_starts_shut_and_a_new_floor_leaves_it_open():
+    tiles = pf.TileMap([[[0, 0]], [[0, 2]]])
+    grid = tiles.grid({0: pf.Tile(), 1: 5, 2: pf.Tile(gate=True)})
+    tiles.set_gate((1, 0))
+    tiles.set((1, 0), 1, layer=0)
+    tiles.set((1, 0), 2, layer=1)
+    assert not grid.is_blocked((1, 0))
+    tiles.set((1, 0), 0, layer=1)
+    tiles.set((1, 0), 2, layer=1)
+    assert grid.is_blocked((1, 0))
+    tiles.set_gates(2)
+    tiles.replace(2, 0)
+    tiles.replace(1, 2)
+    assert grid.is_blocked((1, 0))
+
+
+def test_gates_far_apart_open_together():
+    codes = np.zeros((200, 300), int)
+    codes[[0, 31, 32, 199], [0, 63, 64, 299]] = 2
+    tiles = pf.TileMap(codes)
+    grid = tiles.grid({0: 1, 2: pf.Tile(3, gate=True)})
+    tiles.set_gates(2)
+    assert (grid.costs == 1 + codes).all()
+    tiles.set_gates(2, False)
+    assert (grid.costs == (codes == 0)).all()
