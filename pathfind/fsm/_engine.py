@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from ..core._read import read_number
 from ..core.errors import StateError
 from ._faults import MOST_INSTANT_STEPS, TRAIL, endless_loop, keep_first
-from ._nodes import Edge, Node, endings
+from ._nodes import TIME_UP, Edge, Node, endings
 from ._ticks import NEVER, to_seconds, to_ticks
 from .states import Callback, Name, Pattern
 
@@ -360,6 +360,8 @@ class Engine:
     def _plan(self) -> tuple[float, bool]:
         """When the next timer runs out, and whether the machine needs every update until then."""
         node = self._node
+        if TIME_UP in node.hops and self._length is not None:
+            return self._entered + self._length, False
         alarm, watches = NEVER, node.watches
         for each in node.timed:
             entered, length = self._timer(each.depth)

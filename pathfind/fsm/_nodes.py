@@ -1,7 +1,7 @@
 """A chart's states, checked and linked, with all that they inherit worked out ahead of time."""
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ..core.errors import InvalidValueError, unknown_name
 from ._ticks import to_ticks
@@ -9,6 +9,8 @@ from .states import Callback, Duration, Go, Name, Pattern, State, label_of
 
 if TYPE_CHECKING:
     from .chart import Chart
+
+TIME_UP: Any = object()
 
 
 def length_of(duration: Duration) -> int | Callback | None:
@@ -97,7 +99,7 @@ class Node:
         self.timed = tuple(node for node in self.path if node.state.then)
 
         self.events: dict[object, tuple[Edge, ...]] = {}
-        self.hops: dict[object, Edge] = {}
+        self.hops: dict[object, Edge] = {}  # by event, by the target of a jump, or by TIME_UP
         self.conditions: tuple[tuple[Edge, ...], ...] = ()
         self.watches = False  # needs attention at every update
         self.routes: dict[tuple[tuple[Go, ...], Node | None], tuple[Edge, ...]] = {}
@@ -122,6 +124,14 @@ class Node:
         self.conditions = tuple(self.edges(state.when) for state in states if state.when)
         self.watches = bool(self.conditions or self.updates)
 
+    def link_timer(self) -> None:
+        """Make a hop of a timer that leads one way, where no condition or update could come first."""
+        then = self.state.then
+        if self.timed == (self,) and not self.watches and not isinstance(then, Pattern):
+            way = self.edges(then, self)[0]
+            if way.guard is None and way.is_hop() and not way.leaf.conditions:
+                self.hops[TIME_UP] = way
+
     def edges(self, route: tuple[Go, ...], ending: "Node | None" = None) -> tuple[Edge, ...]:
         if (route, ending) not in self.routes:
             nodes = self.chart._nodes
@@ -132,7 +142,9 @@ class Node:
 
     def jump(self, target: "Node") -> Edge:
         if target not in self.jumps:
-            self.jumps[target] = Edge(self, target, Go())
+            edge = self.jumps[target] = Edge(self, target, Go())
+            if edge.is_hop() and not self.final:
+                self.hops[target] = edge
         return self.jumps[target]
 
 

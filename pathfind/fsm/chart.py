@@ -54,6 +54,8 @@ class Chart:
         self._fallback = None if fallback is None else self._find(fallback)
         for node in root.walk():
             node.link(root)
+        for node in root.walk():
+            node.link_timer()
         self._root = root
 
     @property

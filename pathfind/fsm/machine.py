@@ -1,6 +1,7 @@
 """Machine: one owner's place in a chart."""
 
 from collections.abc import Mapping
+from enum import Enum
 from reprlib import repr as brief
 from typing import TYPE_CHECKING, Any, Self
 
@@ -9,6 +10,7 @@ from ..core.errors import InvalidTypeError, InvalidValueError, StateError, unkno
 from ..core.saving import reduce_to
 from ._engine import NO_EXTRAS, Engine
 from ._faults import MOST_TIMERS, keep_first, saved_while_running, too_many_timers
+from ._nodes import TIME_UP
 from ._snapshots import put, save, take
 from ._ticks import to_seconds, to_ticks
 from .states import Callback, EventName, Name, read_event, read_items, read_name
@@ -16,6 +18,8 @@ from .turn import Turn
 
 if TYPE_CHECKING:
     from .chart import Chart
+
+NAME_TYPES = str, Enum
 
 
 class Machine(Engine):
@@ -178,7 +182,7 @@ class Machine(Engine):
                 if self._extras is not NO_EXTRAS:
                     self._announce(source.name, leaf.name)
             if self._queue is not None:
-                self._settle(False)
+                self._settle(event is TIME_UP)
         finally:
             if self._queue is None and self._error is None and self._ticket is None and self._stack is None:
                 self._busy = False
@@ -192,6 +196,12 @@ class Machine(Engine):
         Going to an active state leaves it and enters it anew. `duration` replaces the state's own.
         A finished machine stays finished.
         """
+        if duration is None and self._running and not self._busy:
+            source = self._node
+            target: Any = source.chart._nodes.get(name) if isinstance(name, NAME_TYPES) else None
+            if target in source.hops:
+                Machine.send(self, target)
+                return
         self._check_started()
         length = None if duration is None else to_ticks(duration, "duration")
         self._request(Engine._jump, self.chart._resolve(name), length)
@@ -217,7 +227,7 @@ class Machine(Engine):
             self._now = end if alarm > end else int(alarm)
             if alarm <= end or watches:
                 try:
-                    self._request(Engine._tick)
+                    self._wake()
                 except Exception as error:
                     failure = keep_first(failure, error)
             if alarm > end or not self._running or self._ticket or self._stack is not None:
@@ -284,6 +294,15 @@ class Machine(Engine):
             return "<Machine, not started>"
         where = "/".join(node.label for node in self._node.path)
         return f"<Machine finished in {where}>" if self.finished else f"<Machine in {where}, {self.time:g} s>"
+
+    def _wake(self) -> None:
+        """Run the updates, conditions and timers that are due at the present time."""
+        length = self._length
+        hops = TIME_UP in self._node.hops and self._running and not self._busy
+        if hops and length is not None and self._entered + length <= self._clock():
+            Machine.send(self, TIME_UP)
+        else:
+            self._request(Engine._tick)
 
     def _check_can_start(self) -> None:
         if not self._node.path:

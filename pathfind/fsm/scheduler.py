@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 from ..core.errors import InvalidTypeError, StateError
 from ..core.saving import reduce_to
-from ._engine import Engine
 from ._faults import MOST_TIMERS, keep_first, saved_while_running, too_many_timers
 from ._ticks import NEVER, to_ticks
 from .machine import Machine
@@ -79,7 +78,7 @@ class Scheduler:
         try:
             for machine in self._due(end):
                 try:
-                    machine._request(Engine._tick)
+                    machine._wake()
                 except Exception as error:
                     failure = keep_first(failure, error)
         finally:

@@ -52,13 +52,17 @@ def charts(draw):
 
 @given(
     charts(),
-    st.lists(st.sampled_from(["x", "y", "copy", "move", 0, 1 / 60, 0.3, 2.5]), min_size=10, max_size=40),
+    st.lists(
+        st.sampled_from(["x", "y", *"abc", "copy", "move", 0, 1 / 60, 0.3, 2.5]), min_size=10, max_size=40
+    ),
 )
 def test_every_way_of_running_a_machine_agrees(chart, script):
     scheduler = Scheduler()
     scheduler.update(7)
     no_short_cuts = chart.extend()
     for node in no_short_cuts._root.walk():
+        for target in no_short_cuts._root.walk():
+            node.jump(target)
         node.hops.clear()
     plain, general, scheduled = (each.start([], scales={"slow": 2}) for each in (chart, no_short_cuts, chart))
     scheduler.add(scheduled)
@@ -70,6 +74,9 @@ def test_every_way_of_running_a_machine_agrees(chart, script):
             scheduler.remove(scheduled)
             scheduler.update(1)
             scheduler.add(scheduled)
+        elif step in list(NAMES):
+            for each in plain, general, scheduled:
+                each.go(step)
         elif isinstance(step, str):
             assert plain.send(step) == general.send(step) == scheduled.send(step)
         else:
