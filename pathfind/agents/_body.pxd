@@ -48,6 +48,7 @@ cdef struct Body:
     float repath_least, repath_most, repath_tolerance, waypoint_radius
     int stop_index  # into the points of `follow`
     Flag smooth, partial, loop
+    signed char tries  # left, to get back to its post once it is at rest
 
     # The plan
     Point origin  # where it stood when it last set out without a route
@@ -81,7 +82,6 @@ cdef struct Body:
     int era
     int company  # the most who have headed for its goal together
     int waiting  # how many deep it stands behind one who has reached the same goal, or 0
-    signed char tries  # left, to get back to its post
     Flag astray, insists, retreats, veers_back
     Flag gave_up  # has found no gap in the throng
     Flag hemmed  # has come as near to its goal as those who stand there allow

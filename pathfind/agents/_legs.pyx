@@ -28,6 +28,23 @@ cdef int make_room(Mover mover, Point spot, double distance) except -1:
     return 0
 
 
+cdef int turn_into_gap(Mover mover, Point step, double unspent) except -1:
+    """A gap that only just fits would be slid past within one step. Go back to it, and `unspent` into it."""
+    cdef Body* body = &mover.body
+    cdef Point slid = along(step, body.wall, -dot(step, body.wall))
+    cdef Point spot = along(body.position, body.wall, 1.01 * norm(slid)), mouth
+    cdef double radius = max(body.radius, mover.ground.skin), depth
+    if unspent <= 0 or not mover.ground.place(&spot, radius):
+        return 0
+    depth = dot(minus(spot, body.position), body.wall)
+    mouth = along(spot, body.wall, -depth)
+    if depth > norm(slid) and -dot(slid, slid) <= dot(minus(mouth, body.position), slid) <= 0:
+        spot = along(mouth, body.wall, min(depth, unspent))
+        if mover.ground.clear(body.position, mouth, radius) and mover.ground.clear(mouth, spot, radius):
+            body.position = spot
+    return 0
+
+
 @cython.final
 cdef class Legs:
     def __cinit__(self):
@@ -150,6 +167,8 @@ cdef class Legs:
             step = take_step(body, mover.ground, times(wish, 1 / steps), fences, 0, dt)
             if same(step, point(0, 0)):
                 break
+            if body.scraped:
+                turn_into_gap(mover, step, dot(wish, body.wall) / steps - dot(step, body.wall))
         body.velocity = times(minus(body.position, start), 1 / dt)
         return 0
 

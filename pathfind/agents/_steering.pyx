@@ -164,7 +164,7 @@ cdef inline int review(Legs legs, Mover mover, double dt) except -1:
     elif squared_gap(body.position, body.aim) < near * near:
         body.position = body.aim
         progress = legs.turn(mover)
-    elif body.balked > PATIENCE:
+    elif body.balked > PATIENCE * (1 + min(body.era, 5)):  # a jam of two files takes long to clear
         progress = BALKED
     elif body.scraped:
         body.doubtful = True

@@ -158,6 +158,15 @@ def test_a_crowd_crosses_a_cave(seed, radius):
     assert not any(in_wall(grid, place, radius) for place in frames.reshape(-1, 2)[::7])
 
 
+@pytest.mark.parametrize("seed", [7, 52])
+def test_nobody_gives_up_in_a_jam_that_is_clearing(seed):
+    grid, places = cave(30, seed)
+    world = pf.World(grid, seed=seed)
+    for start, goal in zip(places[:150], places[::-1], strict=False):
+        world.add_agent(start, speed=1.5, radius=0.4, avoid=True).navigate_to(goal)
+    assert run(world, lambda: all_arrived(world), 600, dt=1)[0] <= 600
+
+
 def test_groups_choose_whom_to_avoid():
     def swerves(**options):
         world = pf.World()

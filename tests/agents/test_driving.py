@@ -104,6 +104,19 @@ def test_a_driven_body_comes_out_of_a_door_that_shuts_on_it(as_mesh):
     assert hero.position == pytest.approx((3.6, 0.5))
 
 
+@pytest.mark.parametrize("kind", ["grid", "mesh"])
+@pytest.mark.parametrize("dt", [1 / 144, 1 / 30, 1])
+@pytest.mark.parametrize("turned", [False, True])
+def test_a_driven_body_slips_into_a_door_that_it_only_just_fits(kind, dt, turned):
+    walls = np.zeros((6, 6), bool)
+    walls[[0, 1, 3, 4, 5], 3] = True
+    world = pf.World(level(walls.T if turned else walls, kind, 32)[0])
+    hero = world.add_agent((17, 75) if turned else (75, 17), speed=200, radius=16)
+    hero.drive((200, 200))
+    play(world, 3, dt)
+    assert hero.position == pytest.approx((176, 176))
+
+
 def test_a_driven_body_in_a_crowd_neither_swerves_nor_walks_through_others():
     world = pf.World()
     hero, post = (
@@ -138,3 +151,9 @@ def test_accelerating_bodies_do_not_catch_on_rounded_corners(radius, dt):
         agent.navigate_to(goal)
     play(world, 20, dt)
     assert max(dist(agent.position, agent.target) for agent in world.agents) < 1e-6
+
+
+def test_what_counts_as_nearby_on_polygons_is_a_share_of_the_whole_map():
+    walls = np.random.default_rng(1).random((30, 40)) < 0.1
+    walls[[0, -1]] = walls[:, [0, -1]] = False
+    assert pf.World(level(walls, "polygons", 1)[0])._ground.unit == pytest.approx(0.5)
