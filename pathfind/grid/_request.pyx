@@ -121,7 +121,6 @@ cdef PathSearch new_path_search(
 
 
 @cython.final
-@cython.no_gc_clear
 cdef class PathSearch:
     """A `cell_path` query that runs a few nodes at a time. `grid.start_search` makes one.
 
@@ -136,9 +135,10 @@ cdef class PathSearch:
     def __init__(self, grid):
         raise InvalidTypeError("Use grid.start_search(start, goal) to make a PathSearch.")
 
-    def __dealloc__(self):
+    def __del__(self):  # not __dealloc__, by when the collector may have emptied the ground and the router
         if self.router is not None:
             self.ground.give(self.router)
+            self.router = None
 
     def step(self, nodes=1000):
         """Expand about `nodes` nodes. Returns the Path once it is known, and None until then.
