@@ -164,10 +164,14 @@ cdef class CellMap(Editor):
             if tolls:
                 load_tolls(router.search, tolls)
             router.search.spread(cell, most)
-            return {
-                (cell.x, cell.y): router.search.cells.visits[at(self.terrain, cell.x, cell.y)].cost
-                for cell in router.search.cells.listed.items[:router.search.cells.listed.count]
-            }
+            end_read(self)  # so many tuples can set off a collection, whose finalisers may edit this grid
+            try:
+                return {
+                    (cell.x, cell.y): router.search.cells.visits[at(self.terrain, cell.x, cell.y)].cost
+                    for cell in router.search.cells.listed.items[:router.search.cells.listed.count]
+                }
+            finally:
+                begin_look(self)
         finally:
             hand_back(self, router)
 

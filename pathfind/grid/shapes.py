@@ -136,8 +136,10 @@ def _polygon(corners: NDArray[np.float64], margin: float, size: tuple[int, int])
     mask = _centers_inside(corners, box.shape)
     draw_outline(mask.view(np.uint8), corners, growth)
     if margin < 0 and mask.any():
-        depths = _depths(corners, mask)
-        mask[mask] = depths > -margin + TOUCH
+        rim = np.zeros_like(mask)  # only cells near the outline can be lost
+        draw_outline(rim.view(np.uint8), corners, -margin)
+        rim &= mask
+        mask[rim] = _depths(corners, rim) > -margin + TOUCH
         if not mask.any() and x0 >= 0 and y0 >= 0 and x1 <= size[0] and y1 <= size[1]:
             return _middle_cell(corners, Footprint(left, top, box))
     if not mask.any() and min(x1 - x0, y1 - y0) <= 4 * TOUCH:  # it lies along the lines between cells
