@@ -38,6 +38,11 @@ cdef inline Point outwards(Point inward, Point onward) noexcept:
     return minus(times(inward, 1 / norm(inward)), times(onward, 1 / norm(onward)))
 
 
+cdef inline bint skids(Body* body) noexcept:
+    """Whether its own momentum holds it to a wall. It then makes for the very corner, and leaves from there."""
+    return body.scraped and body.acceleration != INFINITY and not body.crowded
+
+
 cdef inline Point along_wall(Body* body, double dt) noexcept:
     """Slide briskly until level with the aim, and no further, so as to slip into a gap that just fits."""
     cdef double aside = cross(body.wall, minus(body.aim, body.position)), pace = norm(body.want)
@@ -85,7 +90,7 @@ cdef inline int choose_want(Legs legs, Mover mover, double dt) except -1:
     """The velocity that a steered mover would have if it were alone."""
     cdef Body* body = &mover.body
     cdef double near = max(body.waypoint_radius, 2 * body.radius + body.pace * dt), length, room
-    cdef Point way
+    cdef Point way, ahead
     body.want = point(0, 0)
     if body.errand == REST:
         if body.astray or body.rank != INFINITY:
@@ -105,7 +110,7 @@ cdef inline int choose_want(Legs legs, Mover mover, double dt) except -1:
         legs.cut_corner(mover, near)
     way = minus(body.aim, body.position)
     length = norm(way)
-    if length < body.pace * dt and has_next_waypoint(mover) and not body.leaps:
+    if length < body.pace * dt and has_next_waypoint(mover) and not (body.leaps or skids(body)):
         way = along(way, capped(minus(body.onward, body.aim), body.pace * dt - length), 1)
     elif body.crowded and (body.leg == ROUTE or body.leg == FIELD) and not body.leaps:
         # In company it takes corners wide, which leaves room for another abreast.
@@ -117,7 +122,9 @@ cdef inline int choose_want(Legs legs, Mover mover, double dt) except -1:
             room = min(length, distance_to_range(body, way) + 1e-3 * body.range)
         body.want = times(way, min(body.pace, braking_pace(body, room, dt)))
         if body.scraped and dot(way, body.wall) > 0:
-            body.want = along_wall(body, dt)
+            ahead = along(body.position, way, min(length, body.pace * dt))
+            if not (skids(body) and mover.ground.clear(body.position, ahead, body.radius)):
+                body.want = along_wall(body, dt)
     return 0
 
 

@@ -157,3 +157,17 @@ def test_what_counts_as_nearby_on_polygons_is_a_share_of_the_whole_map():
     walls = np.random.default_rng(1).random((30, 40)) < 0.1
     walls[[0, -1]] = walls[:, [0, -1]] = False
     assert pf.World(level(walls, "polygons", 1)[0])._ground.unit == pytest.approx(0.5)
+
+
+@pytest.mark.parametrize("radius", [0, 0.2])
+def test_accelerating_bodies_get_round_sharp_corners_in_long_ticks(radius):
+    random = np.random.default_rng(0)
+    centres = random.uniform(0, 30, (40, 1, 2))
+    rocks = shapely.convex_hull(shapely.multipoints(centres + random.normal(0, 1.3, (40, 3, 2))))
+    mesh = pf.NavMesh.from_polygons(shapely.box(0, 0, 30, 30), list(rocks), radius=radius)
+    world = pf.World(mesh, node_budget=None)
+    for start, goal in random.uniform(0, 30, (1000, 2, 2)):
+        if mesh.contains(start) and mesh.path(start, goal):
+            world.add_agent(start, speed=4, acceleration=40).navigate_to(goal)
+    play(world, 30, 0.3)
+    assert {agent.state for agent in world.agents} == {"arrived"}
