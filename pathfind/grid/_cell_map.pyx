@@ -20,7 +20,7 @@ from pathfind.grid._store cimport (
 )
 from pathfind.grid._survey cimport measure_landmarks
 from pathfind.grid._terrain cimport Terrain, at, is_open
-from pathfind.grid._view cimport look_around
+from pathfind.grid._view cimport blank_view, look_around
 
 from pathfind.core.batch import read_ends
 from pathfind.core.errors import InvalidTypeError
@@ -191,9 +191,10 @@ cdef class CellMap(Editor):
         cdef Cell eye
         read_cell(self, cell, "cell", &eye)
         cdef double reach = read_limit(radius, "radius")
+        view = blank_view()
         cdef Terrain terrain = begin_look(self)
         try:
-            return look_around(terrain, eye, reach)
+            return look_around(view, terrain, eye, reach)
         finally:
             end_read(self)
 

@@ -9,7 +9,7 @@ from pathfind.core._read cimport Point, read_amount, read_point
 from pathfind.grid._flood cimport new_flood
 from pathfind.grid._search cimport UNLIMITED
 from pathfind.grid._steps cimport BY_LINK, NO_STEP, cuts_corners, is_hex, pack, unpack
-from pathfind.grid._store cimport begin_look, end_read, read_cell
+from pathfind.grid._store cimport begin_look, end_read, read_cell, refuse_blank
 from pathfind.grid._terrain cimport Terrain, at
 
 from collections.abc import Mapping
@@ -38,6 +38,8 @@ cdef list read_cells(Store grid, object cells, str name):
 
 
 cdef DistanceField blank_field(Store grid):
+    if grid.terrain is None:
+        refuse_blank(grid)
     cdef DistanceField field = DistanceField.__new__(DistanceField, grid)
     field.flood = new_flood(grid.terrain)
     return field
@@ -57,12 +59,12 @@ cdef DistanceField field_from_goals(Store grid, object goal_cells, double ceilin
     cdef list head_starts = [0.0] * len(goals)
     if isinstance(goal_cells, Mapping):
         head_starts = [read_amount(value, "A goal's own cost") for value in goal_cells.values()]
+    field = blank_field(grid)
     begin_look(grid)
     try:
-        field = blank_field(grid)
         field.flood.begin(ceiling, False)
-        for goal, head_start in zip(goals, head_starts):
-            field.flood.seed(unpack(goal), head_start)
+        for i in range(len(goals)):
+            field.flood.seed(unpack(goals[i]), head_starts[i])
         finish(field)
     finally:
         end_read(grid)
@@ -162,9 +164,9 @@ cdef class DistanceField:
         for distance in self.flood.distances:
             if distance < INFINITY:
                 farthest = max(farthest, distance)
+        field = blank_field(self.grid)
         cdef Terrain terrain = begin_look(self.grid)
         try:
-            field = blank_field(self.grid)
             field.flood.begin(INFINITY, False)
             for y in range(terrain.height):
                 for x in range(terrain.width):

@@ -8,5 +8,6 @@ cdef class View:
     cdef unsigned char* seen  # one byte per cell of the box
 
 
-cdef View look_around(Terrain terrain, Cell eye, double radius)
+cdef View blank_view()
+cdef View look_around(View view, Terrain terrain, Cell eye, double radius)
 cdef bint hexes_see(Terrain terrain, Cell a, Cell b, bint ignore_start) noexcept nogil

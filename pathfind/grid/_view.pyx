@@ -103,8 +103,12 @@ cdef inline Py_ssize_t place_of(View view, int x, int y) noexcept nogil:
     return <Py_ssize_t>(y - view.box.y0) * (view.box.x1 - view.box.x0 + 1) + x - view.box.x0
 
 
-cdef View look_around(Terrain terrain, Cell eye, double radius):
-    cdef View view = View.__new__(RESULT)
+cdef View blank_view():
+    """Call it before taking the lock: making an object may run the collector, and so a caller's `__del__`."""
+    return View.__new__(RESULT)
+
+
+cdef View look_around(View view, Terrain terrain, Cell eye, double radius):
     cdef Beams beams = Beams(NULL, 0, 0)
     cdef Sector sector
     cdef int side
