@@ -248,7 +248,7 @@ cdef Flood load_flood(Terrain terrain, saved):
     for x, y in saved["hops"]:
         add_cell(&flood.hops, x, y)
     queue_reset(queue, saved["buckets"][0], saved["buckets"][1], False)
-    queue.base = saved.get("base", 0)
+    queue.base = saved["base"]
     for bucket, key, x, y in saved["waiting"]:
         if not inside(terrain, x, y):
             raise InvalidValueError("This saved world is damaged: its flow field does not fit its grid.")

@@ -10,12 +10,12 @@ from pathfind.agents._plane cimport along, gap, minus, point, squared_gap
 from pathfind.core._path cimport Cell, Path, path_from, route_add_point, route_mark_jump
 from pathfind.core._read cimport read_point
 from pathfind.grid._ground cimport Ground as Footing
-from pathfind.grid._router cimport Router, Trip, block_middle, block_under, body_size, to_cells, to_world
+from pathfind.grid._router cimport Router, Trip, block_middle, body_size, to_cells, to_world
 from pathfind.grid._search cimport UNLIMITED
 from pathfind.grid._sight cimport TOUCH, body_passes, floor_of, line_is_clear, on_map, segment_cost
 from pathfind.grid._steps cimport same_cell
 from pathfind.grid._store cimport begin_look, end_read
-from pathfind.grid._terrain cimport OPAQUE, WALL, Box, Link, link_cost
+from pathfind.grid._terrain cimport OPAQUE, Box, Link, link_cost
 
 cdef double SKIN = 1e-6  # cells; a point keeps this far from a wall's face, along which it could not slide
 cdef double SNAP = 8
@@ -38,16 +38,6 @@ cdef inline double room_to_next_line(double centre, double move, double radius) 
     if move < 0:
         centre = -centre
     return max(ceil(centre + radius - 2 * TOUCH) - centre - radius, 0)
-
-
-cdef bint stays_on_block(Terrain terrain, Point start, Point end, double radius) noexcept:
-    """Searches put a body of even size on a corner of cells, where it may sway over one-way edges."""
-    cdef int size = body_size(radius)
-    return (
-        line_is_clear(terrain, start, end, radius, WALL, False)
-        and body_passes(terrain, end, end, radius)
-        and same_cell(block_under(terrain, size, start), block_under(terrain, size, end))
-    )
 
 
 @cython.final
@@ -143,8 +133,6 @@ cdef class GridGround(Ground):
                 wall[0] = fence(normal, share * fabs(move.x if sideways else move.y) * self.unit, -1)
                 return True
         # A one-way edge, which stops the body's centre rather than its side.
-        if stays_on_block(self.terrain, start, end, radius):
-            return False
         sideways = move.x != 0 and not body_passes(self.terrain, start, point(end.x, start.y), radius)
         normal = point(1 if move.x > 0 else -1, 0) if sideways else point(0, 1 if move.y > 0 else -1)
         wall[0] = fence(normal, 0, -1)

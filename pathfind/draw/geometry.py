@@ -76,7 +76,7 @@ def read_cells(cells: Any) -> NDArray[np.int64]:
     """An `(n, 2)` array from a collection of cells or a `[y, x]` mask."""
     if isinstance(cells, np.ndarray) and cells.dtype == bool and cells.ndim == 2:
         return np.argwhere(cells)[:, ::-1]
-    points: Floats = np.asarray(Path(cells))
+    points = np.array(Path(cells), np.float64)
     if (points % 1).any():
         raise InvalidTypeError(f"Cells are whole numbers, not {brief(cells)}. For a route, use Path(points).")
     return points.astype(np.int64)

@@ -50,10 +50,6 @@ cdef bint can_go_straight(Layer layer, Point start, Point goal, int32_t* hint) n
 # Move a point to the nearest place where the body fits. False, with no move, if it fits nowhere.
 cdef bint move_onto(Layer layer, Point* point, int32_t* hint) noexcept nogil
 
-# Where a body ends up that makes a short move, sliding along the walls it meets. That is exactly `goal` if
-# the way is clear. A `start` off the mesh is first moved onto it, and is the answer if there is no mesh.
-cdef Point slide(Layer layer, Point start, Point goal, int32_t* hint) noexcept nogil
-
 
 cdef inline Point to_surface(Layer layer, Point point) noexcept nogil:
     return Point((point.x - layer.origin.x) / layer.scale, (point.y - layer.origin.y) / layer.scale)

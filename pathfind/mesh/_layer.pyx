@@ -3,7 +3,7 @@
 cimport cython
 
 from pathfind.mesh._joining cimport joined
-from pathfind.mesh._locate cimport OUTSIDE, Spot, holding, in_sight, nearest_spot, next_holder, walk_sliding
+from pathfind.mesh._locate cimport OUTSIDE, Spot, holding, in_sight, nearest_spot, next_holder
 from pathfind.mesh._surface cimport NONE, distance, same
 
 
@@ -83,15 +83,3 @@ cdef bint move_onto(Layer layer, Point* point, int32_t* hint) noexcept nogil:
         point[0] = to_world(layer, made_exact(layer, spot.at))
         keep_hint(hint, spot)
     return True
-
-
-cdef Point slide(Layer layer, Point start, Point goal, int32_t* hint) noexcept nogil:
-    cdef Spot spot = find_spot(layer, start, hint)
-    cdef Point target = to_surface(layer, goal)
-    if spot.polygon == NONE:
-        spot = nearest_spot(layer.surface, spot.at, NONE)
-        if spot.polygon == NONE:
-            return start
-    walk_sliding(layer.surface, &spot, target)
-    keep_hint(hint, spot)
-    return goal if same(spot.at, target) else to_world(layer, made_exact(layer, spot.at))

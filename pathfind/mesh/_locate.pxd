@@ -22,4 +22,3 @@ cdef Point nearest_in_polygon(const Surface* surface, int32_t polygon, Point poi
 cdef Spot nearest_spot(const Surface* surface, Point point, int32_t region) noexcept nogil
 cdef bint walk_straight(const Surface* surface, Spot* spot, Point goal) noexcept nogil
 cdef bint in_sight(const Surface* surface, Spot start, Point goal) noexcept nogil
-cdef void walk_sliding(const Surface* surface, Spot* spot, Point goal) noexcept nogil

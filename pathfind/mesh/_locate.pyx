@@ -20,13 +20,8 @@ from pathfind.mesh._surface cimport (
     nearest_on_segment,
     origin_of,
     region_of,
-    same,
     span,
 )
-
-
-cdef enum:
-    SLIDES = 4  # walls that one short move may slide along
 
 
 cdef struct Nearest:
@@ -290,15 +285,3 @@ cdef bint in_sight(const Surface* surface, Spot start, Point goal) noexcept nogi
             return True
         polygon = next_holder(surface, start.at, polygon)
     return False
-
-
-cdef void walk_sliding(const Surface* surface, Spot* spot, Point goal) noexcept nogil:
-    """Move a spot towards a goal, sliding along the walls in its way."""
-    cdef Point last
-    for _ in range(SLIDES):
-        last = spot.at
-        if walk_straight(surface, spot, goal):
-            return
-        spot.at = nearest_in_polygon(surface, spot.polygon, goal)
-        if same(spot.at, last):
-            return

@@ -7,7 +7,7 @@ from pathfind.core._memory cimport release, reserve
 from pathfind.core._path cimport Path, Route, batch_of_paths
 from pathfind.core._read cimport Point, read_amount, read_point, read_whole
 from pathfind.grid._store cimport Store
-from pathfind.mesh._layer cimport can_go_straight, index_without_gaps, locate, move_onto, slide, without_gaps
+from pathfind.mesh._layer cimport can_go_straight, index_without_gaps, locate, move_onto, without_gaps
 from pathfind.mesh._route cimport Options, find_route
 from pathfind.mesh._source cimport grid_source, polygon_source, restore_source
 
@@ -164,14 +164,6 @@ cdef class NavMesh:
         read_point(a, "a", &start)
         read_point(b, "b", &goal)
         return can_go_straight(self.read_layer(radius, False), start, goal, NULL)
-
-    def slide(self, start, goal, *, radius=None):
-        """Where a body ends up that makes a short move from `start` to `goal`, sliding along walls."""
-        cdef Point source, target
-        read_point(start, "start", &source)
-        read_point(goal, "goal", &target)
-        target = slide(self.read_layer(radius, False), source, target, NULL)
-        return target.x, target.y
 
     def path(self, start, goal, *, radius=None, exact=True, smooth=True, partial=False, max_nodes=None):
         """The shortest path between two points, as a `Path` whose cost is its length.

@@ -167,25 +167,6 @@ def test_geometry_describes_the_free_space(seed):
             assert mesh.contains(nearest) and dist(nearest, point) == pytest.approx(gaps.min(), abs=1e-8)
 
 
-def test_slide_follows_walls():
-    mesh = mesh_of("...../..#../.....", radius=0.5)
-    assert mesh.slide((1, 1), (1.2, 1.3)) == (1.2, 1.3)
-    assert mesh.slide((1.4, 1), (1.7, 1.25)) == (1.5, 1.25)
-    assert mesh.slide((0.6, 0.6), (0, 0)) == (0.5, 0.5)
-    assert mesh.slide((2, 0.5), (2.25, 0.75)) == (2.25, 0.5)
-
-
-@pytest.mark.parametrize("radius", [0, 0.3, 0.5])
-def test_slide_never_passes_a_wall(radius):
-    rng = np.random.default_rng(8)
-    mesh = pf.NavMesh(pf.Grid(rng.random((9, 9)) > 0.3), radius=radius)
-    for start in map(mesh.nearest_point, rng.uniform(0, 9, (300, 2))):
-        goal = tuple(start + rng.uniform(-0.4, 0.4, 2))
-        end = mesh.slide(start, goal)
-        assert mesh.contains(end) and dist(end, goal) <= dist(start, goal) + 1e-8
-        assert (end == goal) if mesh.line_of_sight(start, goal) else mesh.path(start, end).length < 1.2
-
-
 def test_batches_equal_single_queries():
     rng = np.random.default_rng(1)
     mesh = pf.NavMesh(pf.Grid(rng.random((80, 80)) > 0.2))

@@ -63,7 +63,7 @@ class Workload:
         self.mesh.path(
             a, b, radius=self.random.choice([0, 0.3]), exact=self.random.random() < 0.5, partial=True
         )
-        self.mesh.slide(a, b)
+        self.mesh.line_of_sight(a, b)
 
     def order(self):
         world, nav = self.world, self.random.choice([None, self.mesh])
