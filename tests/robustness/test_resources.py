@@ -88,12 +88,21 @@ def test_ctrl_c_stops_a_batch_of_many_minutes(method, workers):
     expected = find((1, 1), [(498, 498)])
     threads, began = threading.active_count(), time.monotonic()
     usual = signal.signal(signal.SIGINT, signal.default_int_handler)  # background jobs start with it ignored
-    timer = threading.Timer(0.2, signal.raise_signal, [signal.SIGINT])
+    stopped = threading.Event()
+
+    def press():
+        wait = 0.2
+        while not stopped.wait(wait):  # Python drops an interrupt that lands in a finalizer
+            signal.raise_signal(signal.SIGINT)
+            wait = 20
+
+    timer = threading.Thread(target=press)
     try:
         with pytest.raises(KeyboardInterrupt):
             timer.start()
             find((1, 1), np.full((300_000, 2), 498), workers=workers)
     finally:
+        stopped.set()
         timer.join()
         signal.signal(signal.SIGINT, usual)
     assert time.monotonic() - began < 60
