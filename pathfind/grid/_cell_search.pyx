@@ -15,7 +15,7 @@ from pathfind.grid._lines cimport draw_line, hex_on_line, leg_between
 from pathfind.grid._quest cimport BETTER, WAVE, list_steps, must_pause, note_reopening
 from pathfind.grid._regions cimport add_cell
 from pathfind.grid._steps cimport (
-    BY_LINK, DX, DY, NEVER, NO_STEP, is_hex, pack, same_cell, step_back, steps_apart, unpack,
+    BY_LINK, CLEAR, DX, DY, NEVER, NO_STEP, is_hex, pack, same_cell, step_back, steps_apart, unpack,
 )
 from pathfind.grid._terrain cimport (
     IRREGULAR, LINKED, Link, LinkList, at, can_prune, cheapest_step, first_link, inside, link_cost, link_is_at,
@@ -250,6 +250,26 @@ cdef inline int improving_steps(CellSearch search, Py_ssize_t index, double paid
     return steps
 
 
+cdef inline int outdone_diagonals(CellSearch search, Py_ssize_t index, double paid) noexcept nogil:
+    """The diagonal steps to cells that a straight step from a side cell will reach for less.
+
+    Most improvements of a queued cell are of this kind, so this nearly halves the queue's work.
+    """
+    cdef const double* costs = &search.terrain.costs[0]
+    cdef const Visit* side
+    cdef Py_ssize_t stride = search.terrain.stride
+    cdef double surplus = (search.terrain.diagonal_cost - 1) * BETTER, bar
+    cdef int steps = 0, direction
+    paid *= BETTER
+    for direction in range(4, 8):
+        bar = paid + surplus * costs[index + DY[direction] * stride + DX[direction]]
+        side = search.visits + index + DX[direction]
+        steps |= (is_current(search, side.tag) & (side.cost < bar)) << direction
+        side = search.visits + index + DY[direction] * stride
+        steps |= (is_current(search, side.tag) & (side.cost < bar)) << direction
+    return steps
+
+
 cdef inline int run(CellSearch search, Quest* quest, int64_t stop, bint bare, bint sharp) except -1 nogil:
     """The search loop. `bare` promises no rule, no tolls and a simple estimate; `sharp` means landmarks."""
     cdef HeapEntry entries[WAVE]
@@ -327,6 +347,8 @@ cdef inline int steps_to_try(CellSearch search, Quest* quest, const Expansion* s
     steps = improving_steps(search, index, source.paid, 0)
     if search.terrain.tiling != NEVER:
         steps |= improving_steps(search, index, source.paid, 4)
+    if search.terrain.tiling == CLEAR:
+        steps &= ~outdone_diagonals(search, index, source.paid)
     return steps & search.terrain.steps[index]
 
 
