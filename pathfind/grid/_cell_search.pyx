@@ -1,8 +1,8 @@
 """A* from cell to cell: the one loop that serves every rule, hexagons included."""
 
 cimport cython
-from libc.math cimport INFINITY, M_SQRT2
-from libc.string cimport memcpy, memset
+from libc.math cimport INFINITY
+from libc.string cimport memset
 
 from pathfind.core._bits cimport lowest_bit, prefetch
 from pathfind.core._heap cimport HeapEntry
@@ -11,15 +11,12 @@ from pathfind.core._path cimport route_mark_jump
 from pathfind.core._queue cimport queue_push, queue_reset, queue_take
 from pathfind.grid._aim cimport squared_gap
 from pathfind.grid._estimate cimport COLUMNS, axis_bound, landmark_bound, remaining
-from pathfind.grid._lines cimport draw_line, hex_on_line, leg_between
 from pathfind.grid._quest cimport BETTER, WAVE, list_steps, must_pause, note_reopening
 from pathfind.grid._regions cimport add_cell
-from pathfind.grid._steps cimport (
-    BY_LINK, CLEAR, DX, DY, NEVER, NO_STEP, is_hex, pack, same_cell, step_back, steps_apart, unpack,
-)
+from pathfind.grid._steps cimport BY_LINK, CLEAR, DX, DY, NEVER, NO_STEP, pack, same_cell, step_back, unpack
 from pathfind.grid._terrain cimport (
-    IRREGULAR, LINKED, Link, LinkList, at, can_prune, cheapest_step, first_link, inside, link_cost, link_is_at,
-    link_works, onward, step_cost,
+    IRREGULAR, LINKED, Link, LinkList, at, can_prune, cheapest_step, first_link, link_cost, link_is_at, link_works,
+    onward, step_cost,
 )
 
 cdef enum:
@@ -135,9 +132,9 @@ cdef class CellSearch:
         return is_current(self, self.visits[at(self.terrain, cell.x, cell.y)].tag)
 
     cdef int trace(self, Route* route) except -1 nogil:
-        """Write every cell of the route to `end`."""
+        """Write the cost and every cell of the route to `end`. Its jumps come out in falling order."""
         cdef Cell cell = self.end
-        cdef Py_ssize_t count = 1, i, diagonals = 0, jump
+        cdef Py_ssize_t count = 1, i
         while go_back(self, &cell) != NO_STEP:
             count += 1
         reserve(&route.items, &route.capacity, count, sizeof(Cell))
@@ -149,15 +146,6 @@ cdef class CellSearch:
             if go_back(self, &cell) == BY_LINK:
                 route_mark_jump(route, i)
         route.cost = self.visits[at(self.terrain, self.end.x, self.end.y)].cost
-        for jump in range(route.jump_count + 1):  # the jumps are in falling order
-            i = route.jumps[jump] if jump < route.jump_count else 0
-            straighten(self, cells + i, count - i, &route.cost)
-            for count in range(count - 1, i, -1):
-                diagonals += (cells[count].x != cells[count - 1].x) & (cells[count].y != cells[count - 1].y)
-            count = i
-        if is_hex(self.terrain.tiling):
-            diagonals = 0
-        route.length = route.count - 1 - route.jump_count - diagonals + M_SQRT2 * diagonals
         return 0
 
     cdef double cost_of(self, const Route* route) noexcept nogil:
@@ -441,68 +429,3 @@ cdef inline int go_back(CellSearch search, Cell* cell) noexcept nogil:
     """Move to the cell that this one was reached from, and return the way it was reached."""
     cdef int arrival = search.visits[at(search.terrain, cell.x, cell.y)].tag & ARRIVAL
     return step_back(cell, arrival, search.hops.items, search.hops.count)
-
-
-cdef double price_run(CellSearch search, Cell cell, const Cell* cells, int count) except -1 nogil:
-    cdef double total = 0, cost
-    cdef int i
-    for i in range(count):
-        if not inside(search.terrain, cells[i].x, cells[i].y):
-            return INFINITY
-        cost = step_cost(search.terrain, cell, cells[i])
-        if search.rule is not None and cost < INFINITY:
-            cost = search.rule.price(cell, cells[i], cost, False)
-        cell = cells[i]
-        total += cost + (toll_at(&search.tolls, cell) if search.tolls.count else 0)
-        if total == INFINITY:
-            break
-    return total
-
-
-cdef int replace_by_line(CellSearch search, Cell* cells, int count, double* total) except -1 nogil:
-    """Put a straight line of cells between `cells[0]` and `cells[count]`, if it is allowed and no dearer."""
-    cdef Cell* line = search.listed.items
-    cdef int i
-    if is_hex(search.terrain.tiling):
-        for i in range(count):
-            line[i] = hex_on_line(search.terrain.tiling, cells[0], cells[count], i + 1, 1e-6)
-    elif not draw_line(
-        search.terrain, cells[0], leg_between(search.terrain.tiling, cells[0], cells[count]), 0, line
-    ):
-        return False
-    for i in range(count):
-        if not same_cell(line[i], cells[i + 1]):
-            break
-    else:
-        return True
-    cdef double new = price_run(search, cells[0], line, count), old = price_run(search, cells[0], cells + 1, count)
-    if not new * BETTER <= old:
-        return False
-    if new < old * BETTER and old < INFINITY:  # as after a heuristic that overestimates
-        total[0] = max(total[0] - (old - new), 0)
-    memcpy(cells + 1, line, count * sizeof(Cell))
-    return True
-
-
-cdef int straighten(CellSearch search, Cell* cells, Py_ssize_t count, double* total) except -1 nogil:
-    """Straighten each stretch that takes the fewest steps it can over cells of one cost."""
-    cdef Py_ssize_t first = 0, last
-    cdef double cost
-    cdef int steps, most = 1 << 16
-    reserve(&search.listed.items, &search.listed.capacity, count, sizeof(Cell))
-    while first < count - 2:
-        cost = search.terrain.costs[at(search.terrain, cells[first + 1].x, cells[first + 1].y)]
-        steps = 1
-        for last in range(first + 2, min(count, first + most + 1)):
-            if (
-                steps_apart(search.terrain.tiling, cells[first], cells[last]) != last - first
-                or search.terrain.flags[at(search.terrain, cells[last].x, cells[last].y)] & IRREGULAR
-                and search.terrain.costs[at(search.terrain, cells[last].x, cells[last].y)] != cost
-            ):
-                break
-            steps += 1
-        while steps > 1 and not replace_by_line(search, cells + first, steps, total):
-            steps >>= 1
-        first += steps
-        most = 16 * steps  # clutter would otherwise make every attempt look to the end of the path
-    return 0

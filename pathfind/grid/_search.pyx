@@ -13,6 +13,7 @@ from pathfind.grid._jump_search cimport new_jump_search
 from pathfind.grid._quest cimport BETTER, aim_estimate
 from pathfind.grid._regions cimport add_cell, keep_nearest, region_of
 from pathfind.grid._steps cimport NEVER, direction_of, is_hex, same_cell
+from pathfind.grid._straighten cimport straighten_route
 from pathfind.grid._terrain cimport is_open
 
 cdef enum:
@@ -230,6 +231,7 @@ cdef int conclude(Search search, bint ended) except -1 nogil:
         return settle(search, outcome)
     if not search.jumping:
         search.cells.trace(route)
+        straighten_route(search.cells, route)
     elif arrived:
         search.jumps.trace(&search.quest, route)
     else:
