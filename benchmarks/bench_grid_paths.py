@@ -90,7 +90,7 @@ def weighted() -> Iterator[Row]:
     queries = random_queries(costs, 60)
     grid, peer = pf.Grid(costs), theirs(semita.cheapest_path, costs, queries, 2)
     yield Row("**terrain with costs 1 to 9**", ours(grid, queries), "semita", peer, 4)
-    grid.prepare()
+    yield Row("terrain, prepare()", timed(grid.prepare, repeats=1))
     yield Row("**terrain, prepared**", ours(grid, queries), "semita", peer, 30)
     peer = theirs(pyastar2d.astar_path, costs.astype(np.float32), queries, 2)
     yield Row("terrain, 4-connected", ours(pf.Grid(costs, diagonal=False), queries), "pyastar2d", peer, 2)

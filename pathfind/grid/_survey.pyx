@@ -1,7 +1,7 @@
 """Chooses a map's landmarks, and measures their distances.
 
-They are spread along the map's rim. On uneven ground there are twice as many candidates, and those are kept
-which together give the best bounds between a sample of cells.
+They are spread along the map's rim. On uneven ground there are three times as many candidates, and those are
+kept which together give the best bounds between a sample of cells.
 """
 
 cimport cython
@@ -109,7 +109,7 @@ cdef Landmarks measure_landmarks(Terrain snapshot, Regions regions, object progr
     cdef Py_ssize_t index, cells = snapshot.costs.shape[0]
     cdef bint two_way = is_plain(snapshot)
     # Choosing pays on uneven ground of a middling size; on the rest, the first candidates are as good.
-    cdef int column, floods = 0, candidates = 2 * COLUMNS if not two_way and 1 << 14 < cells <= 1 << 21 else 0
+    cdef int column, floods = 0, candidates = 3 * COLUMNS if not two_way and 1 << 14 < cells <= 1 << 21 else 0
     cdef double greatest, per_quantum
 
     def report():
@@ -159,7 +159,7 @@ cdef Landmarks measure_landmarks(Terrain snapshot, Regions regions, object progr
 
 cdef list choose(bounds):
     """For each column a row of `bounds`, which is [candidate, pair]. Even columns take even rows."""
-    gaps = np.square(np.maximum(bounds.max(axis=0), 0) - np.maximum(bounds, 0))
+    gaps = np.maximum(bounds.max(axis=0), 0) - np.maximum(bounds, 0)
     cdef list chosen = list(range(COLUMNS))
     cdef int turn, column
     for turn in range(2 * COLUMNS):  # swap each for the best there is beside the others, and then again
