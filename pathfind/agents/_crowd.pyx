@@ -13,8 +13,8 @@ from pathfind.agents._buckets cimport bucket_of, collect, size_buckets
 from pathfind.agents._fence cimport nearest_step
 from pathfind.agents._manners cimport Disc, choose_velocity, react
 from pathfind.agents._mover cimport Mover
-from pathfind.agents._plane cimport along, capped, minus, norm, point, same, times
 from pathfind.core._memory cimport release, reserve
+from pathfind.core._plane cimport along, capped, minus, norm, point, same, times
 
 # Two discs heed each other within this many times the sum of their radii.
 cdef double REACH = 4

@@ -9,9 +9,9 @@ from pathfind.agents._ground cimport Lease
 from pathfind.agents._legs cimport Legs
 from pathfind.agents._mover cimport Mover, Quarry
 from pathfind.agents._pilot cimport Pilot, has_news
-from pathfind.agents._plane cimport gap, same, squared_gap
 from pathfind.agents._steering cimport move_steered
 from pathfind.core._path cimport Path
+from pathfind.core._plane cimport distance as gap, same, squared_distance as squared_gap
 from pathfind.core._read cimport Point, read_point
 
 import numpy as np

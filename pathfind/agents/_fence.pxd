@@ -3,7 +3,7 @@
 
 from libc.math cimport INFINITY
 
-from pathfind.agents._plane cimport along, cross, dot, times, turned
+from pathfind.core._plane cimport along, cross, dot, times, turned
 from pathfind.core._read cimport Point
 
 

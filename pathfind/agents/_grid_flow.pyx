@@ -11,8 +11,8 @@ from libc.stdint cimport int64_t
 from pathfind.agents._body cimport Body
 from pathfind.agents._grid_ground cimport GridGround
 from pathfind.agents._ground cimport GUIDED, PENDING, UNGUIDED, Flow
-from pathfind.agents._plane cimport gap, same
 from pathfind.core._path cimport Cell, Route, route_add_point, route_mark_jump
+from pathfind.core._plane cimport distance as gap, same
 from pathfind.core._queue cimport Queue, queue_list, queue_put_back, queue_reset
 from pathfind.core._read cimport Point, read_point
 from pathfind.grid._flood cimport Flood, new_flood

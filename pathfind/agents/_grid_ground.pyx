@@ -6,8 +6,8 @@ from libc.stdint cimport int64_t
 
 from pathfind.agents._fence cimport Fence, fence
 from pathfind.agents._ground cimport Job
-from pathfind.agents._plane cimport along, gap, minus, point, squared_gap
 from pathfind.core._path cimport Cell, Path, path_from, route_add_point, route_mark_jump
+from pathfind.core._plane cimport along, distance as gap, minus, point, squared_distance as squared_gap
 from pathfind.core._read cimport read_point
 from pathfind.grid._ground cimport Ground as Footing
 from pathfind.grid._router cimport Router, Trip, block_middle, body_size, to_cells, to_world

@@ -3,8 +3,8 @@
 cimport cython
 from libc.math cimport INFINITY
 
-from pathfind.agents._plane cimport gap
 from pathfind.core._path cimport Path
+from pathfind.core._plane cimport distance as gap
 from pathfind.core._read cimport read_point
 
 

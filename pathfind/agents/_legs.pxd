@@ -5,7 +5,9 @@ from pathfind.agents._body cimport FOLLOW, REST, ROUTE, Body
 from pathfind.agents._ground cimport Lease
 from pathfind.agents._mover cimport Mover
 from pathfind.agents._pilot cimport Pilot
-from pathfind.agents._plane cimport along, capped, dot, minus, norm, point, squared_gap, times
+from pathfind.core._plane cimport (
+    along, capped, dot, minus, norm, point, squared_distance as squared_gap, times,
+)
 from pathfind.core._read cimport Point
 
 

@@ -7,10 +7,11 @@ from pathfind.agents._body cimport (
     ARRIVED, BLOCKED, CHASE, DRIVE, FIELD, MOVING, NO_LEG, ROUTE, STALE, STRAIGHT,
 )
 from pathfind.agents._crowd cimport WALL_FENCES, take_step
+from pathfind.agents._dice cimport random_way
 from pathfind.agents._fence cimport Fence
 from pathfind.agents._pilot cimport aim_at
-from pathfind.agents._plane cimport gap, random_way, same
 from pathfind.core._path cimport FOUND, LIMIT, UNREACHABLE
+from pathfind.core._plane cimport distance as gap, same
 
 cdef int CROWDED = 5  # a reason for being blocked, after those of Outcome
 cdef double SLIDE_STEP = 0.25  # of the map's unit

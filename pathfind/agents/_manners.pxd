@@ -16,9 +16,10 @@ from libc.math cimport INFINITY, fabs, fmod, sqrt
 from libc.stdint cimport int32_t, uint64_t
 
 from pathfind.agents._body cimport ARRIVED, CHASE, DRIVE, MOVING, Body
+from pathfind.agents._dice cimport random_fraction, random_way
 from pathfind.agents._fence cimport Fence, fence, nearest_step
-from pathfind.agents._plane cimport (
-    along, capped, cross, dot, gap, minus, norm, point, random_fraction, random_way, squared_gap, times,
+from pathfind.core._plane cimport (
+    along, capped, cross, distance as gap, dot, minus, norm, point, squared_distance as squared_gap, times,
     turned,
 )
 from pathfind.core._read cimport Point

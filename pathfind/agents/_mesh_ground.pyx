@@ -6,8 +6,8 @@ from libc.stdint cimport int32_t
 from pathfind.agents._fence cimport Fence, fence
 from pathfind.agents._grid_ground cimport GridGround
 from pathfind.agents._ground cimport Ground
-from pathfind.agents._plane cimport along, capped, dot, gap, minus, point, times
 from pathfind.core._path cimport Path
+from pathfind.core._plane cimport along, capped, distance as gap, dot, minus, point, times
 from pathfind.core._read cimport Point
 from pathfind.mesh._layer cimport Layer, can_go_straight, locate, move_onto
 from pathfind.mesh._navmesh cimport NavMesh

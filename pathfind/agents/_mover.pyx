@@ -6,8 +6,9 @@ from libc.math cimport INFINITY
 from pathfind.agents._body cimport (
     ARRIVED, DRIVE, FIELD, FOLLOW, MOVING, NO_LEG, REST, ROUTE, STALE, Errand, Phase,
 )
-from pathfind.agents._plane cimport gap, norm, point, random_fraction, random_way, same, times
+from pathfind.agents._dice cimport random_fraction, random_way
 from pathfind.core._path cimport FOUND, route_add_point
+from pathfind.core._plane cimport distance as gap, norm, point, same, times
 from pathfind.core._read cimport read_amount, read_number, read_point
 
 from reprlib import repr as brief

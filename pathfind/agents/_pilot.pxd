@@ -2,8 +2,8 @@ cimport cython
 
 from pathfind.agents._body cimport ROUTE, STRAIGHT, Body
 from pathfind.agents._mover cimport Mover
-from pathfind.agents._plane cimport same
 from pathfind.core._path cimport Path
+from pathfind.core._plane cimport same
 from pathfind.core._read cimport Point
 
 

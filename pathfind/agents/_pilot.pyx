@@ -7,9 +7,10 @@ cimport cython
 from libc.math cimport INFINITY
 
 from pathfind.agents._body cimport CHASE, DRIVE, FIELD, FOLLOW, NO_LEG, STALE
+from pathfind.agents._dice cimport random_fraction
 from pathfind.agents._ground cimport GUIDED, PENDING, Ground
-from pathfind.agents._plane cimport dot, gap, minus, point, random_fraction
 from pathfind.core._path cimport FOUND, START_BLOCKED, UNREACHABLE
+from pathfind.core._plane cimport distance as gap, dot, minus, point
 
 cdef double LOOK_EVERY = 0.15  # seconds, and up to twice that
 cdef double FAR_LOOKS = 0.02  # on a field it waits longer, by this share of the time to the target

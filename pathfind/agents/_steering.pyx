@@ -11,8 +11,9 @@ from pathfind.agents._legs cimport (
 )
 from pathfind.agents._mover cimport Mover
 from pathfind.agents._pilot cimport has_news
-from pathfind.agents._plane cimport (
-    along, capped, cross, dot, gap, minus, norm, point, same, squared_gap, times, turned,
+from pathfind.core._plane cimport (
+    along, capped, cross, distance as gap, dot, minus, norm, point, same, squared_distance as squared_gap,
+    times, turned,
 )
 from pathfind.core._read cimport Point
 

@@ -7,7 +7,7 @@ from libc.math cimport INFINITY, sqrt
 from libc.string cimport memset
 
 from pathfind.core._memory cimport release, reserve
-from pathfind.core._read cimport read_number, read_point, read_whole
+from pathfind.core._read cimport read_limit, read_point, read_whole
 
 from collections.abc import Sequence
 
@@ -58,8 +58,8 @@ cdef class Path:
             else:
                 route_add_point(route, point.x, point.y)
         if route.count and length is not None:
-            route.length = read_total(length, "length")
-        route.cost = route.length if cost is None else read_total(cost, "cost")
+            route.length = read_limit(length, "length")
+        route.cost = route.length if cost is None else read_limit(cost, "cost")
         route.expanded = read_whole(expanded, "expanded", 0, 2**53)
         route.outcome = <Outcome><int>STATUSES.index(status)
         if not route.count and route.outcome == FOUND:
@@ -185,14 +185,6 @@ cdef class Path:
 
 
 Sequence.register(Path)
-
-
-cdef double read_total(object value, str name) except -1:
-    """A cost or a length. As sums they may pass the limit on other numbers."""
-    cdef double total = read_number(value, name)
-    if total < 0:
-        raise InvalidValueError(f"{name} must be 0 or more, not {total}.")
-    return total
 
 
 cdef Path path_from(Route* route):

@@ -15,6 +15,7 @@ cdef struct Point:
 
 cpdef double read_number(object value, str name) except? -1
 cpdef double read_amount(object value, str name) except -1
+cdef double read_limit(object value, str name) except -1
 cpdef long long read_whole(object value, str name, long long least, long long most) except? -1
 cdef int read_any_point(object pair, str name, Point* point) except -1
 

@@ -1,7 +1,7 @@
 """Reads numbers, points and rectangles from callers, with errors that name the argument."""
 
 from cpython.float cimport PyFloat_AsDouble
-from libc.math cimport fabs, floor, isnan
+from libc.math cimport INFINITY, fabs, floor, isnan
 
 from reprlib import repr as brief
 
@@ -28,6 +28,14 @@ cpdef double read_amount(object value, str name) except -1:
     if not 0 <= number <= 1e15:
         raise InvalidValueError(f"{name} must be from 0 to 1e15, not {number}.")
     return number
+
+
+cdef double read_limit(object value, str name) except -1:
+    """A number from 0 up, where None means no limit."""
+    cdef double limit = INFINITY if value is None else read_number(value, name)
+    if limit < 0:
+        raise InvalidValueError(f"{name} must be 0 or more, not {limit}.")
+    return limit
 
 
 cpdef long long read_whole(object value, str name, long long least, long long most) except? -1:

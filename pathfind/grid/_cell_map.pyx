@@ -3,7 +3,7 @@
 from cpython.exc cimport PyErr_CheckSignals
 
 from pathfind.core._path cimport Cell, Route, path_from
-from pathfind.core._read cimport Point
+from pathfind.core._read cimport Point, read_limit
 from pathfind.grid._aim cimport Aim
 from pathfind.grid._batch cimport Batch
 from pathfind.grid._field cimport field_from_goals, read_cells
@@ -16,7 +16,7 @@ from pathfind.grid._router cimport Router
 from pathfind.grid._search cimport UNLIMITED, Query, Search, jumps_pay
 from pathfind.grid._steps cimport pack
 from pathfind.grid._store cimport (
-    Store, begin_look, borrow, end_read, hand_back, point_to_cell, read_cell, read_limit,
+    Store, begin_look, borrow, end_read, hand_back, point_to_cell, read_cell,
 )
 from pathfind.grid._survey cimport measure_landmarks
 from pathfind.grid._terrain cimport Terrain, at, is_open

@@ -7,13 +7,14 @@ from pathfind.core._memory cimport release, reserve
 from pathfind.core._path cimport (
     FOUND, GOAL_BLOCKED, START_BLOCKED, Outcome, route_add_point, route_free, route_mark_jump,
 )
+from pathfind.core._plane cimport distance, same, squared_distance
 from pathfind.grid._aim cimport Aim
 from pathfind.grid._estimate cimport TIGHTEST
 from pathfind.grid._regions cimport add_cell
 from pathfind.grid._rings cimport Rings, next_cell, rings_round
 from pathfind.grid._search cimport Query
 from pathfind.grid._sight cimport TOUCH, block_at, body_passes, segment_cost
-from pathfind.grid._smooth cimport distance, pull_string, squared_distance
+from pathfind.grid._smooth cimport pull_string
 from pathfind.grid._steps cimport EAST, NORTH, SOUTH, WEST
 from pathfind.grid._terrain cimport TURN, at, is_open, link_cost
 
@@ -47,7 +48,7 @@ cdef class Router:
         self.route.outcome = outcome
         if outcome != FOUND:
             return 0
-        if self.goal_fits and same_point(self.start, self.goal):
+        if self.goal_fits and same(self.start, self.goal):
             return add_point(self, self.start, False)
         if self.goal_fits and trip.smooth and nothing_beats_straight(self):
             add_point(self, self.start, False)
@@ -94,7 +95,7 @@ cdef class Router:
                 gap = squared_distance(spot, point[0])
                 if gap < least * (1 - 1e-9):  # so that rounding does not choose between equals
                     best, least = spot, gap
-        if same_point(best, point[0]):
+        if same(best, point[0]):
             return False
         point[0] = best
         return True
@@ -112,10 +113,6 @@ cdef Cell block_under(Terrain terrain, int size, Point point) noexcept nogil:
     return cell
 
 
-cdef inline bint same_point(Point a, Point b) noexcept nogil:
-    return a.x == b.x and a.y == b.y
-
-
 cdef inline bint fits(Router router, Point point, double radius) noexcept nogil:
     return body_passes(router.search.source, point, point, radius)
 
@@ -130,7 +127,7 @@ cdef bint ends_hold(Router router) noexcept nogil:
     cdef Point goal = to_cells(&router.frame, router.trip.goal)
     return (
         fits(router, router.start, router.radius)
-        and place_goal(router, &goal) == router.goal_fits and same_point(goal, router.goal)
+        and place_goal(router, &goal) == router.goal_fits and same(goal, router.goal)
     )
 
 
@@ -181,9 +178,9 @@ cdef int add_point(Router router, Point point, bint by_link) except -1 nogil:
     """Append a point given in cells. The trip's own ends come out exactly as they went in."""
     cdef Route* route = &router.route
     cdef Point world = to_world(&router.frame, point), last
-    if same_point(point, to_cells(&router.frame, router.trip.start)) and not route.count:
+    if same(point, to_cells(&router.frame, router.trip.start)) and not route.count:
         world = router.trip.start
-    elif same_point(point, to_cells(&router.frame, router.trip.goal)):
+    elif same(point, to_cells(&router.frame, router.trip.goal)):
         world = router.trip.goal
     if by_link:
         route_mark_jump(route, route.count)
@@ -245,7 +242,7 @@ cdef int add_stretch(Router router, const Cell* cells, Py_ssize_t count, Point s
     knots = add_knot(router, knots, end)
     if knots > 1:
         router.knots[knots - 1].point = end
-    elif not same_point(start, end):
+    elif not same(start, end):
         router.knots[1] = Knot(end, 0)
         knots = 2
     # The ends need not walk to the middles of their own cells.

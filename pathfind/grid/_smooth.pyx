@@ -4,6 +4,7 @@ from libc.math cimport INFINITY
 
 from pathfind.core._memory cimport allocate_zeroed, out_of_memory, release
 from pathfind.core._path cimport Path
+from pathfind.core._plane cimport distance
 from pathfind.core._read cimport read_point
 
 from pathfind.core.errors import InvalidTypeError

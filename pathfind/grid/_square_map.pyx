@@ -3,12 +3,12 @@
 from libc.stdint cimport uint8_t
 
 from pathfind.core._path cimport Route, path_from
+from pathfind.core._plane cimport distance
 from pathfind.core._read cimport Point, read_amount, read_point, read_whole
 from pathfind.grid._batch cimport Batch
 from pathfind.grid._router cimport Router, Trip, to_cells, to_world
 from pathfind.grid._search cimport UNLIMITED
 from pathfind.grid._sight cimport Contact, body_size, cast_ray, line_is_clear, on_map, passages_allow
-from pathfind.grid._smooth cimport distance
 from pathfind.grid._store cimport Store, begin_look, borrow, end_read, hand_back, refuse_blank
 from pathfind.grid._terrain cimport OPAQUE, WALL, Terrain
 

@@ -34,7 +34,6 @@ cdef class Store:
 
 
 cdef int refuse_blank(Store store) except -1
-cdef double read_limit(object value, str name) except -1
 
 
 cdef inline Terrain begin_look(Store store):

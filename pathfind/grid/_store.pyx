@@ -3,7 +3,7 @@
 from libc.math cimport INFINITY, floor
 
 from pathfind.core._lock cimport downgrade, lock_write, unlock_write
-from pathfind.core._read cimport read_number
+from pathfind.core._read cimport read_limit
 from pathfind.grid._aim cimport Aim, squared_gap
 from pathfind.grid._ground cimport new_ground
 from pathfind.grid._landmarks cimport restore_landmarks
@@ -28,14 +28,6 @@ cdef enum:
 
 cdef int refuse_blank(Store store) except -1:
     raise StateError(f"This {type(store).__name__} has no cells: its __init__ must call the base class's.")
-
-
-cdef double read_limit(object value, str name) except -1:
-    """A number from 0 up, where None means no limit."""
-    cdef double limit = INFINITY if value is None else read_number(value, name)
-    if limit < 0:
-        raise InvalidValueError(f"{name} must be 0 or more, not {limit}.")
-    return limit
 
 
 cdef object cells_of(Terrain terrain, plane):

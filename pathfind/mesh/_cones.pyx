@@ -13,24 +13,11 @@ from libc.math cimport INFINITY
 
 from pathfind.core._heap cimport HeapEntry, heap_pop, heap_push
 from pathfind.core._memory cimport reserve
+from pathfind.core._plane cimport along, cross, distance, dot, minus, norm
 from pathfind.mesh._locate cimport Spot, walk_straight
 from pathfind.mesh._scratch cimport Cone, Mark, Turn, add_point, add_turn, anywhere, is_in, leads_to
 from pathfind.mesh._surface cimport (
-    NONE,
-    Edge,
-    along,
-    bends_left,
-    beyond,
-    cross,
-    distance,
-    dot,
-    end_of,
-    last_in_fan,
-    minus,
-    norm,
-    origin_of,
-    side_of_ray,
-    span,
+    NONE, Edge, bends_left, beyond, end_of, last_in_fan, origin_of, side_of_ray, span,
 )
 
 cdef double ROUNDING = 1e-12  # of a path's length; ways that differ by less do not outdo each other

@@ -2,10 +2,11 @@ cimport cython
 from libc.stdint cimport int32_t
 
 from pathfind.core._heap cimport Heap
+from pathfind.core._plane cimport cross
 from pathfind.core._read cimport Point
 from pathfind.mesh._hubs cimport Hubs
 from pathfind.mesh._scratch cimport Scratch
-from pathfind.mesh._surface cimport cross, span
+from pathfind.mesh._surface cimport span
 
 
 cdef struct Arc:

@@ -4,10 +4,9 @@ cimport cython
 
 from pathfind.core._heap cimport HeapEntry, heap_free, heap_pop, heap_push
 from pathfind.core._memory cimport release, reserve
+from pathfind.core._plane cimport cross, distance, dot, minus, norm
 from pathfind.mesh._cones cimport look_from_corner
-from pathfind.mesh._surface cimport (
-    NONE, Surface, bends_left, cross, distance, dot, last_in_fan, minus, norm, origin_of, side_of_ray, zeroed,
-)
+from pathfind.mesh._surface cimport NONE, Surface, bends_left, last_in_fan, origin_of, side_of_ray, zeroed
 
 
 cdef CornerGraph corner_graph(Hubs hubs):

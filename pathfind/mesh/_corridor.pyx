@@ -4,6 +4,7 @@ from libc.stdint cimport int32_t
 
 from pathfind.core._heap cimport heap_pop, heap_push
 from pathfind.core._memory cimport reserve
+from pathfind.core._plane cimport along, distance, minus
 from pathfind.mesh._funnel cimport pull_string
 from pathfind.mesh._locate cimport Spot, nearest_in_polygon, walk_straight
 from pathfind.mesh._scratch cimport (
@@ -17,17 +18,7 @@ from pathfind.mesh._scratch cimport (
     leads_to,
     reverse_points,
 )
-from pathfind.mesh._surface cimport (
-    NONE,
-    Edge,
-    along,
-    beyond,
-    distance,
-    end_of,
-    minus,
-    origin_of,
-    turn,
-)
+from pathfind.mesh._surface cimport NONE, Edge, beyond, end_of, origin_of, turn
 
 
 cdef struct Funnel:

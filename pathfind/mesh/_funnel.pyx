@@ -5,9 +5,10 @@ from libc.string cimport memset
 
 from pathfind.core._memory cimport release
 from pathfind.core._path cimport Route, path_from, route_add_point, route_free
+from pathfind.core._plane cimport along, cross, distance, dot, minus, same
 from pathfind.core._read cimport read_point
 from pathfind.mesh._scratch cimport add_point
-from pathfind.mesh._surface cimport along, cross, distance, dot, minus, same, span, turn
+from pathfind.mesh._surface cimport span, turn
 
 cdef double ROUNDING = 2.0 ** -48
 

@@ -10,12 +10,13 @@ from libc.stdint cimport uint64_t
 
 from pathfind.core._bits cimport highest_bit, lowest_bit
 from pathfind.core._memory cimport release, reserve
+from pathfind.core._plane cimport distance
 from pathfind.mesh._hubs cimport Entry, add_gates, hub_path, lower_costs, meet
 from pathfind.mesh._landmarks cimport landmark_path
 from pathfind.mesh._lattice cimport row_of
 from pathfind.mesh._locate cimport Spot, in_sight, nearest_in_polygon, next_near, walk_straight
 from pathfind.mesh._scratch cimport End, anywhere, are_connected, place_end
-from pathfind.mesh._surface cimport NONE, TILE, Box, box_union, distance, zeroed
+from pathfind.mesh._surface cimport NONE, TILE, Box, box_union, zeroed
 
 
 cdef enum:

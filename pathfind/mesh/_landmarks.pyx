@@ -8,12 +8,13 @@ from libc.math cimport INFINITY
 
 from pathfind.core._heap cimport heap_pop, heap_push
 from pathfind.core._memory cimport release
+from pathfind.core._plane cimport distance, minus, norm
 from pathfind.core._read cimport Point
 from pathfind.mesh._cones cimport shortest_path
 from pathfind.mesh._corners cimport is_taut
 from pathfind.mesh._hubs cimport find_gates
 from pathfind.mesh._scratch cimport Mark, Turn, add_point, add_turn, are_connected, place_end
-from pathfind.mesh._surface cimport NONE, Surface, distance, minus, norm, region_of, zeroed
+from pathfind.mesh._surface cimport NONE, Surface, region_of, zeroed
 
 
 cdef enum:

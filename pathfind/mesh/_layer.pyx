@@ -2,9 +2,10 @@
 
 cimport cython
 
+from pathfind.core._plane cimport distance, same
 from pathfind.mesh._joining cimport joined
 from pathfind.mesh._locate cimport OUTSIDE, Spot, holding, in_sight, nearest_spot, next_holder
-from pathfind.mesh._surface cimport NONE, distance, same
+from pathfind.mesh._surface cimport NONE
 
 
 @cython.final

@@ -2,25 +2,10 @@
 
 from libc.math cimport INFINITY, sqrt
 
+from pathfind.core._plane cimport along, cross, dot, minus
 from pathfind.mesh._surface cimport (
-    FAN_OUT,
-    NONE,
-    TILE,
-    Box,
-    Edge,
-    Tile,
-    along,
-    box_gap_squared,
-    cross,
-    dot,
-    end_of,
-    fan_left,
-    fan_right,
-    minus,
-    nearest_on_segment,
-    origin_of,
-    region_of,
-    span,
+    FAN_OUT, NONE, TILE, Box, Edge, Tile, box_gap_squared, end_of, fan_left, fan_right, nearest_on_segment,
+    origin_of, region_of, span,
 )
 
 

@@ -4,26 +4,14 @@ from libc.math cimport fabs
 from libc.stdint cimport int32_t
 from libc.string cimport memset
 
+from pathfind.core._plane cimport distance
 from pathfind.core._read cimport Point
 from pathfind.mesh._dead_ends cimport find_dead_ends
 from pathfind.mesh._draft cimport add_edge, close_ring, merge_triangles, pack
 from pathfind.mesh._locate cimport next_near
 from pathfind.mesh._surface cimport (
-    NONE,
-    WALL,
-    Box,
-    Edge,
-    Polygon,
-    Shape,
-    Surface,
-    build_tree,
-    distance,
-    end_of,
-    mark_corner,
-    nearest_on_segment,
-    origin_of,
-    surface_free,
-    turn,
+    NONE, WALL, Box, Edge, Polygon, Shape, Surface, build_tree, end_of, mark_corner, nearest_on_segment,
+    origin_of, surface_free, turn,
 )
 
 import numpy as np

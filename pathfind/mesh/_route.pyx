@@ -5,6 +5,7 @@ from libc.math cimport INFINITY
 
 from pathfind.core._memory cimport reserve
 from pathfind.core._path cimport FOUND, GOAL_BLOCKED, LIMIT, START_BLOCKED, UNREACHABLE
+from pathfind.core._plane cimport distance, same
 from pathfind.mesh._cones cimport path_towards, shortest_path
 from pathfind.mesh._corridor cimport corridor_path, corridor_towards
 from pathfind.mesh._funnel cimport straighten
@@ -12,7 +13,7 @@ from pathfind.mesh._guide cimport guided_path
 from pathfind.mesh._layer cimport made_exact, to_surface, to_world
 from pathfind.mesh._locate cimport Spot, in_sight, nearest_in_polygon, nearest_spot, next_near
 from pathfind.mesh._scratch cimport End, Points, add_point, are_connected, place_end
-from pathfind.mesh._surface cimport NONE, Surface, distance, region_of, same
+from pathfind.mesh._surface cimport NONE, Surface, region_of
 
 # A goal on free ground moves to where the body fits if that is within so many cells or radii.
 cdef double GOAL_REACH = 8

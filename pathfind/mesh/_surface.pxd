@@ -1,10 +1,11 @@
 # Convex polygons joined by portals, stored as half-edges. Each polygon's edges are consecutive and keep its
 # inside on their left (with y up). A surface never changes while its Shape lives, so any thread may read it.
 
-from libc.math cimport INFINITY, fabs, sqrt
+from libc.math cimport INFINITY, fabs
 from libc.stdint cimport INT32_MAX, UINT32_MAX, int32_t, uint32_t
 
 from pathfind.core._memory cimport allocate_zeroed, out_of_memory
+from pathfind.core._plane cimport along, cross, dot, minus
 from pathfind.core._read cimport Point
 
 
@@ -129,43 +130,14 @@ cdef inline Point end_of(const Surface* surface, const Edge* edge) noexcept nogi
     return origin_of(&surface.edges[edge.next])
 
 
-cdef inline Point minus(Point a, Point b) noexcept nogil:
-    return Point(a.x - b.x, a.y - b.y)
-
-
-cdef inline Point along(Point start, Point direction, double share) noexcept nogil:
-    return Point(start.x + share * direction.x, start.y + share * direction.y)
-
-
-cdef inline double cross(Point a, Point b) noexcept nogil:
-    """Positive if `b` points to the left of `a`."""
-    return a.x * b.y - a.y * b.x
-
-
-cdef inline double dot(Point a, Point b) noexcept nogil:
-    return a.x * b.x + a.y * b.y
-
-
 cdef inline double turn(Point a, Point b, Point c) noexcept nogil:
     """Positive if `c` is to the left of the line from `a` through `b`."""
     return cross(minus(b, a), minus(c, a))
 
 
-cdef inline double norm(Point a) noexcept nogil:
-    return sqrt(dot(a, a))
-
-
-cdef inline double distance(Point a, Point b) noexcept nogil:
-    return norm(minus(a, b))
-
-
 cdef inline double span(Point a) noexcept nogil:
     """A cheap stand-in for a vector's length, at most 42% more."""
     return fabs(a.x) + fabs(a.y)
-
-
-cdef inline bint same(Point a, Point b) noexcept nogil:
-    return a.x == b.x and a.y == b.y
 
 
 cdef inline Point nearest_on_segment(Point a, Point b, Point point) noexcept nogil:

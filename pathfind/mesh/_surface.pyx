@@ -3,6 +3,7 @@
 from libc.string cimport memset
 
 from pathfind.core._memory cimport release, reserve
+from pathfind.core._plane cimport cross, minus
 
 
 cdef class Shape:

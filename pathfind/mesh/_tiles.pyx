@@ -8,13 +8,14 @@ from libc.string cimport memcpy, memset
 
 from pathfind.core._bits cimport highest_bit, lowest_bit
 from pathfind.core._memory cimport release, reserve
+from pathfind.core._plane cimport minus
 from pathfind.core._read cimport Point
 from pathfind.mesh._dead_ends cimport find_dead_ends
 from pathfind.mesh._draft cimport merge_triangles, pack
 from pathfind.mesh._lattice cimport PATCH_STRIDE, Patch, lattice_for, patch_row, read_patch, row_of
 from pathfind.mesh._rects cimport cut_rects, draft_rects
 from pathfind.mesh._surface cimport (
-    SEAM, TILE, WALL, Edge, build_tree, end_of, mark_corner, minus, origin_of, surface_free, zeroed,
+    SEAM, TILE, WALL, Edge, build_tree, end_of, mark_corner, origin_of, surface_free, zeroed,
 )
 from pathfind.mesh._triangles cimport triangulate
 

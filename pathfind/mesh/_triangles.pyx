@@ -9,10 +9,11 @@ from libc.stdint cimport int32_t, uint8_t
 from libc.string cimport memcmp
 
 from pathfind.core._memory cimport release, reserve
+from pathfind.core._plane cimport cross, dot, minus
 from pathfind.core._read cimport Point
 from pathfind.mesh._draft cimport add_edge, close_ring, join
 from pathfind.mesh._lattice cimport MAX_SIDE, patch_row
-from pathfind.mesh._surface cimport NONE, SEAM, WALL, Edge, cross, dot, minus, origin_of, turn
+from pathfind.mesh._surface cimport NONE, SEAM, WALL, Edge, origin_of, turn
 
 
 cdef struct Peak:
