@@ -54,7 +54,9 @@ def timed(work: Callable[[], object], operations: int = 1, repeats: int = 3, clo
 
 
 def map_file(name: str) -> Path:
-    return next(DATA.glob(f"movingai/*/{name}.map"))
+    for file in DATA.glob(f"movingai/*/{name}.map"):
+        return file
+    raise SystemExit(f"This benchmark needs movingai/*/{name}.map. Set PATHFIND_DATA to its folder.")
 
 
 def open_cells(name: str) -> np.ndarray:
