@@ -10,7 +10,7 @@ from .grid import *
 from .levels import *
 from .mesh import *
 
-__version__ = "0.1.0"
+__version__ = core.release.VERSION
 
 __all__ = ["Canvas", "Drawer", "Picture", "as_text"]
 __all__ += core.__all__

@@ -12,7 +12,7 @@ from pathfind.core._read cimport read_limit, read_point, read_whole
 from collections.abc import Sequence
 
 from pathfind.core.errors import InvalidTypeError, InvalidValueError, OutOfBoundsError, unknown_name
-from pathfind.core.saving import reduce_to
+from pathfind.core.saves import reduce_value
 from pathfind.core.status import Status
 
 cdef tuple STATUSES = tuple(Status)
@@ -159,10 +159,10 @@ cdef class Path:
         return notebook_png(self)
 
     def __reduce__(self):
-        return reduce_to(
-            self, list(self), self.status.value, self.cost, self.length, self.expanded, self.jumps,
-            self.route.of_cells,
-        )
+        return reduce_value(self, {
+            "points": self, "status": self.status, "cost": self.cost, "length": self.length,
+            "expanded": self.expanded, "jumps": self.jumps, "of_cells": self.route.of_cells,
+        })
 
     def __getbuffer__(self, Py_buffer* view, int flags):
         if flags & PyBUF_WRITABLE:

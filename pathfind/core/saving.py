@@ -11,10 +11,11 @@ PACKAGE = "pathfind"
 
 def restore(kind: str | type, version: int, *arguments: object) -> Any:
     """Make the object that a pickle describes. Only `pickle` and `copy` need to call this."""
-    if version != FORMAT:
-        raise InvalidValueError(
-            f"This save has format {version!r}, and this pathfind reads format {FORMAT}. Upgrade pathfind."
-        )
+    from .saves import pickling
+
+    named = getattr(sys.modules[PACKAGE], kind, None) if isinstance(kind, str) else kind
+    if version != FORMAT or any(base.__name__ in pickling.SCHEMA for base in getattr(named, "__mro__", ())):
+        return pickling.restore(kind, version, *arguments)
     cls = getattr(sys.modules[PACKAGE], kind, None) if isinstance(kind, str) else kind
     if not isinstance(cls, type):
         raise InvalidValueError(f"This save holds a {kind!r}, which pathfind does not have.")

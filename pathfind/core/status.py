@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import Any
 
-from .saving import reduce_to
+from . import saves
 
 
 class Status(StrEnum):
@@ -16,4 +16,4 @@ class Status(StrEnum):
     LIMIT = "limit"
 
     def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
-        return reduce_to(self, self.value)
+        return saves.reduce_value(self, {"value": self.value})

@@ -22,7 +22,10 @@ class PublicOnly(pickle.Unpickler):
     """Refuses any name that a later pathfind or NumPy is free to move."""
 
     def find_class(self, module, name):
-        assert module in ("pathfind", "builtins", "collections") or module.startswith("numpy"), (module, name)
+        assert module in ("pathfind", "builtins", "collections", "_codecs") or module.startswith("numpy"), (
+            module,
+            name,
+        )
         assert module != "pathfind" or name in pf.__all__
         return super().find_class(module, name)
 
@@ -103,7 +106,7 @@ def test_worlds(saved):
 
 def test_a_save_from_a_later_format_asks_for_an_upgrade():
     with pytest.raises(pf.InvalidValueError, match="Upgrade"):
-        pf.restore("Grid", 2)
+        pf.restore("Grid", 3)
 
 
 def test_batches_spread_over_processes():

@@ -1,0 +1,5 @@
+"""Levels and their objects."""
+
+from ..fields import Field
+
+SCHEMA: dict[str, Field] = {}

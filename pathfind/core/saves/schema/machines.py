@@ -1,0 +1,5 @@
+"""Charts, machines and what runs them."""
+
+from ..fields import Field
+
+SCHEMA: dict[str, Field] = {}

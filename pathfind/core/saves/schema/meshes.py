@@ -1,0 +1,5 @@
+"""Navmeshes."""
+
+from ..fields import Field
+
+SCHEMA: dict[str, Field] = {}

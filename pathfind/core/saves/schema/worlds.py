@@ -1,0 +1,5 @@
+"""Worlds, and the agents and walkers in them."""
+
+from ..fields import Field
+
+SCHEMA: dict[str, Field] = {}
