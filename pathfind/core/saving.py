@@ -11,10 +11,10 @@ PACKAGE = "pathfind"
 
 def restore(kind: str | type, version: int, *arguments: object) -> Any:
     """Make the object that a pickle describes. Only `pickle` and `copy` need to call this."""
-    from .saves import pickling
+    from .saves import pickling, schema
 
     named = getattr(sys.modules[PACKAGE], kind, None) if isinstance(kind, str) else kind
-    if version != FORMAT or any(base.__name__ in pickling.SCHEMA for base in getattr(named, "__mro__", ())):
+    if version != FORMAT or any(base.__name__ in schema.SCHEMA for base in getattr(named, "__mro__", ())):
         return pickling.restore(kind, version, *arguments)
     cls = getattr(sys.modules[PACKAGE], kind, None) if isinstance(kind, str) else kind
     if not isinstance(cls, type):

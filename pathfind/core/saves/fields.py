@@ -1,4 +1,4 @@
-"""The types that a schema is made of. Each writes a value as plain data, and checks it as it reads it back."""
+"""The types that a schema is made of. Each writes a value as plain data, and checks what it reads back."""
 
 import sys
 from collections.abc import Callable, Iterable

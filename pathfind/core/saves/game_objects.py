@@ -1,4 +1,4 @@
-"""Saves a game's sprites and walls where that can be done. Many hold a surface or a GPU buffer, and cannot."""
+"""Saves a game's sprites and walls where it can. Many hold a surface or a GPU buffer, which rules it out."""
 
 import io
 import pickle

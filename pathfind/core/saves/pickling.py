@@ -17,7 +17,7 @@ _waiting: dict[int, list[Callable[[], object]]] = {}  # by the id of an object t
 
 
 def reduce(instance: object, record: Data) -> tuple[Any, ...]:
-    """The `__reduce__` value of an object that starts blank and gets its record later, so may be in a cycle."""
+    """The `__reduce__` value of an object that may be in a cycle: it starts blank, and is filled later."""
     return (
         _entry(),
         (_name_of(type(instance)), FORMAT),
