@@ -20,6 +20,15 @@ __all__ += fsm.__all__
 __all__ += agents.__all__
 __all__ += levels.__all__
 
+
+def _notebook_png(thing: object) -> bytes | None:
+    from .draw.picture import notebook_png  # drawing is loaded only when a notebook asks
+
+    return notebook_png(thing)
+
+
+core.notebook.set_renderer(_notebook_png)
+
 if TYPE_CHECKING:
     from .draw import Canvas, Drawer, Picture, as_text
 else:

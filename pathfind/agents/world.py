@@ -12,11 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..core._read import read_amount, read_whole
-from ..core.errors import InvalidTypeError, InvalidValueError, StateError
+from ..core.errors import InvalidTypeError, InvalidValueError, StateError, keep_first
 from ..core.saving import reduce_to
 from ..core.types import Cell, Pair
 from ..fsm import Chart, Machine, Scheduler, Stack
-from ..fsm._faults import keep_first
 from ..grid import Grid, HexGrid
 from ..mesh import NavMesh
 from . import _roaming, _saves
@@ -267,7 +266,7 @@ class World:
 
     def _think(self, dt: float) -> None:
         """Run the machines, and let those who flee or wander pick where to go."""
-        if self._machines._tickets or self._machines._stacks:
+        if self._machines:
             self._guarded(self._machines.update, dt)
         if not self._alarms.heap:
             return

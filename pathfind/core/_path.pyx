@@ -10,7 +10,9 @@ from pathfind.core._memory cimport release, reserve
 from pathfind.core._read cimport read_limit, read_point, read_whole
 
 from collections.abc import Sequence
+from types import GenericAlias
 
+from pathfind.core import notebook
 from pathfind.core.errors import InvalidTypeError, InvalidValueError, OutOfBoundsError, unknown_name
 from pathfind.core.saves import reduce_value
 from pathfind.core.status import Status
@@ -21,10 +23,12 @@ cdef tuple STATUSES = tuple(Status)
 @cython.final
 @cython.collection_type("sequence")
 cdef class Path:
-    """An immutable sequence of `(x, y)` tuples with both ends included; falsy when empty.
+    """Path(points=(), status="found", cost=None, length=None, expanded=0, jumps=(), of_cells=False)\n--\n
+    An immutable sequence of `(x, y)` tuples with both ends included; falsy when empty.
 
     Searches return these. `Path(points)` makes one from your own points. `np.asarray(path)` is a
-    read-only `(n, 2)` view: int32 for cells, float64 for points.
+    read-only `(n, 2)` view: int32 for cells, float64 for points. In annotations,
+    `Path[tuple[int, int]]` says which of the two it holds.
     """
 
     def __init__(
@@ -130,11 +134,11 @@ cdef class Path:
     def __reversed__(self):
         return reversed(list(self))
 
-    def index(self, point, *bounds):
+    def index(self, point, /, *bounds):
         """The position of the first point that equals `point`."""
         return list(self).index(point, *bounds)
 
-    def count(self, point):
+    def count(self, point, /):
         """How many points equal `point`."""
         return list(self).count(point)
 
@@ -154,9 +158,11 @@ cdef class Path:
         return f"<Path {self.status}, cost {self.cost:g}, {self.route.count} points: {points}>"
 
     def _repr_png_(self):
-        from pathfind.draw.picture import notebook_png  # drawing is loaded only when a notebook asks
+        return notebook.png(self)
 
-        return notebook_png(self)
+    @classmethod
+    def __class_getitem__(cls, point_type):
+        return GenericAlias(cls, point_type)
 
     def __reduce__(self):
         return reduce_value(self, {

@@ -4,9 +4,14 @@ from collections.abc import Iterable
 from importlib import import_module
 from types import ModuleType
 
+MAX_NOTES = 10
+
 
 class PathfindError(Exception):
     """Base of every error that pathfind raises."""
+
+    def __init__(self, *args: object) -> None:  # the built-in one has no signature to inspect
+        super().__init__(*args)
 
 
 class InvalidValueError(PathfindError, ValueError):
@@ -38,6 +43,15 @@ def unknown_name(kind: str, name: object, known: Iterable[object]) -> str:
     nearest = get_close_matches(str(name).lower(), by_lowercase, n=1)
     hint = f" Did you mean {by_lowercase[nearest[0]]!r}?" if nearest else ""
     return f"Unknown {kind} {name!r}.{hint} Choose from: {', '.join(map(repr, names)) or '(none)'}."
+
+
+def keep_first(first: Exception | None, error: Exception) -> Exception:
+    """The error to raise once the work is done. Later ones become notes on it."""
+    if first is None:
+        return error
+    if first is not error and len(getattr(first, "__notes__", ())) < MAX_NOTES:
+        first.add_note(f"Also raised: {error!r}")
+    return first
 
 
 def import_extra(module: str, package: str, purpose: str) -> ModuleType:

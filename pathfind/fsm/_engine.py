@@ -10,8 +10,8 @@ from math import prod
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ..core._read import read_number
-from ..core.errors import StateError
-from ._faults import MOST_INSTANT_STEPS, TRAIL, endless_loop, keep_first
+from ..core.errors import StateError, keep_first
+from ._faults import MOST_INSTANT_STEPS, TRAIL, endless_loop
 from ._nodes import TIME_UP, Edge, Node, endings
 from ._ticks import NEVER, to_seconds, to_ticks
 from .states import Callback, Name, Pattern

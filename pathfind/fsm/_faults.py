@@ -7,16 +7,6 @@ from ..core.errors import StateError
 MOST_INSTANT_STEPS = 100_000
 MOST_TIMERS = 1_000_000  # in one update
 TRAIL = 200  # how many of the last steps are kept to name a loop
-MOST_NOTES = 10
-
-
-def keep_first(first: Exception | None, error: Exception) -> Exception:
-    """The error to raise once the work is done. Later ones become notes on it."""
-    if first is None:
-        return error
-    if first is not error and len(getattr(first, "__notes__", ())) < MOST_NOTES:
-        first.add_note(f"Also raised: {error!r}")
-    return first
 
 
 def endless_loop(trail: list[str]) -> StateError:

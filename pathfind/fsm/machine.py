@@ -6,10 +6,10 @@ from reprlib import repr as brief
 from typing import TYPE_CHECKING, Any, Self
 
 from ..core._read import read_amount
-from ..core.errors import InvalidTypeError, InvalidValueError, StateError, unknown_name
+from ..core.errors import InvalidTypeError, InvalidValueError, StateError, keep_first, unknown_name
 from ..core.saving import reduce_to
 from ._engine import NO_EXTRAS, Engine
-from ._faults import MOST_TIMERS, keep_first, saved_while_running, too_many_timers
+from ._faults import MOST_TIMERS, saved_while_running, too_many_timers
 from ._nodes import TIME_UP
 from ._snapshots import put, save, take
 from ._ticks import to_seconds, to_ticks

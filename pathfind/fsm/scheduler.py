@@ -5,9 +5,9 @@ from heapq import heapify, heappop, heappush
 from reprlib import repr as brief
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
-from ..core.errors import InvalidTypeError, StateError
+from ..core.errors import InvalidTypeError, StateError, keep_first
 from ..core.saving import reduce_to
-from ._faults import MOST_TIMERS, keep_first, saved_while_running, too_many_timers
+from ._faults import MOST_TIMERS, saved_while_running, too_many_timers
 from ._ticks import NEVER, to_ticks
 from .machine import Machine
 
@@ -85,6 +85,13 @@ class Scheduler:
             self._updating = False
         if failure is not None:
             raise failure
+
+    def __len__(self) -> int:
+        """How many machines and stacks are here."""
+        return len(self._stacks) + sum(each.machine._stack is None for each in self._tickets.values())
+
+    def __bool__(self) -> bool:
+        return bool(self._tickets or self._stacks)
 
     def __contains__(self, machine: object) -> bool:
         if isinstance(machine, Machine):

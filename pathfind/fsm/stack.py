@@ -6,10 +6,10 @@ from functools import partial
 from reprlib import repr as brief
 from typing import Any, NamedTuple, NoReturn
 
-from ..core.errors import InvalidTypeError, StateError
+from ..core.errors import InvalidTypeError, StateError, keep_first
 from ..core.saving import reduce_to
 from ._engine import Engine
-from ._faults import TRAIL, endless_loop, keep_first, saved_while_running
+from ._faults import TRAIL, endless_loop, saved_while_running
 from .machine import Machine
 from .scheduler import Scheduler, added_attributes, detach
 from .states import EventName, Name
@@ -188,7 +188,7 @@ class Stack:
         for layer in self._layers[:lowest]:
             detach(layer.machine)
         for layer in self._layers[lowest:]:
-            (self._host or self._own)._attach(layer.machine)
+            (self._own if self._host is None else self._host)._attach(layer.machine)
 
     def _move_to(self, host: Scheduler | None) -> None:
         if self._host is not None:

@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING, Any, cast
 
+from ..core.errors import keep_first
 from ..core.saving import reduce_to
 from ._engine import Engine
-from ._faults import keep_first
 
 if TYPE_CHECKING:
     from .machine import Machine

@@ -6,6 +6,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..core import notebook
 from ..core._read import read_amount, read_whole
 from ..core.errors import InvalidValueError
 from ..core.types import Cell, Pair
@@ -66,9 +67,7 @@ class BaseGrid(CellMap):
         return int(vars(self).get("_removals", {}).get((min(ends), max(ends)), 0))
 
     def _repr_png_(self) -> bytes | None:
-        from ..draw.picture import notebook_png  # drawing is loaded only when a notebook asks
-
-        return notebook_png(self)
+        return notebook.png(self)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.width}x{self.height}>"

@@ -55,3 +55,8 @@ def test_a_path_survives_saving(clone):
 def test_bad_points_are_refused(points):
     with pytest.raises(pf.PathfindError):
         pf.Path(points)
+
+
+def test_a_path_names_its_point_type_in_annotations():
+    alias = pf.Path[tuple[int, int]]
+    assert (alias.__origin__, alias.__args__) == (pf.Path, (tuple[int, int],))
