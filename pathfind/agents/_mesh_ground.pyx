@@ -11,7 +11,7 @@ from pathfind.core._plane cimport along, capped, distance as gap, dot, minus, po
 from pathfind.core._read cimport Point
 from pathfind.mesh._layer cimport Layer, can_go_straight, locate, move_onto
 from pathfind.mesh._navmesh cimport NavMesh
-from pathfind.mesh._surface cimport FAN_OUT, Box, Surface, box_union
+from pathfind.mesh.storage._surface cimport FAN_OUT, Box, Surface, box_union
 
 cdef double UNITS_ACROSS = 100  # polygons have no cells, so "nearby" is a share of the whole map
 # A body of no size stops this many units short of a wall. At a point where two walls meet it would be on both
@@ -100,7 +100,7 @@ cdef class MeshGround(Ground):
             hint = polygon
             if gap(near, probe) > graze:
                 normal = times(minus(probe, near), 1 / gap(near, probe))
-                if dot(minus(near, at), normal) > -graze / 2 - layer.grace:
+                if dot(minus(near, at), normal) > -graze / 2 - layer.build_error:
                     wall[0] = fence(normal, max(dot(minus(near, at), normal), 0), -1)
                     return True
                 barred = reach

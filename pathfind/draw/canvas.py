@@ -1,13 +1,11 @@
-"""The five things that a drawer asks of a graphics library, and the choice of an adapter."""
+"""The five things that a drawer asks of a graphics library."""
 
 from abc import ABC, abstractmethod
-from reprlib import repr as brief
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.errors import InvalidTypeError
 from ..core.types import Point
 
 Box: TypeAlias = tuple[float, float, float, float]  # least x, least y, greatest x, greatest y
@@ -52,29 +50,6 @@ class Canvas(ABC):
     @abstractmethod
     def text(self, point: Point, text: str, color: Color) -> None:
         """Write a line of text, centred above a point."""
-
-
-def canvas_for(target: object) -> Canvas:
-    """The adapter for a graphics library's object. Only the library that made it is imported."""
-    if isinstance(target, Canvas):
-        return target
-    kinds = {(kind.__module__.partition(".")[0], kind.__name__) for kind in type(target).__mro__}
-    if ("pygame", "Surface") in kinds:
-        from .on_pygame import PygameCanvas
-
-        return PygameCanvas(target)
-    if ("matplotlib", "Axes") in kinds:
-        from .on_matplotlib import MatplotlibCanvas
-
-        return MatplotlibCanvas(target)
-    if kinds & {("arcade", "Window"), ("arcade", "View")}:
-        from .on_arcade import ArcadeCanvas
-
-        return ArcadeCanvas(target)
-    raise InvalidTypeError(
-        "A Drawer draws on a pygame Surface, an arcade Window or View, matplotlib Axes or a Canvas, "
-        f"not on {brief(target)}. For an image file, use Picture."
-    )
 
 
 def stretch(pixels: Pixels, box: Box, size: tuple[int, int]) -> tuple[Pixels, tuple[int, int]]:

@@ -15,7 +15,8 @@ from ..core.types import Pair
 from ..grid import DistanceField, FieldOfView, Grid, HexGrid, PathSearch
 from ..mesh import NavMesh
 from . import colors
-from .canvas import Floats, Pixels, canvas_for
+from .adapters import canvas_for
+from .canvas import Floats, Pixels
 from .colors import NAMED, read_color
 from .geometry import (
     AnyGrid,

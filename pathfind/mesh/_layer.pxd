@@ -11,31 +11,33 @@ cimport cython
 from libc.stdint cimport int32_t
 
 from pathfind.core._read cimport Point
-from pathfind.mesh._guide cimport Guide
-from pathfind.mesh._lattice cimport Cells, Lattice, exact_place
-from pathfind.mesh._surface cimport Shape, Surface
-from pathfind.mesh._tiles cimport Tiling
+from pathfind.mesh.prepared._indexed_search cimport IndexedSearch
+from pathfind.mesh.build._lattice cimport OpenCells, Lattice, exact_place
+from pathfind.mesh.storage._surface cimport SurfaceOwner, Surface
+from pathfind.mesh.build._tiles cimport TileGrid
 
 
 @cython.final
 cdef class Layer:
-    cdef Shape shape
-    cdef const Surface* surface  # the shape's; in cells for a grid
+    cdef SurfaceOwner owner
+    cdef const Surface* surface  # the owner's; in cells for a grid
     cdef Point origin
     cdef double scale
     cdef double radius
-    cdef double grace  # building moved walls by up to this, so points this near to the surface count as on it
-    cdef Guide guide  # None unless prepared
+    cdef double build_error  # how far building may have moved walls; a point within it counts as on the surface
+    cdef IndexedSearch indexed  # None unless prepared
     # For a grid; otherwise None.
-    cdef Tiling tiling
-    cdef Cells cells
+    cdef TileGrid tile_grid
+    cdef OpenCells cells
     cdef const Lattice* lattice
     # For polygons: the surface for radius 0.
-    cdef Shape ground
+    cdef SurfaceOwner base
 
 
-cdef Layer grid_layer(Tiling tiling, Shape shape, double radius, Guide guide)
-cdef Layer polygon_layer(Shape shape, Shape ground, double radius, double grace, Guide guide)
+cdef Layer grid_layer(TileGrid tile_grid, SurfaceOwner owner, double radius, IndexedSearch indexed)
+cdef Layer polygon_layer(
+    SurfaceOwner owner, SurfaceOwner base, double radius, double build_error, IndexedSearch indexed
+)
 
 # The same layer with no gaps in its arrays, for whatever goes through them all; and a polygon's index there.
 cdef Layer without_gaps(Layer layer)

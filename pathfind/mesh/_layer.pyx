@@ -3,9 +3,9 @@
 cimport cython
 
 from pathfind.core._plane cimport distance, same
-from pathfind.mesh._joining cimport joined
-from pathfind.mesh._locate cimport OUTSIDE, Spot, holding, in_sight, nearest_spot, next_holder
-from pathfind.mesh._surface cimport NONE
+from pathfind.mesh.build._stitching cimport stitch
+from pathfind.mesh.storage._locate cimport OUTSIDE, Location, containment, in_sight, nearest_location, next_containing
+from pathfind.mesh.storage._surface cimport NONE
 
 
 @cython.final
@@ -13,24 +13,26 @@ cdef class Layer:
     pass
 
 
-cdef Layer polygon_layer(Shape shape, Shape ground, double radius, double grace, Guide guide):
+cdef Layer polygon_layer(
+    SurfaceOwner owner, SurfaceOwner base, double radius, double build_error, IndexedSearch indexed
+):
     cdef Layer layer = Layer.__new__(Layer)
-    layer.shape, layer.surface, layer.ground = shape, &shape.surface, ground
-    layer.scale, layer.radius, layer.grace, layer.guide = 1, radius, grace, guide
+    layer.owner, layer.surface, layer.base = owner, &owner.surface, base
+    layer.scale, layer.radius, layer.build_error, layer.indexed = 1, radius, build_error, indexed
     return layer
 
 
-cdef Layer grid_layer(Tiling tiling, Shape shape, double radius, Guide guide):
-    cdef Layer layer = polygon_layer(shape, None, radius, 0, guide)
-    layer.tiling, layer.cells, layer.lattice = tiling, tiling.cells, &tiling.lattice
-    layer.origin, layer.scale = tiling.cells.origin, tiling.cells.cell_size
+cdef Layer grid_layer(TileGrid tile_grid, SurfaceOwner owner, double radius, IndexedSearch indexed):
+    cdef Layer layer = polygon_layer(owner, None, radius, 0, indexed)
+    layer.tile_grid, layer.cells, layer.lattice = tile_grid, tile_grid.cells, &tile_grid.lattice
+    layer.origin, layer.scale = tile_grid.cells.origin, tile_grid.cells.cell_size
     return layer
 
 
 cdef Layer without_gaps(Layer layer):
-    if layer.tiling is None:
+    if layer.tile_grid is None:
         return layer
-    return grid_layer(layer.tiling, joined(layer.tiling, None), layer.radius, None)
+    return grid_layer(layer.tile_grid, stitch(layer.tile_grid, None), layer.radius, None)
 
 
 cdef int32_t index_without_gaps(Layer layer, int32_t polygon) noexcept nogil:
@@ -38,49 +40,49 @@ cdef int32_t index_without_gaps(Layer layer, int32_t polygon) noexcept nogil:
     if layer.surface.tiles == NULL:
         return polygon
     for tile in range(own):
-        polygon += <int32_t>layer.surface.tiles[tile].part.polygon_count
+        polygon += <int32_t>layer.surface.tiles[tile].mesh.polygon_count
     return polygon - layer.surface.tiles[own].polygons.first
 
 
-cdef inline Spot find_spot(Layer layer, Point point, int32_t* hint) noexcept nogil:
-    cdef Spot spot = Spot(to_surface(layer, point), hint[0] if hint != NULL else NONE), near
-    if not 0 <= spot.polygon < layer.surface.polygon_count or (
-        holding(layer.surface, spot.polygon, spot.at) == OUTSIDE
+cdef inline Location find_location(Layer layer, Point point, int32_t* hint) noexcept nogil:
+    cdef Location location = Location(to_surface(layer, point), hint[0] if hint != NULL else NONE), nearest
+    if not 0 <= location.polygon < layer.surface.polygon_count or (
+        containment(layer.surface, location.polygon, location.at) == OUTSIDE
     ):
-        spot.polygon = next_holder(layer.surface, spot.at, NONE)
-        if spot.polygon == NONE and layer.grace > 0:
-            near = nearest_spot(layer.surface, spot.at, NONE)
-            if distance(near.at, spot.at) <= layer.grace:
-                spot = near
-        keep_hint(hint, spot)
-    return spot
+        location.polygon = next_containing(layer.surface, location.at, NONE)
+        if location.polygon == NONE and layer.build_error > 0:
+            nearest = nearest_location(layer.surface, location.at, NONE)
+            if distance(nearest.at, location.at) <= layer.build_error:
+                location = nearest
+        keep_hint(hint, location)
+    return location
 
 
-cdef inline void keep_hint(int32_t* hint, Spot spot) noexcept nogil:
+cdef inline void keep_hint(int32_t* hint, Location location) noexcept nogil:
     if hint != NULL:
-        hint[0] = spot.polygon
+        hint[0] = location.polygon
 
 
 cdef int32_t locate(Layer layer, Point point, int32_t* hint) noexcept nogil:
-    return find_spot(layer, point, hint).polygon
+    return find_location(layer, point, hint).polygon
 
 
 cdef bint can_go_straight(Layer layer, Point start, Point goal, int32_t* hint) noexcept nogil:
-    cdef Spot spot = find_spot(layer, start, hint)
-    if spot.polygon == NONE:
+    cdef Location location = find_location(layer, start, hint)
+    if location.polygon == NONE:
         return False
-    if in_sight(layer.surface, spot, to_surface(layer, goal)):
+    if in_sight(layer.surface, location, to_surface(layer, goal)):
         return True
-    cdef Point eased = find_spot(layer, goal, NULL).at if layer.grace > 0 else goal
-    return not same(eased, goal) and in_sight(layer.surface, spot, eased)
+    cdef Point snapped = find_location(layer, goal, NULL).at if layer.build_error > 0 else goal
+    return not same(snapped, goal) and in_sight(layer.surface, location, snapped)
 
 
 cdef bint move_onto(Layer layer, Point* point, int32_t* hint) noexcept nogil:
-    cdef Spot spot = find_spot(layer, point[0], hint)
-    if spot.polygon == NONE:
-        spot = nearest_spot(layer.surface, spot.at, NONE)
-        if spot.polygon == NONE:
+    cdef Location location = find_location(layer, point[0], hint)
+    if location.polygon == NONE:
+        location = nearest_location(layer.surface, location.at, NONE)
+        if location.polygon == NONE:
             return False
-        point[0] = to_world(layer, made_exact(layer, spot.at))
-        keep_hint(hint, spot)
+        point[0] = to_world(layer, made_exact(layer, location.at))
+        keep_hint(hint, location)
     return True

@@ -1,15 +1,15 @@
 # Compiled code reaches a mesh through its layers: see _layer.pxd for places and straight moves, and
-# _route.pxd for searching.
+# _query.pxd for searching.
 
 from libc.stdint cimport int64_t
 
 from pathfind.mesh._layer cimport Layer
-from pathfind.mesh._scratch cimport Scratch
-from pathfind.mesh._source cimport Source
+from pathfind.mesh.search._scratch cimport Scratch
+from pathfind.mesh._layer_cache cimport LayerCache
 
 
 cdef class NavMesh:
-    cdef Source source
+    cdef LayerCache layers
     cdef Scratch scratch
     cdef long scratch_in_use
     cdef long started
@@ -22,8 +22,8 @@ cdef class NavMesh:
     # Differs after any edit that may have changed the mesh.
     cdef int64_t current_version(self) except -1
 
-    cdef Source ready(self)
-    cdef int start(self, Source source) except -1
+    cdef LayerCache ready(self)
+    cdef int start(self, LayerCache layers) except -1
     cdef Layer read_layer(self, object radius, bint of_rects)
     cdef Scratch borrow_scratch(self)
     cdef void return_scratch(self, Scratch scratch) noexcept

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from ..core import Path
 from ..core.types import Pair, Point
 from ..grid import Grid
-from .blocks import Portals
+from .primitives import Portals
 
 class NavMesh:
     def __init__(self, grid: Grid, *, radius: float = 0.0, walls_only: bool = False) -> None: ...

@@ -8,18 +8,18 @@ from pathfind.core._path cimport Path, Route, batch_of_paths
 from pathfind.core._read cimport Point, read_amount, read_point, read_whole
 from pathfind.grid._store cimport Store
 from pathfind.mesh._layer cimport can_go_straight, index_without_gaps, locate, move_onto, without_gaps
-from pathfind.mesh._route cimport Options, find_route
-from pathfind.mesh._source cimport grid_source, polygon_source, restore_source
+from pathfind.mesh._query cimport PathOptions, find_route
+from pathfind.mesh._layer_cache cimport grid_layers, polygon_layers, restore_layers
 
 import numpy as np
 
 from pathfind.core.batch import read_ends, run_batch
 from pathfind.core.errors import InvalidTypeError, StateError
 from pathfind.core.saving import reduce_to
-from pathfind.mesh._plain import boxes_of, edges_of
-from pathfind.mesh.blocks import Portals
-from pathfind.mesh.convex import check_range, read_convex
-from pathfind.mesh.outlines import triangles_inside
+from pathfind.mesh._export import boxes_of, edges_of
+from pathfind.mesh.primitives import Portals
+from pathfind.mesh.build.convex import check_range, read_convex
+from pathfind.mesh.build.outlines import triangles_inside
 
 
 cdef class NavMesh:
@@ -33,7 +33,7 @@ cdef class NavMesh:
     """
 
     def __init__(self, grid, *, radius=0.0, walls_only=False):
-        self.start(grid_source(grid, read_amount(radius, "radius"), walls_only))
+        self.start(grid_layers(grid, read_amount(radius, "radius"), walls_only))
 
     @classmethod
     def from_polygons(cls, outline, obstacles=(), *, radius=0.0):
@@ -45,7 +45,7 @@ cdef class NavMesh:
         """
         cdef NavMesh mesh = cls.__new__(cls)
         cdef double size = read_amount(radius, "radius")
-        mesh.start(polygon_source(triangles_inside(outline, obstacles), size, True, None))
+        mesh.start(polygon_layers(triangles_inside(outline, obstacles), size, True, None))
         return mesh
 
     @classmethod
@@ -58,23 +58,23 @@ cdef class NavMesh:
         cdef NavMesh mesh = cls.__new__(cls)
         cdef double size = read_amount(radius, "radius")
         tolerance = None if tolerance is None else read_amount(tolerance, "tolerance")
-        mesh.start(polygon_source(read_convex(polygons), size, False, tolerance))
+        mesh.start(polygon_layers(read_convex(polygons), size, False, tolerance))
         return mesh
 
-    cdef int start(self, Source source) except -1:
+    cdef int start(self, LayerCache layers) except -1:
         cdef Scratch scratch = Scratch()
         if atomic_swap(&self.started, 1):
             raise StateError("This NavMesh has been made already. Make a new one.")
         self.scratch = scratch
-        self.source = source
+        self.layers = layers
         return 0
 
-    cdef Source ready(self):
-        if self.source is None and self.postponed is not None:
-            self.start(restore_source(self.postponed))
-        if self.source is None:
+    cdef LayerCache ready(self):
+        if self.layers is None and self.postponed is not None:
+            self.start(restore_layers(self.postponed))
+        if self.layers is None:
             raise StateError("This NavMesh is blank. A subclass must call super().__init__(grid).")
-        return self.source
+        return self.layers
 
     cdef Layer layer_for(self, double radius):
         return self.ready().layer(radius, False)
@@ -83,8 +83,8 @@ cdef class NavMesh:
         return self.ready().version()
 
     cdef Layer read_layer(self, object radius, bint of_rects):
-        cdef Source source = self.ready()
-        return source.layer(source.radius if radius is None else read_amount(radius, "radius"), of_rects)
+        cdef LayerCache layers = self.ready()
+        return layers.layer(layers.radius if radius is None else read_amount(radius, "radius"), of_rects)
 
     cdef Scratch borrow_scratch(self):
         return Scratch() if atomic_swap(&self.scratch_in_use, 1) else self.scratch
@@ -96,7 +96,7 @@ cdef class NavMesh:
     @property
     def grid(self):
         """The grid that the mesh follows, or None for a mesh of polygons."""
-        return None if self.ready().reader is None else self.source.reader.grid
+        return None if self.ready().reader is None else self.layers.reader.grid
 
     @property
     def radius(self):
@@ -129,9 +129,9 @@ cdef class NavMesh:
         """The `segments` where polygons meet, and the `pairs` of polygons that meet there."""
         cdef Layer layer = without_gaps(self.read_layer(None, True))
         segments, pairs = edges_of(layer)
-        labels = self.source.labels(layer)
-        if labels is not None:
-            pairs = np.where(pairs < 0, -1, labels[pairs])
+        numbers = self.layers.public_numbers(layer)
+        if numbers is not None:
+            pairs = np.where(pairs < 0, -1, numbers[pairs])
         once = pairs[:, 0] < pairs[:, 1]
         return Portals(segments[once], pairs[once])
 
@@ -143,8 +143,8 @@ cdef class NavMesh:
         cdef int polygon = locate(layer, at, NULL)
         if polygon < 0:
             return None
-        labels = self.source.labels(layer)
-        return index_without_gaps(layer, polygon) if labels is None else int(labels[polygon])
+        numbers = self.layers.public_numbers(layer)
+        return index_without_gaps(layer, polygon) if numbers is None else int(numbers[polygon])
 
     def contains(self, point, *, radius=None):
         """Whether a body can stand at a point. It may touch a wall."""
@@ -178,7 +178,7 @@ cdef class NavMesh:
         cdef Point source, target
         read_point(start, "start", &source)
         read_point(goal, "goal", &target)
-        cdef Options options = read_options(exact, smooth, partial, max_nodes)
+        cdef PathOptions options = read_options(exact, smooth, partial, max_nodes)
         cdef Layer layer = self.read_layer(radius, options.inexact)
         cdef Path path = Path.__new__(Path)
         cdef Scratch scratch = self.borrow_scratch()
@@ -221,7 +221,7 @@ cdef class NavMesh:
             progress(1.0)
 
     def __repr__(self):
-        if self.source is None and self.postponed is None:
+        if self.layers is None and self.postponed is None:
             return f"<blank {type(self).__name__}>"
         made_of = "polygons" if self.grid is None else repr(self.grid)
         return f"<{type(self).__name__} of {made_of}, radius {self.radius:g}>"
@@ -233,21 +233,21 @@ cdef class NavMesh:
         if "grid" in state and (<Store?>state["grid"]).terrain is None:  # the grid refers to this mesh
             self.postponed = state
         else:
-            self.start(restore_source(state))
+            self.start(restore_layers(state))
         if state["attributes"]:
             self.__dict__.update(state["attributes"])
 
 
-cdef inline Options read_options(bint exact, bint smooth, bint partial, max_nodes) except *:
+cdef inline PathOptions read_options(bint exact, bint smooth, bint partial, max_nodes) except *:
     cdef long long limit = 0 if max_nodes is None else read_whole(max_nodes, "max_nodes", 1, 2**53)
-    return Options(partial, limit, not (exact and smooth), not smooth)
+    return PathOptions(partial, limit, not (exact and smooth), not smooth)
 
 
 @cython.final
 cdef class Batch:
     cdef NavMesh mesh
     cdef Layer layer
-    cdef Options options
+    cdef PathOptions options
     cdef const double[:, ::1] starts, goals
     cdef list paths
 

@@ -1,5 +1,0 @@
-from ..core import Path
-from ..core.types import Pair
-from .convex import Floats
-
-def path_through(start: Pair, goal: Pair, ends: Floats) -> Path: ...

@@ -1,0 +1,38 @@
+cimport cython
+from libc.stdint cimport int64_t
+
+from pathfind.mesh._layer cimport Layer
+from pathfind.mesh.build._grid_reader cimport GridReader
+from pathfind.mesh.build._tiles cimport TileGrid
+
+
+@cython.final
+cdef class CacheEntry:
+    cdef Layer layer  # for a grid, None while the next is being built
+    cdef int64_t version
+    cdef Py_ssize_t preparations
+    # What a grid's next layer starts from.
+    cdef TileGrid tile_grid
+    cdef list spares
+
+
+cdef class LayerCache:
+    # What a mesh is made from, and the layers made from that so far. All that changes is kept in dicts,
+    # whose items any thread may replace at any time.
+    cdef GridReader reader  # None for polygons
+    cdef double radius  # the mesh's own
+    cdef dict exact_layers, rect_layers  # by radius
+    cdef dict prepared  # the layer as it was when prepared, by radius
+    cdef int64_t version(self) except -1
+    cdef Layer layer(self, double radius, bint of_rects)
+    cdef CacheEntry retire(self, dict cache, double radius)
+    cdef Layer build(self, double radius, bint of_rects, CacheEntry earlier)
+    cdef int prepare(self, Layer layer, object progress) except -1
+    cdef object public_numbers(self, Layer layer)
+    cdef list polygons(self, Layer layer)
+    cdef dict saved(self)
+
+
+cdef LayerCache grid_layers(object grid, double radius, bint walls_only)
+cdef LayerCache polygon_layers(object rings, double radius, bint are_triangles, object tolerance)
+cdef LayerCache restore_layers(dict state)

@@ -1,0 +1,226 @@
+"""Builds a mesh's layers from its grid or its polygons, and keeps them by radius."""
+
+cimport cython
+
+from pathfind.mesh.prepared._indexed_search cimport IndexedSearch, indexed_search_for
+from pathfind.mesh.prepared._hub_labels cimport CornerIndex
+from pathfind.mesh.build._stitching cimport stitch
+from pathfind.mesh.build._lattice cimport OpenCells
+from pathfind.mesh._layer cimport grid_layer, polygon_layer, without_gaps
+from pathfind.mesh.prepared._indexing cimport build_index
+from pathfind.mesh.storage._surface cimport TILE, SurfaceOwner
+from pathfind.mesh.build._tiles cimport build_tiles
+
+import numpy as np
+
+from pathfind.mesh._export import boxes_of, edges_of, walls_of
+from pathfind.mesh.build._polygons import surface_of
+from pathfind.mesh.build.convex import Rings, connect_convex
+from pathfind.mesh.build.outlines import precision, triangles_for_disc
+
+
+cdef enum:
+    MOST_RADII = 16
+    USUAL_CELLS = 512 * 512  # a map that gets the usual budgets for preparing
+    USUAL_POLYGONS = 10_000
+    MOST_BUDGETS = 8
+
+
+@cython.final
+cdef class CacheEntry:
+    pass
+
+
+cdef class LayerCache:
+    def __cinit__(self):
+        self.exact_layers, self.rect_layers, self.prepared = {}, {}, {}
+
+    cdef int64_t version(self) except -1:
+        return 0 if self.reader is None else self.reader.version()
+
+    cdef Layer layer(self, double radius, bint of_rects):
+        """The layer as of now. `of_rects` asks for a grid's rectangles, and means nothing for polygons."""
+        of_rects = of_rects and self.reader is not None
+        cdef dict cache = self.rect_layers if of_rects else self.exact_layers
+        cdef CacheEntry old = cache.get(radius)
+        cdef int64_t version = self.version()
+        if old is not None and old.version == version and old.preparations == len(self.prepared):
+            return old.layer
+        old = None  # or its surface could not be used again
+        old = self.retire(cache, radius)
+        cdef CacheEntry new = CacheEntry.__new__(CacheEntry)
+        new.version, new.preparations = version, len(self.prepared)
+        new.layer = self.build(radius, of_rects, old)
+        new.tile_grid, new.spares = new.layer.tile_grid, old.spares
+        cache[radius] = new
+        return new.layer
+
+    cdef CacheEntry retire(self, dict cache, double radius):
+        """Replace what is cached for a radius by only what the next layer can be built from."""
+        cdef CacheEntry old = cache.get(radius), rest = CacheEntry.__new__(CacheEntry)
+        rest.version, rest.spares = -1, []
+        if old is not None:
+            rest.tile_grid, rest.spares = old.tile_grid, old.spares
+            rest.layer = old.layer if self.reader is None else None
+        elif len(cache) >= MOST_RADII:
+            others = [each for each in cache.copy() if each != self.radius]
+            for oldest in others[:1 + len(cache) - MOST_RADII]:
+                cache.pop(oldest, None)
+        cache[radius] = rest
+        return rest
+
+    cdef Layer build(self, double radius, bint of_rects, CacheEntry earlier):
+        raise NotImplementedError
+
+    cdef int prepare(self, Layer layer, object progress) except -1:
+        if layer is self.prepared.get(layer.radius):
+            return 0
+        layer = without_gaps(layer)
+        cdef double size = <double>layer.surface.polygon_count / USUAL_POLYGONS
+        if layer.cells is not None:
+            size = <double>layer.cells.width * layer.cells.height / USUAL_CELLS
+        cdef CornerIndex index = build_index(layer.owner, min(max(size, 1), MOST_BUDGETS), progress)
+        if index is None:
+            return 0
+        cdef IndexedSearch indexed = indexed_search_for(index, None, None, 0)
+        self.prepared[layer.radius] = (
+            polygon_layer(layer.owner, layer.base, layer.radius, layer.build_error, indexed)
+            if layer.cells is None
+            else grid_layer(layer.tile_grid, layer.owner, layer.radius, indexed)
+        )
+        self.retire(self.exact_layers, layer.radius)
+        return 0
+
+    cdef object public_numbers(self, Layer layer):
+        """The public number of each of a layer's polygons, or None if that is its own."""
+        return None
+
+    cdef list polygons(self, Layer layer):
+        raise NotImplementedError
+
+    cdef dict saved(self):
+        raise NotImplementedError
+
+
+@cython.final
+cdef class GridLayers(LayerCache):
+    cdef Layer build(self, double radius, bint of_rects, CacheEntry earlier):
+        cdef OpenCells cells = self.reader.read()
+        cdef Layer prepared = None if of_rects else self.prepared.get(radius)
+        cdef IndexedSearch indexed = None
+        if prepared is not None and cells.equals(prepared.cells):
+            return prepared
+        cdef TileGrid tile_grid = earlier.tile_grid
+        if tile_grid is None and prepared is not None:
+            tile_grid = prepared.tile_grid
+        if tile_grid is None or not cells.equals(tile_grid.cells):
+            tile_grid = build_tiles(cells, radius / cells.cell_size, of_rects, tile_grid)
+        if prepared is not None:
+            indexed = indexed_search_for(prepared.indexed.index, prepared.cells, cells, tile_grid.lattice.radius)
+        return grid_layer(tile_grid, stitch(tile_grid, earlier.spares), radius, indexed)
+
+    cdef list polygons(self, Layer layer):
+        return [[(x0, y0), (x1, y0), (x1, y1), (x0, y1)] for (x0, y0), (x1, y1) in boxes_of(layer).tolist()]
+
+    cdef dict saved(self):
+        return {
+            "grid": self.reader.grid,
+            "walls_only": self.reader.walls_only,
+            "radius": self.radius,
+            "prepared": [
+                (radius, saved_cells((<Layer>layer).cells)) for radius, layer in self.prepared.copy().items()
+            ],
+        }
+
+
+cdef bytes saved_cells(OpenCells cells):
+    return np.frombuffer(b"".join(cells.bands), np.uint64).astype("<u8").tobytes()
+
+
+cdef OpenCells restored_cells(GridReader reader, bytes saved):
+    cdef OpenCells cells = reader.blank(None)
+    cdef Py_ssize_t band
+    rows = np.frombuffer(saved, "<u8").reshape(cells.height, cells.stride)
+    for band in range(len(cells.bands)):
+        cells.own_band(band)
+        np.frombuffer(cells.bands[band], np.uint64)[:] = rows[band * TILE:(band + 1) * TILE].ravel()
+    return cells
+
+
+cdef LayerCache grid_layers(object grid, double radius, bint walls_only):
+    cdef LayerCache layers = GridLayers.__new__(GridLayers)
+    layers.reader, layers.radius = GridReader(grid, walls_only), radius
+    return layers
+
+
+@cython.final
+cdef class PolygonLayers(LayerCache):
+    cdef object rings, tolerance
+    cdef bint are_triangles  # from an outline, and not the user's own polygons
+    cdef Layer base
+    cdef object base_numbers
+
+    cdef Layer build(self, double radius, bint of_rects, CacheEntry earlier):
+        if radius in self.prepared:
+            return self.prepared[radius]
+        if earlier.layer is not None:
+            return earlier.layer
+        if radius == 0:
+            return self.base
+        triangles = triangles_for_disc(walls_of(self.base), rings_of(self.base), radius)
+        return polygon_layer(merged(triangles), self.base.owner, radius, self.base.build_error, None)
+
+    cdef object public_numbers(self, Layer layer):
+        return self.base_numbers if layer.owner is self.base.owner else None
+
+    cdef list polygons(self, Layer layer):
+        rings = rings_of(layer) if self.public_numbers(layer) is None else self.rings
+        return [list(map(tuple, ring.tolist())) for ring in rings.split()]
+
+    cdef dict saved(self):
+        return {
+            "polygons": [ring.tolist() for ring in self.rings.split()],
+            "are_triangles": self.are_triangles,
+            "tolerance": self.tolerance,
+            "radius": self.radius,
+            "prepared": [(radius, None) for radius in self.prepared.copy()],
+        }
+
+
+cdef SurfaceOwner merged(triangles):
+    return surface_of(*triangles, triangles.twins(), True)[0]
+
+
+cdef rings_of(Layer layer):
+    ends, sides = edges_of(layer)
+    return Rings(ends[:, 0], np.searchsorted(sides[:, 0], np.arange(layer.surface.polygon_count + 1)))
+
+
+cdef LayerCache polygon_layers(object rings, double radius, bint are_triangles, object tolerance):
+    cdef PolygonLayers layers = PolygonLayers.__new__(PolygonLayers)
+    layers.rings, layers.radius = rings, radius
+    layers.are_triangles, layers.tolerance = are_triangles, tolerance
+    owner, layers.base_numbers = (merged(rings), None) if are_triangles else connect_convex(rings, tolerance)
+    layers.base = polygon_layer(owner, owner, 0, 2 * precision(rings.points), None)
+    layers.layer(radius, False)
+    return layers
+
+
+cdef LayerCache restore_layers(dict state):
+    """Preparing again, for the walls of that time, settles ties between paths just as they were."""
+    cdef LayerCache layers
+    cdef OpenCells cells
+    cdef TileGrid tile_grid
+    if "grid" in state:
+        layers = grid_layers(state["grid"], state["radius"], state["walls_only"])
+    else:
+        rings = Rings.of([np.array(ring, float) for ring in state["polygons"]])
+        layers = polygon_layers(rings, state["radius"], state["are_triangles"], state["tolerance"])
+    for radius, words in state["prepared"]:
+        if words is None:
+            layers.prepare(layers.layer(radius, False), None)
+            continue
+        cells = restored_cells(layers.reader, words)
+        tile_grid = build_tiles(cells, radius / cells.cell_size, False, None)
+        layers.prepare(grid_layer(tile_grid, stitch(tile_grid, None), radius, None), None)
+    return layers

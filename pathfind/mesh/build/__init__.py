@@ -1,0 +1,1 @@
+"""Makes surfaces from grids and polygons."""

@@ -1,0 +1,15 @@
+cimport cython
+from libc.stdint cimport int64_t
+
+from pathfind.grid._store cimport Store
+from pathfind.mesh.build._lattice cimport OpenCells
+
+
+@cython.final
+cdef class GridReader:
+    cdef Store grid
+    cdef bint walls_only
+    cdef dict latest  # one item, which any thread may replace: a version of the grid, and its cells
+    cdef int64_t version(self) noexcept
+    cdef OpenCells blank(self, OpenCells like)
+    cdef OpenCells read(self)

@@ -1,0 +1,123 @@
+"""The only place where a mesh reads a grid. It holds the lock just long enough to copy what changed."""
+
+cimport cython
+from libc.stdint cimport uint8_t, uint64_t
+
+from pathfind.grid._store cimport begin_look, end_read
+from pathfind.grid._terrain cimport WALL, Box, Terrain, at, is_open
+from pathfind.mesh.build._lattice cimport new_cells, row_of
+from pathfind.mesh.storage._surface cimport TILE
+
+from pathfind.core.errors import InvalidTypeError, InvalidValueError
+from pathfind.grid import Grid, HexGrid
+
+
+@cython.final
+cdef class GridReader:
+    def __init__(self, grid, bint walls_only):
+        if isinstance(grid, HexGrid):
+            raise InvalidTypeError("A HexGrid has no NavMesh. Use its cell_path, or a Grid of squares.")
+        if not isinstance(grid, Grid):
+            raise InvalidTypeError(
+                f"NavMesh takes a Grid, not {type(grid).__name__}. Use NavMesh(Grid(costs)) for an array, "
+                "or NavMesh.from_polygons for shapes."
+            )
+        self.grid, self.walls_only, self.latest = grid, walls_only, {}
+        cdef Terrain terrain = begin_look(self.grid)
+        try:
+            if not walls_only:
+                check_rules(terrain, 0, 0)
+        finally:
+            end_read(self.grid)
+
+    cdef int64_t version(self) noexcept:
+        return self.grid.terrain.version
+
+    cdef OpenCells blank(self, OpenCells like):
+        cdef Store grid = self.grid
+        return new_cells(grid.columns, grid.rows, grid.frame.origin, grid.frame.cell_size, like)
+
+    cdef OpenCells read(self):
+        cdef int64_t known, version
+        cdef OpenCells before, cells
+        known, before = self.latest.get(None, (0, None))
+        if before is not None and known == self.version():
+            return before
+        cells = self.blank(before)
+        cdef Terrain terrain = begin_look(self.grid)
+        try:
+            if not self.walls_only:
+                cells.cost = check_rules(terrain, 0 if before is None else before.cost, known)
+            version = terrain.version
+            copy_cells(terrain, cells, before, known)
+        finally:
+            end_read(self.grid)
+        self.latest[None] = (version, cells)
+        return cells
+
+
+cdef double check_rules(Terrain terrain, double cost, int64_t known) except -1:
+    """Returns the cost that all open cells have, or 0 if that is plain. `cost` was that at version `known`."""
+    cdef str rule = "unequal costs"
+    if terrain.gated_count:
+        rule = "passages"
+    elif terrain.links.leaving.count:
+        rule = "links"
+    elif not terrain.uneven_count:
+        return 0
+    elif terrain.uneven_count == terrain.open_count:
+        cost = (cost and common_cost(terrain, cost, known)) or common_cost(terrain, 0, 0)
+        if cost:
+            return cost
+    raise InvalidValueError(
+        f"This grid has {rule}, and a NavMesh knows only walls. Use grid.path, which honours them, or "
+        "NavMesh(grid, walls_only=True) to ignore them."
+    )
+
+
+cdef inline Box tile_box(Terrain terrain, int left, int top) noexcept:
+    return Box(left, top, min(left + TILE, terrain.width) - 1, min(top + TILE, terrain.height) - 1)
+
+
+cdef double common_cost(Terrain terrain, double cost, int64_t known) noexcept:
+    """0 if costs differ. Given a cost, it looks only at the tiles that have changed since."""
+    cdef bint everywhere = cost == 0
+    cdef int left, top, x, y
+    cdef Box box
+    for top in range(0, terrain.height, TILE):
+        for left in range(0, terrain.width, TILE):
+            box = tile_box(terrain, left, top)
+            if not (everywhere or terrain.changed_since(known, box)):
+                continue
+            for y in range(top, box.y1 + 1):
+                for x in range(left, box.x1 + 1):
+                    if is_open(terrain, x, y):
+                        if cost != 0 and terrain.costs[at(terrain, x, y)] != cost:
+                            return 0
+                        cost = terrain.costs[at(terrain, x, y)]
+    return cost
+
+
+cdef inline uint64_t open_bits(const uint8_t* flags, int count) noexcept:
+    cdef uint64_t word = 0
+    cdef int i
+    for i in range(count):
+        word |= <uint64_t>(not flags[i] & WALL) << i
+    return word
+
+
+cdef int copy_cells(Terrain terrain, OpenCells cells, OpenCells before, int64_t known) except -1:
+    cdef int left, top, y
+    cdef Box box
+    for top in range(0, terrain.height, TILE):
+        if not (before is None or terrain.changed_since(known, Box(0, top, terrain.width, top + TILE - 1))):
+            continue
+        cells.own_band(top // TILE)
+        for left in range(0, terrain.width, TILE):
+            box = tile_box(terrain, left, top)
+            if before is None or terrain.changed_since(known, box):
+                for y in range(top, box.y1 + 1):
+                    row_of(cells, y)[left // TILE] = open_bits(
+                        &terrain.flags[at(terrain, left, y)], box.x1 + 1 - left
+                    )
+    return 0

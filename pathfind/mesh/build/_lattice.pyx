@@ -1,0 +1,174 @@
+"""Reads tiles of the lattice on which a square body moves among a grid's walls."""
+
+cimport cython
+from libc.math cimport fabs, floor, rint
+from libc.string cimport memcpy, memset
+
+from pathfind.core._bits cimport lowest_bit
+from pathfind.core._memory cimport release
+from pathfind.mesh.storage._surface cimport epsilon_for, zeroed
+
+cdef double LEAST_INSET = 2.0 ** -30
+cdef double MAX_EXTENT = 2.0 ** 32
+
+cdef uint8_t SPREAD_BITS[256][8]
+cdef int byte, bit
+for byte in range(256):
+    for bit in range(8):
+        SPREAD_BITS[byte][bit] = (byte >> bit) & 1
+
+
+@cython.final
+cdef class OpenCells:
+    def __dealloc__(self):
+        release(self.words)
+
+    cdef uint64_t* own_band(self, Py_ssize_t band) except NULL:
+        """Stop sharing a band, so as to fill it in. Bits past the width must stay zero."""
+        cdef Py_ssize_t size = min(<Py_ssize_t>TILE, self.height - band * TILE) * self.stride * sizeof(uint64_t)
+        cdef bytearray copy = bytearray(self.bands[band] or size)
+        self.bands[band], self.words[band] = copy, <uint64_t*><char*>copy
+        return self.words[band]
+
+    cdef bint equals(self, OpenCells other) except -1:
+        """`other` must be of the same size."""
+        return self.bands == other.bands
+
+    cdef bint holds(self, Point point) noexcept nogil:
+        """Whether a point is in an open cell or on its border."""
+        cdef Py_ssize_t x, y
+        if not (0 <= point.x <= self.width and 0 <= point.y <= self.height):
+            return False
+        for y in range(<Py_ssize_t>point.y - (point.y == floor(point.y)), <Py_ssize_t>point.y + 1):
+            for x in range(<Py_ssize_t>point.x - (point.x == floor(point.x)), <Py_ssize_t>point.x + 1):
+                if is_open(self, x, y):
+                    return True
+        return False
+
+
+cdef OpenCells new_cells(Py_ssize_t width, Py_ssize_t height, Point origin, double cell_size, OpenCells like):
+    """OpenCells that share all bands with others. If those are None, the caller must own and fill each band."""
+    cdef OpenCells cells = OpenCells.__new__(OpenCells)
+    cdef Py_ssize_t count = (height + TILE - 1) // TILE
+    cells.bands = [None] * count if like is None else like.bands.copy()
+    cells.words = <uint64_t**>zeroed(count, sizeof(uint64_t*))
+    if like is not None:
+        memcpy(cells.words, like.words, count * sizeof(uint64_t*))
+    cells.width, cells.height, cells.stride = width, height, (width + TILE - 1) // TILE
+    cells.origin, cells.cell_size = origin, cell_size
+    return cells
+
+
+cdef inline bint is_open(OpenCells cells, Py_ssize_t x, Py_ssize_t y) noexcept nogil:
+    if not (0 <= x < cells.width and 0 <= y < cells.height):
+        return False
+    return (row_of(cells, y)[x >> 6] >> (x & 63)) & 1
+
+
+cdef Lattice lattice_for(OpenCells cells, double radius) noexcept nogil:
+    cdef Lattice lattice
+    cdef double extent = TILE, shrunk, fraction
+    memset(&lattice, 0, sizeof(Lattice))
+    while extent < max(cells.width, cells.height):
+        extent *= 2
+    # Points far from the world's origin come in with more rounding.
+    while extent < min(max(fabs(cells.origin.x), fabs(cells.origin.y)) / cells.cell_size / 4, MAX_EXTENT):
+        extent *= 2
+    lattice.epsilon = epsilon_for(extent)
+    lattice.inset = max(LEAST_INSET, 16 * lattice.epsilon)
+    lattice.split = 1
+    if radius <= 2 * lattice.inset:
+        return lattice
+    lattice.radius = radius = min(radius, <double>cells.width)
+    # Lines must not coincide, and must be exact, so that corners in a row stay in a row.
+    if fabs(radius - rint(2 * radius) / 2) <= 2 * lattice.inset:
+        radius = rint(2 * radius) / 2
+    shrunk = rint(radius / lattice.epsilon) * lattice.epsilon - lattice.inset
+    fraction = shrunk - floor(shrunk)
+    lattice.split = 2
+    lattice.lines[0], lattice.lines[1] = min(fraction, 1 - fraction), max(fraction, 1 - fraction)
+    lattice.behind[0] = lattice.ahead[0] = <Py_ssize_t>(shrunk + 0.5)
+    lattice.behind[1], lattice.ahead[1] = <Py_ssize_t>shrunk, <Py_ssize_t>shrunk + 1
+    return lattice
+
+
+cdef double exact_place(const Lattice* lattice, double place) noexcept nogil:
+    """Move a coordinate that is on a lattice line to where the body really touches the wall."""
+    cdef double touching = rint(place - lattice.radius) + lattice.radius
+    if fabs(place - touching) <= 4 * lattice.inset:
+        return touching
+    touching = rint(place + lattice.radius) - lattice.radius
+    return touching if fabs(place - touching) <= 4 * lattice.inset else place
+
+
+cdef void read_raster(
+    OpenCells cells, const Lattice* lattice, int32_t column, int32_t row, TileRaster* raster
+) noexcept nogil:
+    cdef Py_ssize_t left = <Py_ssize_t>column * TILE, top = <Py_ssize_t>row * TILE
+    cdef int i, halved = lattice.split - 1
+    raster.width = <int>min(<Py_ssize_t>TILE, cells.width - left) * lattice.split
+    raster.height = <int>min(<Py_ssize_t>TILE, cells.height - top) * lattice.split
+    raster.full_side = TILE * lattice.split
+    for i in range(raster.full_side + 1):
+        raster.xs[i] = left + (i >> halved) + lattice.lines[i & halved]
+        raster.ys[i] = top + (i >> halved) + lattice.lines[i & halved]
+    if halved:
+        grow_walls(cells, lattice, left, top, raster)
+    else:
+        copy_walls(cells, left, top, raster)
+
+
+cdef void copy_walls(OpenCells cells, Py_ssize_t left, Py_ssize_t top, TileRaster* raster) noexcept nogil:
+    cdef int x, y
+    cdef uint64_t word
+    cdef uint8_t* row
+    for y in range(-1, raster.height + 1):
+        row = raster_row(raster, y)
+        word = row_of(cells, top + y)[left // TILE] if 0 <= top + y < cells.height else 0
+        for x in range(0, TILE, 8):
+            memcpy(&row[x], SPREAD_BITS[(word >> x) & 255], 8)
+        (row - 1)[0], row[TILE] = is_open(cells, left - 1, top + y), is_open(cells, left + TILE, top + y)
+
+
+cdef inline Py_ssize_t next_wall(OpenCells cells, Py_ssize_t x, Py_ssize_t y, Py_ssize_t last) noexcept nogil:
+    """The first wall in a row from `x` on, or anything past `last` if there is none up to there."""
+    cdef uint64_t walls
+    while x <= last and 0 <= x < cells.width:
+        walls = ~row_of(cells, y)[x >> 6] >> (x & 63)
+        if walls:
+            return x + lowest_bit(walls)
+        x = (x | 63) + 1
+    return x
+
+
+cdef void grow_walls(
+    OpenCells cells, const Lattice* lattice, Py_ssize_t left, Py_ssize_t top, TileRaster* raster
+) noexcept nogil:
+    cdef int32_t firsts[RASTER_STRIDE]  # the cells that the body covers in each lattice column
+    cdef int32_t lasts[RASTER_STRIDE]
+    cdef int32_t last_blocked[RASTER_STRIDE]  # the latest row with a wall among those
+    cdef int x, y, columns = raster.width + 2
+    cdef int32_t first_row, row = <int32_t>max(0, top - 1 - lattice.behind[1])
+    cdef Py_ssize_t wall, last_row
+    cdef uint8_t* out
+    for x in range(columns):
+        firsts[x] = <int32_t>(left + (x + 1) // 2 - 1 - lattice.behind[(x + 1) & 1])
+        lasts[x] = <int32_t>(left + (x + 1) // 2 - 1 + lattice.ahead[(x + 1) & 1])
+        last_blocked[x] = -1
+    for y in range(-1, raster.height + 1):
+        out = raster_row(raster, y) - 1
+        first_row = <int32_t>(top + (y + 2) // 2 - 1 - lattice.behind[(y + 2) & 1])
+        last_row = top + (y + 2) // 2 - 1 + lattice.ahead[(y + 2) & 1]
+        if first_row < 0 or last_row >= cells.height:
+            memset(out, 0, columns)
+            continue
+        while row <= last_row:
+            wall = next_wall(cells, firsts[0], row, lasts[columns - 1])
+            for x in range(columns if wall <= lasts[columns - 1] else 0):
+                if wall < firsts[x]:
+                    wall = next_wall(cells, firsts[x], row, lasts[columns - 1])
+                if wall <= lasts[x]:
+                    last_blocked[x] = row
+            row += 1
+        for x in range(columns):
+            out[x] = last_blocked[x] < first_row

@@ -1,0 +1,196 @@
+"""Cuts a grid into polygons tile by tile, so that an edit cuts up only the tiles near it again."""
+
+cimport cython
+from cpython.exc cimport PyErr_CheckSignals
+from libc.stdint cimport uint64_t
+from libc.stdlib cimport qsort
+from libc.string cimport memcpy, memset
+
+from pathfind.core._bits cimport highest_bit, lowest_bit
+from pathfind.core._memory cimport release, reserve
+from pathfind.core._plane cimport minus
+from pathfind.core._read cimport Point
+from pathfind.mesh.build._dead_ends cimport find_dead_ends
+from pathfind.mesh.build._half_edges cimport merge_triangles, pack
+from pathfind.mesh.build._lattice cimport RASTER_STRIDE, TileRaster, lattice_for, raster_row, read_raster, row_of
+from pathfind.mesh.build._rects cimport cut_rects, add_rect_edges
+from pathfind.mesh.storage._surface cimport (
+    SEAM, TILE, WALL, Edge, build_tree, end_of, mark_corner, origin_of, surface_free, zeroed,
+)
+from pathfind.mesh.build._triangles cimport triangulate
+
+
+cdef enum:
+    TILES_PER_SLICE = 4 * TILES_WITH_GIL  # between checks for Ctrl-C
+
+
+cdef struct PendingEdge:
+    int32_t kind
+    int32_t edge
+    double place  # along the seam
+
+
+@cython.final
+cdef class TileOwner:
+    cdef TileMesh mesh
+
+    def __dealloc__(self):
+        surface_free(&self.mesh.surface)
+        release(self.mesh.rects.items)
+        release(self.mesh.pending)
+
+
+@cython.final
+cdef class TileGrid:
+    def __dealloc__(self):
+        release(self.meshes)
+
+
+cdef TileGrid build_tiles(OpenCells cells, double radius, bint of_rects, TileGrid earlier):
+    """`earlier` is None, or one of the same size, radius and kind, whose meshes are kept if possible."""
+    cdef TileGrid tile_grid = TileGrid.__new__(TileGrid)
+    cdef Py_ssize_t tile, row, count
+    cdef TileOwner owner
+    tile_grid.cells, tile_grid.lattice, tile_grid.of_rects = cells, lattice_for(cells, radius), of_rects
+    tile_grid.columns, tile_grid.rows = cells.stride, len(cells.bands)
+    count = tile_grid.columns * tile_grid.rows
+    tile_grid.meshes = <TileMesh**>zeroed(count, sizeof(TileMesh*))
+    if earlier is None:
+        tile_grid.owners, stale = [[None] * tile_grid.columns] * tile_grid.rows, range(count)
+    else:
+        tile_grid.owners, stale = earlier.owners.copy(), sorted(find_stale(tile_grid, earlier.cells))
+        memcpy(tile_grid.meshes, earlier.meshes, count * sizeof(TileMesh*))
+    cdef int32_t* tiles = <int32_t*>zeroed(len(stale), sizeof(int32_t))
+    try:
+        count, row = 0, NONE
+        for tile in stale:
+            if row != tile // tile_grid.columns:
+                row = tile // tile_grid.columns
+                tile_grid.owners[row] = list(tile_grid.owners[row])
+            owner = tile_grid.owners[row][tile % tile_grid.columns] = TileOwner.__new__(TileOwner)
+            tile_grid.meshes[tile], tiles[count] = &owner.mesh, <int32_t>tile
+            count += 1
+        if of_rects:
+            for_tiles(tile_grid, tiles, count, cut_tile)
+        for_tiles(tile_grid, tiles, count, build_tile)
+    finally:
+        release(tiles)
+    return tile_grid
+
+
+cdef set find_stale(TileGrid tile_grid, OpenCells before):
+    cdef Py_ssize_t reach = tile_grid.lattice.ahead[1] + 1, columns = tile_grid.columns, band, x, y, column, row
+    cdef uint64_t changes
+    cdef set stale = set()
+    cdef int side
+    for band in range(tile_grid.rows):
+        if before.words[band] == tile_grid.cells.words[band]:
+            continue
+        for y in range(band * TILE, min((band + 1) * TILE, before.height)):
+            for x in range(columns):
+                changes = row_of(before, y)[x] ^ row_of(tile_grid.cells, y)[x]
+                if not changes:
+                    continue
+                for row in range(max(y - reach, 0) // TILE, min((y + reach) // TILE + 1, tile_grid.rows)):
+                    for column in range(
+                        max(x * TILE + lowest_bit(changes) - reach, 0) // TILE,
+                        min((x * TILE + highest_bit(changes) + reach) // TILE + 1, columns),
+                    ):
+                        stale.add(row * columns + column)
+    if tile_grid.of_rects:  # a tile's rectangles have a point wherever those of the next tile end
+        stale |= {tile_beside(tile_grid, x, side) for x in stale for side in range(4)} - {NONE}
+    return stale
+
+
+ctypedef int (*TileWork)(TileGrid, Py_ssize_t, TileRaster*, Surface*) except -1 nogil
+
+
+cdef int for_tiles(TileGrid tile_grid, const int32_t* tiles, Py_ssize_t count, TileWork work) except -1:
+    cdef Py_ssize_t first
+    cdef Surface unpacked
+    memset(&unpacked, 0, sizeof(Surface))
+    try:
+        if count <= TILES_WITH_GIL:
+            return work_on_tiles(tile_grid, tiles, count, work, &unpacked)
+        for first in range(0, count, TILES_PER_SLICE):
+            with nogil:
+                work_on_tiles(tile_grid, &tiles[first], min(TILES_PER_SLICE, count - first), work, &unpacked)
+            PyErr_CheckSignals()
+    finally:
+        surface_free(&unpacked)
+    return 0
+
+
+cdef int work_on_tiles(
+    TileGrid tile_grid, const int32_t* tiles, Py_ssize_t count, TileWork work, Surface* unpacked
+) except -1 nogil:
+    cdef TileRaster raster
+    cdef int32_t tile
+    for tile in tiles[:count]:
+        read_raster(tile_grid.cells, &tile_grid.lattice, tile % tile_grid.columns, tile // tile_grid.columns, &raster)
+        unpacked.edge_count = 0
+        work(tile_grid, tile, &raster, unpacked)
+    return 0
+
+
+cdef int cut_tile(TileGrid tile_grid, Py_ssize_t tile, TileRaster* raster, Surface* _draft) except -1 nogil:
+    return cut_rects(raster_row(raster, 0), RASTER_STRIDE, raster.width, raster.height, &tile_grid.meshes[tile].rects)
+
+
+cdef int build_tile(TileGrid tile_grid, Py_ssize_t tile, TileRaster* raster, Surface* unpacked) except -1 nogil:
+    cdef TileMesh* mesh = tile_grid.meshes[tile]
+    cdef const Rects* beside[4]
+    cdef Py_ssize_t other
+    cdef int side
+    if tile_grid.of_rects:
+        for side in range(4):
+            other = tile_beside(tile_grid, tile, side)
+            beside[side] = &tile_grid.meshes[other].rects if other != NONE else NULL
+        add_rect_edges(raster, &mesh.rects, beside, unpacked)
+    else:
+        triangulate(raster, unpacked)
+        merge_triangles(unpacked)
+    if unpacked.edge_count:
+        pack(unpacked, &mesh.surface)
+        list_pending_edges(mesh)
+        find_dead_ends(&mesh.surface, mesh.pending, mesh.starts[OPEN_CORNER])
+        build_tree(&mesh.surface)
+    return 0
+
+
+cdef int compare_pending(const void* first, const void* second) noexcept nogil:
+    cdef const PendingEdge* a = <const PendingEdge*>first
+    cdef const PendingEdge* b = <const PendingEdge*>second
+    return a.kind - b.kind if a.kind != b.kind else (a.place > b.place) - (a.place < b.place)
+
+
+cdef int list_pending_edges(TileMesh* mesh) except -1 nogil:
+    cdef PendingEdge* pending = NULL
+    cdef Py_ssize_t count = 0, capacity = 0
+    cdef int32_t index, kind
+    cdef Edge* edge
+    cdef Point way
+    try:
+        for index in range(mesh.surface.edge_count):
+            edge = &mesh.surface.edges[index]
+            if edge.twin == SEAM:
+                way = minus(end_of(&mesh.surface, edge), origin_of(edge))
+                kind = LOW_Y if way.x > 0 else HIGH_Y if way.x < 0 else HIGH_X if way.y > 0 else LOW_X
+            elif edge.twin == WALL and not mark_corner(&mesh.surface, index):
+                kind = OPEN_CORNER
+            else:
+                continue
+            reserve(&pending, &capacity, count + 1, sizeof(PendingEdge))
+            pending[count] = PendingEdge(kind, index, edge.x if kind == LOW_Y or kind == HIGH_Y else edge.y)
+            mesh.starts[kind + 1] += 1
+            count += 1
+        for kind in range(OPEN_CORNER + 1):
+            mesh.starts[kind + 1] += mesh.starts[kind]
+        if count:
+            qsort(pending, count, sizeof(PendingEdge), compare_pending)
+        mesh.pending = <int32_t*>zeroed(count, sizeof(int32_t))
+        for index in range(count):
+            mesh.pending[index] = pending[index].edge
+    finally:
+        release(pending)
+    return 0

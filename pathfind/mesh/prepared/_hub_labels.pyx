@@ -1,0 +1,133 @@
+"""The prepared search: look round from both ends, and meet at the best hub of the corners seen."""
+
+cimport cython
+from libc.math cimport INFINITY
+
+from pathfind.core._memory cimport release, reserve
+from pathfind.mesh.search._polyanya cimport look_from_end
+from pathfind.mesh.search._scratch cimport AccessNode, Turn, add_point, reverse_points
+from pathfind.mesh.storage._surface cimport NONE
+
+
+@cython.final
+cdef class CornerIndex:
+    def __dealloc__(self):
+        self.drop_labels()
+        self.drop_graph()
+        release(self.numbers)
+        release(self.places)
+        release(self.to_landmarks)
+
+    cdef void drop_labels(self) noexcept nogil:
+        cdef Py_ssize_t i
+        for i in range(2 * self.count if self.labels != NULL else 0):
+            release(self.labels[i].entries)
+        release(self.labels)
+        release(self.steps)
+        self.labels, self.steps, self.step_count = NULL, NULL, 0
+
+    cdef void drop_graph(self) noexcept nogil:
+        release(self.targets)
+        release(self.starts)
+        self.targets, self.starts = NULL, NULL
+
+
+cdef int add_access_nodes(
+    CornerIndex index, Scratch scratch, const Endpoint* end, const Endpoint* goal
+) except -1 nogil:
+    """Add the corners at which a path from an end could first bend to the scratch's access nodes."""
+    cdef Py_ssize_t i
+    cdef const Turn* turn
+    cdef int32_t corner
+    look_from_end(&index.owner.surface, scratch, end, goal)
+    reserve(&scratch.access, &scratch.access_capacity, scratch.access_count + scratch.turn_count, sizeof(AccessNode))
+    for i in range(1, scratch.turn_count):
+        turn = &scratch.turns[i]
+        corner = index.numbers[index.owner.surface.edges[turn.edge].corner]
+        scratch.access[scratch.access_count] = AccessNode(turn.cost, 2 * corner + (not turn.leftwards))
+        scratch.access_count += 1
+    return 0
+
+
+cdef int find_access_nodes(
+    CornerIndex index, Scratch scratch, const Endpoint* start, const Endpoint* goal
+) except -1 nogil:
+    scratch.access_count = 0
+    add_access_nodes(index, scratch, start, goal)
+    scratch.goal_access = scratch.access_count
+    return add_access_nodes(index, scratch, goal, start)
+
+
+cdef void lower_costs(
+    CornerIndex index, Scratch scratch, Py_ssize_t stop, double shift, double* costs
+) noexcept nogil:
+    """Lower each hub's cost to that of the way through the access nodes before `stop`, plus `shift`."""
+    cdef Py_ssize_t i, j
+    cdef Label label
+    cdef double cost
+    for i in range(stop):
+        label, cost = index.labels[scratch.access[i].label], scratch.access[i].cost + shift
+        for j in range(label.count):
+            costs[label.entries[j].hub] = min(costs[label.entries[j].hub], cost + label.entries[j].cost)
+
+
+cdef double meet(
+    CornerIndex index, Scratch scratch, Py_ssize_t first, Py_ssize_t stop, const double* costs, Entry* best
+) noexcept nogil:
+    """The least cost through a range of access nodes to a hub, plus that hub's own; and its entry."""
+    cdef Py_ssize_t i, j
+    cdef Label label
+    cdef double least = INFINITY, left
+    for i in range(first, stop):
+        label = index.labels[scratch.access[i].label]
+        left = least - scratch.access[i].cost
+        for j in range(label.count):
+            if label.entries[j].cost + costs[label.entries[j].hub] < left:
+                left = label.entries[j].cost + costs[label.entries[j].hub]
+                least, best[0] = left + scratch.access[i].cost, label.entries[j]
+    return least
+
+
+cdef int32_t clear_costs(CornerIndex index, Scratch scratch, Py_ssize_t stop, int32_t hub) noexcept nogil:
+    """Undo `lower_costs`. Returns the first step of the best way to one hub."""
+    cdef Py_ssize_t i, j
+    cdef Label label
+    cdef double least = INFINITY
+    cdef double* costs = scratch.hub_costs
+    cdef int32_t step = NONE
+    for i in range(stop):
+        label = index.labels[scratch.access[i].label]
+        for j in range(label.count):
+            costs[label.entries[j].hub] = INFINITY
+            if label.entries[j].hub == hub and scratch.access[i].cost + label.entries[j].cost < least:
+                least, step = scratch.access[i].cost + label.entries[j].cost, label.entries[j].step
+    return step
+
+
+cdef inline int add_steps(CornerIndex index, Scratch scratch, int32_t step) except -1 nogil:
+    while step != NONE:
+        add_point(&scratch.path, index.places[index.steps[step].corner])
+        step = index.steps[step].next
+    return 0
+
+
+cdef double hub_path(CornerIndex index, Scratch scratch, const Endpoint* start, const Endpoint* goal) except -1 nogil:
+    """Write the shortest way between ends that are out of each other's sight, and return its length."""
+    cdef Py_ssize_t ready = scratch.hub_capacity, from_start, i
+    cdef Entry best = Entry(0, NONE, NONE)
+    reserve(&scratch.hub_costs, &scratch.hub_capacity, index.count, sizeof(double))
+    for i in range(ready, scratch.hub_capacity):
+        scratch.hub_costs[i] = INFINITY
+    find_access_nodes(index, scratch, start, goal)
+    from_start = scratch.goal_access
+    lower_costs(index, scratch, from_start, 0, scratch.hub_costs)
+    cdef double length = meet(index, scratch, from_start, scratch.access_count, scratch.hub_costs, &best)
+    cdef int32_t step = clear_costs(index, scratch, from_start, best.hub)
+    scratch.path.count = 0
+    add_point(&scratch.path, start.at)
+    add_steps(index, scratch, step)
+    i = scratch.path.count
+    add_point(&scratch.path, goal.at)
+    add_steps(index, scratch, best.step)
+    reverse_points(&scratch.path, i)
+    return length

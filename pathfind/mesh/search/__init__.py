@@ -1,0 +1,1 @@
+"""Path searches on a surface: Polyanya, A* over portals, and the funnel."""

@@ -1,0 +1,123 @@
+# What a search writes as it runs. One thread uses a scratch at a time; it serves any surface.
+
+cimport cython
+from libc.stdint cimport int32_t, uint32_t
+
+from pathfind.core._heap cimport Heap
+from pathfind.core._memory cimport reserve
+from pathfind.core._read cimport Point
+from pathfind.mesh.storage._surface cimport Edge, Surface
+
+
+cdef struct Endpoint:
+    # A start or goal. On a portal or a point of the mesh it is in several polygons.
+    Point at
+    int32_t* polygons
+    Py_ssize_t count, capacity
+    uint32_t* orders  # two for each: its own, and its cluster's
+    Py_ssize_t order_capacity
+
+
+cdef struct Turn:
+    # A place where a path may bend, and the best known way to it.
+    Point at
+    double cost
+    int32_t parent
+    int32_t edge
+    bint leftwards  # the way in which the path bends
+    bint dominated  # a cheaper way to the same place has been found
+
+
+cdef struct Cone:
+    # What a turn sees between two directions, as it enters a polygon by an edge.
+    Point right, left
+    int32_t root, edge
+
+
+cdef struct Mark:
+    double cost
+    uint32_t stamp  # the mark is void unless this is the search's
+    int32_t turn
+
+
+cdef struct AccessNode:
+    # A corner that an endpoint sees, by which a prepared search enters its index.
+    double cost
+    int32_t label
+
+
+cdef struct Points:
+    Point* items
+    Py_ssize_t count, capacity
+
+
+@cython.final
+cdef class Scratch:
+    cdef Endpoint start, goal
+    cdef Endpoint old_start, old_goal  # on a prepared surface that has been edited since
+    cdef Heap heap
+    cdef Turn* turns
+    cdef Py_ssize_t turn_count, turn_capacity
+    cdef Cone* cones
+    cdef Py_ssize_t cone_count, cone_capacity
+    cdef Mark* marks
+    cdef Py_ssize_t mark_count
+    cdef uint32_t stamp
+    cdef Points path, portals
+    cdef AccessNode* access
+    cdef Py_ssize_t access_count, access_capacity
+    cdef Py_ssize_t goal_access  # where the goal's begin, after the start's
+    cdef double* hub_costs  # all infinite between searches
+    cdef Py_ssize_t hub_capacity
+    cdef long long expanded, limit
+    cdef int reset(self, Py_ssize_t marks) except -1 nogil
+    cdef int trace(self, int32_t turn) except -1 nogil
+
+
+cdef int place_endpoint(const Surface* surface, Endpoint* end, Point at, int32_t known) except -1 nogil
+cdef bint are_connected(const Surface* surface, const Endpoint* first, const Endpoint* second) noexcept nogil
+
+
+cdef inline Endpoint anywhere() noexcept nogil:
+    """A goal to which every portal leads."""
+    return Endpoint(Point(0, 0), NULL, 0, 0, NULL, 0)
+
+
+cdef inline int add_point(Points* points, Point point) except -1 nogil:
+    reserve(&points.items, &points.capacity, points.count + 1, sizeof(Point))
+    points.items[points.count] = point
+    points.count += 1
+    return 0
+
+
+cdef inline void reverse_points(Points* points, Py_ssize_t first) noexcept nogil:
+    cdef Py_ssize_t last = points.count - 1
+    while first < last:
+        points.items[first], points.items[last] = points.items[last], points.items[first]
+        first, last = first + 1, last - 1
+
+
+cdef inline int32_t add_turn(Scratch scratch, Turn turn) except -1 nogil:
+    reserve(&scratch.turns, &scratch.turn_capacity, scratch.turn_count + 1, sizeof(Turn))
+    scratch.turns[scratch.turn_count] = turn
+    scratch.turn_count += 1
+    return <int32_t>scratch.turn_count - 1
+
+
+cdef inline bint is_in(const Endpoint* end, int32_t polygon) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(end.count):
+        if end.polygons[i] == polygon:
+            return True
+    return False
+
+
+cdef inline bint leads_to(const Edge* edge, const Endpoint* goal) noexcept nogil:
+    """Whether an edge is a portal that a shortest path to the goal could take."""
+    cdef Py_ssize_t i
+    if edge.twin < 0:
+        return False
+    for i in range(goal.count):
+        if goal.orders[2 * i + (edge.arc >= 0)] - edge.goals.first < edge.goals.span:
+            return True
+    return goal.count == 0

@@ -1,0 +1,88 @@
+"""The memory that searches reuse."""
+
+cimport cython
+from libc.stdint cimport UINT32_MAX
+
+from pathfind.core._heap cimport heap_free
+from pathfind.core._memory cimport release
+from pathfind.mesh.storage._locate cimport INSIDE, OUTSIDE, Containment, containment, next_near
+from pathfind.mesh.storage._surface cimport NONE, region_of, zeroed
+
+
+@cython.final
+cdef class Scratch:
+    def __dealloc__(self):
+        free_end(&self.start)
+        free_end(&self.goal)
+        free_end(&self.old_start)
+        free_end(&self.old_goal)
+        release(self.turns)
+        release(self.cones)
+        release(self.marks)
+        release(self.access)
+        release(self.hub_costs)
+        release(self.path.items)
+        release(self.portals.items)
+        heap_free(&self.heap)
+
+    cdef int reset(self, Py_ssize_t marks) except -1 nogil:
+        """Begin a search that needs so many marks."""
+        if marks > self.mark_count or self.stamp == UINT32_MAX:
+            release(self.marks)
+            self.marks, self.mark_count, self.stamp = NULL, 0, 0
+            marks += marks // 8  # room for edits
+            self.marks = <Mark*>zeroed(marks, sizeof(Mark))
+            self.mark_count = marks
+        self.stamp += 1
+        self.heap.size = self.turn_count = self.cone_count = 0
+        return 0
+
+    cdef int trace(self, int32_t turn) except -1 nogil:
+        """Make `path` the way to a turn."""
+        self.path.count = 0
+        while turn >= 0:
+            add_point(&self.path, self.turns[turn].at)
+            turn = self.turns[turn].parent
+        reverse_points(&self.path, 0)
+        return 0
+
+
+cdef void free_end(Endpoint* end) noexcept nogil:
+    release(end.polygons)
+    release(end.orders)
+
+
+cdef inline int add_polygon(const Surface* surface, Endpoint* end, int32_t polygon) except -1 nogil:
+    reserve(&end.polygons, &end.capacity, end.count + 1, sizeof(int32_t))
+    reserve(&end.orders, &end.order_capacity, 2 * end.count + 2, sizeof(uint32_t))
+    end.polygons[end.count] = polygon
+    end.orders[2 * end.count] = surface.polygons[polygon].order
+    end.orders[2 * end.count + 1] = surface.clusters.nodes[surface.polygons[polygon].cluster].order
+    end.count += 1
+    return 0
+
+
+cdef int place_endpoint(const Surface* surface, Endpoint* end, Point at, int32_t known) except -1 nogil:
+    """Find all the polygons that hold a point. `known` is one of them, or NONE."""
+    cdef int32_t polygon = next_near(surface, at, surface.epsilon, NONE)
+    cdef Containment held
+    end.at, end.count = at, 0
+    if known != NONE:
+        add_polygon(surface, end, known)
+    while polygon != NONE:
+        held = containment(surface, polygon, at)
+        if held != OUTSIDE and polygon != known:
+            add_polygon(surface, end, polygon)
+        if held == INSIDE:
+            break
+        polygon = next_near(surface, at, surface.epsilon, polygon)
+    return 0
+
+
+cdef bint are_connected(const Surface* surface, const Endpoint* first, const Endpoint* second) noexcept nogil:
+    cdef Py_ssize_t i, j
+    for i in range(first.count):
+        for j in range(second.count):
+            if region_of(surface, first.polygons[i]) == region_of(surface, second.polygons[j]):
+                return True
+    return False
