@@ -11,18 +11,19 @@ from libc.stdint cimport int64_t
 from pathfind.agents._body cimport Body
 from pathfind.agents._grid_ground cimport GridGround
 from pathfind.agents._ground cimport GUIDED, PENDING, UNGUIDED, Flow
-from pathfind.core._path cimport Cell, Route, route_add_point, route_mark_jump
+from pathfind.core._path cimport Cell, Route, route_add_point, route_mark_link
 from pathfind.core._plane cimport distance as gap, same
 from pathfind.core._queue cimport Queue, queue_list, queue_put_back, queue_reset
 from pathfind.core._read cimport Point, read_point
-from pathfind.grid._flood cimport Flood, new_flood
-from pathfind.grid._ground cimport Ground as Footing
-from pathfind.grid._regions cimport add_cell
-from pathfind.grid._router cimport Router, block_middle, block_under, to_cells, to_world
-from pathfind.grid._sight cimport body_passes, segment_cost
-from pathfind.grid._steps cimport BY_LINK, NO_STEP, pack, unpack
-from pathfind.grid._store cimport end_read
-from pathfind.grid._terrain cimport Terrain, at, inside
+from pathfind.grid.search._dijkstra cimport Dijkstra, new_dijkstra
+from pathfind.grid.search._path_planner cimport SNAP_CELLS, PathPlanner, block_under
+from pathfind.grid.search._pool cimport PlannerPool
+from pathfind.grid.sight._line_of_sight cimport body_passes, segment_cost
+from pathfind.grid.storage._frame cimport block_middle, to_cells, to_world
+from pathfind.grid.storage._regions cimport add_cell
+from pathfind.grid.storage._steps cimport BY_LINK, NO_STEP, pack, unpack
+from pathfind.grid.storage._storage cimport end_read
+from pathfind.grid.storage._terrain cimport Terrain, at, inside
 
 import numpy as np
 
@@ -35,7 +36,6 @@ cdef enum:
     LEAST_SLICE = 4000  # cells
 
 cdef double REFRESH_EVERY = 0.375  # seconds, at the least
-cdef double SNAP = 8  # cells within which a free place stands in for a target that is in a wall
 
 
 cdef struct Fill:  # what a flood was begun for
@@ -49,7 +49,7 @@ cdef class GridFlow(Flow):
     cdef GridGround ground
     cdef int size
     cdef bint solid
-    cdef Flood front, back
+    cdef Dijkstra front, back
     cdef Fill shown, filling
     cdef bint busy  # `back` is being filled
     cdef bint wanted  # somebody has asked the way since the last flood began
@@ -139,7 +139,7 @@ cdef class GridFlow(Flow):
             move = self.front.step_from(&cell)
             here = self.shown.goal if move == NO_STEP and self.shown.exact else self.middle(cell)
             if move == BY_LINK:
-                route_mark_jump(route, route.count)
+                route_mark_link(route, route.count)
             else:
                 route.length += gap(last, here)
                 route.count -= move == move_before < NO_STEP
@@ -162,22 +162,22 @@ cdef class GridFlow(Flow):
         return self.busy
 
     cdef int begin(self, Point goal) except -1:
-        cdef Footing footing = self.ground.grid.begin_read(self.size, self.solid)
+        cdef PlannerPool pool = self.ground.grid.begin_search(self.size, self.solid)
         cdef Point spot = to_cells(&self.ground.frame, goal)
-        cdef Router router
+        cdef PathPlanner planner
         try:
             if self.back is None:
-                self.back = new_flood(footing.terrain)
-            self.back.terrain = footing.terrain
+                self.back = new_dijkstra(pool.clearance.terrain)
+            self.back.terrain = pool.clearance.terrain
             # It need only reach those who follow it, with room for the target to run from them.
             self.back.begin(
-                1.25 * max(self.farthest, self.was_farthest) + LOOK_AHEAD * footing.terrain.base_cost, False
+                1.25 * max(self.farthest, self.was_farthest) + LOOK_AHEAD * pool.clearance.terrain.base_cost, False
             )
-            self.filling = Fill(goal, footing.source.version, body_passes(footing.source, spot, spot, 0))
-            router = footing.take()
-            if router.place(&spot, 0.5 * self.size, SNAP + self.size):
-                self.back.seed(block_under(footing.terrain, self.size, spot), 0)
-            footing.give(router)
+            self.filling = Fill(goal, pool.clearance.source.version, body_passes(pool.clearance.source, spot, spot, 0))
+            planner = pool.take()
+            if planner.place(&spot, 0.5 * self.size, SNAP_CELLS + self.size):
+                self.back.seed(block_under(pool.clearance.terrain, self.size, spot), 0)
+            pool.give(planner)
         finally:
             end_read(self.ground.grid)
         self.busy, self.wanted, self.was_farthest, self.farthest = True, False, self.farthest, 0
@@ -187,12 +187,12 @@ cdef class GridFlow(Flow):
         """Whether the flood is finished, and the nodes used."""
         if not self.busy:
             return False, 0
-        cdef Footing footing = self.ground.grid.begin_read(self.size, self.solid)
+        cdef PlannerPool pool = self.ground.grid.begin_search(self.size, self.solid)
         cdef int64_t before = self.back.expanded, cells = nodes * CELLS_PER_NODE
         if self.front is not None:  # nobody is waiting for it, so it can be spread thin
             cells = min(cells, max(self.front.expanded // REFRESH_SLICES, LEAST_SLICE))
         try:
-            self.back.terrain = footing.terrain
+            self.back.terrain = pool.clearance.terrain
             self.busy = not self.back.advance(cells)
         finally:
             end_read(self.ground.grid)
@@ -216,7 +216,7 @@ cdef class GridFlow(Flow):
         self.busy &= self.back is not None
 
 
-cdef object save_flood(Flood flood):
+cdef object save_flood(Dijkstra flood):
     """With the open cells in the order in which they will be expanded, since that settles ties."""
     if flood is None:
         return None
@@ -227,7 +227,7 @@ cdef object save_flood(Flood flood):
     return {
         "distances": distances,
         "moves": np.where(distances < INFINITY, flood.moves, np.uint8(NO_STEP)),
-        "hops": [(cell.x, cell.y) for cell in flood.hops.items[:flood.hops.count]],
+        "hops": [(cell.x, cell.y) for cell in flood.link_parents.items[:flood.link_parents.count]],
         "ceiling": flood.ceiling,
         "expanded": flood.expanded,
         "buckets": (queue.floor, queue.width),
@@ -236,17 +236,17 @@ cdef object save_flood(Flood flood):
     }
 
 
-cdef Flood load_flood(Terrain terrain, saved):
+cdef Dijkstra load_flood(Terrain terrain, saved):
     if saved is None:
         return None
-    cdef Flood flood = new_flood(terrain)
+    cdef Dijkstra flood = new_dijkstra(terrain)
     cdef Queue* queue = &flood.queue
     cdef int bucket, x, y
     cdef double key
     np.asarray(flood.distances)[:], np.asarray(flood.moves)[:] = saved["distances"], saved["moves"]
     flood.ceiling, flood.expanded = saved["ceiling"], saved["expanded"]
     for x, y in saved["hops"]:
-        add_cell(&flood.hops, x, y)
+        add_cell(&flood.link_parents, x, y)
     queue_reset(queue, saved["buckets"][0], saved["buckets"][1], False)
     queue.base = saved["base"]
     for bucket, key, x, y in saved["waiting"]:

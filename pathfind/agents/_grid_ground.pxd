@@ -2,9 +2,9 @@ cimport cython
 
 from pathfind.agents._ground cimport Ground
 from pathfind.core._read cimport Point
-from pathfind.grid._router cimport Frame
-from pathfind.grid._store cimport Store
-from pathfind.grid._terrain cimport Terrain
+from pathfind.grid.storage._frame cimport Frame
+from pathfind.grid.storage._storage cimport Store
+from pathfind.grid.storage._terrain cimport Terrain
 
 
 @cython.final

@@ -6,19 +6,20 @@ from libc.stdint cimport int64_t
 
 from pathfind.agents._fence cimport Fence, fence
 from pathfind.agents._ground cimport Job
-from pathfind.core._path cimport Cell, Path, path_from, route_add_point, route_mark_jump
+from pathfind.core._path cimport Cell, Path, path_from, route_add_point, route_mark_link
 from pathfind.core._plane cimport along, distance as gap, minus, point, squared_distance as squared_gap
 from pathfind.core._read cimport read_point
-from pathfind.grid._ground cimport Ground as Footing
-from pathfind.grid._router cimport Router, Trip, block_middle, body_size, to_cells, to_world
-from pathfind.grid._search cimport UNLIMITED
-from pathfind.grid._sight cimport TOUCH, body_passes, floor_of, line_is_clear, on_map, segment_cost
-from pathfind.grid._steps cimport same_cell
-from pathfind.grid._store cimport begin_look, end_read
-from pathfind.grid._terrain cimport OPAQUE, Box, Link, link_cost
+from pathfind.geometry._sweep cimport TOUCH, Box, floor_of
+from pathfind.grid.search._cell_planner cimport UNLIMITED
+from pathfind.grid.search._path_planner cimport SNAP_CELLS, PathPlanner, PathQuery
+from pathfind.grid.search._pool cimport PlannerPool
+from pathfind.grid.sight._line_of_sight cimport body_passes, line_is_clear, on_map, segment_cost
+from pathfind.grid.storage._frame cimport block_middle, body_size, to_cells, to_world
+from pathfind.grid.storage._steps cimport same_cell
+from pathfind.grid.storage._storage cimport begin_read, end_read
+from pathfind.grid.storage._terrain cimport OPAQUE, Link, link_cost
 
 cdef double SKIN = 1e-6  # cells; a point keeps this far from a wall's face, along which it could not slide
-cdef double SNAP = 8
 cdef Py_ssize_t CELLS_PER_FOLLOWER = 8192, FEWEST_FOLLOWERS = 8
 cdef int64_t FIELD_CELLS = 1 << 24  # in all fields together, at 18 bytes each
 cdef double CELLS_PER_NODE = 2  # tracing and smoothing so much of a route takes as long as a node
@@ -43,14 +44,14 @@ cdef inline double room_to_next_line(double centre, double move, double radius) 
 @cython.final
 cdef class GridGround(Ground):
     def __cinit__(self, Store grid not None):
-        self.terrain = begin_look(grid)
+        self.terrain = begin_read(grid)
         end_read(grid)
         self.nav = self.grid = grid
         self.frame, self.unit = grid.frame, grid.frame.cell_size
         self.skin = SKIN * self.unit
 
     cdef int enter(self) except -1:
-        begin_look(self.grid)
+        begin_read(self.grid)
         self.version, self.even = self.terrain.version, not self.terrain.uneven_count
         self.least_rate = self.terrain.base_cost if self.even else self.terrain.least_cost
         return 0
@@ -79,8 +80,8 @@ cdef class GridGround(Ground):
             return INFINITY
         a, b = to_cells(&self.frame, a), to_cells(&self.frame, b)
         for link in self.terrain.links.leaving.items[:self.terrain.links.leaving.count]:
-            inward = min(inward, self.least_rate * gap(a, block_middle(1, link.near)) + link.cost)
-            outward = min(outward, self.least_rate * gap(b, block_middle(1, link.far)))
+            inward = min(inward, self.least_rate * gap(a, block_middle(1, link.start)) + link.cost)
+            outward = min(outward, self.least_rate * gap(b, block_middle(1, link.end)))
         return (inward + outward) * self.unit
 
     cdef bint linked(self, Point a, Point b) noexcept:
@@ -160,7 +161,7 @@ cdef class GridGround(Ground):
             centre = self.grid.center_of(cell)
             route_add_point(&made.route, centre.x, centre.y)
         for index in path.jumps:
-            route_mark_jump(&made.route, index)
+            route_mark_link(&made.route, index)
         made.route.cost, made.route.length = path.route.cost * self.unit, path.route.length * self.unit
         return made
 
@@ -193,9 +194,9 @@ cdef class GridJob(Job):
     """
 
     cdef GridGround ground
-    cdef Footing footing
-    cdef Router router
-    cdef Trip trip
+    cdef PlannerPool pool
+    cdef PathPlanner planner
+    cdef PathQuery trip
     cdef int64_t spent, lost
     cdef readonly int64_t revision
 
@@ -203,35 +204,35 @@ cdef class GridJob(Job):
         self.ground, self.revision = ground, -1
         read_point(query.start, "start", &self.trip.start)
         read_point(query.goal, "goal", &self.trip.goal)
-        self.trip.radius, self.trip.snap = max(query.radius, ground.skin if query.solid else 0), SNAP
+        self.trip.radius, self.trip.snap = max(query.radius, ground.skin if query.solid else 0), SNAP_CELLS
         self.trip.max_nodes = UNLIMITED if query.max_nodes is None else query.max_nodes
         self.trip.smooth, self.trip.partial = query.smooth, query.partial
 
     cpdef close(self):
         """Return the scratch memory to the grid, for other searches."""
-        if self.router is not None:
-            self.footing.give(self.router)
-        self.router = None
+        if self.planner is not None:
+            self.pool.give(self.planner)
+        self.planner = None
 
     def advance(self, int64_t nodes):
         """The path, or `None` if it needs more nodes; and the nodes used."""
-        cdef Footing footing = self.ground.grid.begin_read(
+        cdef PlannerPool pool = self.ground.grid.begin_search(
             body_size(self.trip.radius / self.ground.unit), self.trip.radius > 0
         )
         cdef Path path
         try:
-            if self.revision != footing.source.version:
+            if self.revision != pool.clearance.source.version:
                 self.close()
-                self.revision, self.lost, self.spent = footing.source.version, self.lost + self.spent, 0
-            if self.router is None:
-                self.footing, self.router = footing, footing.take()
-                self.router.begin(&self.trip)
-                self.router.advance(self.spent)
+                self.revision, self.lost, self.spent = pool.clearance.source.version, self.lost + self.spent, 0
+            if self.planner is None:
+                self.pool, self.planner = pool, pool.take()
+                self.planner.begin(&self.trip)
+                self.planner.advance(self.spent)
             nodes = max(nodes, self.lost)
-            if not self.router.advance(nodes):
+            if not self.planner.advance(nodes):
                 self.spent += nodes
                 return None, nodes
-            path = path_from(&self.router.route)
+            path = path_from(&self.planner.route)
             self.close()
         except MemoryError:
             self.close()  # the search is in no state to go on, and is replayed next time

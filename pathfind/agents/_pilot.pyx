@@ -24,8 +24,8 @@ cdef inline Point waypoint(Path route, Py_ssize_t index) noexcept:
 
 cdef bint is_jump(Path route, Py_ssize_t index) noexcept:
     cdef Py_ssize_t i
-    for i in range(route.route.jump_count):
-        if route.route.jumps[i] == index:
+    for i in range(route.route.link_count):
+        if route.route.links[i] == index:
             return True
     return False
 

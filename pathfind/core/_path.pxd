@@ -16,8 +16,8 @@ cdef struct Route:
     # What a search writes without the GIL, before it is handed to a Path. A zeroed struct is empty.
     void* items  # Cell or Point
     Py_ssize_t count, capacity
-    int32_t* jumps  # ascending indices of the items that are reached through a link
-    Py_ssize_t jump_count, jump_capacity
+    int32_t* links  # ascending indices of the items that are reached through a link
+    Py_ssize_t link_count, link_capacity
     double cost, length
     long long expanded
     Outcome outcome
@@ -35,5 +35,5 @@ cdef class Path:
 cdef Path path_from(Route* route)
 cdef void route_free(Route* route) noexcept nogil
 cdef int route_add_point(Route* route, double x, double y) except -1 nogil
-cdef int route_mark_jump(Route* route, Py_ssize_t index) except -1 nogil
+cdef int route_mark_link(Route* route, Py_ssize_t index) except -1 nogil
 cdef list batch_of_paths(Py_ssize_t count)

@@ -49,7 +49,7 @@ cdef class Path:
         for pair in points:
             read_point(pair, "A path's point", &point)
             if route.count and route.count in jumps:
-                route_mark_jump(route, route.count)
+                route_mark_link(route, route.count)
             elif route.count:
                 route.length += sqrt((point.x - last.x) ** 2 + (point.y - last.y) ** 2)
             last = point
@@ -106,7 +106,7 @@ cdef class Path:
     @property
     def jumps(self):
         """The indices `i` at which the way from `path[i - 1]` to `path[i]` is a jump through a link."""
-        return tuple([self.route.jumps[i] for i in range(self.route.jump_count)])
+        return tuple([self.route.links[i] for i in range(self.route.link_count)])
 
     cdef tuple item(self, Py_ssize_t index):
         if self.route.of_cells:
@@ -208,8 +208,8 @@ cdef list batch_of_paths(Py_ssize_t count):
 
 cdef void route_free(Route* route) noexcept nogil:
     release(route.items)
-    if route.jumps != NULL:
-        release(route.jumps)
+    if route.links != NULL:
+        release(route.links)
     memset(route, 0, sizeof(Route))
 
 
@@ -220,8 +220,8 @@ cdef int route_add_point(Route* route, double x, double y) except -1 nogil:
     return 0
 
 
-cdef int route_mark_jump(Route* route, Py_ssize_t index) except -1 nogil:
-    reserve(&route.jumps, &route.jump_capacity, route.jump_count + 1, sizeof(int32_t))
-    route.jumps[route.jump_count] = <int32_t>index
-    route.jump_count += 1
+cdef int route_mark_link(Route* route, Py_ssize_t index) except -1 nogil:
+    reserve(&route.links, &route.link_capacity, route.link_count + 1, sizeof(int32_t))
+    route.links[route.link_count] = <int32_t>index
+    route.link_count += 1
     return 0

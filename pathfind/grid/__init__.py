@@ -1,16 +1,16 @@
 """Maps of cells: storage, search, sight, fields and tile rules."""
 
-from ._field import DistanceField
-from ._request import PathSearch
-from ._smooth import smooth_path
-from ._view import FieldOfView
+from ..geometry.shapes import Circle
 from .grid import Grid, astar
-from .heuristics import heuristic_value
 from .hex_grid import HexGrid
-from .hit import Hit
 from .links import Link
 from .obstacles import Obstacle
-from .shapes import Circle
+from .search._distance_field import DistanceField
+from .search._path_search import PathSearch
+from .search.heuristics import heuristic_value
+from .sight._field_of_view import FieldOfView
+from .sight.hit import Hit
+from .smoothing._string_pulling import smooth_path
 from .tiles import Tile, TileMap
 
 __all__ = [

@@ -6,9 +6,9 @@ from numpy.typing import ArrayLike
 from ..core._path import Path
 from ..core.types import Cell, Pair
 from ._editor import Editor
-from ._field import DistanceField
-from ._request import PathSearch
-from ._view import FieldOfView
+from .search._distance_field import DistanceField
+from .search._path_search import PathSearch
+from .sight._field_of_view import FieldOfView
 
 _Extra: TypeAlias = Mapping[Cell, float] | Iterable[Pair]
 

@@ -4,23 +4,21 @@ from cpython.exc cimport PyErr_CheckSignals
 
 from pathfind.core._path cimport Cell, Route, path_from
 from pathfind.core._read cimport Point, read_limit
-from pathfind.grid._aim cimport Aim
-from pathfind.grid._batch cimport Batch
-from pathfind.grid._field cimport field_from_goals, read_cells
-from pathfind.grid._ground cimport Ground
-from pathfind.grid._regions cimport add_cell, region_of
-from pathfind.grid._request cimport (
-    load_tolls, new_path_search, read_query, read_size, read_tolls, snapshot_of,
+from pathfind.grid.search._batch cimport Batch
+from pathfind.grid.search._cell_planner cimport UNLIMITED, CellPlanner, CellQuery, suits_jps
+from pathfind.grid.search._distance_field cimport field_from_goals, read_cells
+from pathfind.grid.search._landmark_selection cimport measure_landmarks
+from pathfind.grid.search._path_planner cimport PathPlanner
+from pathfind.grid.search._path_search cimport (
+    load_extras, new_path_search, read_cell_query, read_extras, read_size, snapshot_of,
 )
-from pathfind.grid._router cimport Router
-from pathfind.grid._search cimport UNLIMITED, Query, Search, jumps_pay
-from pathfind.grid._steps cimport pack
-from pathfind.grid._store cimport (
-    Store, begin_look, borrow, end_read, hand_back, point_to_cell, read_cell,
-)
-from pathfind.grid._survey cimport measure_landmarks
-from pathfind.grid._terrain cimport Terrain, at, is_open
-from pathfind.grid._view cimport blank_view, look_around
+from pathfind.grid.search._pool cimport PlannerPool
+from pathfind.grid.sight._field_of_view cimport blank_view, look_around
+from pathfind.grid.storage._nearest cimport Destination
+from pathfind.grid.storage._regions cimport add_cell, region_of
+from pathfind.grid.storage._steps cimport pack
+from pathfind.grid.storage._storage cimport Store, begin_read, borrow, end_read, hand_back, point_to_cell, read_cell
+from pathfind.grid.storage._terrain cimport Terrain, at, is_open
 
 from pathfind.core.batch import read_ends
 from pathfind.core.errors import InvalidTypeError
@@ -28,8 +26,8 @@ from pathfind.core.errors import InvalidTypeError
 cdef object ONE = 1
 
 
-cdef inline int solve(Search search, Query* query, Cell goal) except -1 nogil:
-    query.aim = Aim(goal.x, goal.y, False, 0)
+cdef inline int solve(CellPlanner search, CellQuery* query, Cell goal) except -1 nogil:
+    query.destination = Destination(goal.x, goal.y, False, 0)
     search.targets.count = 0
     add_cell(&search.targets, goal.x, goal.y)
     search.begin(query)
@@ -37,14 +35,14 @@ cdef inline int solve(Search search, Query* query, Cell goal) except -1 nogil:
 
 
 cdef int scan_rows(Store grid, int first, int stop) except -1:
-    cdef Router router = borrow(grid, 1, False)
+    cdef PathPlanner planner = borrow(grid, 1, False)
     cdef int y
     try:
         with nogil:
-            for y in range(first, stop if jumps_pay(grid.terrain) else first):
-                router.search.jumps.scan_row(y)
+            for y in range(first, stop if suits_jps(grid.terrain) else first):
+                planner.cells.jps.scan_row(y)
     finally:
-        hand_back(grid, router)
+        hand_back(grid, planner)
     return 0
 
 
@@ -72,50 +70,50 @@ cdef class CellMap(Editor):
                 start, goal, partial=partial, adjacent=adjacent, max_nodes=max_nodes, size=size, extra=extra,
                 can_step=can_step, step_cost=step_cost, heuristic=heuristic,
             ).step(2**53)
-        cdef Query query
+        cdef CellQuery query
         cdef Cell target
         read_cell(self, start, "start", &query.start)
         read_cell(self, goal, "goal", &target)
-        read_query(&query, partial, adjacent, max_nodes, heuristic)
+        read_cell_query(&query, partial, adjacent, max_nodes, heuristic)
         cdef int cells = 1 if size is ONE else read_size(self, size)
-        cdef list tolls = None if extra is None else read_tolls(self, extra, cells)
-        cdef Router router = borrow(self, cells, False)
+        cdef list extras = None if extra is None else read_extras(self, extra, cells)
+        cdef PathPlanner planner = borrow(self, cells, False)
         try:
-            if tolls:
-                load_tolls(router.search, tolls)
-            solve(router.search, &query, target)
-            return path_from(&router.search.route)
+            if extras:
+                load_extras(planner.cells, extras)
+            solve(planner.cells, &query, target)
+            return path_from(&planner.cells.route)
         finally:
-            hand_back(self, router)
+            hand_back(self, planner)
 
     def start_search(
         self, start, goal, *, bint partial=False, bint adjacent=False, max_nodes=None, size=1, extra=None,
         can_step=None, step_cost=None, heuristic=None,
     ):
         """A `cell_path` query to spread over frames: call the result's `step(nodes)` until it gives a Path."""
-        cdef Query query
+        cdef CellQuery query
         cdef Cell target
         read_cell(self, start, "start", &query.start)
         read_cell(self, goal, "goal", &target)
-        read_query(&query, partial, adjacent, max_nodes, heuristic)
-        query.aim = Aim(target.x, target.y, False, 0)
+        read_cell_query(&query, partial, adjacent, max_nodes, heuristic)
+        query.destination = Destination(target.x, target.y, False, 0)
         cdef int cells = read_size(self, size)
-        tolls = None if extra is None else read_tolls(self, extra, cells)
-        return new_path_search(self, &query, [pack(target.x, target.y)], cells, tolls, can_step, step_cost)
+        extras = None if extra is None else read_extras(self, extra, cells)
+        return new_path_search(self, &query, [pack(target.x, target.y)], cells, extras, can_step, step_cost)
 
     def cell_path_to_nearest(
         self, start, goals, *, bint adjacent=False, max_nodes=None, size=1, extra=None, can_step=None,
         step_cost=None,
     ):
         """The cheapest way to whichever of several cells is cheapest to reach. Options are `cell_path`'s."""
-        cdef Query query
+        cdef CellQuery query
         read_cell(self, start, "start", &query.start)
-        read_query(&query, False, adjacent, max_nodes, None)
-        query.aim = Aim(0, 0, False, 0)
+        read_cell_query(&query, False, adjacent, max_nodes, None)
+        query.destination = Destination(0, 0, False, 0)
         cdef int cells = read_size(self, size)
-        tolls = None if extra is None else read_tolls(self, extra, cells)
+        extras = None if extra is None else read_extras(self, extra, cells)
         targets = read_cells(self, goals, "goals")
-        return new_path_search(self, &query, targets, cells, tolls, can_step, step_cost).run(UNLIMITED)
+        return new_path_search(self, &query, targets, cells, extras, can_step, step_cost).run(UNLIMITED)
 
     def cell_paths(
         self, starts, goals, *, workers=None, bint partial=False, bint adjacent=False, max_nodes=None, size=1
@@ -127,7 +125,7 @@ cdef class CellMap(Editor):
         cdef CellBatch batch = CellBatch.__new__(CellBatch)
         cdef Py_ssize_t i
         cdef Cell cell
-        read_query(&batch.query, partial, adjacent, max_nodes, None)
+        read_cell_query(&batch.query, partial, adjacent, max_nodes, None)
         batch.grid, batch.size = self, read_size(self, size)
         batch.starts, batch.goals = read_ends(starts, goals)
         for i in range(batch.starts.shape[0]):
@@ -140,13 +138,13 @@ cdef class CellMap(Editor):
         cdef Cell a, b
         read_cell(self, start, "start", &a)
         read_cell(self, goal, "goal", &b)
-        cdef Ground ground = self.begin_read(1, False)
-        cdef Terrain terrain = ground.terrain
+        cdef PlannerPool pool = self.begin_search(1, False)
+        cdef Terrain terrain = pool.clearance.terrain
         cdef bint joined = (
             is_open(terrain, a.x, a.y) and is_open(terrain, b.x, b.y)
-            and region_of(ground.regions, a) == region_of(ground.regions, b)
+            and region_of(pool.clearance.regions, a) == region_of(pool.clearance.regions, b)
         )
-        cdef bint directed = terrain.gated_count or terrain.links.leaving.count
+        cdef bint directed = terrain.passage_count or terrain.links.leaving.count
         end_read(self)
         return self.cell_path(start, goal).found if joined and directed else joined
 
@@ -156,24 +154,24 @@ cdef class CellMap(Editor):
         read_cell(self, start, "start", &cell)
         cdef double most = read_limit(max_cost, "max_cost")
         cdef int cells = read_size(self, size)
-        cdef list tolls = None if extra is None else read_tolls(self, extra, cells)
-        cdef Router router = borrow(self, cells, False)
+        cdef list extras = None if extra is None else read_extras(self, extra, cells)
+        cdef PathPlanner planner = borrow(self, cells, False)
         try:
-            if not is_open(router.search.terrain, cell.x, cell.y):
+            if not is_open(planner.cells.terrain, cell.x, cell.y):
                 return {}
-            if tolls:
-                load_tolls(router.search, tolls)
-            router.search.spread(cell, most)
+            if extras:
+                load_extras(planner.cells, extras)
+            planner.cells.spread(cell, most)
             end_read(self)  # so many tuples can set off a collection, whose finalisers may edit this grid
             try:
                 return {
-                    (cell.x, cell.y): router.search.cells.visits[at(self.terrain, cell.x, cell.y)].cost
-                    for cell in router.search.cells.listed.items[:router.search.cells.listed.count]
+                    (cell.x, cell.y): planner.cells.astar.visits[at(self.terrain, cell.x, cell.y)].cost
+                    for cell in planner.cells.astar.listed.items[:planner.cells.astar.listed.count]
                 }
             finally:
-                begin_look(self)
+                begin_read(self)
         finally:
-            hand_back(self, router)
+            hand_back(self, planner)
 
     def distance_field(self, goal_cells, *, max_cost=None):
         """The cost from every cell to the nearest goal, as a DistanceField.
@@ -192,7 +190,7 @@ cdef class CellMap(Editor):
         read_cell(self, cell, "cell", &eye)
         cdef double reach = read_limit(radius, "radius")
         view = blank_view()
-        cdef Terrain terrain = begin_look(self)
+        cdef Terrain terrain = begin_read(self)
         try:
             return look_around(view, terrain, eye, reach)
         finally:
@@ -213,7 +211,7 @@ cdef class CellMap(Editor):
                 progress(fraction)
 
         cdef Store snapshot = snapshot_of(self)
-        landmarks = measure_landmarks(snapshot.terrain, snapshot.ground.regions, report)
+        landmarks = measure_landmarks(snapshot.terrain, snapshot.pool.clearance.regions, report)
         for y in range(0, self.rows, 32):
             scan_rows(self, y, min(y + 32, self.rows))
             PyErr_CheckSignals()
@@ -222,18 +220,18 @@ cdef class CellMap(Editor):
 
     def _set_generation(self, unsigned int generation):
         """Make the next searches' stamps start from here, to test that they survive wrapping round."""
-        cdef Router router
-        for router in self.ground.idle:
-            router.search.jumps.generation = generation
-            router.search.cells.generation = generation << 9
+        cdef PathPlanner planner
+        for planner in self.pool.idle:
+            planner.cells.jps.generation = generation
+            planner.cells.astar.generation = generation << 9
 
 
 cdef class CellBatch(Batch):
-    cdef Query query
+    cdef CellQuery query
 
-    cdef int answer(self, Router router, Point start, Point goal, Route* route) except -1 nogil:
-        cdef Query query = self.query
+    cdef int answer(self, PathPlanner planner, Point start, Point goal, Route* route) except -1 nogil:
+        cdef CellQuery query = self.query
         query.start = Cell(<int>start.x, <int>start.y)
-        solve(router.search, &query, Cell(<int>goal.x, <int>goal.y))
-        route[0], router.search.route = router.search.route, route[0]
+        solve(planner.cells, &query, Cell(<int>goal.x, <int>goal.y))
+        route[0], planner.cells.route = planner.cells.route, route[0]
         return 0

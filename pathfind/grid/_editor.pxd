@@ -1,6 +1,6 @@
 from libc.stdint cimport uint8_t
 
-from pathfind.grid._store cimport Store
+from pathfind.grid.storage._storage cimport Store
 
 
 cdef class Editor(Store):

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..core.types import Cell, Pair
-from ._store import Store
+from .storage._storage import Store
 
 class Editor(Store):
     def set_cost(self, cell: Pair, cost: float) -> None: ...

@@ -7,10 +7,11 @@ from libc.string cimport memset
 from pathfind.core._lock cimport unlock_write
 from pathfind.core._path cimport Cell
 from pathfind.core._read cimport read_number
-from pathfind.grid._steps cimport same_cell
-from pathfind.grid._store cimport read_cell
-from pathfind.grid._terrain cimport (
-    BLOCKED, COVERED, LINK_END, MURKY, ODD_COST, SEE_THROUGH, SHADED, WALL, Box, LinkList, Terrain, at,
+from pathfind.geometry._sweep cimport Box
+from pathfind.grid.storage._steps cimport same_cell
+from pathfind.grid.storage._storage cimport read_cell
+from pathfind.grid.storage._terrain cimport (
+    BLOCKED, COVERED, COVERED_OPAQUE, FORCE_CLEAR, FORCE_OPAQUE, LINK_END, OTHER_COST, WALL, LinkList, Terrain, at,
     first_link, link_is_at, whole,
 )
 
@@ -18,7 +19,7 @@ import numpy as np
 
 from pathfind.core._read import as_bounds
 from pathfind.core.errors import InvalidValueError, OutOfBoundsError
-from pathfind.grid.costs import GREATEST_COST, LEAST_COST, bad_cost
+from pathfind.grid.storage.costs import GREATEST_COST, LEAST_COST, bad_cost
 
 cdef double LEAST = LEAST_COST, GREATEST = GREATEST_COST
 cdef double ANY_COST = -1
@@ -46,7 +47,7 @@ cdef inline bint put_cost(Terrain terrain, Py_ssize_t index, double cost) noexce
         return put_marks(terrain, index, BLOCKED, BLOCKED)
     cdef bint changed = terrain.costs[index] != cost
     terrain.costs[index] = cost
-    return put_marks(terrain, index, BLOCKED | ODD_COST, ODD_COST if cost != terrain.base_cost else 0) | changed
+    return put_marks(terrain, index, BLOCKED | OTHER_COST, OTHER_COST if cost != terrain.base_cost else 0) | changed
 
 
 cdef inline bint put_closed(Terrain terrain, Py_ssize_t index, uint8_t closed) noexcept:
@@ -95,7 +96,7 @@ cdef bint remove_links(Terrain terrain, Cell start, Cell end, double cost) noexc
     cdef const LinkList* links = &terrain.links.leaving
     cdef Py_ssize_t i = first_link(links, start), count = links.count
     while link_is_at(links, i, start):
-        if same_cell(links.items[i].far, end) and (cost == ANY_COST or cost == links.items[i].cost):
+        if same_cell(links.items[i].end, end) and (cost == ANY_COST or cost == links.items[i].cost):
             terrain.links.remove(start, end, links.items[i].cost)
             if cost != ANY_COST:
                 break
@@ -132,7 +133,7 @@ cdef class Editor(Store):
 
         None restores the default, by which a cell blocks sight when it is a wall.
         """
-        self._mark(cell, MURKY | SEE_THROUGH, 0 if opaque is None else MURKY if opaque else SEE_THROUGH)
+        self._mark(cell, FORCE_OPAQUE | FORCE_CLEAR, 0 if opaque is None else FORCE_OPAQUE if opaque else FORCE_CLEAR)
 
     cdef _mark(self, cell, uint8_t which, uint8_t marks):
         cdef Cell place
@@ -164,7 +165,7 @@ cdef class Editor(Store):
         self.begin_edit()
         cdef Terrain terrain = self.terrain
         for index in range(terrain.costs.shape[0]):
-            changed |= put_marks(terrain, index, BLOCKED | COVERED | SHADED, 0)
+            changed |= put_marks(terrain, index, BLOCKED | COVERED | COVERED_OPAQUE, 0)
         if self.has_covers:
             memset(&self.covers[0, 0], 0, 2 * self.covers.shape[1] * sizeof(uint16_t))
         end_edit(self, whole(terrain), changed)
@@ -190,9 +191,9 @@ cdef class Editor(Store):
             for x in range(costs.shape[1]):
                 if chosen[y, x]:
                     index = at(terrain, box.x0 + x, box.y0 + y)
-                    sight = 0 if opaque[y, x] == (costs[y, x] == 0) else MURKY if opaque[y, x] else SEE_THROUGH
+                    sight = 0 if opaque[y, x] == (costs[y, x] == 0) else FORCE_OPAQUE if opaque[y, x] else FORCE_CLEAR
                     changed |= put_cost(terrain, index, costs[y, x]) | put_closed(terrain, index, closed[y, x])
-                    changed |= put_marks(terrain, index, MURKY | SEE_THROUGH, sight)
+                    changed |= put_marks(terrain, index, FORCE_OPAQUE | FORCE_CLEAR, sight)
         end_edit(self, box, changed)
 
     def _add_link(self, start, end, double cost, bint two_way):
@@ -281,8 +282,8 @@ cdef class Cover:
         for y in range(self.box.y0, self.box.y1 + 1):
             for index in range(at(terrain, self.box.x0, y), at(terrain, self.box.x1 + 1, y)):
                 changed |= put_marks(
-                    terrain, index, COVERED | SHADED,
-                    COVERED * (store.covers[0, index] > 0) | SHADED * (store.covers[1, index] > 0),
+                    terrain, index, COVERED | COVERED_OPAQUE,
+                    COVERED * (store.covers[0, index] > 0) | COVERED_OPAQUE * (store.covers[1, index] > 0),
                 )
         if changed:
             terrain.update(self.box)

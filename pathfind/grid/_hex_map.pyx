@@ -5,10 +5,10 @@ from libc.math cimport fabs, floor
 from pathfind.core._path cimport Cell
 from pathfind.core._read cimport Point, read_point
 from pathfind.grid._cell_map cimport CellMap
-from pathfind.grid._steps cimport DX, DY, ODD_COLUMNS, hex_shift, steps_apart
-from pathfind.grid._store cimport begin_look, end_read, read_cell
-from pathfind.grid._terrain cimport Terrain, inside
-from pathfind.grid._view cimport hexes_see
+from pathfind.grid.sight._field_of_view cimport hexes_see
+from pathfind.grid.storage._steps cimport DX, DY, ODD_COLUMNS, hex_shift, steps_apart
+from pathfind.grid.storage._storage cimport begin_read, end_read, read_cell
+from pathfind.grid.storage._terrain cimport Terrain, inside
 
 
 cdef class HexMap(CellMap):
@@ -53,7 +53,7 @@ cdef class HexMap(CellMap):
         cdef Point start, end
         read_point(a, "a", &start)
         read_point(b, "b", &end)
-        cdef Terrain terrain = begin_look(self)
+        cdef Terrain terrain = begin_read(self)
         start, end = self.locate(start), self.locate(end)
         cdef bint clear = (
             0 <= min(start.x, start.y, end.x, end.y)

@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike, NDArray
 from ..core._path import Path
 from ..core.types import Pair
 from ._cell_map import CellMap
-from .hit import Hit
+from .sight.hit import Hit
 
 class _Options(TypedDict, total=False):
     radius: float

@@ -5,30 +5,31 @@ from libc.stdint cimport uint8_t
 from pathfind.core._path cimport Route, path_from
 from pathfind.core._plane cimport distance
 from pathfind.core._read cimport Point, read_amount, read_point, read_whole
-from pathfind.grid._batch cimport Batch
-from pathfind.grid._router cimport Router, Trip, to_cells, to_world
-from pathfind.grid._search cimport UNLIMITED
-from pathfind.grid._sight cimport Contact, body_size, cast_ray, line_is_clear, on_map, passages_allow
-from pathfind.grid._store cimport Store, begin_look, borrow, end_read, hand_back, refuse_blank
-from pathfind.grid._terrain cimport OPAQUE, WALL, Terrain
+from pathfind.grid.search._batch cimport Batch
+from pathfind.grid.search._cell_planner cimport UNLIMITED
+from pathfind.grid.search._path_planner cimport SNAP_CELLS, PathPlanner, PathQuery
+from pathfind.grid.sight._line_of_sight cimport Contact, cast_ray, line_is_clear, on_map, passages_allow
+from pathfind.grid.storage._frame cimport body_size, to_cells, to_world
+from pathfind.grid.storage._storage cimport Store, begin_read, borrow, end_read, hand_back, refuse_blank
+from pathfind.grid.storage._terrain cimport OPAQUE, WALL, Terrain
 
 import numpy as np
 
 from pathfind.core.batch import read_ends, run_batch
-from pathfind.grid.hit import Hit
+from pathfind.grid.sight.hit import Hit
 
-cdef object NO_RADIUS = 0.0, USUAL_SNAP = 8
+cdef object NO_RADIUS = 0.0, USUAL_SNAP = SNAP_CELLS
 
 
-cdef int read_trip(Store grid, Trip* trip, radius, bint smooth, bint partial, max_nodes, snap) except -1:
+cdef int read_path_query(Store grid, PathQuery* query, radius, bint smooth, bint partial, max_nodes, snap) except -1:
     """Returns the size of the body in cells."""
     if grid.terrain is None:
         refuse_blank(grid)
-    trip.radius = 0 if radius is NO_RADIUS else read_amount(radius, "radius")
-    trip.snap = 8 if snap is USUAL_SNAP else read_amount(snap, "snap")
-    trip.max_nodes = UNLIMITED if max_nodes is None else read_whole(max_nodes, "max_nodes", 0, 2**53)
-    trip.smooth, trip.partial = smooth, partial
-    return body_size(trip.radius / grid.frame.cell_size)
+    query.radius = 0 if radius is NO_RADIUS else read_amount(radius, "radius")
+    query.snap = SNAP_CELLS if snap is USUAL_SNAP else read_amount(snap, "snap")
+    query.max_nodes = UNLIMITED if max_nodes is None else read_whole(max_nodes, "max_nodes", 0, 2**53)
+    query.smooth, query.partial = smooth, partial
+    return body_size(query.radius / grid.frame.cell_size)
 
 
 cdef inline bint sees(Store grid, Point a, Point b, double radius, bint ignore_start) noexcept nogil:
@@ -37,7 +38,7 @@ cdef inline bint sees(Store grid, Point a, Point b, double radius, bint ignore_s
         return line_is_clear(grid.terrain, a, b, 0, OPAQUE, ignore_start)
     radius /= grid.frame.cell_size
     return line_is_clear(grid.terrain, a, b, radius, WALL, ignore_start) and (
-        not grid.terrain.gated_count or passages_allow(grid.terrain, a, b, radius)
+        not grid.terrain.passage_count or passages_allow(grid.terrain, a, b, radius)
     )
 
 
@@ -52,11 +53,11 @@ cdef class SquareMap(CellMap):
     @property
     def diagonal_cost(self):
         """What a diagonal step costs on ground of cost 1."""
-        cost = begin_look(self).diagonal_cost
+        cost = begin_read(self).diagonal_cost
         end_read(self)
         return cost
 
-    def path(self, start, goal, *, radius=0.0, bint smooth=True, bint partial=False, max_nodes=None, snap=8):
+    def path(self, start, goal, *, radius=0.0, bint smooth=True, bint partial=False, max_nodes=None, snap=USUAL_SNAP):
         """A path between two points in world units, from exactly `start` to exactly `goal`.
 
         - `radius`: the body is a square of this half-side. It may touch walls, and fits a gap of its own width.
@@ -66,29 +67,29 @@ cdef class SquareMap(CellMap):
         - `max_nodes`: give up with the status "limit" after this many search nodes.
         - `snap`: a start inside a wall moves to the nearest free place within this many cells.
         """
-        cdef Trip trip
-        read_point(start, "start", &trip.start)
-        read_point(goal, "goal", &trip.goal)
-        cdef int size = read_trip(self, &trip, radius, smooth, partial, max_nodes, snap)
-        cdef Router router = borrow(self, size, trip.radius > 0)
+        cdef PathQuery query
+        read_point(start, "start", &query.start)
+        read_point(goal, "goal", &query.goal)
+        cdef int size = read_path_query(self, &query, radius, smooth, partial, max_nodes, snap)
+        cdef PathPlanner planner = borrow(self, size, query.radius > 0)
         try:
-            router.begin(&trip)
-            router.advance(UNLIMITED)
-            return path_from(&router.route)
+            planner.begin(&query)
+            planner.advance(UNLIMITED)
+            return path_from(&planner.route)
         finally:
-            hand_back(self, router)
+            hand_back(self, planner)
 
     def paths(
         self, starts, goals, *, workers=None, radius=0.0, bint smooth=True, bint partial=False, max_nodes=None,
-        snap=8,
+        snap=USUAL_SNAP,
     ):
         """A list of `path` results, worked out on `workers` threads (by default, one per core).
 
         `starts` and `goals` are `(n, 2)`; a single point on either side serves every query.
         """
-        cdef TripBatch batch = TripBatch.__new__(TripBatch)
-        batch.size = read_trip(self, &batch.trip, radius, smooth, partial, max_nodes, snap)
-        batch.grid, batch.solid = self, batch.trip.radius > 0
+        cdef PathBatch batch = PathBatch.__new__(PathBatch)
+        batch.size = read_path_query(self, &batch.query, radius, smooth, partial, max_nodes, snap)
+        batch.grid, batch.solid = self, batch.query.radius > 0
         batch.starts, batch.goals = read_ends(starts, goals)
         return batch.run(workers)
 
@@ -102,7 +103,7 @@ cdef class SquareMap(CellMap):
         read_point(a, "a", &start)
         read_point(b, "b", &end)
         cdef double body = 0 if radius is NO_RADIUS else read_amount(radius, "radius")
-        begin_look(self)
+        begin_read(self)
         cdef bint clear = sees(self, start, end, body, ignore_start)
         end_read(self)
         return clear
@@ -116,7 +117,7 @@ cdef class SquareMap(CellMap):
         cdef uint8_t[::1] clear = result.view(np.uint8)
 
         def work(Py_ssize_t first, Py_ssize_t stop, bint release_gil):
-            begin_look(self)
+            begin_read(self)
             if release_gil:
                 with nogil:
                     see_all(self, firsts[first:stop], seconds[first:stop], body, ignore_start, clear[first:stop])
@@ -133,7 +134,7 @@ cdef class SquareMap(CellMap):
         cdef Contact contact
         read_point(a, "a", &start)
         read_point(b, "b", &end)
-        cdef Terrain terrain = begin_look(self)
+        cdef Terrain terrain = begin_read(self)
         cdef bint outside = not on_map(terrain, to_cells(&self.frame, start), 0)
         cdef bint hit = not outside and cast_ray(
             terrain, to_cells(&self.frame, start), to_cells(&self.frame, end), ignore_start, &contact
@@ -159,13 +160,13 @@ cdef void see_all(
         clear[i] = sees(grid, Point(starts[i, 0], starts[i, 1]), Point(ends[i, 0], ends[i, 1]), radius, ignore_start)
 
 
-cdef class TripBatch(Batch):
-    cdef Trip trip
+cdef class PathBatch(Batch):
+    cdef PathQuery query
 
-    cdef int answer(self, Router router, Point start, Point goal, Route* route) except -1 nogil:
-        cdef Trip trip = self.trip
-        trip.start, trip.goal = start, goal
-        router.begin(&trip)
-        router.advance(UNLIMITED)
-        route[0], router.route = router.route, route[0]
+    cdef int answer(self, PathPlanner planner, Point start, Point goal, Route* route) except -1 nogil:
+        cdef PathQuery query = self.query
+        query.start, query.goal = start, goal
+        planner.begin(&query)
+        planner.advance(UNLIMITED)
+        route[0], planner.route = planner.route, route[0]
         return 0

@@ -11,9 +11,9 @@ from ..core._read import read_amount, read_whole
 from ..core.errors import InvalidValueError
 from ..core.types import Cell, Pair
 from ._cell_map import CellMap
-from .costs import check_size, read_table
 from .links import Link
-from .text import costs_from_text, text_from_costs
+from .storage.costs import check_size, read_table
+from .storage.text import costs_from_text, text_from_costs
 
 
 def read_length(value: object, name: str) -> float:

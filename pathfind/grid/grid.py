@@ -10,11 +10,13 @@ from numpy.typing import ArrayLike, NDArray
 from ..core._path import Path
 from ..core.errors import InvalidTypeError, InvalidValueError, unknown_name
 from ..core.types import Pair
+from ..geometry.game_objects import has_tag, read_tags, shapes_of
+from ..geometry.raster import rasterize
+from ..geometry.shapes import Shape, read_margin, read_shape
 from ._square_map import SquareMap
 from .base import BaseGrid, read_length
-from .obstacles import Obstacle, has_tag, read_tags, shapes_of
-from .shapes import Shape, rasterize, read_margin, read_shape
-from .sides import closed_sides
+from .obstacles import Obstacle
+from .storage.sides import closed_sides
 
 Diagonal: TypeAlias = Literal["never", "clear", "one_side", "always"]
 Cover: TypeAlias = tuple[int, int, NDArray[np.bool_], bool]

@@ -14,9 +14,9 @@ from ..core._read import as_point, read_number, read_whole
 from ..core.errors import InvalidTypeError, InvalidValueError, OutOfBoundsError, unknown_name
 from ..core.saving import reduce_to
 from ..core.types import Pair
-from .costs import GREATEST_COST, LEAST_COST, bad_cost, read_table
 from .grid import Grid
-from .sides import closed_sides
+from .storage.costs import GREATEST_COST, LEAST_COST, bad_cost, read_table
+from .storage.sides import closed_sides
 
 MOST_CODE = 2**53
 BLOCK = 32  # cells a side

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..core.types import Point
-from ..grid.costs import check_size
-from ..grid.shapes import rasterize
+from ..geometry.raster import rasterize
+from ..grid.storage.costs import check_size
 from ._affine import Affine
 from .geometry import Outline, upright_box
 from .model import Contents, TileLayer, shared_offset

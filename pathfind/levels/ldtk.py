@@ -8,7 +8,7 @@ import numpy as np
 
 from ..core.errors import unknown_name
 from ..core.types import Point
-from ..grid.costs import check_size
+from ..grid.storage.costs import check_size
 from ._affine import Affine
 from ._numbers import number, whole
 from .files import blame, one_of, read_document, referred_path, text

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..grid.costs import check_size
+from ..grid.storage.costs import check_size
 from ._numbers import whole
 from .model import Contents, TileKind, TileLayer
 from .projection import Projection

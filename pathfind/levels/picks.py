@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ..core._read import read_number
 from ..core.errors import InvalidTypeError, unknown_name
-from ..grid.costs import GREATEST_COST, LEAST_COST, bad_cost
+from ..grid.storage.costs import GREATEST_COST, LEAST_COST, bad_cost
 from .errors import LevelError
 from .geometry import Outline, solids
 from .model import Contents, Layer, ObjectLayer, Placed, TileKind, TileLayer

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..core.types import Point
-from ..grid.costs import check_size
+from ..grid.storage.costs import check_size
 from ._affine import Affine
 from ._numbers import read_pair, whole
 from .files import blame, one_of, text

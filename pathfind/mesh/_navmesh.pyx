@@ -6,7 +6,7 @@ from pathfind.core._lock cimport atomic_store, atomic_swap
 from pathfind.core._memory cimport release, reserve
 from pathfind.core._path cimport Path, Route, batch_of_paths
 from pathfind.core._read cimport Point, read_amount, read_point, read_whole
-from pathfind.grid._store cimport Store
+from pathfind.grid.storage._storage cimport Store
 from pathfind.mesh._layer cimport can_go_straight, index_without_gaps, locate, move_onto, without_gaps
 from pathfind.mesh._query cimport PathOptions, find_route
 from pathfind.mesh._layer_cache cimport grid_layers, polygon_layers, restore_layers

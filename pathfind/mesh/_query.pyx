@@ -166,7 +166,7 @@ cdef int find_route(
     cdef const Surface* surface = layer.surface
     cdef Point target = to_surface(layer, goal)
     cdef bint arrived
-    route.count = route.jump_count = route.expanded = scratch.expanded = 0
+    route.count = route.link_count = route.expanded = scratch.expanded = 0
     route.of_cells = False
     scratch.limit = options.max_nodes if options.max_nodes > 0 else LLONG_MAX
     place_endpoint(surface, &scratch.start, to_surface(layer, start), NONE)

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..core import InvalidValueError, Path
 from ..core.types import Pair
-from ..grid.costs import read_costs
+from ..grid.storage.costs import read_costs
 from .build._rects import rects_of
 from .build.convex import Floats, Indices, check_range
 from .search._funnel import path_through

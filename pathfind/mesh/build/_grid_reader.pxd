@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport int64_t
 
-from pathfind.grid._store cimport Store
+from pathfind.grid.storage._storage cimport Store
 from pathfind.mesh.build._lattice cimport OpenCells
 
 

@@ -3,8 +3,8 @@
 cimport cython
 from libc.stdint cimport uint8_t, uint64_t
 
-from pathfind.grid._store cimport begin_look, end_read
-from pathfind.grid._terrain cimport WALL, Box, Terrain, at, is_open
+from pathfind.grid.storage._storage cimport begin_read, end_read
+from pathfind.grid.storage._terrain cimport WALL, Box, Terrain, at, is_open
 from pathfind.mesh.build._lattice cimport new_cells, row_of
 from pathfind.mesh.storage._surface cimport TILE
 
@@ -23,7 +23,7 @@ cdef class GridReader:
                 "or NavMesh.from_polygons for shapes."
             )
         self.grid, self.walls_only, self.latest = grid, walls_only, {}
-        cdef Terrain terrain = begin_look(self.grid)
+        cdef Terrain terrain = begin_read(self.grid)
         try:
             if not walls_only:
                 check_rules(terrain, 0, 0)
@@ -44,7 +44,7 @@ cdef class GridReader:
         if before is not None and known == self.version():
             return before
         cells = self.blank(before)
-        cdef Terrain terrain = begin_look(self.grid)
+        cdef Terrain terrain = begin_read(self.grid)
         try:
             if not self.walls_only:
                 cells.cost = check_rules(terrain, 0 if before is None else before.cost, known)
@@ -59,7 +59,7 @@ cdef class GridReader:
 cdef double check_rules(Terrain terrain, double cost, int64_t known) except -1:
     """Returns the cost that all open cells have, or 0 if that is plain. `cost` was that at version `known`."""
     cdef str rule = "unequal costs"
-    if terrain.gated_count:
+    if terrain.passage_count:
         rule = "passages"
     elif terrain.links.leaving.count:
         rule = "links"

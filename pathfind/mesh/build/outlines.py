@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ...core.errors import InvalidValueError, PathfindError, import_extra
-from ...grid.shapes import Circle, read_shape
+from ...geometry.shapes import Circle, read_shape
 from .convex import Floats, Rings, check_range, cross, read_list, read_ring
 
 # A rounded corner is made of tangents this far apart, which stand out by 1 / cos(ARC_STEP / 2) - 1 < 2%.

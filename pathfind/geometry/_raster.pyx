@@ -1,0 +1,29 @@
+"""Finds the cells that a polygon's edges pass through."""
+
+from libc.stdint cimport uint8_t
+
+from pathfind.core._path cimport Cell
+from pathfind.core._read cimport Point
+from pathfind.geometry._sweep cimport TOUCH, Sweep, span_of, sweep_within
+
+TOUCH_DISTANCE = TOUCH
+
+
+def draw_outline(uint8_t[:, ::1] mask, const double[:, ::1] corners, double margin):
+    """Set the cells whose inside a closed outline overlaps, when it is grown by a square of `margin`.
+
+    Corners are in cells from the mask's corner, within +-1e8.
+    """
+    cdef Py_ssize_t i, last = corners.shape[0] - 1
+    cdef Sweep sweep
+    cdef Cell span
+    cdef int x, y
+    for i in range(corners.shape[0]):
+        sweep = sweep_within(
+            Point(corners[last, 0], corners[last, 1]), Point(corners[i, 0], corners[i, 1]), margin - TOUCH, False
+        )
+        for y in range(max(sweep.box.y0, 0), min(sweep.box.y1 + 1, mask.shape[0])):
+            span = span_of(&sweep, y)
+            for x in range(max(span.x, 0), min(span.y + 1, mask.shape[1])):
+                mask[y, x] = True
+        last = i

@@ -1,4 +1,0 @@
-import numpy as np
-from numpy.typing import NDArray
-
-def draw_outline(mask: NDArray[np.uint8], corners: NDArray[np.float64], margin: float) -> None: ...

@@ -1,0 +1,1 @@
+"""A*, jump point search, Dijkstra, their heuristics, and the planners that run them."""

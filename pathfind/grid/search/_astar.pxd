@@ -1,0 +1,51 @@
+cimport cython
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
+
+from pathfind.core._path cimport Cell, Route
+from pathfind.grid.search._state cimport SearchState
+from pathfind.grid.storage._regions cimport CellList
+from pathfind.grid.storage._terrain cimport Terrain
+
+
+cdef packed struct Visit:
+    double cost
+    uint32_t tag  # the generation above GENERATION_SHIFT, state bits, and the arrival in the low four
+
+
+cdef struct ExtraCost:  # a cost added to one cell for one query
+    int32_t cell  # packed
+    double cost
+
+
+cdef struct ExtraCosts:  # sorted by cell
+    ExtraCost* items
+    Py_ssize_t count, capacity
+
+
+cdef class StepRule:
+    cdef bint prices  # whether it replaces costs, or only forbids steps
+    cdef double price(self, Cell start, Cell end, double cost, bint by_link) except -1 nogil
+
+
+@cython.final
+cdef class AStar:
+    cdef Terrain terrain
+    cdef Visit* visits
+    cdef uint32_t generation
+    cdef ExtraCosts extras
+    cdef StepRule rule  # or None
+    cdef bint prunes, runs_ahead, reopens, tracks_nearest, lists_cells
+    cdef CellList link_parents  # pairs: a cell that was reached through a link, and the link's other end
+    cdef CellList listed
+    cdef Cell end  # the goal that was reached, or else the nearest cell so far
+    cdef double end_gap
+    cdef int begin(self, SearchState* state, bint exact) except -1 nogil
+    cdef int advance(self, SearchState* state, int64_t stop) except -1 nogil
+    cdef int goals_are_enclosed(self, const SearchState* state) except -1 nogil
+    cdef bint was_seen(self, Cell cell) noexcept nogil
+    cdef int trace(self, Route* route) except -1 nogil
+    cdef double cost_of(self, const Route* route) noexcept nogil
+    cdef int list_seen(self, CellList* cells) except -1 nogil
+
+
+cdef double extra_at(const ExtraCosts* extras, Cell cell) noexcept nogil

@@ -1,0 +1,432 @@
+"""A* from cell to cell: the one loop that serves every rule, hexagons included."""
+
+cimport cython
+from libc.math cimport INFINITY
+from libc.string cimport memset
+
+from pathfind.core._bits cimport lowest_bit, prefetch
+from pathfind.core._heap cimport HeapEntry
+from pathfind.core._memory cimport allocate_zeroed, out_of_memory, release, reserve
+from pathfind.core._path cimport route_mark_link
+from pathfind.core._queue cimport queue_push, queue_reset, queue_take
+from pathfind.grid.search._heuristic cimport COLUMNS, axis_bound, landmark_bound, remaining
+from pathfind.grid.search._state cimport BETTER, WAVE, list_steps, must_pause, note_reopening
+from pathfind.grid.storage._nearest cimport squared_distance_to
+from pathfind.grid.storage._regions cimport add_cell
+from pathfind.grid.storage._steps cimport BY_LINK, CLEAR, DX, DY, NEVER, NO_STEP, pack, same_cell, step_back, unpack
+from pathfind.grid.storage._terrain cimport (
+    IRREGULAR, LINKED, Link, LinkList, at, can_prune, cheapest_step, first_link, link_cost, link_is_at, link_works,
+    onward, step_cost,
+)
+
+cdef enum:
+    ARRIVAL = 15
+    QUEUED = 16
+    EXPANDED = 32
+    GOAL = 64
+    HAS_EXTRA = 128
+    NEAR_EXTRA = 256
+    GENERATION_SHIFT = 9
+    POCKET = 100  # cells
+    RUN = 24  # cells; more would waste work on open ground
+
+
+cdef struct Expansion:
+    double paid
+    Py_ssize_t index
+    Cell cell
+    uint32_t tag
+
+
+cdef class StepRule:
+    """A caller's own say on each step."""
+
+    cdef double price(self, Cell start, Cell end, double cost, bint by_link) except -1 nogil:
+        """What a step that the map allows at `cost` really costs; inf forbids it."""
+        return cost
+
+
+cdef double extra_at(const ExtraCosts* extras, Cell cell) noexcept nogil:
+    cdef Py_ssize_t low = 0, high = extras.count, middle
+    cdef int32_t key = pack(cell.x, cell.y)
+    while low < high:
+        middle = (low + high) >> 1
+        if extras.items[middle].cell < key:
+            low = middle + 1
+        else:
+            high = middle
+    return extras.items[low].cost if low < extras.count and extras.items[low].cell == key else 0
+
+
+@cython.final
+cdef class AStar:
+    """The scratch of one thread's cell searches: 12 bytes a cell, taken at first use."""
+
+    def __dealloc__(self):
+        release(self.visits)
+        release(self.extras.items)
+        release(self.link_parents.items)
+        release(self.listed.items)
+
+    cdef int begin(self, SearchState* state, bint exact) except -1 nogil:
+        cdef Py_ssize_t i, index
+        cdef int direction
+        cdef Cell cell
+        forget(self)
+        for i in range(state.goals.count):
+            mark(self, at(self.terrain, state.goals.items[i].x, state.goals.items[i].y), GOAL)
+        for i in range(self.extras.count):
+            cell = unpack(self.extras.items[i].cell)
+            index = at(self.terrain, cell.x, cell.y)
+            mark(self, index, HAS_EXTRA | NEAR_EXTRA)
+            for direction in range(8):
+                mark(self, index + self.terrain.offsets[direction], NEAR_EXTRA)
+        self.prunes = self.rule is None and can_prune(self.terrain)
+        self.runs_ahead = self.prunes and not (exact or self.tracks_nearest or mostly_uneven(self.terrain))
+        self.link_parents.count = self.listed.count = 0
+        self.end, self.end_gap = state.start, INFINITY
+        index = at(self.terrain, state.start.x, state.start.y)
+        mark(self, index, QUEUED | NO_STEP)
+        self.visits[index].cost = 0
+        cdef double total = remaining(&state.heuristic, state.start, index)
+        queue_reset(&state.queue, total, bucket_width(self, state), exact)
+        return queue_push(&state.queue, total, pack(state.start.x, state.start.y))
+
+    cdef int advance(self, SearchState* state, int64_t stop) except -1 nogil:
+        """Search until `state.expanded` reaches `stop`. Returns whether the search is over."""
+        if self.rule is None and not self.extras.count and state.heuristic.simple:
+            if state.heuristic.table == NULL:
+                return run(self, state, stop, True, False)
+            return run(self, state, stop, True, True)
+        return run(self, state, stop, False, state.heuristic.table != NULL)
+
+    cdef int goals_are_enclosed(self, const SearchState* state) except -1 nogil:
+        """Whether the goals lie in a small pocket that tolls or one-way steps shut the start out of.
+
+        Regions cannot see these, and a search would cover the whole map to find out. If so, `was_seen` then
+        tells the pocket's cells.
+        """
+        cdef Py_ssize_t i, index, done = 0
+        cdef int direction
+        cdef Cell cell, other
+        forget(self)
+        self.listed.count = 0
+        for i in range(state.goals.count):
+            mark(self, at(self.terrain, state.goals.items[i].x, state.goals.items[i].y), 0)
+            add_cell(&self.listed, state.goals.items[i].x, state.goals.items[i].y)
+        while done < self.listed.count <= POCKET + state.goals.count:
+            cell = self.listed.items[done]
+            done += 1
+            index = at(self.terrain, cell.x, cell.y)
+            if same_cell(cell, state.start) or self.terrain.flags[index] & LINKED:
+                return False
+            for direction in range(8):
+                other = Cell(cell.x + DX[direction], cell.y + DY[direction])
+                if self.terrain.entries[index] >> direction & 1 and not self.was_seen(other):
+                    mark(self, index + self.terrain.offsets[direction], 0)
+                    if extra_at(&self.extras, other) < INFINITY or same_cell(other, state.start):
+                        add_cell(&self.listed, other.x, other.y)
+        return done == self.listed.count
+
+    cdef bint was_seen(self, Cell cell) noexcept nogil:
+        return is_current(self, self.visits[at(self.terrain, cell.x, cell.y)].tag)
+
+    cdef int trace(self, Route* route) except -1 nogil:
+        """Write the cost and every cell of the route to `end`. Its jumps come out in falling order."""
+        cdef Cell cell = self.end
+        cdef Py_ssize_t count = 1, i
+        while go_back(self, &cell) != NO_STEP:
+            count += 1
+        reserve(&route.items, &route.capacity, count, sizeof(Cell))
+        cdef Cell* cells = <Cell*>route.items
+        route.count = count
+        cell = self.end
+        for i in range(count - 1, -1, -1):
+            cells[i] = cell
+            if go_back(self, &cell) == BY_LINK:
+                route_mark_link(route, i)
+        route.cost = self.visits[at(self.terrain, self.end.x, self.end.y)].cost
+        return 0
+
+    cdef double cost_of(self, const Route* route) noexcept nogil:
+        """A finished route's cost on the map as it is now, tolls included; inf if it cannot be walked."""
+        cdef const Cell* cells = <const Cell*>route.items
+        cdef Py_ssize_t i, link_index = 0
+        cdef double total = 0
+        for i in range(1, route.count):
+            if link_index < route.link_count and route.links[link_index] == i:
+                link_index += 1
+                total += link_cost(self.terrain, cells[i - 1], cells[i])
+            else:
+                total += step_cost(self.terrain, cells[i - 1], cells[i])
+            if self.extras.count:
+                total += extra_at(&self.extras, cells[i])
+        return total
+
+    cdef int list_seen(self, CellList* cells) except -1 nogil:
+        cdef int x, y
+        cdef uint32_t tag
+        for y in range(self.terrain.height):
+            for x in range(self.terrain.width):
+                tag = self.visits[at(self.terrain, x, y)].tag
+                if is_current(self, tag) and tag & EXPANDED:
+                    add_cell(cells, x, y)
+        return 0
+
+
+cdef int forget(AStar search) except -1 nogil:
+    """Make every visit stale by starting a new generation."""
+    cdef Py_ssize_t cells = search.terrain.costs.shape[0]
+    if search.visits == NULL:
+        search.visits = <Visit*>allocate_zeroed(cells, sizeof(Visit))
+        if search.visits == NULL:
+            return out_of_memory()
+    search.generation += 1 << GENERATION_SHIFT
+    if not search.generation:
+        memset(search.visits, 0, cells * sizeof(Visit))
+        search.generation = 1 << GENERATION_SHIFT
+    return 0
+
+
+cdef inline bint mostly_uneven(Terrain terrain) noexcept nogil:
+    return 4 * terrain.uneven_count > terrain.open_count
+
+
+cdef inline double bucket_width(AStar search, const SearchState* state) noexcept nogil:
+    """The better the estimate, the closer together the totals, and the finer they must be sorted."""
+    cdef double step = cheapest_step(search.terrain)
+    if not state.goals.count:
+        return step
+    step = max(step, min(search.terrain.base_cost / 16, 256 * step))  # a few very cheap cells matter little
+    if state.heuristic.table == NULL:
+        return step / (2 if mostly_uneven(search.terrain) else 4)
+    return step / (128 if mostly_uneven(search.terrain) else 16)
+
+
+cdef inline bint is_current(AStar search, uint32_t tag) noexcept nogil:
+    return tag >= search.generation
+
+
+cdef inline void mark(AStar search, Py_ssize_t index, uint32_t bits) noexcept nogil:
+    cdef Visit* visit = search.visits + index
+    if not is_current(search, visit.tag):
+        visit.cost, visit.tag = INFINITY, search.generation
+    visit.tag |= bits
+
+
+cdef inline void track_nearest(AStar search, const SearchState* state, Cell cell, double cost) noexcept nogil:
+    cdef double gap = squared_distance_to(search.terrain, &state.destination, cell.x, cell.y)
+    if gap < search.end_gap - 1e-9 or (
+        gap <= search.end_gap + 1e-9
+        and cost < search.visits[at(search.terrain, search.end.x, search.end.y)].cost
+    ):
+        search.end, search.end_gap = cell, gap
+
+
+cdef inline int improving_steps(AStar search, Py_ssize_t index, double paid, int first) noexcept nogil:
+    """Which of four neighbours a step could improve. It has no branches, as they could not be predicted."""
+    cdef const double* costs = &search.terrain.costs[0]
+    cdef double length = search.terrain.lengths[first]
+    cdef Py_ssize_t other, stride = search.terrain.stride
+    cdef int steps = 0, direction
+    for direction in range(first, first + 4):
+        other = index + DY[direction] * stride + DX[direction]
+        steps |= (
+            (not is_current(search, search.visits[other].tag))
+            | (paid + length * costs[other] < search.visits[other].cost)
+        ) << direction
+    return steps
+
+
+cdef inline int outdone_diagonals(AStar search, Py_ssize_t index, double paid) noexcept nogil:
+    """The diagonal steps to cells that a straight step from a side cell will reach for less.
+
+    Most improvements of a queued cell are of this kind, so this nearly halves the queue's work.
+    """
+    cdef const double* costs = &search.terrain.costs[0]
+    cdef const Visit* side
+    cdef Py_ssize_t stride = search.terrain.stride
+    cdef double surplus = (search.terrain.diagonal_cost - 1) * BETTER, bar
+    cdef int steps = 0, direction
+    paid *= BETTER
+    for direction in range(4, 8):
+        bar = paid + surplus * costs[index + DY[direction] * stride + DX[direction]]
+        side = search.visits + index + DX[direction]
+        steps |= (is_current(search, side.tag) & (side.cost < bar)) << direction
+        side = search.visits + index + DY[direction] * stride
+        steps |= (is_current(search, side.tag) & (side.cost < bar)) << direction
+    return steps
+
+
+cdef inline int run(AStar search, SearchState* state, int64_t stop, bint basic, bint uses_landmarks) except -1 nogil:
+    """The search loop. `basic` promises no rule, no tolls and a simple estimate; `uses_landmarks` means landmarks."""
+    cdef HeapEntry entries[WAVE]
+    cdef Expansion wave[WAVE]
+    cdef uint8_t offers[8 * WAVE + 8]
+    cdef Visit* visits = search.visits
+    cdef const double* costs = &search.terrain.costs[0]
+    cdef const Expansion* source
+    cdef Py_ssize_t index, stride = search.terrain.stride
+    cdef int i, taken, count, offered, steps, direction
+    cdef uint32_t tag
+    cdef double cost
+    cdef Cell cell
+    while True:
+        # Waves grow with the search, since a short one gains more from following one lead at a time.
+        taken = <int>max(min(state.expanded >> 6, state.max_nodes - state.expanded, WAVE), 1)
+        if must_pause(state, taken, stop):
+            return False
+        taken = queue_take(&state.queue, state.best, entries, taken)
+        if not taken:
+            return True
+        count = offered = 0
+        for i in range(taken):
+            cell = unpack(entries[i].item)
+            index = (cell.y + 1) * stride + cell.x + 1
+            tag = visits[index].tag
+            if tag & GOAL:
+                if visits[index].cost < state.best:
+                    state.best, search.end, search.end_gap = visits[index].cost, cell, -1
+                continue
+            if state.expanded >= state.max_nodes and tag & QUEUED:
+                return False
+            visits[index].tag = tag & ~QUEUED | EXPANDED
+            wave[count] = Expansion(visits[index].cost, index, cell, tag)
+            count += (tag & QUEUED) != 0
+        state.expanded += count
+        for i in range(count):
+            steps = steps_to_try(search, state, wave + i, basic)
+            offered += list_steps(offers + offered, i, steps)
+        if uses_landmarks:
+            for i in range(offered):
+                index = wave[offers[i] >> 3].index + search.terrain.offsets[offers[i] & 7]
+                prefetch(state.heuristic.table, index * COLUMNS * 2)
+        for i in range(offered):
+            source, direction = wave + (offers[i] >> 3), offers[i] & 7
+            index = source.index + search.terrain.offsets[direction]
+            cell = Cell(source.cell.x + DX[direction], source.cell.y + DY[direction])
+            cost = costs[index] if search.terrain.uneven_count else search.terrain.base_cost
+            cost *= search.terrain.lengths[direction]
+            if not basic and search.rule is not None:
+                if is_current(search, visits[index].tag) and visits[index].cost <= source.paid:
+                    continue
+                cost = search.rule.price(source.cell, cell, cost, False)
+                if cost == INFINITY:
+                    continue
+            if basic and search.runs_ahead:
+                run_ahead(search, state, cell, index, direction, source.paid + cost, uses_landmarks)
+            else:
+                relax(search, state, cell, index, direction, source.paid + cost, basic, uses_landmarks)
+
+
+cdef inline int steps_to_try(AStar search, SearchState* state, const Expansion* source, bint basic) except -1 nogil:
+    cdef Py_ssize_t index = source.index
+    cdef int flags = search.terrain.flags[index], steps
+    if search.tracks_nearest:
+        track_nearest(search, state, source.cell, source.paid)
+    if not basic and search.lists_cells and not source.tag & EXPANDED:
+        add_cell(&search.listed, source.cell.x, source.cell.y)
+    if search.prunes and not flags & IRREGULAR and (basic or not source.tag & NEAR_EXTRA):
+        return onward(search.terrain, index, source.tag & ARRIVAL)
+    if flags & LINKED:
+        follow_links(search, state, source.cell, source.paid)
+    if not basic and search.rule is not None:
+        return search.terrain.steps[index]
+    steps = improving_steps(search, index, source.paid, 0)
+    if search.terrain.tiling != NEVER:
+        steps |= improving_steps(search, index, source.paid, 4)
+    if search.terrain.tiling == CLEAR:
+        steps &= ~outdone_diagonals(search, index, source.paid)
+    return steps & search.terrain.steps[index]
+
+
+cdef inline int run_ahead(
+    AStar search, SearchState* state, Cell cell, Py_ssize_t index, int arrival, double cost, bint uses_landmarks
+) except -1 nogil:
+    """`relax`, but pass straight through cells that offer no choice, such as those of a corridor."""
+    cdef Visit* visit
+    cdef int steps, _
+    for _ in range(RUN):
+        visit = search.visits + index
+        if is_current(search, visit.tag):
+            if cost >= visit.cost * BETTER:
+                return False
+            if visit.tag & GOAL:
+                break
+        steps = onward(search.terrain, index, arrival)
+        if steps & (steps - 1) or search.terrain.flags[index] & IRREGULAR:
+            break
+        visit.cost, visit.tag = cost, search.generation | arrival
+        if not steps:
+            return False
+        arrival = lowest_bit(steps)
+        index += search.terrain.offsets[arrival]
+        cell = Cell(cell.x + DX[arrival], cell.y + DY[arrival])
+        cost += search.terrain.base_cost * search.terrain.lengths[arrival]
+    return relax(search, state, cell, index, arrival, cost, True, uses_landmarks)
+
+
+cdef inline void fetch_ahead(
+    AStar search, const SearchState* state, Py_ssize_t index, int arrival, bint uses_landmarks
+) noexcept nogil:
+    """Start loading what a cell's expansion will be the first to read."""
+    cdef Py_ssize_t ahead = index + search.terrain.offsets[arrival]
+    cdef Py_ssize_t aside = 1 if DY[arrival] else search.terrain.stride, side
+    prefetch(search.visits, ahead * sizeof(Visit))
+    prefetch(&search.terrain.costs[0], ahead * sizeof(double))
+    for side in range(-1, 2 if uses_landmarks else -1):
+        prefetch(state.heuristic.table, (ahead - DX[arrival] * (DY[arrival] & 1) + side * aside) * COLUMNS * 2)
+
+
+cdef inline int relax(
+    AStar search, SearchState* state, Cell cell, Py_ssize_t index, int arrival, double cost, bint basic,
+    bint uses_landmarks,
+) except -1 nogil:
+    """Offer a cell a cost. Returns whether it was taken."""
+    cdef Visit* visit = search.visits + index
+    cdef uint32_t tag = max(visit.tag, search.generation)
+    if not basic and tag & HAS_EXTRA:
+        cost += extra_at(&search.extras, cell)
+    if is_current(search, visit.tag) & (cost >= visit.cost * BETTER):
+        return False
+    if tag & (EXPANDED | QUEUED) == EXPANDED:
+        if not search.reopens:
+            return False
+        note_reopening(state)
+    visit.cost, visit.tag = cost, tag & ~ARRIVAL | QUEUED | arrival
+    cdef double rest
+    if basic:
+        rest = axis_bound(&state.heuristic, cell, state.heuristic.anchors[0].cell)
+        if uses_landmarks:
+            rest = max(rest, landmark_bound(&state.heuristic, index))
+        fetch_ahead(search, state, index, arrival, uses_landmarks)
+    else:
+        rest = remaining(&state.heuristic, cell, index)
+    queue_push(&state.queue, cost + rest, pack(cell.x, cell.y))
+    return True
+
+
+cdef int follow_links(AStar search, SearchState* state, Cell cell, double paid) except -1 nogil:
+    cdef const LinkList* links = &search.terrain.links.leaving
+    cdef Py_ssize_t i = first_link(links, cell)
+    cdef Link link
+    while link_is_at(links, i, cell):
+        link = links.items[i]
+        i += 1
+        if not link_works(search.terrain, &link):
+            continue
+        if search.rule is not None:
+            link.cost = search.rule.price(cell, link.end, link.cost, True)
+        if link.cost < INFINITY and relax(
+            search, state, link.end, at(search.terrain, link.end.x, link.end.y), BY_LINK, paid + link.cost,
+            False, False,
+        ):
+            add_cell(&search.link_parents, link.end.x, link.end.y)
+            add_cell(&search.link_parents, cell.x, cell.y)
+    return 0
+
+
+cdef inline int go_back(AStar search, Cell* cell) noexcept nogil:
+    """Move to the cell that this one was reached from, and return the way it was reached."""
+    cdef int arrival = search.visits[at(search.terrain, cell.x, cell.y)].tag & ARRIVAL
+    return step_back(cell, arrival, search.link_parents.items, search.link_parents.count)

@@ -1,0 +1,55 @@
+cimport cython
+from libc.stdint cimport int64_t
+
+from pathfind.core._path cimport Cell, Outcome, Route
+from pathfind.grid.search._astar cimport AStar
+from pathfind.grid.search._heuristic cimport Metric
+from pathfind.grid.search._jps cimport JumpPointSearch
+from pathfind.grid.search._landmarks cimport Landmarks
+from pathfind.grid.search._state cimport SearchState
+from pathfind.grid.storage._nearest cimport Destination
+from pathfind.grid.storage._regions cimport CellList, Regions
+from pathfind.grid.storage._terrain cimport Terrain
+
+
+cdef extern from *:
+    const int64_t UNLIMITED "((int64_t)1 << 61)"  # as a budget or `max_nodes`
+
+
+cdef struct CellQuery:
+    Cell start
+    Destination destination  # what a partial path ends near
+    int64_t max_nodes
+    Metric metric
+    bint partial, adjacent
+
+
+@cython.final
+cdef class CellPlanner:
+    cdef Terrain terrain  # as the mover sees it
+    cdef Terrain source  # the grid's own
+    cdef int size
+    cdef Regions regions
+    cdef Landmarks landmarks  # or None
+    cdef AStar astar
+    cdef JumpPointSearch jps
+
+    cdef CellQuery query
+    cdef CellList targets  # the cells asked for; fill it before `begin`
+    cdef Route route  # the answer, once `advance` returns true
+
+    cdef Outcome failure  # FOUND, or why the goals are stand-ins for the targets
+    cdef bint over, uses_jps
+    cdef int restarts
+    cdef int64_t allowed  # the budgets so far, added up
+    cdef int64_t version, links_version
+    cdef SearchState state
+
+    cdef int begin(self, const CellQuery* query) except -1 nogil
+    cdef int advance(self, int64_t budget) except -1 nogil
+    cdef int spread(self, Cell start, double most) except -1 nogil
+    cdef int list_seen(self, CellList* cells) except -1 nogil
+
+
+cdef bint suits_jps(Terrain terrain) noexcept nogil
+cdef CellPlanner new_cell_planner(Terrain terrain, Terrain source, int size, Regions regions)

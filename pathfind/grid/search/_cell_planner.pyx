@@ -1,0 +1,255 @@
+"""Search: decides what a cell query's goals really are, picks the algorithm, and hands over the route."""
+
+cimport cython
+from libc.math cimport INFINITY
+
+from pathfind.core._memory cimport release
+from pathfind.core._path cimport FOUND, GOAL_BLOCKED, LIMIT, START_BLOCKED, UNREACHABLE, route_free
+from pathfind.core._queue cimport queue_free
+from pathfind.grid.search._astar cimport extra_at
+from pathfind.grid.search._heuristic cimport GOAL_ANCHORS, TIGHTEST, ZERO
+from pathfind.grid.search._jps cimport new_jump_point_search
+from pathfind.grid.search._state cimport BETTER, set_heuristic
+from pathfind.grid.search._straighten cimport straighten_route
+from pathfind.grid.storage._nearest cimport squared_distance_to
+from pathfind.grid.storage._regions cimport add_cell, keep_nearest, region_of
+from pathfind.grid.storage._steps cimport NEVER, direction_of, is_hex, same_cell
+from pathfind.grid.storage._terrain cimport is_open
+
+cdef enum:
+    CELLS_PER_JUMP_POINT = 16  # with more turning points than this, jumps are too short to pay
+    FRESH_STARTS = 2  # after so many edits, a sliced search goes on regardless, so that it ends
+
+
+cdef CellPlanner new_cell_planner(Terrain terrain, Terrain source, int size, Regions regions):
+    cdef CellPlanner planner = CellPlanner.__new__(CellPlanner)
+    planner.terrain, planner.source, planner.size, planner.regions = terrain, source, size, regions
+    planner.astar = AStar.__new__(AStar)
+    planner.astar.terrain = terrain
+    planner.jps = new_jump_point_search(terrain)
+    return planner
+
+
+@cython.final
+cdef class CellPlanner:
+    """One thread's scratch. Hold the grid's read lock during each call; the map may change between them."""
+
+    def __dealloc__(self):
+        route_free(&self.route)
+        queue_free(&self.state.queue)
+        release(self.state.goals.items)
+        release(self.targets.items)
+
+    cdef int begin(self, const CellQuery* query) except -1 nogil:
+        self.query = query[0]
+        self.state.expanded = self.allowed = self.restarts = 0
+        self.state.max_nodes = query.max_nodes
+        return choose_goals(self)
+
+    cdef int advance(self, int64_t budget) except -1 nogil:
+        """Expand `budget` nodes; part of a wave may carry over. Returns whether `route` now holds the answer."""
+        self.allowed = min(self.allowed + budget, UNLIMITED)
+        cdef bint ended
+        if self.version != self.source.version and (
+            self.over or self.restarts < FRESH_STARTS or self.links_version != self.source.links.version
+        ):
+            self.restarts += 1
+            choose_goals(self)
+        while not self.over:
+            if self.uses_jps:
+                ended = self.jps.advance(&self.state, self.allowed)
+            else:
+                ended = self.astar.advance(&self.state, self.allowed)
+            if not ended and self.allowed < self.query.max_nodes:
+                return False
+            conclude(self, ended)
+        self.route.expanded = self.state.expanded
+        return True
+
+    cdef int spread(self, Cell start, double most) except -1 nogil:
+        """List in `cells.listed` every cell that can be reached for at most a cost."""
+        self.state.start, self.state.goals.count = start, 0
+        self.state.expanded = self.state.reopened = 0
+        self.state.max_nodes = UNLIMITED
+        set_heuristic(&self.state, self.terrain, ZERO, 1, 1)
+        self.astar.reopens, self.astar.tracks_nearest, self.astar.lists_cells = True, False, True
+        self.astar.begin(&self.state, self.astar.rule is not None)
+        self.state.best = most / BETTER + 1e-300
+        return self.astar.advance(&self.state, UNLIMITED)
+
+    cdef int list_seen(self, CellList* cells) except -1 nogil:
+        if not self.state.expanded:
+            return 0
+        return self.jps.list_seen(cells) if self.uses_jps else self.astar.list_seen(cells)
+
+
+cdef inline bint can_stand(CellPlanner planner, int x, int y) noexcept nogil:
+    return is_open(planner.terrain, x, y) and not (
+        planner.astar.extras.count and extra_at(&planner.astar.extras, Cell(x, y)) == INFINITY
+        and not same_cell(Cell(x, y), planner.query.start)
+    )
+
+
+cdef inline int finish(CellPlanner planner, Outcome outcome) noexcept nogil:
+    planner.route.outcome, planner.over = outcome, True
+    return 0
+
+
+cdef int choose_goals(CellPlanner planner) except -1 nogil:
+    cdef SearchState* state = &planner.state
+    cdef Cell start = planner.query.start, target
+    cdef Py_ssize_t i, kept = 0
+    planner.version, planner.links_version = planner.source.version, planner.source.links.version
+    planner.route.count = planner.route.link_count = state.goals.count = 0
+    planner.route.of_cells, planner.over, planner.failure = True, False, FOUND
+    state.start, state.destination = start, planner.query.destination
+    if not is_open(planner.terrain, start.x, start.y):
+        return finish(planner, START_BLOCKED)
+    for i in range(planner.targets.count):
+        target = planner.targets.items[i]
+        if planner.query.adjacent:
+            add_cells_beside(planner, target)
+        elif can_stand(planner, target.x, target.y):
+            add_cell(&state.goals, target.x, target.y)
+    cdef bint blocked = planner.targets.count and not state.goals.count and not planner.query.adjacent
+    cdef int region = region_of(planner.regions, start)
+    for i in range(state.goals.count):
+        state.goals.items[kept] = state.goals.items[i]
+        kept += region_of(planner.regions, state.goals.items[i]) == region
+    state.goals.count = kept
+    if not kept:
+        planner.failure = GOAL_BLOCKED if blocked else UNREACHABLE
+        if not planner.query.partial:
+            return finish(planner, planner.failure)
+        find_nearest_goals(planner, False)
+    return start_search(planner, can_use_jps(planner))
+
+
+cdef int add_cells_beside(CellPlanner planner, Cell target) except -1 nogil:
+    """The places from which some cell of the mover could step onto the target, were it open."""
+    cdef int last = planner.size - 1, x, y, direction
+    cdef Cell start = planner.query.start, hand
+    if start.x <= target.x <= start.x + last and start.y <= target.y <= start.y + last:
+        return add_cell(&planner.state.goals, start.x, start.y)
+    for y in range(target.y - planner.size, target.y + 2):
+        x = target.x - planner.size
+        while x <= target.x + 1:
+            hand = Cell(min(max(target.x, x), x + last), min(max(target.y, y), y + last))
+            direction = direction_of(target.x - hand.x, target.y - hand.y)
+            if can_stand(planner, x, y) and planner.source.can_touch(hand, direction):
+                add_cell(&planner.state.goals, x, y)
+            x += planner.size + 1 if target.y - planner.size < y <= target.y else 1
+    return 0
+
+
+cdef int find_nearest_goals(CellPlanner planner, bint enclosed) except -1 nogil:
+    """Make the region's cells that are nearest to the aim the goals."""
+    cdef SearchState* state = &planner.state
+    cdef double least = INFINITY, gap
+    cdef int x, y, around = 8 if enclosed else 4, region = region_of(planner.regions, state.start)
+    state.goals.count = 0
+    if planner.astar.extras.count or enclosed:  # regions know nothing of these
+        for y in range(<int>state.destination.y - around, <int>state.destination.y + around + 1):
+            for x in range(<int>state.destination.x - around, <int>state.destination.x + around + 1):
+                if can_stand(planner, x, y) and region_of(planner.regions, Cell(x, y)) == region and not (
+                    enclosed and planner.astar.was_seen(Cell(x, y))
+                ):
+                    gap = squared_distance_to(planner.terrain, &state.destination, x, y)
+                    keep_nearest(&state.goals, &least, gap, x, y)
+        if least <= around * around:
+            return 0
+    return planner.regions.nearest(region, &state.destination, &state.goals)
+
+
+cdef inline bint can_use_jps(CellPlanner planner) noexcept nogil:
+    return (
+        planner.query.metric == TIGHTEST and planner.astar.rule is None
+        and planner.state.goals.count <= GOAL_ANCHORS
+        # Jump points are too few and far between to say which place was the nearest seen.
+        and not (planner.query.partial and planner.query.max_nodes < UNLIMITED)
+        and suits_jps(planner.terrain)
+    )
+
+
+cdef bint suits_jps(Terrain terrain) noexcept nogil:
+    return (
+        not is_hex(terrain.tiling) and (terrain.tiling == NEVER or 1 <= terrain.diagonal_cost <= 2)
+        and terrain.jump_point_count * CELLS_PER_JUMP_POINT <= terrain.costs.shape[0] + 512
+    )
+
+
+cdef inline Py_ssize_t graph_allowance(CellPlanner planner) noexcept nogil:
+    """Of 32 bytes a cell, the map takes 14, and the cell search 12 if it was ever needed."""
+    cdef int per_cell = 16 if planner.astar.visits == NULL else 5
+    return (1 << 20) + planner.terrain.costs.shape[0] * (per_cell if planner.landmarks is None else 48)
+
+
+cdef int start_search(CellPlanner planner, bint uses_jps) except -1 nogil:
+    cdef SearchState* state = &planner.state
+    cdef Metric metric = planner.query.metric
+    planner.route.count = planner.route.link_count = state.reopened = 0
+    if not uses_jps and planner.failure == FOUND and (planner.astar.extras.count or planner.terrain.passage_count):
+        if planner.astar.goals_are_enclosed(state):
+            planner.failure = UNREACHABLE
+            if not planner.query.partial:
+                return finish(planner, UNREACHABLE)
+            find_nearest_goals(planner, True)
+    cdef bint priced = planner.astar.rule is not None and planner.astar.rule.prices
+    cdef bint is_bound = set_heuristic(
+        state, planner.terrain, ZERO if priced and metric == TIGHTEST else metric,
+        1 if priced else planner.terrain.least_cost,
+        planner.jps.graph.diagonal if uses_jps else planner.terrain.diagonal_cost,
+    )
+    if metric == TIGHTEST and not priced and planner.landmarks is not None:
+        if planner.landmarks.version == planner.source.version:
+            planner.landmarks.strengthen(&state.heuristic, planner.terrain, &state.goals)
+    planner.uses_jps = uses_jps
+    state.best = INFINITY
+    if uses_jps:
+        return planner.jps.begin(state, graph_allowance(planner))
+    planner.astar.reopens = is_bound and not priced
+    planner.astar.lists_cells = False
+    planner.astar.tracks_nearest = planner.query.partial and (  # otherwise regions promise that it will arrive
+        planner.query.max_nodes < UNLIMITED or planner.astar.rule is not None or planner.astar.extras.count
+        or planner.terrain.passage_count or planner.terrain.links.leaving.count
+    )
+    return planner.astar.begin(state, metric != TIGHTEST or planner.astar.rule is not None)
+
+
+cdef int conclude(CellPlanner planner, bint ended) except -1 nogil:
+    """Turn a search that ran dry or hit its limit into a route, or launch the one that must follow it."""
+    cdef Route* route = &planner.route
+    cdef bint arrived = ended and planner.state.best < INFINITY, outdated = planner.version != planner.source.version
+    cdef Outcome outcome = planner.failure
+    cdef Py_ssize_t i
+    if outdated and ended and not arrived:
+        return choose_goals(planner)
+    if not ended:
+        outcome = LIMIT
+    elif not arrived and outcome == FOUND:
+        outcome = UNREACHABLE
+    if not arrived and not planner.query.partial:
+        return finish(planner, outcome)
+    if not planner.uses_jps:
+        planner.astar.trace(route)
+        straighten_route(planner.astar, route)
+    elif arrived:
+        planner.jps.trace(&planner.state, route)
+    else:
+        return start_search(planner, False)
+    for i in range(route.link_count >> 1):  # they were found last first
+        route.links[i], route.links[route.link_count - 1 - i] = route.links[route.link_count - 1 - i], route.links[i]
+    if planner.uses_jps and planner.astar.extras.count:
+        # Tolls only add cost, so a best route that meets none is still the best.
+        for i in range(1, route.count):
+            if extra_at(&planner.astar.extras, (<Cell*>route.items)[i]):
+                return start_search(planner, False)
+    cdef double cost
+    if outdated or not ended or (planner.uses_jps and planner.jps.graph.diagonal != planner.terrain.diagonal_cost):
+        cost = planner.astar.cost_of(route)
+        if cost == INFINITY or (outdated and outcome != FOUND and ended):
+            return choose_goals(planner)
+        if planner.astar.rule is None or not planner.astar.rule.prices:
+            route.cost = cost
+    planner.version = planner.source.version
+    return finish(planner, outcome)

@@ -1,0 +1,26 @@
+cimport cython
+from libc.stdint cimport int64_t, uint8_t
+
+from pathfind.core._path cimport Cell
+from pathfind.core._queue cimport Queue
+from pathfind.grid.storage._regions cimport CellList
+from pathfind.grid.storage._terrain cimport Terrain
+
+
+@cython.final
+cdef class Dijkstra:
+    cdef Terrain terrain
+    cdef double[::1] distances  # indexed by `at`; inf where the flood has not come
+    cdef uint8_t[::1] moves  # where the distance is finite: the direction that the flood came in
+    cdef CellList link_parents  # pairs: a cell whose move is a link, and the link's other end
+    cdef double ceiling
+    cdef bint outward
+    cdef int64_t expanded
+    cdef Queue queue
+    cdef void begin(self, double ceiling, bint outward) noexcept nogil
+    cdef int seed(self, Cell cell, double distance) except -1 nogil
+    cdef int advance(self, int64_t budget) except -1 nogil
+    cdef int step_from(self, Cell* cell) noexcept nogil
+
+
+cdef Dijkstra new_dijkstra(Terrain terrain)

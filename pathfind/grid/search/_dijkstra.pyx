@@ -1,0 +1,146 @@
+"""Dijkstra's algorithm over a whole terrain, behind distance fields and landmarks.
+
+Its buckets are as wide as the cheapest step, so no cell can improve another in the same bucket, and
+nothing needs sorting. It writes straight into the array that callers get, which is why it is not the
+cell search with its heuristic off.
+"""
+
+cimport cython
+from libc.math cimport INFINITY
+
+from pathfind.core._heap cimport HeapEntry
+from pathfind.core._memory cimport release
+from pathfind.core._queue cimport queue_free, queue_push, queue_reset, queue_take
+from pathfind.grid.search._state cimport BETTER, WAVE, list_steps
+from pathfind.grid.storage._regions cimport add_cell
+from pathfind.grid.storage._steps cimport BY_LINK, DX, DY, NO_STEP, pack, step_back, unpack
+from pathfind.grid.storage._terrain cimport (
+    IRREGULAR, LINKED, Link, LinkList, at, can_prune, cheapest_step, first_link, is_open, link_is_at, link_works,
+    onward,
+)
+
+import numpy as np
+
+
+cdef Dijkstra new_dijkstra(Terrain terrain):
+    cdef Dijkstra dijkstra = Dijkstra.__new__(Dijkstra)
+    dijkstra.terrain = terrain
+    dijkstra.distances = np.empty(terrain.costs.shape[0])
+    dijkstra.moves = np.empty(terrain.costs.shape[0], np.uint8)
+    return dijkstra
+
+
+@cython.final
+cdef class Dijkstra:
+    """Call `begin`, `seed` each goal, then `advance` until it returns true. Hold the grid's read lock."""
+
+    def __dealloc__(self):
+        queue_free(&self.queue)
+        release(self.link_parents.items)
+
+    cdef void begin(self, double ceiling, bint outward) noexcept nogil:
+        """Measure costs to the seeds, or with `outward` from them, up to a ceiling."""
+        cdef double* distances = &self.distances[0]
+        cdef Py_ssize_t i
+        for i in range(self.distances.shape[0]):
+            distances[i] = INFINITY
+        self.ceiling, self.outward = ceiling / BETTER, outward
+        self.link_parents.count = self.expanded = 0
+        queue_reset(&self.queue, 0, cheapest_step(self.terrain), False)
+
+    cdef int seed(self, Cell cell, double distance) except -1 nogil:
+        """Add a goal with a head start of zero or more. Blocked ones count for nothing."""
+        if not is_open(self.terrain, cell.x, cell.y):
+            return 0
+        return offer(self, pack(cell.x, cell.y), at(self.terrain, cell.x, cell.y), distance, NO_STEP)
+
+    cdef int advance(self, int64_t budget) except -1 nogil:
+        """Expand at most `budget` cells. Returns whether the flood is over."""
+        if self.outward:
+            return spread(self, budget, True)
+        return spread(self, budget, False)
+
+    cdef int step_from(self, Cell* cell) noexcept nogil:
+        """Move a cell whose distance is finite one step towards the seeds. Returns the move."""
+        cdef int arrival = self.moves[at(self.terrain, cell.x, cell.y)]
+        return step_back(cell, arrival, self.link_parents.items, self.link_parents.count)
+
+
+cdef inline int offer(Dijkstra dijkstra, int item, Py_ssize_t index, double distance, int arrival) except -1 nogil:
+    if not (distance < dijkstra.distances[index] * BETTER and distance <= dijkstra.ceiling):
+        return False
+    dijkstra.distances[index], dijkstra.moves[index] = distance, arrival
+    queue_push(&dijkstra.queue, distance, item)
+    return True
+
+
+cdef inline int spread(Dijkstra dijkstra, int64_t budget, bint outward) except -1 nogil:
+    cdef const double* distances = &dijkstra.distances[0]
+    cdef const double* costs = &dijkstra.terrain.costs[0]
+    cdef const uint8_t* flags = &dijkstra.terrain.flags[0]
+    cdef const uint8_t* neighbours = &dijkstra.terrain.steps[0] if outward else &dijkstra.terrain.entries[0]
+    cdef Py_ssize_t index, other, stride = dijkstra.terrain.stride
+    cdef double cost
+    cdef int steps, direction, count, taken, offered, i
+    cdef bint prunes = can_prune(dijkstra.terrain), uneven = dijkstra.terrain.uneven_count
+    cdef HeapEntry wave[WAVE]
+    cdef Py_ssize_t indices[WAVE]
+    cdef uint8_t offers[8 * WAVE + 8]
+    cdef Cell cell
+    while budget > 0:
+        taken = queue_take(&dijkstra.queue, INFINITY, wave, <int>min(budget, WAVE))
+        if not taken:
+            return True
+        count = offered = 0
+        for i in range(taken):  # drop the entries of cells that have improved since
+            cell = unpack(wave[i].item)
+            index, cost = (cell.y + 1) * stride + cell.x + 1, wave[i].key
+            wave[count], indices[count] = wave[i], index
+            count += cost <= distances[index]
+        budget -= count
+        dijkstra.expanded += count
+        for i in range(count):
+            index = indices[i]
+            if prunes and not flags[index] & IRREGULAR:
+                steps = onward(dijkstra.terrain, index, dijkstra.moves[index])
+            else:
+                if flags[index] & LINKED:
+                    follow_links(dijkstra, unpack(wave[i].item), wave[i].key)
+                cost = costs[index]  # every step into a cell pays its cost
+                steps = 0
+                for direction in range(8):
+                    other = index + DY[direction] * stride + DX[direction]
+                    cost = costs[other] if outward else cost
+                    steps |= (
+                        wave[i].key + (cost if direction < 4 else cost * dijkstra.terrain.diagonal_cost)
+                        < distances[other]
+                    ) << direction
+                steps &= neighbours[index]
+            offered += list_steps(offers + offered, i, steps)
+        for i in range(offered):
+            taken, direction = offers[i] >> 3, offers[i] & 7
+            other = indices[taken] + dijkstra.terrain.offsets[direction]
+            cost = costs[other if outward else indices[taken]] if uneven else dijkstra.terrain.base_cost
+            offer(
+                dijkstra, wave[taken].item + DY[direction] * 0x10000 + DX[direction], other,
+                wave[taken].key + cost * dijkstra.terrain.lengths[direction], direction,
+            )
+    return False
+
+
+cdef int follow_links(Dijkstra dijkstra, Cell cell, double distance) except -1 nogil:
+    cdef const LinkList* links = (
+        &dijkstra.terrain.links.leaving if dijkstra.outward else &dijkstra.terrain.links.arriving
+    )
+    cdef Py_ssize_t i = first_link(links, cell)
+    cdef const Link* link
+    while link_is_at(links, i, cell):
+        link = links.items + i
+        if link_works(dijkstra.terrain, link) and offer(
+            dijkstra, pack(link.end.x, link.end.y), at(dijkstra.terrain, link.end.x, link.end.y),
+            distance + link.cost, BY_LINK,
+        ):
+            add_cell(&dijkstra.link_parents, link.end.x, link.end.y)
+            add_cell(&dijkstra.link_parents, cell.x, cell.y)
+        i += 1
+    return 0

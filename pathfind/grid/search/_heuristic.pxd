@@ -1,0 +1,84 @@
+# The heuristic: a bound below the cost from a cell to the nearest goal.
+#
+# It is the distance to the nearest of a few anchors, each with the least that remains to pay from there.
+# Goals are anchors, and so are the links that shorten the way. Landmarks, if any, raise the bound.
+
+from libc.math cimport sqrt
+from libc.stdint cimport int16_t
+from libc.stdlib cimport abs
+
+from pathfind.core._path cimport Cell
+from pathfind.grid.storage._steps cimport Tiling, is_hex, steps_apart
+
+
+cdef enum:
+    GOAL_ANCHORS = 8
+    LINK_ANCHORS = 8
+    COLUMNS = 32  # landmark distances per cell: one cache line
+
+
+cdef enum Metric:  # after TIGHTEST, in the order of `heuristics.NAMES`
+    TIGHTEST, MANHATTAN, EUCLIDEAN, OCTILE, CHEBYSHEV, ZERO
+
+
+cdef struct Anchor:
+    Cell cell
+    double rest
+
+
+cdef struct Heuristic:
+    double major, minor  # the price of each cell of the longer and of the shorter axis
+    bint simple  # one goal on square cells, priced by `major` and `minor`
+    bint euclidean
+    Tiling tiling
+    int count
+    double ceiling  # stands in for the links that are not anchors
+    Anchor anchors[GOAL_ANCHORS + LINK_ANCHORS]
+    const int16_t* table  # or NULL
+    double quantum
+    int16_t low[COLUMNS]  # a cell whose column lies outside low..high is at least that far from the goals
+    int16_t high[COLUMNS]
+
+
+cdef inline double axis_bound(const Heuristic* heuristic, Cell a, Cell b) noexcept nogil:
+    cdef int dx = abs(a.x - b.x), dy = abs(a.y - b.y)
+    return heuristic.major * max(dx, dy) + heuristic.minor * min(dx, dy)
+
+
+cdef inline double distance_bound(const Heuristic* heuristic, Cell a, Cell b) noexcept nogil:
+    cdef double dx = a.x - b.x, dy = a.y - b.y
+    if is_hex(heuristic.tiling):
+        return heuristic.major * steps_apart(heuristic.tiling, a, b)
+    if heuristic.euclidean:
+        return heuristic.major * sqrt(dx * dx + dy * dy)
+    return axis_bound(heuristic, a, b)
+
+
+cdef inline double anchor_bound(const Heuristic* heuristic, Cell cell) noexcept nogil:
+    cdef double least = heuristic.ceiling
+    cdef int i
+    for i in range(heuristic.count):
+        least = min(least, distance_bound(heuristic, cell, heuristic.anchors[i].cell) + heuristic.anchors[i].rest)
+    return max(least, 0.0)
+
+
+cdef inline double landmark_bound(const Heuristic* heuristic, Py_ssize_t index) noexcept nogil:
+    cdef const int16_t* columns = heuristic.table + index * COLUMNS
+    cdef int16_t most = 0, above, below
+    cdef int i
+    for i in range(COLUMNS):
+        above, below = columns[i] - heuristic.high[i], heuristic.low[i] - columns[i]
+        above = above if above > below else below
+        most = above if above > most else most
+    return most * heuristic.quantum
+
+
+cdef inline double remaining(const Heuristic* heuristic, Cell cell, Py_ssize_t index) noexcept nogil:
+    cdef double bound
+    if heuristic.simple:
+        bound = axis_bound(heuristic, cell, heuristic.anchors[0].cell)
+    else:
+        bound = anchor_bound(heuristic, cell)
+    if heuristic.table != NULL:
+        bound = max(bound, landmark_bound(heuristic, index))
+    return bound

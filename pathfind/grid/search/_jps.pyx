@@ -1,0 +1,256 @@
+"""A* over the graph of jump points.
+
+The graph knows no goal. Instead, a node whose scans came near a goal tries to walk straight to it.
+Scans are cut off at a `reach` that suits the query, so that a short one never looks across a huge open
+map. If the search gets as far as a cut, it starts again with four times the reach.
+"""
+
+cimport cython
+from libc.math cimport INFINITY, M_SQRT2
+from libc.stdint cimport uint8_t
+
+from pathfind.core._bits cimport prefetch
+from pathfind.core._heap cimport HeapEntry
+from pathfind.core._memory cimport reserve
+from pathfind.core._path cimport route_mark_link
+from pathfind.core._queue cimport queue_pop, queue_push, queue_reset
+from pathfind.grid.search._heuristic cimport COLUMNS, remaining
+from pathfind.grid.search._jump_graph cimport START, Edge, Node, Successors, successors_at
+from pathfind.grid.search._state cimport BETTER, must_pause, note_reopening
+from pathfind.grid.sight._lines cimport Leg, draw_line, draw_run, leg_between
+from pathfind.grid.storage._regions cimport add_cell
+from pathfind.grid.storage._steps cimport BY_LINK, NEVER, NO_STEP, steps_apart
+from pathfind.grid.storage._terrain cimport (
+    JUMP_POINT, UNEVEN, Link, LinkList, at, first_link, link_is_at, link_works, onward,
+)
+
+cdef enum:
+    FULL_REACH = 32767
+    SCAN_REACH = 1024
+
+
+cdef JumpPointSearch new_jump_point_search(Terrain terrain):
+    cdef JumpPointSearch search = JumpPointSearch.__new__(JumpPointSearch)
+    search.terrain = terrain
+    search.graph = JumpGraph.__new__(JumpGraph)
+    search.graph.terrain = terrain
+    # Pruning needs a diagonal to be strictly between one and two straight steps.
+    search.graph.diagonal = min(max(terrain.diagonal_cost, 1 + 2e-7), 2 - 2e-7)
+    return search
+
+
+@cython.final
+cdef class JumpPointSearch:
+    """The scratch of one thread's jump searches."""
+
+    cdef int begin(self, SearchState* state, Py_ssize_t most_bytes) except -1 nogil:
+        if not self.graph.node_count or self.graph.size_in_bytes() > most_bytes:
+            self.graph.reset()
+        cdef int distance = steps_apart(NEVER, state.start, state.goals.items[0])
+        self.reach = 64
+        while self.reach < 2 * distance:
+            self.reach = min(4 * self.reach, FULL_REACH)
+            if self.reach == FULL_REACH:
+                break
+        return restart(self, state)
+
+    cdef int advance(self, SearchState* state, int64_t stop) except -1 nogil:
+        """Search until `state.expanded` reaches `stop`. Returns whether the search is over."""
+        cdef HeapEntry entry
+        while True:
+            if must_pause(state, 1, stop):
+                return False
+            if queue_pop(&state.queue, min(state.best, self.horizon), &entry):
+                if not self.graph.nodes[entry.item].queued:
+                    continue
+                if state.expanded >= state.max_nodes:
+                    return False
+                state.expanded += 1
+                expand(self, state, entry.item, entry.key)
+                continue
+            if state.best <= self.horizon:
+                return True
+            self.reach = min(4 * self.reach, FULL_REACH)
+            restart(self, state)
+
+    cdef int trace(self, SearchState* state, Route* route) except -1 nogil:
+        """Write every cell of the best route, last leg first."""
+        cdef const Node* nodes = self.graph.nodes
+        cdef Cell end = self.goal, begin
+        cdef Py_ssize_t count = 1, diagonals = 0
+        cdef int32_t node = self.last, arrival = NO_STEP
+        cdef Leg leg
+        while node >= 0:
+            begin = Cell(nodes[node].x, nodes[node].y)
+            count += 1 if arrival == BY_LINK else steps_apart(self.terrain.tiling, begin, end)
+            end, arrival, node = begin, nodes[node].arrival, nodes[node].parent
+        reserve(&route.items, &route.capacity, count, sizeof(Cell))
+        cdef Cell* cells = <Cell*>route.items
+        route.count = count
+        end, arrival, node = self.goal, NO_STEP, self.last
+        while node >= 0:
+            begin = Cell(nodes[node].x, nodes[node].y)
+            if arrival == BY_LINK:
+                count -= 1
+                cells[count] = end
+                route_mark_link(route, count)
+            else:
+                leg = leg_between(self.terrain.tiling, begin, end)
+                count -= leg.first_count + leg.second_count
+                diagonals += leg.first_count
+                if not (
+                    leg.first_count and leg.second_count
+                    and not self.terrain.flags[at(self.terrain, end.x, end.y)] & UNEVEN
+                    and draw_line(self.terrain, begin, leg, UNEVEN, cells + count)
+                ):
+                    end = draw_run(begin, leg.first, leg.first_count, cells + count)
+                    draw_run(end, leg.second, leg.second_count, cells + count + leg.first_count)
+            end, arrival, node = begin, nodes[node].arrival, nodes[node].parent
+        cells[0] = end
+        if self.terrain.tiling == NEVER:
+            diagonals = 0
+        route.length = route.count - 1 - route.link_count - diagonals + M_SQRT2 * diagonals
+        route.cost = state.best
+        return 0
+
+    cdef int scan_row(self, int y) except -1 nogil:
+        """Scan the fans of a row's jump points now, so that no search has to."""
+        cdef int x, arrival
+        cdef int32_t node
+        cdef Py_ssize_t index
+        if not self.graph.node_count:
+            self.graph.reset()
+        for x in range(self.terrain.width):
+            index = at(self.terrain, x, y)
+            for arrival in range(4 if self.terrain.flags[index] & JUMP_POINT else 0):
+                if self.terrain.entries[index] >> (arrival ^ 2) & 1 and (
+                    onward(self.terrain, index, arrival) & ~self.terrain.onward_steps[arrival][0]
+                ):
+                    node = self.graph.node_at(x, y)
+                    self.graph.nodes[node].arrival = arrival
+                    self.graph.successors_of(node, SCAN_REACH)
+        return 0
+
+    cdef int list_seen(self, CellList* cells) except -1 nogil:
+        cdef Py_ssize_t i
+        for i in range(self.graph.node_count):
+            if self.graph.nodes[i].stamp == self.generation:
+                add_cell(cells, self.graph.nodes[i].x, self.graph.nodes[i].y)
+        return 0
+
+
+cdef int restart(JumpPointSearch search, SearchState* state) except -1 nogil:
+    cdef Node* start = search.graph.nodes + START
+    cdef Py_ssize_t i
+    search.generation += 1
+    if not search.generation:
+        for i in range(search.graph.node_count):
+            search.graph.nodes[i].stamp = 0
+        search.generation = 1
+    start.x, start.y, start.stamp = state.start.x, state.start.y, search.generation
+    start.cost, start.parent, start.arrival, start.queued = 0, -1, NO_STEP, True
+    start.estimate = remaining(&state.heuristic, state.start, at(search.terrain, start.x, start.y))
+    state.best = search.horizon = INFINITY
+    queue_reset(&state.queue, start.estimate, 0.5 * search.terrain.base_cost, False)
+    return queue_push(&state.queue, start.estimate, START)
+
+
+cdef inline int expand(JumpPointSearch search, SearchState* state, int32_t item, double total) except -1 nogil:
+    cdef Node* node = search.graph.nodes + item
+    cdef double paid = node.cost
+    cdef int32_t place = node.successors[node.arrival & 7]
+    cdef Py_ssize_t i
+    cdef Cell goal
+    node.queued = False
+    if item == START:
+        for i in range(state.goals.count):
+            try_goal(search, state, item, state.goals.items[i])
+        if state.best <= total:
+            return 0
+    if not place or successors_at(search.graph, place).version != search.terrain.version or (
+        successors_at(search.graph, place).cut_short
+    ):
+        place = search.graph.successors_of(item, search.reach)
+    cdef const Successors* found = successors_at(search.graph, place)
+    cdef bint cut = found.cut_short or found.extent > search.reach
+    if cut:
+        search.horizon = min(search.horizon, paid + search.reach * search.terrain.base_cost)
+    for i in range(state.goals.count if item != START else 0):
+        goal = state.goals.items[i]
+        if cut | ((found.x0 <= goal.x) & (goal.x <= found.x1) & (found.y0 <= goal.y) & (goal.y <= found.y1)):
+            try_goal(search, state, item, goal)
+    cdef const Edge* edges = search.graph.edges + place + 2
+    for i in range(found.count if state.heuristic.table != NULL else 0):
+        prefetch(search.graph.nodes, edges[i].node * sizeof(Node))
+        prefetch(state.heuristic.table, <Py_ssize_t>(edges[i].landing >> 3) * COLUMNS * 2)
+    for i in range(found.count):
+        relax(search, state, item, edges[i].node, edges[i].landing & 7, paid + edges[i].cost)
+    if found.linked:
+        follow_links(search, state, item)
+    return 0
+
+
+cdef inline int relax(
+    JumpPointSearch search, SearchState* state, int32_t parent, int32_t item, int arrival, double cost
+) except -1 nogil:
+    cdef Node* node = search.graph.nodes + item
+    if node.stamp != search.generation:
+        node.stamp = search.generation
+        node.estimate = remaining(&state.heuristic, Cell(node.x, node.y), at(search.terrain, node.x, node.y))
+    elif cost >= node.cost * BETTER:
+        return 0
+    elif not node.queued:
+        note_reopening(state)
+    node.cost, node.parent, node.arrival, node.queued = cost, parent, arrival, True
+    prefetch(search.graph.edges, node.successors[arrival & 7] * sizeof(Edge))
+    return queue_push(&state.queue, cost + node.estimate, item)
+
+
+cdef int follow_links(JumpPointSearch search, SearchState* state, int32_t item) except -1 nogil:
+    cdef const LinkList* links = &search.terrain.links.leaving
+    cdef Cell cell = Cell(search.graph.nodes[item].x, search.graph.nodes[item].y)
+    cdef Py_ssize_t i = first_link(links, cell)
+    cdef const Link* link
+    cdef int32_t end
+    while link_is_at(links, i, cell):
+        link = links.items + i
+        if link_works(search.terrain, link):
+            end = search.graph.node_at(link.end.x, link.end.y)
+            relax(search, state, item, end, BY_LINK, search.graph.nodes[item].cost + link.cost)
+        i += 1
+    return 0
+
+
+cdef inline bint walk(Terrain terrain, Py_ssize_t* index, int direction, int count, Py_ssize_t goal) noexcept nogil:
+    """Move an index along allowed steps over cells of the base cost. Only the goal may have another."""
+    cdef const uint8_t* steps = &terrain.steps[0]
+    cdef const uint8_t* flags = &terrain.flags[0]
+    cdef Py_ssize_t here = index[0], offset = terrain.offsets[direction]
+    cdef int _
+    for _ in range(count):
+        if not steps[here] >> direction & 1:
+            return False
+        here += offset
+        if flags[here] & UNEVEN and here != goal:
+            return False
+    index[0] = here
+    return True
+
+
+cdef void try_goal(JumpPointSearch search, SearchState* state, int32_t item, Cell goal) noexcept nogil:
+    cdef const Node* node = search.graph.nodes + item
+    cdef Leg leg = leg_between(search.terrain.tiling, Cell(node.x, node.y), goal)
+    cdef Py_ssize_t index = at(search.terrain, node.x, node.y), end = at(search.terrain, goal.x, goal.y)
+    cdef double first = 1 if search.terrain.tiling == NEVER else search.graph.diagonal
+    cdef double length = leg.first_count * first + leg.second_count, last = 0
+    if search.terrain.flags[end] & UNEVEN and index != end:
+        last = 1 if leg.second_count else first
+    cdef double cost = node.cost + (length - last) * search.terrain.base_cost
+    if last:
+        cost += last * search.terrain.costs[end]
+    if (
+        cost < state.best * BETTER
+        and walk(search.terrain, &index, leg.first, leg.first_count, end)
+        and walk(search.terrain, &index, leg.second, leg.second_count, end)
+    ):
+        state.best, search.last, search.goal = cost, item, goal

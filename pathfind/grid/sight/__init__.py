@@ -1,0 +1,1 @@
+"""Straight lines over cells: line of sight, rays and field of view."""

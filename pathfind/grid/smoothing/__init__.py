@@ -1,0 +1,1 @@
+"""Turns a path of many short steps into a few straight segments."""

@@ -1,0 +1,1 @@
+"""A grid's data: terrain, step masks, regions and clearance. It knows nothing of searches."""

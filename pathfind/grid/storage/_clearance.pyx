@@ -1,0 +1,96 @@
+"""ClearanceMap: the terrain eroded by one size of body, so that a search can treat the body as one cell."""
+
+cimport cython
+from libc.stdint cimport uint8_t
+from libc.string cimport memset
+
+from pathfind.geometry._sweep cimport Box
+from pathfind.grid.storage._regions cimport new_regions
+from pathfind.grid.storage._steps cimport CLEAR, EAST, SOUTH, cuts_corners
+from pathfind.grid.storage._terrain cimport (
+    BLOCKED, LINK_END, OTHER_COST, PASSAGE, TILE_SIDE, WALL, at, grown, has_thin_wall, new_terrain, tile_box, whole,
+)
+
+
+cdef ClearanceMap new_clearance_map(Terrain source, int size, bint solid):
+    """A solid body never cuts corners, and is said to be on its middle cell; a unit is on its first."""
+    cdef ClearanceMap clearance = ClearanceMap.__new__(ClearanceMap)
+    cdef bint stricter = solid and cuts_corners(source.tiling)
+    clearance.source = clearance.terrain = source
+    clearance.size, clearance.shift = size, size // 2 if solid else 0
+    if size > 1 or stricter:
+        clearance.terrain = new_terrain(
+            source.width, source.height, CLEAR if stricter else source.tiling, source.diagonal_cost, source
+        )
+    clearance.regions = new_regions(clearance.terrain)
+    return clearance
+
+
+@cython.final
+cdef class ClearanceMap:
+    cdef int refresh(self) except -1:
+        """Catch up with the source's edits. Hold the write lock."""
+        cdef Py_ssize_t tile, stale = 0, tiles = self.source.tile_versions.shape[0]
+        if self.terrain is not self.source:
+            self.terrain.base_cost = self.source.base_cost
+            for tile in range(tiles):
+                stale += self.source.tile_versions[tile] > self.version
+            if stale * (TILE_SIDE + 2 * self.size) ** 2 > tiles * TILE_SIDE * TILE_SIDE:
+                erode(self, whole(self.source))
+            else:
+                for tile in range(tiles):
+                    if self.source.tile_versions[tile] > self.version:
+                        erode(self, grown(self.source, tile_box(self.source, tile), self.size - 1))
+            self.terrain.least_cost = self.source.least_cost
+        self.regions.refresh()
+        self.version = self.source.version
+        return 0
+
+
+cdef inline void merge_row(uint8_t* into, const uint8_t* row, int count) noexcept nogil:
+    cdef int i
+    for i in range(count):
+        into[i] |= row[i]
+
+
+cdef void erode(ClearanceMap clearance, Box box) noexcept:
+    """Block each cell of a box at which the mover would overlap a wall, and merge its cells' passages."""
+    cdef Terrain source = clearance.source, terrain = clearance.terrain
+    cdef int size = clearance.size, shift = clearance.shift, x, y, i
+    cdef int x0 = max(box.x0, shift), x1 = min(box.x1, source.width - size + shift), count = x1 - x0 + 1
+    cdef uint8_t* columns = &terrain.band[0]
+    cdef uint8_t* blocks = columns + source.stride
+    cdef Py_ssize_t index
+    for y in range(box.y0, box.y1 + 1):
+        for index in range(at(source, box.x0, y), at(source, box.x1 + 1, y)):
+            terrain.marks[index] = source.marks[index] & (OTHER_COST | LINK_END) | BLOCKED
+            terrain.closed[index] = 0
+        if count <= 0 or not shift <= y <= source.height - size + shift:
+            continue
+        memset(columns, 0, 2 * source.stride)
+        for i in range(size):
+            merge_row(columns, &source.flags[at(source, x0 - shift, y - shift + i)], count + size - 1)
+        for i in range(size):
+            merge_row(blocks, columns + i, count)
+        for x in range(x0, x1 + 1):
+            index = at(source, x, y)
+            if not blocks[x - x0] & WALL and not (
+                blocks[x - x0] & PASSAGE and merge_passages(source, x - shift, y - shift, size, &terrain.closed[index])
+            ):
+                terrain.marks[index] &= ~BLOCKED
+    terrain.update(box)
+
+
+cdef bint merge_passages(Terrain source, int left, int top, int size, uint8_t* closed) noexcept nogil:
+    """Every cell of a mover must be able to take its step. Returns whether a thin wall runs through it."""
+    cdef int x, y
+    cdef Py_ssize_t index
+    for y in range(size):
+        for x in range(size):
+            index = at(source, left + x, top + y)
+            closed[0] |= source.closed[index]
+            if x < size - 1 and has_thin_wall(source, index, EAST):
+                return True
+            if y < size - 1 and has_thin_wall(source, index, SOUTH):
+                return True
+    return False
