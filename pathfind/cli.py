@@ -118,7 +118,8 @@ def _route(options: Namespace) -> int:
         nav: Any = level.mesh(**picks, radius=radius)
     else:
         costs = {_pick(pick, level): cost for pick, cost in options.cost}
-        nav = level.grid(**picks, costs=costs, **({"diagonal": options.diagonal} if options.diagonal else {}))
+        rule: dict[str, Any] = {"diagonal": options.diagonal} if options.diagonal else {}
+        nav = level.grid(**picks, costs=costs, **rule)
     grid: Grid | HexGrid | None = nav.grid if options.mesh else nav
     for word, end in zip((options.start, options.goal), ends, strict=True):
         if grid is not None and not grid.in_bounds(grid.cell_at(end)):

@@ -13,8 +13,8 @@ cdef class Affine:
     def __init__(self, double xx=1, double xy=0, double yx=0, double yy=1, double dx=0, double dy=0):
         self.xx, self.xy, self.yx, self.yy, self.dx, self.dy = xx, xy, yx, yy, dx, dy
 
-    def __reduce__(self):
-        return Affine, (self.xx, self.xy, self.yx, self.yy, self.dx, self.dy)
+    def coefficients(self):
+        return self.xx, self.xy, self.yx, self.yy, self.dx, self.dy
 
     def __call__(self, x, y):
         """Map one point, or arrays of coordinates."""

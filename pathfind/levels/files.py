@@ -7,12 +7,14 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from ..core.errors import MissingExtraError
 from .errors import LevelError, LevelNotFoundError
+
+Word = TypeVar("Word", bound=str)
 
 MAX_FILE_BYTES = 2**30
 
@@ -89,8 +91,8 @@ def text(value: object, name: str) -> str:
     return value
 
 
-def one_of(value: object, name: str, choices: tuple[str, ...]) -> str:
+def one_of(value: object, name: str, choices: tuple[Word, ...]) -> Word:
     """One of the words that a format allows."""
     if value not in choices:
         raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r:.40}.")
-    return str(value)
+    return choices[choices.index(value)]

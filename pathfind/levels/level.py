@@ -5,22 +5,35 @@ from contextlib import contextmanager
 from copy import deepcopy
 from itertools import product
 from math import dist, inf
-from pathlib import Path
 from reprlib import repr as brief
-from typing import Any
+from typing import Any, TypedDict, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..core import saves
 from ..core._read import as_point, read_amount
 from ..core.errors import InvalidTypeError, InvalidValueError, unknown_name
 from ..core.types import Cell, Pair, Point
 from ..grid import Grid, HexGrid, TileMap
+from ..grid.grid import Diagonal
 from ..mesh import NavMesh
 from .frame import Frame
 from .meshing import exact_mesh
 from .model import Contents, LevelObject, ObjectLayer, Placed, TileLayer, shared_offset
 from .picks import Area, Pick, Picker, Picks, Tiles, area_of, as_picks, read_cost
+from .projection import Orientation
+from .records import contents_of, record_of
+
+_OWN_ATTRIBUTES = ("_contents", "_projection", "_picker")
+_LEAST_CELL_SIZE = 1e-5
+
+
+class GridOptions(TypedDict, total=False):
+    """The options of `Grid` that a level does not set itself."""
+
+    diagonal: Diagonal | bool
+    diagonal_cost: float
 
 
 class Level:
@@ -37,10 +50,21 @@ class Level:
     A pick that matches nothing raises `LevelError`, which lists what the file has.
     """
 
-    def __init__(self, contents: Contents, path: Path) -> None:
-        self._contents, self._path = contents, path
-        self._projection = contents.projection
-        self._picker = Picker(contents, str(path))
+    def __init__(self, contents: Contents, file: str) -> None:
+        self._contents, self._projection = contents, contents.projection
+        self._picker = Picker(contents, file)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        attributes = {name: value for name, value in vars(self).items() if name not in _OWN_ATTRIBUTES}
+        record = record_of(self._contents) | {"file": self._picker.source, "attributes": attributes}
+        return saves.reduce(self, record)
+
+    def __setstate__(self, state: Any) -> None:
+        saves.load(self, state, self._restore)
+
+    def _restore(self, record: dict[str, Any]) -> None:
+        Level.__init__(self, contents_of(record), record["file"])
+        vars(self).update(record["attributes"])
 
     def __repr__(self) -> str:
         columns, rows = self.size
@@ -67,7 +91,7 @@ class Level:
         return self._contents.properties
 
     @property
-    def orientation(self) -> str:
+    def orientation(self) -> Orientation:
         """`"orthogonal"`, `"isometric"`, `"staggered"`, `"oblique"` or `"hexagonal"`."""
         return self._projection.orientation
 
@@ -96,8 +120,8 @@ class Level:
         costs: Mapping[Any, float] | None = None,
         cost_property: str | None = None,
         cell_size: float | None = None,
-        **options: Any,
-    ) -> Any:
+        **options: Unpack[GridOptions],
+    ) -> Grid:
         """A new `Grid` of the level, or a `HexGrid` if it is hexagonal. A shape takes each cell it overlaps.
 
         - `walls`: picks that block.
@@ -109,7 +133,8 @@ class Level:
         - `cost_property`: a property whose value is a cost. Higher layers win, and `costs` wins over it.
         - `cell_size`: the side of a cell, where the level's own is too coarse for its shapes.
 
-        Other options, such as `diagonal`, go to the grid. Only a Moving AI map needs no picks.
+        `diagonal` and `diagonal_cost` go to the grid. Only a Moving AI map needs no picks. To a type checker
+        the result is a `Grid`, so for a hexagonal level `cast` it.
         """
         blocked, ground = self._walls(walls, wall_property, tile_shapes), self._floor(floor)
         priced = self._costs(costs, cost_property)
@@ -118,11 +143,17 @@ class Level:
         if cell_size is not None:
             if self.orientation == "hexagonal":
                 raise InvalidValueError("The cells of a hexagonal level are its tiles. Leave out cell_size.")
-            if (cell_size := read_amount(cell_size, "cell_size")) < 1e-5:
-                raise InvalidValueError(f"cell_size must be at least 1e-5, not {cell_size}.")
+            if (cell_size := read_amount(cell_size, "cell_size")) < _LEAST_CELL_SIZE:
+                raise InvalidValueError(f"cell_size must be at least {_LEAST_CELL_SIZE:g}, not {cell_size}.")
         if taken := options.keys() & {"origin", "axes", "layout", "side"}:
             raise InvalidTypeError(f"The level sets {taken.pop()} itself. Leave it out.")
-        return self._grid(blocked or [], ground, priced, cell_size, options)
+        for name in options:
+            if name not in GridOptions.__annotations__:
+                raise InvalidTypeError(unknown_name("option", name, GridOptions.__annotations__))
+            if self.orientation == "hexagonal":
+                raise InvalidTypeError(f"A hexagonal level has no diagonal steps. Leave out {name}.")
+        grid: Grid = self._grid(blocked or [], ground, priced, cell_size, options)
+        return grid
 
     def _grid(
         self,

@@ -24,4 +24,4 @@ def load_level(path: str | os.PathLike[str], *, level: str | int | None = None, 
     if isinstance(level, bool) or not isinstance(level, str | Integral | None):
         raise InvalidTypeError(f"level must be a name or an index, not {brief(level)}.")
     file = Path(os.fsdecode(path))
-    return Level(read_level(file, level, bool(y_up)), file)
+    return Level(read_level(file, level, bool(y_up)), str(file))

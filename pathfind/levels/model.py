@@ -1,6 +1,6 @@
 """What every reader makes of a file: layers of tiles and of objects, free of the file's format."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.saving import reduce_to
+from ..core import saves
 from ..core.types import Point
 from .geometry import Outline, bounds
 from .projection import Projection
+from .tile_shapes import TileShapes
 
 # Compression, templates and shared tilesets let a small file stand for far more than it holds.
 MAX_TILES = 2**29
@@ -53,7 +54,7 @@ class LevelObject:
         return x + width / 2, y + height / 2
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return reduce_to(self, *(getattr(self, each.name) for each in fields(self)))
+        return saves.reduce_value(self, {each.name: getattr(self, each.name) for each in fields(LevelObject)})
 
 
 class Placed(NamedTuple):
@@ -128,8 +129,7 @@ class Contents:
     unplaced_names: tuple[str, ...] = ()  # kinds of object that the project has, if not this level
     unplaced_properties: tuple[str, ...] = ()
     default_walls: tuple[str, ...] = ()
-    # For each tile id with collision shapes: given flip flags, the shapes in pixels from the tile's foot.
-    collision: Mapping[int, Callable[[int], list[Outline]]] = field(default_factory=dict)
+    collision: Mapping[int, TileShapes] = field(default_factory=dict)  # for the tile ids that have any
 
 
 class Allowance:

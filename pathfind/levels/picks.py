@@ -16,6 +16,7 @@ from ..grid.storage.costs import GREATEST_COST, LEAST_COST, bad_cost
 from .errors import LevelError
 from .geometry import Outline, solids
 from .model import Contents, Layer, ObjectLayer, Placed, TileKind, TileLayer
+from .tile_shapes import FLIP_BITS
 
 Pick: TypeAlias = str | int
 Picks: TypeAlias = Pick | Iterable[Pick]
@@ -243,7 +244,7 @@ class Picker:
     def _shapes_on(self, tiles: Tiles) -> Iterator[Shapes]:
         layer, projection, collision = tiles.layer, self.contents.projection, self.contents.collision
         ys, xs = np.nonzero(tiles.mask())
-        variants = layer.ids[ys, xs].astype(np.int64) * 16 + (
+        variants = layer.ids[ys, xs].astype(np.int64) * 2**FLIP_BITS + (
             0 if layer.flips is None else layer.flips[ys, xs]
         )
         feet = projection.tile_foot(xs + layer.corner[0], ys + layer.corner[1])
@@ -251,9 +252,13 @@ class Picker:
         order = np.argsort(variants)
         distinct, starts = np.unique(variants[order], return_index=True)
         for variant, places in zip(distinct.tolist(), np.split(offsets[order], starts[1:]), strict=True):
-            tile, flips = divmod(variant, 16)
+            tile, flips = divmod(variant, 2**FLIP_BITS)
             yield Shapes(
-                [projection.from_pixels.linear().each(each) for each in collision[tile](flips)], places
+                [
+                    projection.from_pixels.linear().each(each)
+                    for each in collision[tile].in_layer(projection, flips)
+                ],
+                places,
             )
 
 

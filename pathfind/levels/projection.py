@@ -5,13 +5,15 @@ that each tile is an upright square (hexagons stay as they are). The *world* is 
 game's y points up. Readers and painters work in the plane.
 """
 
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..core.types import Point
 from ._affine import Affine
+
+Orientation: TypeAlias = Literal["orthogonal", "isometric", "oblique", "staggered", "hexagonal"]
 
 
 class Patch(NamedTuple):
@@ -27,7 +29,7 @@ class Projection:
 
     def __init__(
         self,
-        orientation: str,
+        orientation: Orientation,
         size: tuple[int, int],
         tile: tuple[float, float],
         y_up: bool,
@@ -47,11 +49,14 @@ class Projection:
 
     def set_heights(self, plane_height: float, pixel_height: float) -> None:
         """Derive the other maps from `to_pixels` and the heights about which y is turned over."""
-        self.from_pixels = self.to_pixels.inverse()
-        self.to_world = Affine(yy=-1, dy=plane_height) if self.y_up else Affine()
+        to_world = Affine(yy=-1, dy=plane_height) if self.y_up else Affine()
         upright = Affine(yy=-1, dy=pixel_height) if self.y_up else Affine()
-        self.to_screen = self.to_world.then(self.to_pixels).then(upright)
-        self.from_screen = self.to_screen.inverse()
+        self.set_maps(self.to_pixels, to_world, to_world.then(self.to_pixels).then(upright))
+
+    def set_maps(self, to_pixels: Affine, to_world: Affine, to_screen: Affine) -> None:
+        self.to_pixels, self.from_pixels = to_pixels, to_pixels.inverse()
+        self.to_world = to_world
+        self.to_screen, self.from_screen = to_screen, to_screen.inverse()
 
     def object_space(self) -> Affine:
         """The map from the coordinates in which Tiled saves objects to pixels."""

@@ -2,10 +2,9 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import partial
 from math import ceil, floor
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 import numpy as np
 
@@ -25,8 +24,9 @@ from .model import (
     check_tile_total,
     shared_offset,
 )
-from .projection import Hexagonal, Projection, Staggered
+from .projection import Hexagonal, Orientation, Projection, Staggered
 from .tile_data import decode
+from .tile_shapes import TileShapes
 from .tiled_parts import (
     FLIP_SHIFT,
     ID_MASK,
@@ -40,7 +40,7 @@ from .tiled_parts import (
     read_shape,
 )
 
-_ORIENTATIONS = ("orthogonal", "isometric", "oblique", "staggered", "hexagonal")
+_layer_collision = TileShapes.in_layer  # a Level that release 0.1.0 pickled refers to this name
 
 
 class _Leaf(NamedTuple):
@@ -97,7 +97,7 @@ class _MapReader:
                 if first + index < min(end, ID_MASK + 1):
                     self.kinds[first + index] = TileKind((tile.type,) if tile.type else (), tile.properties)
                     if tile.collision:
-                        collision[first + index] = partial(_layer_collision, self.projection, tileset, tile)
+                        collision[first + index] = tileset.shapes_of(tile)
         leaves = list(self._leaves(_Leaf(self.entries, "", (), {}, (0, 0)), ()))
         blocks = [self._blocks(leaf) if leaf.entries["type"] == "tilelayer" else None for leaf in leaves]
         check_tile_total(sum(_tile_count(each) for each in blocks if each))
@@ -222,7 +222,7 @@ class _MapReader:
         width, height = width or tile.size[0], height or tile.size[1]
         orientation = self.projection.orientation
         across, down = tileset.alignment or (0.5 if orientation == "isometric" else 0, 1)
-        drawn = tileset.drawing(tile, flips, (width, height), self.hexagonal)
+        drawn = tileset.shapes_of(tile).drawing(flips, (width, height), self.hexagonal)
         drawn = drawn.moved(-across * width, -down * height)
         x, y, width, height = bounds(drawn.each(box(0, 0, *tile.size)))
         outline = box(x, y, width, height)
@@ -274,14 +274,8 @@ def _tile_count(blocks: list[_Block]) -> int:
     return max(around.width * around.height, sum(each.width * each.height for each in blocks))
 
 
-def _layer_collision(projection: Projection, tileset: Tileset, tile: TileImage, flips: int) -> list[Outline]:
-    size = projection.tile if tileset.fills_cell else tile.size
-    drawn = tileset.drawing(tile, flips, size, isinstance(projection, Hexagonal)).moved(0, -size[1])
-    return [drawn.each(shape) for shape in tile.collision]
-
-
 def _read_projection(entries: Entries, size: tuple[int, int], y_up: bool) -> Projection:
-    orientation = one_of(entries["orientation"], "orientation", _ORIENTATIONS)
+    orientation: Orientation = one_of(entries["orientation"], "orientation", get_args(Orientation))
     tile = whole(entries["tilewidth"], "tilewidth", 1), whole(entries["tileheight"], "tileheight", 1)
     if orientation not in ("staggered", "hexagonal"):
         skew = read_pair(entries, "skewx", "skewy") if orientation == "oblique" else (0, 0)

@@ -13,14 +13,14 @@ from .files import blame, one_of, read_document, referred_path, text
 from .geometry import Outline, box, rounded_box, solids
 from .model import detail_allowance
 from .projection import Projection
+from .tile_shapes import FLIP_BITS, TileShapes
 from .tmx import as_json
 
 Entries: TypeAlias = dict[str, Any]
 
-# The top four bits of a global tile id.
-FLIP_SHIFT = 28
+# The top bits of a global tile id say how the tile is flipped.
+FLIP_SHIFT = 32 - FLIP_BITS
 ID_MASK = (1 << FLIP_SHIFT) - 1
-_TURN_120, _DIAGONAL, _VERTICAL, _HORIZONTAL = 1, 2, 4, 8
 
 _SHAPES = ("polygon", "polyline", "ellipse", "capsule", "point", "text")
 _ALIGNMENTS = ("topleft", "top", "topright", "left", "center", "right", "bottomleft", "bottom", "bottomright")
@@ -86,21 +86,8 @@ class Tileset:
     keeps_aspect: bool
     tiles: dict[int, TileImage] = field(default_factory=dict)
 
-    def drawing(self, tile: TileImage, flips: int, size: Point, hexagonal: bool) -> Affine:
-        """The map from a tile's image to pixels from the top-left corner of the box that it is drawn in."""
-        scale_x, scale_y = size[0] / (tile.size[0] or 1), size[1] / (tile.size[1] or 1)
-        if self.keeps_aspect:
-            scale_x = scale_y = min(scale_x, scale_y)
-        x, y = size[0] / 2 + self.offset[0] * scale_x, size[1] / 2 + self.offset[1] * scale_y
-        drawn = Affine(dx=-tile.size[0] / 2, dy=-tile.size[1] / 2).then(Affine(xx=scale_x, yy=scale_y))
-        if flips & _DIAGONAL and not hexagonal:
-            drawn = drawn.then(Affine(0, 1, 1, 0))
-            overhang = (size[1] - size[0]) / 2  # the bottom-left corner stays where it is
-            x, y = x + overhang, y + overhang
-        drawn = drawn.then(Affine(xx=-1 if flips & _HORIZONTAL else 1, yy=-1 if flips & _VERTICAL else 1))
-        if hexagonal:
-            drawn = drawn.turned(60 * bool(flips & _DIAGONAL) + 120 * bool(flips & _TURN_120))
-        return drawn.moved(x, y)
+    def shapes_of(self, tile: TileImage) -> TileShapes:
+        return TileShapes(tile.size, tile.collision, self.offset, self.fills_cell, self.keeps_aspect)
 
 
 class Library:

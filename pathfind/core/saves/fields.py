@@ -66,6 +66,18 @@ class Plain(Field):
         return saved
 
 
+class OneOf(Field):
+    """An object of one of some built-in types. It is not copied, so a dict may be shared or in a cycle."""
+
+    def __init__(self, *kinds: type) -> None:
+        self.kinds = kinds
+
+    def read(self, saved: Any) -> Any:
+        if not isinstance(saved, self.kinds):
+            expect(False, " or ".join(f"a {kind.__name__}" for kind in self.kinds), saved)
+        return saved
+
+
 class Number(Field):
     """An int or a float in a closed range, and so never NaN."""
 
@@ -121,6 +133,13 @@ class List(Field):
     def read(self, saved: Any) -> Any:
         expect(type(saved) is list, "a list", saved)
         return [self.field.read_at(item, index) for index, item in enumerate(saved)]
+
+
+class FrozenList(List):
+    """A `List` that is read back as a tuple."""
+
+    def read(self, saved: Any) -> Any:
+        return tuple(super().read(saved))
 
 
 class Tuple(Field):
