@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..core.types import Point
+from ..geometry.polygons import Box
+from ..geometry.rings import Floats
 
-Box: TypeAlias = tuple[float, float, float, float]  # least x, least y, greatest x, greatest y
 Color: TypeAlias = tuple[int, int, int, int]
-Floats: TypeAlias = NDArray[np.float64]
 Pixels: TypeAlias = NDArray[np.uint8]
 
 LEAST_RADIUS = 2.5  # pixels

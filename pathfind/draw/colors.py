@@ -7,7 +7,8 @@ import numpy as np
 
 from ..core._read import read_whole
 from ..core.errors import InvalidTypeError, InvalidValueError, unknown_name
-from .canvas import Color, Floats, Pixels
+from ..geometry.rings import Floats
+from .canvas import Color, Pixels
 
 NAMED: dict[str, Color] = {
     "red": (222, 56, 56, 255),

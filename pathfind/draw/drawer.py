@@ -12,20 +12,20 @@ from ..agents import Agent, Walker, World
 from ..core import InvalidTypeError, InvalidValueError, Path
 from ..core._read import as_point, read_amount
 from ..core.types import Pair
+from ..geometry.rings import Floats, edges
 from ..grid import DistanceField, FieldOfView, Grid, HexGrid, PathSearch
 from ..mesh import NavMesh
 from . import colors
 from .adapters import canvas_for
-from .canvas import Floats, Pixels
+from .canvas import Pixels
 from .colors import NAMED, read_color
-from .geometry import (
+from .layout import (
     AnyGrid,
     Layout,
     Window,
     arrow_heads,
     cells_in,
     dashes,
-    edges,
     passage_marks,
     read_cells,
     read_path,

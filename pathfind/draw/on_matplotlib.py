@@ -6,7 +6,9 @@ import numpy as np
 
 from ..core.errors import import_extra
 from ..core.types import Point
-from .canvas import FONT_SIZE, LEAST_RADIUS, Box, Canvas, Color, Floats, Pixels
+from ..geometry.polygons import Box
+from ..geometry.rings import Floats
+from .canvas import FONT_SIZE, LEAST_RADIUS, Canvas, Color, Pixels
 
 collections = import_extra("matplotlib.collections", "matplotlib", "Drawing on Axes")
 POINTS_PER_PIXEL = 0.75

@@ -6,7 +6,9 @@ import numpy as np
 
 from ..core.errors import import_extra
 from ..core.types import Point
-from .canvas import FONT_SIZE, LEAST_RADIUS, Box, Canvas, Color, Floats, Pixels, stretch
+from ..geometry.polygons import Box
+from ..geometry.rings import Floats
+from .canvas import FONT_SIZE, LEAST_RADIUS, Canvas, Color, Pixels, stretch
 
 FINE = 2  # samples across a pixel
 

@@ -7,7 +7,9 @@ import numpy as np
 
 from ..core.errors import import_extra
 from ..core.types import Point
-from .canvas import FONT_SIZE, LEAST_RADIUS, Box, Canvas, Color, Floats, Pixels, stretch
+from ..geometry.polygons import Box
+from ..geometry.rings import Floats
+from .canvas import FONT_SIZE, LEAST_RADIUS, Canvas, Color, Pixels, stretch
 
 pygame = import_extra("pygame", "pygame-ce", "Drawing on a Surface")
 

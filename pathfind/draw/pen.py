@@ -3,8 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from .canvas import FONT_SIZE, Box, Canvas, Color, Floats, Pixels
-from .geometry import clip, clip_polygon
+from ..geometry.clipping import clip_polygon, clip_segments
+from ..geometry.polygons import Box
+from ..geometry.rings import Floats
+from .canvas import FONT_SIZE, Canvas, Color, Pixels
 
 MARGIN = 16  # round the view, for thick lines and dots whose middles are just outside
 HUGE = 4096  # a wider polygon is clipped, or a library would fill its rows off the screen too
@@ -51,8 +53,8 @@ class Pen:
 
     def lines(self, segments: Floats, color: Color, width: float) -> None:
         segments = self.place(segments)
-        if self.limits is not None:
-            segments = clip(segments, self.limits)
+        if self.limits is not None:  # graphics libraries are slow, or wrong, far off the screen
+            segments = clip_segments(segments, self.limits)
         if len(segments):
             self.canvas.lines(segments, color, width)
 

@@ -9,12 +9,13 @@ import numpy as np
 from ..agents import Agent, Walker, World
 from ..core import InvalidValueError, MissingExtraError, Path
 from ..core._read import read_whole
+from ..geometry.rings import Floats
 from ..grid import DistanceField, Grid, HexGrid, PathSearch
 from ..mesh import NavMesh
-from .canvas import Floats, Pixels
+from .canvas import Pixels
 from .colors import FLOOR, WALL
 from .drawer import Drawer, flatten, members_of, mesh_shapes
-from .geometry import Layout, read_cells
+from .layout import Layout, read_cells
 from .on_pillow import PillowCanvas
 
 MAX_SIZE = 8192

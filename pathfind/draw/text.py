@@ -10,10 +10,11 @@ import numpy as np
 from ..agents import Agent, Walker, World
 from ..core import InvalidTypeError, Path
 from ..core.types import Cell
+from ..geometry.clipping import clip_segments
 from ..grid import DistanceField, Grid, HexGrid, PathSearch
 from ..mesh import NavMesh
 from .drawer import flatten, members_of
-from .geometry import AnyGrid, Layout, clip, of_cells, read_cells
+from .layout import AnyGrid, Layout, of_cells, read_cells
 
 
 def as_text(grid: AnyGrid, *things: Any) -> str:
@@ -56,7 +57,7 @@ def _marks(grid: AnyGrid, thing: Any) -> list[tuple[Cell, str]]:
     if not of_cells(thing):
         (x0, y0), (x1, y1) = layout.bounds(grid.width, grid.height)
         walked = [pair for index, pair in enumerate(pairwise(points), 1) if index not in thing.jumps]
-        for start, end in clip(np.reshape(walked, (-1, 2, 2)), (x0, y0, x1, y1)):
+        for start, end in clip_segments(np.reshape(walked, (-1, 2, 2)), (x0, y0, x1, y1)):
             crossed += list(np.linspace(start, end, ceil(dist(start, end) / layout.step.min()) + 1))
     # A route round a corner may run along a wall's very edge.
     cells = [cell for cell in map(grid.cell_at, crossed) if not grid.is_blocked(cell)]

@@ -6,10 +6,11 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from ..core._read import as_bounds, as_point, read_amount, read_number
-from ..core.batch import read_points
-from ..core.errors import InvalidTypeError, InvalidValueError
+from ..core.errors import InvalidTypeError
 from ..core.saving import reduce_to
 from ..core.types import Point
+from .polygons import Outline, Rect, bounding_box
+from .rings import read_corners
 
 
 @dataclass(frozen=True)
@@ -27,8 +28,7 @@ class Circle:
         return reduce_to(self, self.center, self.radius)
 
 
-Rect: TypeAlias = tuple[float, float, float, float]
-Shape: TypeAlias = Circle | Rect | list[Point]
+Shape: TypeAlias = Circle | Rect | Outline
 
 
 def read_shape(shape: Any) -> Shape:
@@ -43,9 +43,7 @@ def read_shape(shape: Any) -> Shape:
                 f"A shape is a rectangle, a pf.Circle or a polygon's corners, not {shape!r}."
             ) from None
         if not shape or not np.isscalar(shape[0]):
-            corners = read_points(shape, "A polygon")
-            if len(corners) < 3:
-                raise InvalidValueError("A polygon needs 3 corners or more. For a disc, use pf.Circle.")
+            corners = read_corners(shape, "A polygon", " For a disc, use pf.Circle.")
             return [(x, y) for x, y in corners.tolist()]
     x0, y0, x1, y1 = as_bounds(shape, "A rectangle")
     return x0, y0, x1 - x0, y1 - y0
@@ -57,8 +55,8 @@ def center_of(shape: Shape) -> Point:
         return shape.center
     if isinstance(shape, tuple):
         return shape[0] + shape[2] / 2, shape[1] + shape[3] / 2
-    xs, ys = zip(*shape, strict=True)
-    return (min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2
+    x0, y0, x1, y1 = bounding_box(shape)
+    return (x0 + x1) / 2, (y0 + y1) / 2
 
 
 def moved(shape: Shape, dx: float, dy: float) -> Shape:

@@ -5,6 +5,8 @@ from ..core.types import Point
 
 @final
 class Affine:
+    """The map from `(x, y)` to `(xx * x + xy * y + dx, yx * x + yy * y + dy)`."""
+
     dx: float
     dy: float
     def __init__(
@@ -15,6 +17,8 @@ class Affine:
     def each(self, points: Iterable[Point]) -> list[Point]: ...
     def then(self, other: Affine) -> Affine: ...
     def moved(self, x: float, y: float) -> Affine: ...
-    def linear(self) -> Affine: ...
-    def turned(self, degrees: float) -> Affine: ...
+    def linear(self) -> Affine:
+        """The same map for directions and offsets."""
+    def turned(self, degrees: float) -> Affine:
+        """This map followed by a turn about the origin, clockwise when y points down."""
     def inverse(self) -> Affine: ...

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..core.types import Point
+from ..geometry.polygons import Outline, as_upright_rect
 from ..geometry.raster import rasterize
 from ..grid.storage.costs import check_size
 from ._affine import Affine
-from .geometry import Outline, upright_box
 from .model import Contents, TileLayer, shared_offset
 from .picks import Area, Shapes, Tiles
 from .projection import Hexagonal, Patch
@@ -171,6 +171,6 @@ def _resample_axis(values: NDArray[Any], edges: NDArray[np.float64], axis: int) 
 
 def _fill(canvas: NDArray[Any], polygon: Outline, to_cells: Affine, value: float) -> None:
     corners = to_cells.each(polygon)
-    shape = upright_box(corners) or corners
+    shape = as_upright_rect(corners) or corners
     x, y, mask = rasterize(shape, (canvas.shape[1], canvas.shape[0]), 1.0, (0.0, 0.0))
     canvas[y : y + mask.shape[0], x : x + mask.shape[1]][mask] = value

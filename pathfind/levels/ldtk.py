@@ -8,11 +8,11 @@ import numpy as np
 
 from ..core.errors import unknown_name
 from ..core.types import Point
+from ..geometry.polygons import rect_outline
 from ..grid.storage.costs import check_size
 from ._affine import Affine
 from ._numbers import number, whole
 from .files import blame, one_of, read_document, referred_path, text
-from .geometry import box, rounded_box
 from .model import (
     Contents,
     LevelObject,
@@ -23,6 +23,7 @@ from .model import (
     check_tile_total,
     detail_allowance,
 )
+from .outlines import rounded_box
 from .projection import Projection
 from .tile_data import decode
 
@@ -158,7 +159,11 @@ class _LevelReader:
         across, down = _pair(entries["__pivot"], "__pivot")
         width, height = whole(entries["width"], "width", 0), whole(entries["height"], "height", 0)
         is_round = self.entities.get(entries.get("defUid"), {}).get("renderMode") == "Ellipse"
-        outline = rounded_box(width, height, width / 2, height / 2) if is_round else box(0, 0, width, height)
+        outline = (
+            rounded_box(width, height, width / 2, height / 2)
+            if is_round
+            else rect_outline(0, 0, width, height)
+        )
         outline = Affine(dx=x - across * width, dy=y - down * height).each(outline)
         self.details.spend(len(outline))
         name = _identifier(entries, "__identifier")

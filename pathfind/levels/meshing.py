@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..core.errors import InvalidValueError, import_extra
+from ..geometry.polygons import rect_outline
 from ..mesh import NavMesh, decompose_rects
 from .frame import Frame
-from .geometry import box
 from .picks import Area, Shapes, Tiles
 
-_UNIT_SQUARE = np.array(box(0, 0, 1, 1))
+_UNIT_SQUARE = np.array(rect_outline(0, 0, 1, 1))
 # Edges that were computed in different ways must meet exactly, or a path could slip between them.
 _DECIMALS = 6
 
@@ -25,7 +25,7 @@ def exact_mesh(frame: Frame, walls: list[Area], floor: list[Area] | None, radius
     elif (tiles := frame.all_tiles()) is not None:
         ground = _polygons(frame, [tiles])
     else:
-        ground = _polygons(frame, [Shapes([box(*frame.bounds)])])
+        ground = _polygons(frame, [Shapes([rect_outline(*frame.bounds)])])
     if not obstacles:
         # Keep a designer's own polygons where they make a mesh; those that overlap or bend are merged below.
         with suppress(InvalidValueError):

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ..core import saves
 from ..core.types import Point
-from .geometry import Outline, bounds
+from ..geometry.polygons import Outline, bounding_rect
 from .projection import Projection
 from .tile_shapes import TileShapes
 
@@ -45,7 +45,7 @@ class LevelObject:
     @property
     def bounds(self) -> tuple[float, float, float, float]:
         """The `(x, y, w, h)` of the smallest upright box round it."""
-        return bounds(self.points)
+        return bounding_rect(self.points)
 
     @property
     def position(self) -> Point:

@@ -12,10 +12,11 @@ from numpy.typing import NDArray
 
 from ..core._read import read_number
 from ..core.errors import InvalidTypeError, unknown_name
+from ..geometry.polygons import Outline
 from ..grid.storage.costs import GREATEST_COST, LEAST_COST, bad_cost
 from .errors import LevelError
-from .geometry import Outline, solids
 from .model import Contents, Layer, ObjectLayer, Placed, TileKind, TileLayer
+from .outlines import solids
 from .tile_shapes import FLIP_BITS
 
 Pick: TypeAlias = str | int

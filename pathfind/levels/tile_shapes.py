@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from ..core.types import Point
+from ..geometry.polygons import Outline
 from ._affine import Affine
-from .geometry import Outline
 from .projection import Hexagonal, Projection
 
 FLIP_BITS = 4

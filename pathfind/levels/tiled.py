@@ -9,11 +9,11 @@ from typing import Any, NamedTuple, get_args
 import numpy as np
 
 from ..core.types import Point
+from ..geometry.polygons import Outline, bounding_rect, rect_outline
 from ..grid.storage.costs import check_size
 from ._affine import Affine
 from ._numbers import read_pair, whole
 from .files import blame, one_of, text
-from .geometry import Outline, bounds, box
 from .model import (
     Contents,
     LevelObject,
@@ -224,8 +224,8 @@ class _MapReader:
         across, down = tileset.alignment or (0.5 if orientation == "isometric" else 0, 1)
         drawn = tileset.shapes_of(tile).drawing(flips, (width, height), self.hexagonal)
         drawn = drawn.moved(-across * width, -down * height)
-        x, y, width, height = bounds(drawn.each(box(0, 0, *tile.size)))
-        outline = box(x, y, width, height)
+        x, y, width, height = bounding_rect(drawn.each(rect_outline(0, 0, *tile.size)))
+        outline = rect_outline(x, y, width, height)
         if orientation in ("isometric", "staggered"):  # the image stands up from the diamond at its foot
             rise = width * self.projection.tile[1] / self.projection.tile[0] / 2
             middle, foot = x + width / 2, y + height
@@ -241,7 +241,7 @@ class _MapReader:
                 corners = (point for placed in layer.objects for point in placed.outline)
                 spots = [self.projection.tile_position((x - shift_x, y - shift_y)) for x, y in corners]
                 if spots:
-                    x, y, width, height = bounds(spots)
+                    x, y, width, height = bounding_rect(spots)
                     marks = any(len(placed.outline) == 1 for placed in layer.objects)
                     used.append(_tiles_under(x, y, x + width, y + height, closed=marks))
             elif layer.ids.any():

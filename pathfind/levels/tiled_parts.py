@@ -7,11 +7,12 @@ from typing import Any, NamedTuple, TypeAlias
 from xml.etree.ElementTree import Element
 
 from ..core.types import Point
+from ..geometry.polygons import Outline, rect_outline
 from ._affine import Affine
 from ._numbers import number, read_pair, whole
 from .files import blame, one_of, read_document, referred_path, text
-from .geometry import Outline, box, rounded_box, solids
 from .model import detail_allowance
+from .outlines import rounded_box, solids
 from .projection import Projection
 from .tile_shapes import FLIP_BITS, TileShapes
 from .tmx import as_json
@@ -54,7 +55,7 @@ def read_shape(entries: Entries) -> tuple[str, Outline]:
     if shape == "point" or (width == height == 0 and shape != "text"):
         return "point", [(0.0, 0.0)]
     if shape in ("rectangle", "text"):
-        return shape, box(0, 0, width, height)
+        return shape, rect_outline(0, 0, width, height)
     left, top, width, height = min(width, 0), min(height, 0), abs(width), abs(height)
     radii = (width / 2, height / 2) if shape == "ellipse" else (min(width, height) / 2,) * 2
     return shape, Affine(dx=left, dy=top).each(rounded_box(width, height, *radii))

@@ -13,9 +13,10 @@ from pathfind.mesh.build._tiles cimport build_tiles
 
 import numpy as np
 
+from pathfind.geometry.rings import Rings
 from pathfind.mesh._export import boxes_of, edges_of, walls_of
 from pathfind.mesh.build._polygons import surface_of
-from pathfind.mesh.build.convex import Rings, connect_convex
+from pathfind.mesh.build.convex import connect_convex
 from pathfind.mesh.build.outlines import precision, triangles_for_disc
 
 

@@ -2,7 +2,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from ..core import Path
 from ..core.types import Pair, Point
@@ -10,29 +10,61 @@ from ..grid import Grid
 from .primitives import Portals
 
 class NavMesh:
+    """Free space as convex polygons joined by portals, for the shortest paths at any angle.
+
+    `NavMesh(grid)` is made of rectangles. It is built on first use and follows the grid's edits. `radius` is
+    the default size of a body, which against cells is a square of that half-side.
+
+    A mesh measures length, so it refuses a grid with unequal costs, passages or links, unless `walls_only`
+    tells it to ignore those.
+    """
     def __init__(self, grid: Grid, *, radius: float = 0.0, walls_only: bool = False) -> None: ...
     @classmethod
-    def from_polygons(cls, outline: Any, obstacles: Iterable[Any] = (), *, radius: float = 0.0) -> Self: ...
+    def from_polygons(cls, outline: Any, obstacles: Iterable[Any] = (), *, radius: float = 0.0) -> Self:
+        """The ground inside an outline and outside all obstacles. Needs shapely.
+
+        Each is a sequence of points that winds either way, a rectangle, a `Circle` or a shapely polygon.
+        Obstacles may overlap each other and the outline. A body is a disc, and corners are rounded outwards
+        by at most 2% of its radius.
+        """
     @classmethod
     def from_convex(
         cls, polygons: Iterable[Any], *, radius: float = 0.0, tolerance: float | None = None
-    ) -> Self: ...
+    ) -> Self:
+        """The ground that ready-made convex polygons cover. Needs shapely only for a radius.
+
+        Polygons are joined wherever their edges run together, and must not overlap. Points within `tolerance`
+        of each other or of an edge count as touching; by default that is two millionths of the level's size.
+        """
     @property
-    def grid(self) -> Grid | None: ...
+    def grid(self) -> Grid | None:
+        """The grid that the mesh follows, or None for a mesh of polygons."""
     @property
-    def radius(self) -> float: ...
+    def radius(self) -> float:
+        """The size of body that queries assume unless they are given another."""
     @property
-    def version(self) -> int: ...
+    def version(self) -> int:
+        """A number that differs after any edit that may have changed the mesh."""
     @property
-    def rects(self) -> NDArray[np.float64]: ...
+    def rects(self) -> NDArray[np.float64]:
+        """A grid's mesh as an `(n, 4)` array of x, y, w, h in world units; empty for a mesh of polygons.
+
+        They cover the places where a body's centre can be, so a gap that it just fits has no width.
+        """
     @property
-    def polygons(self) -> list[list[Point]]: ...
+    def polygons(self) -> list[list[Point]]:
+        """The convex polygons, each a list of `(x, y)` points. For a grid they are its `rects`."""
     @property
-    def portals(self) -> Portals: ...
-    def polygon_at(self, point: Pair) -> int | None: ...
-    def contains(self, point: Pair, *, radius: float | None = None) -> bool: ...
-    def nearest_point(self, point: Pair, *, radius: float | None = None) -> Point | None: ...
-    def line_of_sight(self, a: Pair, b: Pair, *, radius: float | None = None) -> bool: ...
+    def portals(self) -> Portals:
+        """The `segments` where polygons meet, and the `pairs` of polygons that meet there."""
+    def polygon_at(self, point: Pair) -> int | None:
+        """The index in `polygons` of one that holds a point, or None."""
+    def contains(self, point: Pair, *, radius: float | None = None) -> bool:
+        """Whether a body can stand at a point. It may touch a wall."""
+    def nearest_point(self, point: Pair, *, radius: float | None = None) -> Point | None:
+        """The nearest place where a body can stand, or None if there is none."""
+    def line_of_sight(self, a: Pair, b: Pair, *, radius: float | None = None) -> bool:
+        """Whether a body can go straight from `a` to `b`, by the same rules as a path."""
     def path(
         self,
         start: Pair,
@@ -43,11 +75,20 @@ class NavMesh:
         smooth: bool = True,
         partial: bool = False,
         max_nodes: int | None = None,
-    ) -> Path: ...
+    ) -> Path[Point]:
+        """The shortest path between two points, as a `Path` whose cost is its length.
+
+        A start that is off the mesh moves to the nearest place on it, and so does a goal on free ground that
+        is too near a wall for the body. With `partial`, a goal in a wall or out of reach gives the path to
+        the nearest place that can be reached.
+
+        `exact=False` picks a row of `polygons` by A* over their portals, and pulls the path tight in those.
+        `smooth=False` gives the middles of those portals instead. `max_nodes` limits the search.
+        """
     def paths(
         self,
-        starts: Any,
-        goals: Any,
+        starts: ArrayLike | Pair,
+        goals: ArrayLike | Pair,
         *,
         radius: float | None = None,
         exact: bool = True,
@@ -55,7 +96,17 @@ class NavMesh:
         partial: bool = False,
         max_nodes: int | None = None,
         workers: int | None = None,
-    ) -> list[Path]: ...
+    ) -> list[Path[Point]]:
+        """A list with the `path` for each start and goal. A single pair on either side serves every query.
+
+        They are found on `workers` threads, by default one per core, on the mesh as it is at the call.
+        """
     def prepare(
         self, *, radius: float | None = None, progress: Callable[[float], object] | None = None
-    ) -> None: ...
+    ) -> None:
+        """Do work now that makes later exact paths for one radius much faster, and never different in length.
+
+        It releases the GIL. `progress` is called now and then with the share done, from 0 to 1; an exception
+        from it, or Ctrl-C, stops the work and leaves the mesh as it was. On a map where the work would not
+        pay, such as random noise, it only builds the mesh.
+        """

@@ -2,9 +2,9 @@
 
 cimport cython
 
+from pathfind.core._batch cimport BatchRunner
 from pathfind.core._lock cimport atomic_store, atomic_swap
-from pathfind.core._memory cimport release, reserve
-from pathfind.core._path cimport Path, Route, batch_of_paths
+from pathfind.core._path cimport Path, Route
 from pathfind.core._read cimport Point, read_amount, read_point, read_whole
 from pathfind.grid.storage._storage cimport Store
 from pathfind.mesh._layer cimport can_go_straight, index_without_gaps, locate, move_onto, without_gaps
@@ -13,17 +13,19 @@ from pathfind.mesh._layer_cache cimport grid_layers, polygon_layers, restore_lay
 
 import numpy as np
 
-from pathfind.core.batch import read_ends, run_batch
+from pathfind.core.batch import read_ends
 from pathfind.core.errors import InvalidTypeError, StateError
 from pathfind.core.saving import reduce_to
+from pathfind.geometry.rings import check_range
 from pathfind.mesh._export import boxes_of, edges_of
 from pathfind.mesh.primitives import Portals
-from pathfind.mesh.build.convex import check_range, read_convex
+from pathfind.mesh.build.convex import read_convex
 from pathfind.mesh.build.outlines import triangles_inside
 
 
 cdef class NavMesh:
-    """Free space as convex polygons joined by portals, for the shortest paths at any angle.
+    """NavMesh(grid, *, radius=0.0, walls_only=False)\n--\n
+    Free space as convex polygons joined by portals, for the shortest paths at any angle.
 
     `NavMesh(grid)` is made of rectangles. It is built on first use and follows the grid's edits. `radius` is
     the default size of a body, which against cells is a square of that half-side.
@@ -196,16 +198,14 @@ cdef class NavMesh:
 
         They are found on `workers` threads, by default one per core, on the mesh as it is at the call.
         """
-        cdef Batch batch = Batch.__new__(Batch)
+        cdef MeshBatch batch = MeshBatch.__new__(MeshBatch)
         starts, goals = read_ends(starts, goals)
         check_range(starts, "starts")
         check_range(goals, "goals")
         batch.mesh, batch.starts, batch.goals = self, starts, goals
         batch.options = read_options(exact, smooth, partial, max_nodes)
         batch.layer = self.read_layer(radius, batch.options.inexact)
-        batch.paths = batch_of_paths(len(starts))
-        run_batch(batch.work, len(starts), workers)
-        return batch.paths
+        return batch.run(workers)
 
     def prepare(self, *, radius=None, progress=None):
         """Do work now that makes later exact paths for one radius much faster, and never different in length.
@@ -244,35 +244,17 @@ cdef inline PathOptions read_options(bint exact, bint smooth, bint partial, max_
 
 
 @cython.final
-cdef class Batch:
+cdef class MeshBatch(BatchRunner):
     cdef NavMesh mesh
     cdef Layer layer
     cdef PathOptions options
-    cdef const double[:, ::1] starts, goals
-    cdef list paths
 
-    def work(self, Py_ssize_t first, Py_ssize_t stop, bint release_gil):
-        cdef Route** routes = NULL
-        cdef Py_ssize_t capacity = 0, i
-        cdef Scratch scratch = self.mesh.borrow_scratch()
-        try:
-            reserve(&routes, &capacity, stop - first, sizeof(Route*))
-            for i in range(first, stop):
-                routes[i - first] = &(<Path>self.paths[i]).route
-            if release_gil:
-                with nogil:
-                    self.search(scratch, first, stop, routes)
-            else:
-                self.search(scratch, first, stop, routes)
-        finally:
-            release(routes)
-            self.mesh.return_scratch(scratch)
+    cdef object borrow_searcher(self):
+        return self.mesh.borrow_scratch()
 
-    cdef int search(self, Scratch scratch, Py_ssize_t first, Py_ssize_t stop, Route** routes) except -1 nogil:
-        cdef Py_ssize_t i
-        for i in range(first, stop):
-            find_route(
-                self.layer, scratch, Point(self.starts[i, 0], self.starts[i, 1]),
-                Point(self.goals[i, 0], self.goals[i, 1]), &self.options, routes[i - first],
-            )
+    cdef int return_searcher(self, object searcher) except -1:
+        self.mesh.return_scratch(searcher)
         return 0
+
+    cdef int search(self, object searcher, Point start, Point goal, Route* route) except -1 nogil:
+        return find_route(self.layer, <Scratch>searcher, start, goal, &self.options, route)

@@ -1,15 +1,15 @@
 """The steps of a navmesh as functions on plain arrays: rectangles, portals and the funnel."""
 
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..core import InvalidValueError, Path
-from ..core.types import Pair
+from ..core.types import Pair, Point
+from ..geometry.rings import Floats, Indices, check_range
 from ..grid.storage.costs import read_costs
 from .build._rects import rects_of
-from .build.convex import Floats, Indices, check_range
 from .search._funnel import path_through
 
 
@@ -25,7 +25,7 @@ class Portals(NamedTuple):
 Portals.__module__ = "pathfind"
 
 
-def decompose_rects(costs: ArrayLike, *, axes: str = "yx") -> NDArray[np.int32]:
+def decompose_rects(costs: ArrayLike, *, axes: Literal["yx", "xy"] = "yx") -> NDArray[np.int32]:
     """Cover the open cells with rectangles that do not overlap, as `(n, 4)` rows of x, y, w, h.
 
     `costs` is as for `Grid`, but only walls matter. The result depends on them alone.
@@ -51,7 +51,7 @@ def build_portal_graph(rects: ArrayLike) -> Portals:
     return Portals(np.stack([first, np.maximum(first, last)], axis=1), pairs)
 
 
-def funnel(start: Pair, goal: Pair, portals: ArrayLike | Portals) -> Path:
+def funnel(start: Pair, goal: Pair, portals: ArrayLike | Portals) -> Path[Point]:
     """The shortest path from `start` through a row of portals to `goal`.
 
     Each portal is a pair of points, either way round. They come in the order in which they are crossed, with

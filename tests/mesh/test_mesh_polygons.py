@@ -191,7 +191,7 @@ def test_nothing_left():
         ([[(0, 0), (4, 0), (1, 1), (0, 4)]], "0 is not convex"),
         ([[(0, 0), (1, 1), (1, 0), (0, 1)]], "0 is not convex"),
         ([[(cos(0.8 * pi * i), sin(0.8 * pi * i)) for i in range(5)]], "0 is not convex"),
-        ([[(0, 0), (1, 1)]], "three points"),
+        ([[(0, 0), (1, 1)]], "3 corners"),
     ],
 )
 def test_bad_convex_polygons_are_named(polygons, message):

@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 
 from ...core.errors import InvalidValueError, PathfindError, import_extra
+from ...geometry.polygons import UNIT_CIRCLE, rect_outline
+from ...geometry.rings import Floats, Rings, check_range, cross, read_list, read_ring
 from ...geometry.shapes import Circle, read_shape
-from .convex import Floats, Rings, check_range, cross, read_list, read_ring
 
 # A rounded corner is made of tangents this far apart, which stand out by 1 / cos(ARC_STEP / 2) - 1 < 2%.
 ARC_STEP = pi / 8
-CIRCLE_SIDES = 32  # tangents, whose ends stand out by 0.5%
 # Walls grow by this share less than the radius, so that a disc passes a corridor of just its width.
 INSET = 1e-9
 # Shapes are rounded to so many digits. Walls that are meant to touch then do, and no needle of wall is left.
@@ -117,13 +117,8 @@ def _corners(shape: Any, name: str) -> Any:
     except PathfindError as error:
         raise type(error)(f"{name}: {error}") from None
     if isinstance(shape, Circle):
-        angles = np.arange(0.5, CIRCLE_SIDES) * 2 * pi / CIRCLE_SIDES
-        reach = shape.radius / cos(pi / CIRCLE_SIDES)
-        return np.column_stack([np.cos(angles), np.sin(angles)]) * reach + shape.center
-    if isinstance(shape, tuple):
-        x, y, width, height = shape
-        return [(x, y), (x + width, y), (x + width, y + height), (x, y + height)]
-    return shape
+        return np.array(UNIT_CIRCLE) * shape.radius + shape.center
+    return rect_outline(*shape) if isinstance(shape, tuple) else shape
 
 
 def _areas(shapely: ModuleType, shape: Any) -> Any:

@@ -1,5 +1,6 @@
 from ...core import Path
-from ...core.types import Pair
-from ..build.convex import Floats
+from ...core.types import Pair, Point
+from ...geometry.rings import Floats
 
-def path_through(start: Pair, goal: Pair, ends: Floats) -> Path: ...
+def path_through(start: Pair, goal: Pair, ends: Floats) -> Path[Point]:
+    """The funnel's Path. `ends` has two rows for each portal, in either order."""

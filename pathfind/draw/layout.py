@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..core import InvalidTypeError, Path
+from ..geometry.rings import Floats
 from ..grid import Grid, HexGrid
-from .canvas import Box, Floats
 
 AnyGrid: TypeAlias = Grid | HexGrid
 Window: TypeAlias = tuple[slice, slice]  # rows, then columns
@@ -89,11 +89,6 @@ def cells_in(window: Window, chosen: NDArray[np.bool_]) -> NDArray[np.int64]:
     return cells
 
 
-def edges(corners: Floats) -> Floats:
-    """The sides of polygons that all have as many corners."""
-    return np.stack([corners, np.roll(corners, -1, axis=-2)], axis=-2).reshape(-1, 2, 2)
-
-
 def strokes(points: Floats, jumps: tuple[int, ...]) -> Floats:
     """The segments of a route, dashed where it jumps."""
     segments, jumped = np.stack([points[:-1], points[1:]], axis=1), np.array(jumps, np.intp) - 1
@@ -131,33 +126,3 @@ def passage_marks(grid: Grid) -> tuple[Floats, Floats]:
         arrows += [crossings[outward], crossings[inward, ::-1]]
     ways = np.concatenate(arrows)
     return np.concatenate(bars), np.concatenate([ways, arrow_heads(ways, 0.2 * grid.cell_size)])
-
-
-def clip_polygon(corners: Floats, box: Box) -> Floats:
-    """The part of a convex polygon inside a box."""
-    for axis, sign, edge in zip((0, 1, 0, 1), (1, 1, -1, -1), box, strict=True):
-        depths = sign * (corners[:, axis] - edge)
-        kept = []
-        for i in range(len(corners)):
-            if (depths[i - 1] < 0) != (depths[i] < 0):
-                kept.append(
-                    corners[i] + (corners[i - 1] - corners[i]) * depths[i] / (depths[i] - depths[i - 1])
-                )
-            if depths[i] >= 0:
-                kept.append(corners[i])
-        corners = np.reshape(kept, (-1, 2))
-    return corners
-
-
-def clip(segments: Floats, box: Box) -> Floats:
-    """The parts of segments inside a box. Graphics libraries are slow, or wrong, far off the screen."""
-    low, high = np.array(box[:2]), np.array(box[2:])
-    segments = segments[((segments.max(axis=1) >= low) & (segments.min(axis=1) <= high)).all(axis=1)]
-    starts, ways = segments[:, 0], segments[:, 1] - segments[:, 0]
-    with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
-        near, far = np.sort([(low - starts) / ways, (high - starts) / ways], axis=0)
-    enter = np.where(ways == 0, 0, near).max(axis=1, initial=0)
-    leave = np.where(ways == 0, 1, far).min(axis=1, initial=1)
-    kept = enter <= leave
-    clipped: Floats = starts[kept, None] + ways[kept, None] * np.stack([enter, leave], axis=1)[kept, :, None]
-    return clipped
