@@ -7,7 +7,7 @@ or HTML could act on is written as a character code, such as `#58;` for a colon.
 import re
 from collections.abc import Iterator
 
-from ._nodes import Node, endings
+from ._graph import Node, then_transitions
 from .states import Callback, Go, label_of
 
 INDENT = "    "
@@ -29,7 +29,7 @@ def draw(root: Node, initial: Node) -> str:
     for node in (root, *root.walk()):
         for label, go in arrows(node):
             if go.target is not None:
-                arrow = f"{ids.get(node, 'any')} --> {ids[root.chart._nodes[go.target]]}"
+                arrow = f"{ids.get(node, 'any')} --> {ids[root.graph.nodes[go.target]]}"
                 lines.append(f"{arrow} : {label}" if label else arrow)
     return "stateDiagram-v2\n" + "".join(f"{INDENT}{line}\n" for line in dict.fromkeys(lines) if line)
 
@@ -56,7 +56,7 @@ def arrows(node: Node) -> Iterator[tuple[str, Go]]:
         wait = "done" if state.states else ""
     else:
         wait = f"after {name_of(state.duration) if callable(state.duration) else f'{state.duration:g} s'}"
-    for part, go in endings(state):
+    for part, go in then_transitions(state):
         yield guarded(", ".join(filter(None, (wait, part))), go), go
 
 

@@ -6,15 +6,15 @@ from functools import partial
 from reprlib import repr as brief
 from typing import Any, NamedTuple, NoReturn
 
+from ..core import saves
 from ..core.errors import InvalidTypeError, StateError, keep_first
-from ..core.saving import reduce_to
-from ._engine import Engine
-from ._faults import TRAIL, endless_loop, saved_while_running
-from .machine import Machine
-from .scheduler import Scheduler, added_attributes, detach
+from ._attributes import game_attributes, set_attributes
+from ._clock import Clock
+from ._limits import MAX_STACK_STEPS, TRAIL_LENGTH, endless_loop, saved_while_running
+from .machine import Machine, restore_clock
 from .states import EventName, Name
 
-MOST_STEPS = 2000  # pushes and pops that follow from one another with no time between
+OWN_ATTRIBUTES = "_layers", "_requests", "_busy", "_own_clock", "_host_clock"
 
 
 class Layer(NamedTuple):
@@ -37,9 +37,9 @@ class Stack:
     def __init__(self, *machines: Machine) -> None:
         self._layers: list[Layer] = []
         self._requests: deque[Callable[[], object]] = deque()
-        self._settling = False
-        self._own = Scheduler()
-        self._host: Scheduler | None = None
+        self._busy = False
+        self._own_clock = Clock()
+        self._host_clock: Clock | None = None  # a scheduler's, which takes the place of its own
         for machine in machines:
             self.push(machine)
 
@@ -87,10 +87,10 @@ class Stack:
 
     def update(self, dt: float) -> None:
         """Let `dt` seconds pass. Time left over when a machine finishes goes to the one that it uncovers."""
-        if self._host is not None:
+        if self._host_clock is not None:
             raise StateError("A world or scheduler updates this stack. Update that instead.")
-        self._share_time()  # a stack that was restored without its scheduler has no clock yet
-        self._own.update(dt)
+        self._assign_clock()  # a stack that was restored without its scheduler has no clock yet
+        self._own_clock.update(dt)
 
     def __len__(self) -> int:
         return len(self._layers)
@@ -104,7 +104,7 @@ class Stack:
     def _check_free(self, machine: Machine) -> None:
         if not isinstance(machine, Machine):
             raise InvalidTypeError(f"A stack holds machines: Machine(chart, owner), not {brief(machine)}.")
-        if machine._stack is not None or machine._ticket is not None:
+        if machine._stack is not None or machine._registration is not None:
             raise StateError("This machine has been put on a stack, or is in a scheduler. Make a new one.")
         machine._check_can_start()
 
@@ -118,23 +118,23 @@ class Stack:
 
     def _request(self, step: Callable[[], object]) -> None:
         self._requests.append(step)
-        self._settle(None)
+        self._run_requests(None)
 
-    def _settle(self, failure: Exception | None) -> None:
+    def _run_requests(self, failure: Exception | None) -> None:
         """Drop finished machines and run requests, unless a callback is under way. Then raise any error."""
-        if not self._settling and not any(layer.machine._busy for layer in self._layers):
-            self._settling = True
+        if not self._busy and not any(layer.machine._busy for layer in self._layers):
+            self._busy = True
             try:
                 failure = self._run_steps(failure)
             finally:
-                self._settling = False
+                self._busy = False
                 self._requests.clear()
         if failure is not None:
             raise failure
 
     def _run_steps(self, failure: Exception | None) -> Exception | None:
         trail = []
-        for _ in range(MOST_STEPS + len(self._requests) + len(self._layers)):
+        for _ in range(MAX_STACK_STEPS + len(self._requests) + len(self._layers)):
             done = next((layer for layer in reversed(self._layers) if layer.machine.finished), None)
             if done is None and not self._requests:
                 return failure
@@ -147,12 +147,12 @@ class Stack:
                 failure = keep_first(failure, error)
             if self._layers:
                 trail.append(self._layers[-1].machine._node.label)
-        return keep_first(failure, endless_loop(trail[-TRAIL:] or ["(empty stack)"]))
+        return keep_first(failure, endless_loop(trail[-TRAIL_LENGTH:] or ["(empty stack)"]))
 
     def _push(self, layer: Layer) -> None:
         self._check_free(layer.machine)
         try:
-            self._tell_top("covered")
+            self._notify_top("covered")
         finally:
             self._place(layer)
 
@@ -167,55 +167,62 @@ class Stack:
 
     def _place(self, layer: Layer) -> None:
         self._layers.append(layer)
-        layer.machine._stack = self
-        self._share_time()
+        layer.machine._join_stack(self)
+        self._assign_clock()
         layer.machine.start()
 
     def _drop(self, layer: Layer) -> None:
         on_top = layer is self._layers[-1]
         self._layers.remove(layer)
-        self._share_time()
+        self._assign_clock()
         if on_top:
-            self._tell_top("uncovered", layer.machine.result)
+            self._notify_top("uncovered", layer.machine.result)
 
-    def _tell_top(self, event: str, *data: Any) -> None:
+    def _notify_top(self, event: str, *data: Any) -> None:
         if self._layers:
-            self._layers[-1].machine._request(Engine._hear, event, data, True)
+            self._layers[-1].machine._send_urgent(event, data)
 
-    def _share_time(self) -> None:
+    def _assign_clock(self) -> None:
         """Put the machines that should run on the clock, and take the others off it."""
         lowest = max((at for at, layer in enumerate(self._layers) if layer.pause), default=0)
         for layer in self._layers[:lowest]:
-            detach(layer.machine)
+            layer.machine._detach()
         for layer in self._layers[lowest:]:
-            (self._own if self._host is None else self._host)._attach(layer.machine)
+            layer.machine._attach(self._host_clock or self._own_clock)
 
-    def _move_to(self, host: Scheduler | None) -> None:
-        if self._host is not None:
-            if host is not None:
-                raise StateError("Another world or scheduler updates this stack. Remove it there first.")
-            del self._host._stacks[self]
-        if host is not None:
-            host._stacks[self] = None
+    def _move_to(self, host: Clock | None) -> None:
+        if self._host_clock is not None and host is not None:
+            raise StateError("Another world or scheduler updates this stack. Remove it there first.")
         for layer in self._layers:
-            detach(layer.machine)
-        self._host = host
-        self._share_time()
+            layer.machine._detach()
+        self._host_clock = host
+        self._assign_clock()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        if self._settling:
+        if self._busy:
             raise saved_while_running("stack")
-        layers = [tuple(layer) for layer in self._layers]
-        return reduce_to(self, state=(layers, self._own, added_attributes(self, Stack)))
+        record = {
+            "layers": [layer._asdict() for layer in self._layers],
+            "update_order": self._own_clock.machines(),
+            "attributes": game_attributes(self, OWN_ATTRIBUTES),
+        }
+        return saves.reduce(self, record)
 
-    def __setstate__(self, state: tuple[Any, ...]) -> None:
-        layers, own, attributes = state
-        host = getattr(self, "_host", None)  # set if the scheduler was restored first
+    def __setstate__(self, state: object) -> None:
+        saves.load(self, state, self._restore)
+
+    def _restore(self, record: dict[str, Any]) -> None:
+        host = getattr(self, "_host_clock", None)  # set if the scheduler was restored first
         Stack.__init__(self)
-        vars(self).update(attributes)
-        self._layers, self._own, self._host = [Layer(*layer) for layer in layers], own, host
+        set_attributes(self, record["attributes"])
+        self._own_clock, self._host_clock = restore_clock(record["update_order"]), host
+        self._layers = [Layer(**layer) for layer in record["layers"]]
         for layer in self._layers:
-            layer.machine._stack = self
+            layer.machine._join_stack(self)
+
+    def _restore_host(self, host: Clock) -> None:
+        """The stack may still be blank."""
+        self._host_clock = host
 
     def __copy__(self) -> NoReturn:
         raise InvalidTypeError("Two stacks cannot share machines. Use copy.deepcopy().")

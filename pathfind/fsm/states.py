@@ -1,13 +1,15 @@
 """The immutable parts that a chart is written with: states, transitions and patterns."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import Enum
+from inspect import get_annotations
 from reprlib import repr as brief
 from typing import Any, Self, TypeAlias
 
+from ..core import saves
 from ..core._read import read_amount, read_number
 from ..core.errors import InvalidTypeError, InvalidValueError, StateError
-from ..core.saving import reduce_to
+from ._attributes import game_attributes, set_attributes
 
 Name: TypeAlias = str | Enum
 EventName: TypeAlias = Name | int
@@ -25,7 +27,17 @@ class Definition:
         raise StateError(f"A {type(self).__name__} is shared and cannot be changed. Make a new one.")
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return reduce_to(self, state=vars(self))
+        kind = next(base for base in type(self).__mro__ if Definition in base.__bases__)
+        fields = {name: vars(self)[name] for name in get_annotations(kind)}
+        return saves.reduce(self, fields | {"attributes": game_attributes(self, fields)})
+
+    def __setstate__(self, state: object) -> None:
+        saves.load(self, state, self._restore)
+
+    def _restore(self, record: dict[str, Any]) -> None:
+        attributes = record.pop("attributes")
+        vars(self).update(record)
+        set_attributes(self, attributes)
 
     def __repr__(self) -> str:
         given = (f"{name}={value!r}" for name, value in vars(self).items() if value)
@@ -116,6 +128,11 @@ class Pattern(Definition):
             substitute=read_exits(substitute, "substitute"),
         )
 
+    def _restore(self, record: dict[str, Any]) -> None:
+        if len(record["cycles"]) != len(record["thresholds"]) + 1 or not all(record["cycles"]):
+            raise InvalidValueError("Each phase of a Pattern needs a cycle of at least one move.")
+        super()._restore(record)
+
 
 class State(Definition):
     """One state of a chart.
@@ -204,6 +221,41 @@ class State(Definition):
             turn=bool(turn),
             final=bool(final),
         )
+
+
+def unshared(part: Any) -> Any:
+    """A copy of a definition, so that no chart is rebuilt from parts that are still being restored."""
+    if isinstance(part, Definition):
+        return part._with(**{field: unshared(value) for field, value in vars(part).items()})
+    return tuple(map(unshared, part)) if type(part) is tuple else part
+
+
+def callbacks(part: object) -> Iterator[object]:
+    """Every callback in a definition and in those inside it."""
+    if isinstance(part, Definition):
+        part = tuple(vars(part).values())
+    if type(part) is tuple:
+        for each in part:
+            yield from callbacks(each)
+    elif callable(part):
+        yield part
+
+
+def merge(base: State, added: State) -> tuple[list[State], Events, list[Go]]:
+    """The states, events and rules of one chart's root state with those of another: see `Chart.extend`."""
+    unplaced = list(added.states)
+
+    def replaced(old: State) -> State:
+        for new in unplaced:
+            if new.name == old.name:
+                unplaced.remove(new)
+                return new
+        return old._with(states=tuple(map(replaced, old.states)))
+
+    kept = [replaced(state) for state in base.states]
+    rules = [go for go in base.when if go.guard is not None]
+    defaults = [go for go in base.when if go.guard is None]
+    return [*kept, *unplaced], dict(base.on + added.on), [*rules, *added.when, *defaults]
 
 
 def label_of(name: EventName) -> str:

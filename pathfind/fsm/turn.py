@@ -1,13 +1,15 @@
 """Turn: a token that lets several machines act one at a time."""
 
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, Protocol
 
-from ..core.errors import keep_first
-from ..core.saving import reduce_to
-from ._engine import Engine
+from ..core import saves
+from ..core.errors import StateError, keep_first
+from ._attributes import game_attributes, set_attributes
+from .states import Name
 
-if TYPE_CHECKING:
-    from .machine import Machine
+
+class Participant(Protocol):
+    def _offer_turn(self) -> None: ...
 
 
 class Turn:
@@ -17,50 +19,58 @@ class Turn:
     for any reason, and goes to the machine that has waited longest and still wants it.
     """
 
-    __slots__ = ("__weakref__", "_holder", "_line")
+    __slots__ = ("__weakref__", "_holder", "_waiting")
 
     def __init__(self) -> None:
-        self._holder: Engine | None = None
-        self._line: dict[Engine, None] = {}
+        self._holder: Participant | None = None
+        self._waiting: dict[Participant, None] = {}  # longest first
 
     @property
-    def holder(self) -> "Machine | None":
-        """The machine whose turn it is, if any."""
-        return cast("Machine | None", self._holder)
+    def holder(self) -> Any:
+        """The `Machine` whose turn it is, or `None`."""
+        return self._holder
 
-    def _ask(self, machine: Engine) -> bool:
+    def _ask(self, machine: Participant) -> bool:
+        """Whether a machine could take the turn now. If not, it joins those that wait."""
         if self._holder is None or self._holder is machine:
             return True
-        self._line[machine] = None
+        self._waiting[machine] = None
         return False
 
-    def _take(self, machine: Engine) -> None:
-        self._holder = machine
-        self._line.pop(machine, None)
+    def _check_free(self, machine: Participant, state: Name) -> None:
+        if self._holder not in (None, machine):
+            raise StateError(f"{state!r} needs the turn, which another machine holds. Use a transition.")
 
-    def _give_back(self, machine: Engine) -> None:
-        if not machine._running:
-            self._line.pop(machine, None)
+    def _take(self, machine: Participant) -> None:
+        self._holder = machine
+        self._waiting.pop(machine, None)
+
+    def _give_back(self, machine: Participant, finished: bool) -> None:
+        if finished:
+            self._waiting.pop(machine, None)
         if self._holder is not machine:
             return
         self._holder = None
         failure = None
-        for waiting in list(self._line):
+        for waiting in list(self._waiting):
             if self._holder is not None:
                 break
-            if waiting._stack is None or waiting._ticket is not None:  # not paused on a stack
-                try:
-                    waiting._request(Engine._tick)
-                except Exception as error:
-                    failure = keep_first(failure, error)
+            try:
+                waiting._offer_turn()
+            except Exception as error:
+                failure = keep_first(failure, error)
         if failure is not None:
             raise failure
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return reduce_to(self, state=(self._holder, list(self._line), getattr(self, "__dict__", None)))
+        attributes = game_attributes(self, Turn.__slots__)
+        return saves.reduce(
+            self, {"holder": self._holder, "waiting": self._waiting, "attributes": attributes}
+        )
 
-    def __setstate__(self, state: tuple[Any, ...]) -> None:
-        self._holder, line, attributes = state
-        self._line = dict.fromkeys(line)
-        if attributes:
-            vars(self).update(attributes)
+    def __setstate__(self, state: object) -> None:
+        saves.load(self, state, self._restore)
+
+    def _restore(self, record: dict[str, Any]) -> None:
+        self._holder, self._waiting = record["holder"], dict.fromkeys(record["waiting"])
+        set_attributes(self, record["attributes"])

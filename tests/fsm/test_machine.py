@@ -161,7 +161,7 @@ def test_an_endless_loop_is_named(how):
 
 
 def test_a_huge_dt_does_not_hang(monkeypatch):
-    monkeypatch.setattr("pathfind.fsm.machine.MOST_TIMERS", 100)
+    monkeypatch.setattr("pathfind.fsm.machine.MAX_TIMERS", 100)
     with pytest.raises(StateError, match="smaller dt"):
         Chart(State("a", duration=1, then="a")).start().update(1e15)
 

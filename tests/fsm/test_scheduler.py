@@ -60,10 +60,10 @@ def test_every_way_of_running_a_machine_agrees(chart, script):
     scheduler = Scheduler()
     scheduler.update(7)
     no_short_cuts = chart.extend()
-    for node in no_short_cuts._root.walk():
-        for target in no_short_cuts._root.walk():
-            node.jump(target)
-        node.hops.clear()
+    for node in no_short_cuts._graph.root.walk():
+        for target in no_short_cuts._graph.root.walk():
+            node.forced_edge(target)
+        node.shortcuts.clear()
     plain, general, scheduled = (each.start([], scales={"slow": 2}) for each in (chart, no_short_cuts, chart))
     scheduler.add(scheduled)
     for step in script:
@@ -182,7 +182,7 @@ def test_a_scheduler_keeps_nothing_that_it_no_longer_needs():
     for _ in range(1000):
         scheduler.update(1)
         machine.send("x")
-    assert len(scheduler._alarms) < 100
+    assert len(scheduler._clock.timers._heap) < 100
     machine.finish()
     machine = weakref.ref(machine)
     gc.collect()
@@ -190,7 +190,7 @@ def test_a_scheduler_keeps_nothing_that_it_no_longer_needs():
 
 
 def test_a_huge_dt_does_not_hang(monkeypatch):
-    monkeypatch.setattr("pathfind.fsm.scheduler.MOST_TIMERS", 100)
+    monkeypatch.setattr("pathfind.fsm._clock.MAX_TIMERS", 100)
     scheduler = Scheduler()
     scheduler.add(Chart(State("a", duration=1, then="a")).start())
     with pytest.raises(StateError, match="smaller dt"):
@@ -263,3 +263,15 @@ def test_endless_replacing_is_named():
     chart = Chart(State("again", enter=lambda _: stack.replace(Machine(chart))))
     with pytest.raises(StateError, match="again -> again"):
         stack.push(Machine(chart))
+
+
+def test_len_counts_the_machines_that_are_running():
+    scheduler, chart = Scheduler(), Chart(State("a"))
+    assert len(scheduler) == 0
+    machine, stack = scheduler.add(chart.start()), scheduler.add(Stack(Machine(chart), Machine(chart)))
+    assert len(scheduler) == 2
+    stack.push(Machine(chart), pause=False)
+    assert len(scheduler) == 3
+    machine.finish()
+    scheduler.remove(stack)
+    assert not scheduler

@@ -1,5 +1,6 @@
 """Ties the schema to `pickle` and `copy`. The only global that a save names is `pathfind.restore`."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -77,9 +78,7 @@ def when_restored(blank: object, action: Callable[[], object]) -> None:
 
 
 def _entry() -> Any:
-    from ..saving import restore
-
-    return restore
+    return sys.modules[PACKAGE].restore
 
 
 def _write(cls: type, record: Data) -> Any:

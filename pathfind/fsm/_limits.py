@@ -1,12 +1,14 @@
-"""What goes wrong while machines run: callbacks that raise, and work that would never end."""
+"""Limits that stop work that would never end, and the errors of machines that are running."""
 
 from itertools import groupby
 
 from ..core.errors import StateError
 
-MOST_INSTANT_STEPS = 100_000
-MOST_TIMERS = 1_000_000  # in one update
-TRAIL = 200  # how many of the last steps are kept to name a loop
+MAX_INSTANT_STEPS = 100_000  # changes of one machine with no time between them
+MAX_STACK_STEPS = 2000  # likewise, pushes and pops
+MAX_TIMERS = 1_000_000  # in one update
+TIMERS_PER_MACHINE = 1000  # on top of that, on a shared clock
+TRAIL_LENGTH = 200  # how many of the last steps are kept to name a loop
 
 
 def endless_loop(trail: list[str]) -> StateError:
