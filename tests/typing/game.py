@@ -1,0 +1,34 @@
+"""A game's code as its author's editor sees it. `mypy` and `pyright` check it; nothing runs it.
+
+A line with ignore comments must be an error, since both report a comment that they do not need.
+"""
+
+from typing import assert_type
+
+import pathfind as pf
+
+Cell = tuple[int, int]
+Point = tuple[float, float]
+
+
+def paths(cells: pf.Path[Cell], points: pf.Path[Point]) -> None:
+    assert_type(cells[0], Cell)
+    assert_type(points[1:], list[Point])
+    assert_type(points.status, pf.Status)
+    for point in points:
+        assert_type(point, Point)
+
+
+def machines() -> None:
+    chart = pf.Chart(pf.State("idle", duration=1, then="idle"))
+    scheduler = pf.Scheduler()
+    assert_type(scheduler.add(chart.start()), pf.Machine)
+    assert_type(scheduler.add(pf.Stack()), pf.Stack)
+    assert_type(chart.start().chart, pf.Chart)
+    pf.State("idle", durration=1)  # type: ignore[call-arg]  # pyright: ignore[reportCallIssue]
+
+
+def misspelt_options(grid: pf.Grid, mesh: pf.NavMesh) -> None:
+    grid.cell_path((0, 0), (1, 1), partial=True)
+    grid.cell_path((0, 0), (1, 1), partal=True)  # type: ignore[call-arg]  # pyright: ignore[reportCallIssue]
+    mesh.path((0, 0), (1, 1), raduis=1)  # type: ignore[call-arg]  # pyright: ignore[reportCallIssue]
