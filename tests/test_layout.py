@@ -14,7 +14,7 @@ ROOT = Path(__file__).parents[1]
 LAYERS = ["core", "geometry", "grid", "mesh", "fsm", "agents", "levels", "draw", "demo", "cli"]
 ONLY_FROM = {"fsm": {"core"}}
 # Folders that are still being laid out. Take one out once `pytest --runxfail` passes for it.
-UNFINISHED = {"agents", "grid", "mesh"}
+UNFINISHED = {"agents", "grid"}
 IMPORT = re.compile(
     r"^ *(?:from +(?P<source>[\w.]+) +c?import +(?P<names>\([^)]*\)|.*)|c?import +(?P<modules>.*))",
     re.MULTILINE,

@@ -32,3 +32,8 @@ def misspelt_options(grid: pf.Grid, mesh: pf.NavMesh) -> None:
     grid.cell_path((0, 0), (1, 1), partial=True)
     grid.cell_path((0, 0), (1, 1), partal=True)  # type: ignore[call-arg]  # pyright: ignore[reportCallIssue]
     mesh.path((0, 0), (1, 1), raduis=1)  # type: ignore[call-arg]  # pyright: ignore[reportCallIssue]
+
+
+def maps(level: pf.Level, mesh: pf.NavMesh) -> None:
+    assert_type(level.grid(), pf.Grid)
+    assert_type(mesh.path((0, 0), (1, 1))[0], Point)
