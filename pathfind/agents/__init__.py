@@ -1,9 +1,11 @@
 """Worlds of agents that navigate, chase and avoid each other, and of walkers that move cell by cell."""
 
 from .agent import Agent
-from .events import AgentState, Event
-from .moves import Face, Move, Teleport
-from .walker import Walker
+from .body.state import AgentState
+from .events import Event
+from .walkers.moves import Move
+from .walkers.steps import Face, Teleport
+from .walkers.walker import Walker
 from .world import World
 
 __all__ = ["Agent", "AgentState", "Event", "Face", "Move", "Teleport", "Walker", "World"]

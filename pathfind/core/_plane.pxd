@@ -57,3 +57,8 @@ cdef inline bint same(Point a, Point b) noexcept nogil:
 
 cdef inline Point capped(Point a, double most) noexcept nogil:
     return times(a, most / norm(a)) if dot(a, a) > most * most else a
+
+
+cdef inline Point unit(Point a) noexcept nogil:
+    """For a vector that is not zero."""
+    return times(a, 1 / norm(a))

@@ -156,7 +156,7 @@ def test_accelerating_bodies_do_not_catch_on_rounded_corners(radius, dt):
 def test_what_counts_as_nearby_on_polygons_is_a_share_of_the_whole_map():
     walls = np.random.default_rng(1).random((30, 40)) < 0.1
     walls[[0, -1]] = walls[:, [0, -1]] = False
-    assert pf.World(level(walls, "polygons", 1)[0])._ground.unit == pytest.approx(0.5)
+    assert pf.World(level(walls, "polygons", 1)[0])._agents.maps.usual.unit == pytest.approx(0.5)
 
 
 @pytest.mark.parametrize("radius", [0, 0.2])

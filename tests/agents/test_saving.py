@@ -4,10 +4,10 @@ import copy
 import hashlib
 import pickle
 import zlib
-from pathlib import Path
 
 import pytest
 from agents.scenes import cave, crowd, play
+from saves.world_scenes import FOLDER
 
 import pathfind as pf
 
@@ -85,7 +85,7 @@ def test_a_save_names_no_private_module():
 
 def test_a_world_saved_by_the_first_release_still_opens():
     """It holds a wall with a gap, nine chasers on a shared field, a patrol, a crowd pair and a walker."""
-    world = pickle.loads(zlib.decompress(Path(__file__).with_name("world-format-1.pickle.z").read_bytes()))
+    world = pickle.loads(zlib.decompress((FOLDER / "world-chasers.pickle.z").read_bytes()))
     assert (world.time, len(world.agents)) == (0.5, 12)
     play(world, 20)
     assert [agent.state for agent in world.agents] == ["arrived"] * 12

@@ -138,7 +138,7 @@ def test_misuse_leaves_the_world_as_it_was(misuse):
 
 
 def test_the_limit_on_agents(monkeypatch):
-    monkeypatch.setattr("pathfind.agents.world.MAX_AGENTS", 2)
+    monkeypatch.setattr("pathfind.agents.system.MAX_MEMBERS", 2)
     world = pf.World()
     with pytest.raises(pf.InvalidValueError, match="at most 2"):
         for _ in range(3):
@@ -222,3 +222,34 @@ def test_handlers_added_late_are_heard():
     events = heard(agent)
     world.tick(1)
     assert names(events) == ["arrive"]
+
+
+class Tree:
+    """A brain of the game's own."""
+
+    def __init__(self):
+        self.log = []
+
+    def update(self, dt):
+        self.log.append(dt)
+
+    def send(self, event, *data):
+        self.log.append((event, data[0].agent.position))
+
+
+def test_any_object_with_update_and_send_is_a_brain():
+    world, tree = pf.World(pf.Grid.empty(5, 5)), Tree()
+    agent, walker = (
+        world.add_agent((1, 1), speed=2, brain=tree),
+        world.add_walker((0, 0), speed=1, brain=tree),
+    )
+    agent.navigate_to((2, 1))
+    twin = copy.deepcopy(world)
+    for each in (world, twin):
+        each.tick(1)
+        assert each.agents[0].brain.log == [1, ("arrive", (2, 1))]  # one update, though two share it
+    world.remove(walker)
+    world.tick(2)
+    agent.brain = None
+    world.tick(3)
+    assert tree.log[2:] == [2]

@@ -56,7 +56,7 @@ def test_the_longest_side_works(size):
 
 
 def test_a_full_world_refuses_one_more(monkeypatch):
-    monkeypatch.setattr("pathfind.agents.world.MAX_AGENTS", 3)
+    monkeypatch.setattr("pathfind.agents.system.MAX_MEMBERS", 3)
     world = pf.World()
     agents = tuple(world.add_agent((0, 0), speed=1) for _ in range(3))
     with pytest.raises(pf.InvalidValueError, match="at most 3"):
@@ -114,7 +114,7 @@ def test_ctrl_c_stops_a_batch_of_many_minutes(method, workers):
 @pytest.mark.parametrize("operation", Workload.OPERATIONS)
 def test_nothing_leaks(operation, traced, monkeypatch):
     """Caches and scratch may grow now and then, but a leak grows in every round."""
-    monkeypatch.setattr("pathfind.agents._planner.CACHED_ROUTES", 2)
+    monkeypatch.setattr("pathfind.agents.orders.planner.CACHED_ROUTES", 2)
     repeat, workload, sizes = 5 if operation == "start_afresh" else 40, Workload(), []
     for _ in range(10):
         for _ in range(repeat):

@@ -37,3 +37,25 @@ def misspelt_options(grid: pf.Grid, mesh: pf.NavMesh) -> None:
 def maps(level: pf.Level, mesh: pf.NavMesh) -> None:
     assert_type(level.grid(), pf.Grid)
     assert_type(mesh.path((0, 0), (1, 1))[0], Point)
+
+
+def events(world: pf.World) -> None:
+    def anyone(event: pf.Event) -> None:
+        assert_type(event.agent, pf.Agent | pf.Walker)
+
+    guard, hero = world.add_agent((0, 0), speed=1), world.add_walker((0, 0), speed=1)
+    guard.on("arrive", anyone)
+    guard.on("arrive", lambda event: assert_type(event.agent, pf.Agent))
+    guard.chase(hero, on_arrive=lambda event: assert_type(event.agent, pf.Agent))
+    hero.on("touch", lambda event: assert_type(event.agent, pf.Walker))
+    assert_type(guard.path[0], Point)
+    assert_type(hero.path[0], Cell)
+    assert_type(guard.world, pf.World | None)
+    guard.off("arived")  # type: ignore[arg-type]  # pyright: ignore[reportArgumentType]
+    guard.on("touch", anyone)  # type: ignore[arg-type]  # pyright: ignore[reportArgumentType]
+    guard.chase(hero, stop_distanse=1)  # type: ignore[call-arg]  # pyright: ignore[reportCallIssue]
+
+
+def own_attributes(sentry: pf.Agent) -> None:
+    sentry.beat = [(16, 80), (272, 80)]
+    sentry.follow(sentry.beat, loop=True)

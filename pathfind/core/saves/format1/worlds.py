@@ -1,12 +1,172 @@
-"""Worlds, and the agents and walkers in them."""
+"""Worlds, and the agents and walkers in them.
+
+In format 1 each member held its own state, and any of them could be restored before or after its world. So
+their states are gathered first, each in its member's `__dict__`, and the world is converted with the last.
+"""
 
 from collections.abc import Callable
+from math import inf
 from typing import Any
 
 from ..fields import Data
 
-ARGUMENTS: dict[str, tuple[str, ...]] = {}
+ARGUMENTS = {
+    "AgentState": ("value",),
+    "Event": ("name", "agent", "target", "path", "reason", "cell", "link"),
+    "Face": ("direction",),
+    "Teleport": ("cell",),
+}
+GATHERED = "state of format 1"
+STATES = ("idle", "moving", "arrived", "blocked")
+KINDS = (None, "navigate_to", "chase", "follow", "drive", "flee", "wander")
+EVERY_GROUP = 2**64 - 1
+MEMBER_NAMES = {"_world", "_handlers", "_brain", "_listens"}
+WALKER_NAMES = MEMBER_NAMES | {
+    "_grid",
+    "_hexagonal",
+    "_reserves",
+    "_cell",
+    "_speed",
+    "_facing",
+    "_state",
+    "_move",
+    "_next",
+    "_share",
+    "_since",
+    "_busy",
+}
+MOVE_FIELDS = {
+    "_target": "target",
+    "_seeking": "seeking",
+    "_path": "path",
+    "_index": "index",
+    "_policy": "policy",
+    "_teleports": "teleports",
+    "_steps": "steps",
+    "_stopping": "stopping",
+    "_touched": "touched",
+    "_result": "result",
+    "_reason": "reason",
+    "_callback": "on_done",
+    "_callbacks": "callbacks",
+}
+MOVE_NAMES = {*MOVE_FIELDS, "_walker", "_exact", "_goal", "_shunned", "_waited", "_waiters"}
 
 
 def gather(kind: str, instance: object, state: Any, finish: Callable[[Data], None]) -> None:
-    raise KeyError(kind)
+    if kind == "Move":
+        finish(_move(state))
+    elif kind == "World":
+        members = [*(agent for agent, *_ in state["agents"]), *state["walkers"]]
+        late = [member for member in members if GATHERED not in vars(member)]
+        vars(instance)[GATHERED] = late, lambda: finish(_world(state))
+        _finish_world(instance)
+    elif (world := state[1] if kind == "Agent" else state["_world"]) is None:
+        finish({"world": None, "removed": _agent(state, []) if kind == "Agent" else _walker(state)})
+    else:
+        finish({"world": world, "removed": None})
+        vars(instance)[GATHERED] = state
+        _finish_world(world)
+
+
+def _finish_world(world: object) -> None:
+    late, finish = vars(world).get(GATHERED, (None, None))
+    while late and GATHERED in vars(late[-1]):
+        late.pop()
+    if late == []:
+        del vars(world)[GATHERED]
+        finish()
+
+
+def _world(state: Data) -> Data:
+    planner, plain = state["planner"], state["plain"]
+    agents = []
+    for agent, nav, _, order in state["agents"]:
+        own = vars(agent).pop(GATHERED)
+        record = {"agent": agent, "nav": nav, "order": order and _order(order, own[0][0])}
+        agents.append(record | _agent(own, state["groups"]))
+    walkers = [{"walker": each, **_walker(vars(each).pop(GATHERED))} for each in state["walkers"]]
+    return {
+        "nav": state["nav"],
+        "seed": state["seed"],
+        "node_budget": planner["budget"],
+        "time": state["clock"][0],
+        "ticks": plain["ticks"],
+        "stats": planner["counts"],
+        "agents_added": plain["added"],
+        "agents": agents,
+        "walkers": {"members": walkers, "triggers": plain["triggers"], "working": None},
+        "machines": plain["machines"],
+        "own_brains": [],
+        "sprites": [],
+        "pending_calls": [
+            dict(zip(("member", "function", "arguments"), call, strict=True)) for call in state["calls"]
+        ],
+        "attributes": state["attributes"],
+        "working": None,
+    }
+
+
+def _member(names: Data, private: set[str]) -> Data:
+    return {
+        "handlers": names.get("_handlers", {}),
+        "brain": names.get("_brain"),
+        "attributes": {name: value for name, value in names.items() if name not in private},
+    }
+
+
+def _point(point: Data) -> tuple[float, float]:
+    return point["x"], point["y"]
+
+
+def _agent(state: tuple[Any, ...], groups: list[tuple[Any, int]]) -> Data:
+    (body, *_), _, names = state
+    avoided = [name for name, bit in groups if bit & body["avoids"]]
+    everyone = body["avoids"] == EVERY_GROUP
+    return _member(names, MEMBER_NAMES) | {
+        "state": STATES[body["phase"]],
+        "speed": body["speed"],
+        "position": _point(body["position"]),
+        "velocity": _point(body["velocity"]),
+        "facing": _point(body["facing"]),
+        "radius": body["radius"],
+        "acceleration": None if body["acceleration"] == inf else body["acceleration"],
+        "avoid": {"everyone": everyone, "groups": [] if everyone else avoided} if body["group"] else None,
+        "group": next((name for name, bit in groups if bit == body["group"]), None),
+        "random_state": body["dice"],
+    }
+
+
+def _order(order: Data, body: Data) -> Data:
+    kind, ended, roam = KINDS[order["kind"]], order["ended"], order["roam"]
+    record = {name: order[name] for name in ("target", "options", "on_arrive", "on_blocked")} | {
+        "kind": kind,
+        "speed": body["pace"],
+        "given_in_tick": order["given"],
+        "ending": ended and dict(zip(("position", "goal", "map_version"), ended, strict=True)),
+    }
+    if kind == "wander":
+        return record | {name: roam[name] for name in ("distance", "pause", "home")}
+    if kind == "flee":
+        memory = {"reported": roam.get("told"), "cut_off": roam.get("cut_off", False)}
+        return record | {"distance": roam["distance"], "target_position": roam["threat"][2]} | memory
+    if kind == "follow":
+        return record | {"next_point": body["stop_index"]}
+    if kind == "drive":
+        return record | {"velocity": _point(body["onward"])}
+    return record | {"target_position": _point(body["goal"])}
+
+
+def _walker(state: Data) -> Data:
+    step = state["_next"] and {"to": state["_next"], "share": state["_share"], "at_time": state["_since"]}
+    plain = {name: state[f"_{name}"] for name in ("state", "speed", "grid", "cell", "facing", "move")}
+    return _member(state, WALKER_NAMES) | plain | {"step": step, "reserve": state["_reserves"]}
+
+
+def _move(state: Data) -> Data:
+    return {new: state[old] for old, new in MOVE_FIELDS.items()} | {
+        "walker": state["_walker"],
+        "exact": state.get("_exact", False),
+        "attributes": {name: value for name, value in state.items() if name not in MOVE_NAMES},
+        "working": None,
+    }

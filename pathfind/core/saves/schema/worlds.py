@@ -1,5 +1,186 @@
-"""Worlds, and the agents and walkers in them."""
+"""Worlds, and the agents and walkers in them.
 
-from ..fields import Field
+A world holds the records of its members, and a member in a world holds only that world. So pickle never
+recurses from one member to the next, however they refer to each other.
+"""
 
-SCHEMA: dict[str, Field] = {}
+from ..fields import (
+    AMOUNT,
+    ATTRIBUTES,
+    CALLBACK,
+    CELL,
+    COUNT,
+    FLAG,
+    LIMIT,
+    NUMBER,
+    OBJECT,
+    POINT,
+    TEXT,
+    WHOLE,
+    Array,
+    Choice,
+    Field,
+    Instance,
+    List,
+    Mapping,
+    Maybe,
+    Number,
+    Record,
+    Tuple,
+    Variants,
+    Working,
+)
+
+STATE = Choice("idle", "moving", "arrived", "blocked")
+EVENT = Choice("arrive", "blocked", "link", "leave", "enter", "touch")
+SEED = Number(int, 0, 2**64 - 1)
+VECTOR = Tuple(NUMBER, NUMBER)
+PATH, AGENT, WALKER = Instance("Path"), Instance("Agent"), Instance("Walker")
+NAV = Maybe(Instance("Grid", "HexGrid", "NavMesh"))  # None is the open plane
+MEMBER: dict[str, Field] = {
+    "state": STATE,
+    "speed": AMOUNT,
+    "handlers": Mapping(EVENT, List(CALLBACK)),
+    "brain": OBJECT,
+    "attributes": ATTRIBUTES,
+}
+
+# Agents
+
+AGENT_FIELDS: dict[str, Field] = {
+    **MEMBER,
+    "position": VECTOR,
+    "velocity": VECTOR,
+    "facing": VECTOR,
+    "radius": AMOUNT,
+    "acceleration": Maybe(AMOUNT),
+    "avoid": Maybe(Record(everyone=FLAG, groups=List(OBJECT))),  # None for one who takes no part
+    "group": OBJECT,
+    "random_state": SEED,
+}
+ANY_ORDER: dict[str, Field] = {
+    "target": OBJECT,
+    "options": Record(
+        speed=Maybe(AMOUNT),
+        stop_distance=AMOUNT,
+        partial=FLAG,
+        smooth=FLAG,
+        repath_every=Tuple(LIMIT, LIMIT),
+        repath_tolerance=Maybe(AMOUNT),
+        waypoint_radius=AMOUNT,
+        max_nodes=Maybe(COUNT),
+        loop=FLAG,
+    ),
+    "speed": AMOUNT,  # as it is now
+    "on_arrive": Maybe(CALLBACK),
+    "on_blocked": Maybe(CALLBACK),
+    "given_in_tick": COUNT,
+    "ending": Maybe(Record(position=VECTOR, goal=VECTOR, map_version=WHOLE)),
+}
+ORDER = Variants(
+    navigate_to=Record(**ANY_ORDER, target_position=VECTOR),
+    chase=Record(**ANY_ORDER, target_position=VECTOR),
+    follow=Record(**ANY_ORDER | {"target": PATH}, next_point=COUNT),
+    drive=Record(**ANY_ORDER, velocity=POINT),
+    wander=Record(**ANY_ORDER, distance=AMOUNT, pause=Tuple(AMOUNT, AMOUNT), home=VECTOR),
+    flee=Record(**ANY_ORDER, distance=AMOUNT, target_position=VECTOR, reported=Maybe(EVENT), cut_off=FLAG),
+)
+
+# The working state of agents
+
+VALUES = List(OBJECT)  # see `structs`
+QUERY = Tuple(VECTOR, VECTOR, AMOUNT, FLAG, FLAG, FLAG, Maybe(COUNT))
+DIJKSTRA = Record(
+    distances=Array("f8", 1),
+    moves=Array("u1", 1),
+    link_parents=List(CELL),
+    ceiling=LIMIT,
+    expanded=COUNT,
+    queue=Tuple(NUMBER, NUMBER, WHOLE),
+    waiting=List(Tuple(WHOLE, NUMBER, WHOLE, WHOLE)),
+)
+AGENTS_AT_WORK = Record(
+    bodies=List(Record(values=VALUES, route=Maybe(PATH), stops=Maybe(PATH), target=Maybe(COUNT))),
+    targets=List(Tuple(OBJECT, VECTOR, NAV, Maybe(COUNT), COUNT)),
+    decisions=List(Tuple(AGENT, LIMIT)),
+    first_check=COUNT,
+    requests=List(AGENT),
+    member_removed=FLAG,
+    planner=Record(
+        debt=COUNT,
+        fresh=List(AGENT),
+        long=List(AGENT),
+        running=Maybe(Tuple(AGENT, QUERY, VALUES)),
+        fields=List(Tuple(COUNT, Tuple(VALUES, Maybe(DIJKSTRA), Maybe(DIJKSTRA)))),
+        cache=List(Tuple(NAV, QUERY, WHOLE, PATH)),
+    ),
+)
+
+# Walkers
+
+WALKER_FIELDS: dict[str, Field] = {
+    **MEMBER,
+    "grid": NAV,
+    "cell": CELL,
+    "step": Maybe(Record(to=CELL, share=Number(float, 0, 1), at_time=LIMIT)),
+    "facing": CELL,
+    "reserve": FLAG,
+    "move": Maybe(Instance("Move")),
+}
+
+SCHEMA: dict[str, Field] = {
+    "World": Record(
+        nav=NAV,
+        seed=SEED,
+        node_budget=COUNT,
+        time=LIMIT,
+        ticks=COUNT,
+        stats=Record(searches=COUNT, nodes=WHOLE, cache_hits=COUNT, fields=COUNT),
+        agents_added=COUNT,
+        agents=List(Record(agent=AGENT, **AGENT_FIELDS, nav=NAV, order=Maybe(ORDER))),
+        walkers=Record(
+            members=List(Record(walker=WALKER, **WALKER_FIELDS)),
+            triggers=List(CELL),
+            working=Working(List(Tuple(WALKER, LIMIT))),
+        ),
+        machines=Instance("Scheduler"),
+        own_brains=List(OBJECT),
+        sprites=List(Record(members=List(Instance("Agent", "Walker")), offsets=List(POINT), sprites=OBJECT)),
+        pending_calls=List(Record(member=OBJECT, function=CALLBACK, arguments=List(OBJECT))),
+        attributes=ATTRIBUTES,
+        working=Working(AGENTS_AT_WORK),
+    ),
+    "Agent": Record(world=Maybe(Instance("World")), removed=Maybe(Record(**AGENT_FIELDS))),
+    "Walker": Record(world=Maybe(Instance("World")), removed=Maybe(Record(**WALKER_FIELDS))),
+    "Move": Record(
+        walker=WALKER,
+        target=OBJECT,  # a cell, a Walker or None
+        seeking=FLAG,
+        exact=FLAG,
+        teleports=FLAG,
+        policy=Maybe(CALLBACK),
+        path=PATH,
+        index=WHOLE,
+        steps=List(OBJECT),  # directions as (dx, dy), Face and Teleport
+        stopping=FLAG,
+        touched=FLAG,
+        on_done=Maybe(CALLBACK),
+        result=Maybe(Choice("arrived", "touched", "blocked", "stopped", "replaced")),
+        reason=Maybe(TEXT),
+        callbacks=List(CALLBACK),
+        attributes=ATTRIBUTES,
+        working=Working(Record(goal=Maybe(CELL), avoided=List(CELL), waited=COUNT)),
+    ),
+    "Event": Record(
+        name=TEXT,
+        agent=OBJECT,
+        target=OBJECT,
+        path=Maybe(PATH),
+        reason=OBJECT,
+        cell=Maybe(CELL),
+        link=OBJECT,
+    ),
+    "AgentState": Record(value=STATE),
+    "Face": Record(direction=CELL),
+    "Teleport": Record(cell=CELL),
+}

@@ -1,0 +1,27 @@
+cimport cython
+from libc.stdint cimport uint64_t
+
+from pathfind.agents.body._motion cimport Motion
+from pathfind.agents.body._traits cimport Traits
+from pathfind.agents.maps._map cimport FlowField
+from pathfind.core._read cimport Point
+
+
+cdef enum TargetKind:
+    POINT, AGENT, HAS_POSITION, HAS_POS, HAS_RECT, FUNCTION, RECT, UNREAD
+
+
+@cython.final
+cdef class Target:
+    cdef Point at
+    cdef double radius
+    cdef uint64_t group
+    cdef TargetKind kind
+    cdef object body  # of an AGENT; it keeps the two pointers valid
+    cdef const Motion* motion
+    cdef const Traits* traits
+    cdef readonly object source
+    cdef public FlowField field
+    cdef public Py_ssize_t followers
+    cdef public object key
+    cpdef int locate(self) except -1

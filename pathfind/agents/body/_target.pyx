@@ -1,0 +1,89 @@
+"""Target: reads where a point, an agent or an object of the game's is."""
+
+cimport cython
+
+from pathfind.core._plane cimport point
+from pathfind.core._read cimport read_point
+
+from reprlib import repr as brief
+
+from pathfind.core._read import as_bounds
+from pathfind.core.errors import InvalidTypeError
+
+
+cdef inline bint is_plain(number) noexcept:
+    return type(number) is float or type(number) is int
+
+
+cdef int kind_of(target) except -1:
+    if type(target) is tuple:
+        return POINT
+    for kind, name in ((HAS_POSITION, "position"), (HAS_POS, "pos"), (HAS_RECT, "rect")):
+        if hasattr(target, name):
+            return kind
+    if hasattr(target, "left") and hasattr(target, "top"):
+        return RECT
+    if callable(target):
+        return FUNCTION
+    if hasattr(target, "__getitem__"):
+        return POINT
+    raise InvalidTypeError(
+        "A target must be a point, a rect, an agent, an object with position, pos or rect, or a function "
+        f"that returns a point, not {brief(target)}."
+    )
+
+
+@cython.final
+cdef class Target:
+    """A target, read once a tick for all its `followers`. `Body.as_target` makes one of an agent."""
+
+    def __init__(self, target):
+        self.kind, self.source = <TargetKind>kind_of(target), target
+        if self.kind == POINT:
+            read_point(target, "target", &self.at)
+            if not (type(target) is tuple and is_plain(target[0]) and is_plain(target[1])):
+                self.source = self.point  # a copy that can be hashed, and that the game cannot change
+        self.locate()
+
+    @staticmethod
+    def restored(source, at):
+        """One that was saved. The source may still be blank, so it is not looked at before the next tick."""
+        cdef Target target = Target.__new__(Target)
+        target.source, target.kind = source, POINT if type(source) is tuple else UNREAD
+        target.last_seen(at)
+        return target
+
+    def last_seen(self, at):
+        read_point(at, "A saved target", &self.at)
+
+    @property
+    def point(self):
+        return self.at.x, self.at.y
+
+    @property
+    def moves(self):
+        return self.kind != POINT
+
+    def resembles(self, target):
+        """Whether both are points, rects or functions: things that a game may make anew in each frame."""
+        return self.kind in (POINT, RECT, FUNCTION) and kind_of(target) == self.kind
+
+    cpdef int locate(self) except -1:
+        """Read where the target is. This runs the game's code."""
+        cdef Point at = self.at
+        if self.kind == UNREAD:
+            self.kind = <TargetKind>kind_of(self.source)
+        if self.kind == AGENT:
+            at, self.radius, self.group = self.motion.position, self.traits.radius, self.traits.group
+        elif self.kind == HAS_POSITION:
+            read_point(self.source.position, "The target's position", &at)
+        elif self.kind == HAS_POS:
+            read_point(self.source.pos, "The target's pos", &at)
+        elif self.kind == HAS_RECT or self.kind == RECT:
+            rect = self.source if self.kind == RECT else self.source.rect
+            left, top, right, bottom = as_bounds(rect, "The target's rect")
+            at = point((left + right) / 2, (top + bottom) / 2)
+        elif self.kind == FUNCTION:
+            read_point(self.source(), "What the target function returns", &at)
+        self.at = at
+        return 0

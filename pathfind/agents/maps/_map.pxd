@@ -1,0 +1,58 @@
+cimport cython
+from libc.stdint cimport int64_t
+
+from pathfind.core._half_planes cimport HalfPlane
+from pathfind.core._path cimport Route
+from pathfind.core._read cimport Point
+
+
+cdef class Map:
+    cdef object __weakref__
+    cdef readonly object nav
+    cdef readonly double unit  # a length that counts as nearby: a cell, on a grid
+    cdef double skin  # the least radius of a body that slides along walls
+    cdef int64_t version  # of the map, as of `lock`
+    cdef double least_cost  # the lowest cost per unit of length anywhere
+    cdef bint uniform  # every place costs the same
+
+    cdef int lock(self) except -1
+    cdef void unlock(self) noexcept
+    cdef bint can_move(self, Point a, Point b, double radius) except -1
+    cdef bint no_wall_between(self, Point a, Point b) except -1
+    cdef bint sees(self, Point a, Point b) except -1
+    cdef double cost(self, Point a, Point b) except -1
+    cdef double least_link_cost(self, Point a, Point b) noexcept
+    cdef bint linked(self, Point a, Point b) noexcept
+    cdef bint place(self, Point* at, double radius) except -1
+    cdef bint meets_wall(self, Point at, Point* to, double radius, HalfPlane* wall) except -1
+    cdef bint same_cell(self, Point a, Point b) noexcept
+    cdef bint changed(self, int64_t version, Point low, Point high) noexcept
+
+
+cdef struct Leg:  # a straight piece of a way
+    Point end
+    Point next  # where the way goes after it: the far end of a link, if `at_link`
+    double beyond  # the length left after it
+    bint at_link
+
+
+cdef enum Guidance:
+    GUIDED  # there is a new leg
+    PENDING  # the field is being filled
+    UNGUIDED  # the body needs a search of its own
+
+
+cdef class SlicedSearch:
+    pass
+
+
+cdef class FlowField:
+    cdef int guide(self, Point position, double radius, Point goal, bint partial, Leg* leg) except -1
+    cdef int extend(self, Point start, Route* route) except -1
+
+
+@cython.final
+cdef class MapLock:
+    cdef Map held
+    cdef int hold(self, Map map) except -1
+    cdef void release(self) noexcept

@@ -1,0 +1,134 @@
+"""What agents ask of a map. The base class is an open plane; grids and meshes override it."""
+
+cimport cython
+from libc.math cimport INFINITY
+
+from pathfind.core._path cimport Path
+from pathfind.core._plane cimport distance
+from pathfind.core._read cimport read_point
+
+
+cdef class Map:
+    """The `cdef` methods may only be called between `lock` and `unlock`."""
+
+    def __cinit__(self):
+        self.unit = self.least_cost = 1
+        self.uniform = True
+
+    cdef int lock(self) except -1:
+        return 0
+
+    cdef void unlock(self) noexcept:
+        pass
+
+    cdef bint can_move(self, Point a, Point b, double radius) except -1:
+        """Whether a body can move straight from a to b."""
+        return True
+
+    cdef bint no_wall_between(self, Point a, Point b) except -1:
+        """Whether no wall lies between two points."""
+        return self.can_move(a, b, 0)
+
+    cdef bint sees(self, Point a, Point b) except -1:
+        """Like `no_wall_between`, but walls that can be seen through do not count, and floors that hide do."""
+        return self.no_wall_between(a, b)
+
+    cdef double cost(self, Point a, Point b) except -1:
+        return self.least_cost * distance(a, b)
+
+    cdef double least_link_cost(self, Point a, Point b) noexcept:
+        """A lower bound on the cost of any way from a to b that uses a link."""
+        return INFINITY
+
+    cdef bint linked(self, Point a, Point b) noexcept:
+        """Whether a usable link leads from a to b."""
+        return False
+
+    cdef bint place(self, Point* at, double radius) except -1:
+        """Move a point on free ground to where a body fits, if there is such a place just beside it."""
+        return True
+
+    cdef bint meets_wall(self, Point at, Point* to, double radius, HalfPlane* wall) except -1:
+        """Whether a short step meets a wall, and if so a half-plane that keeps the body off it.
+
+        If not, `to` may have been moved by a rounding error, to keep it out of a wall that it grazes.
+        """
+        return False
+
+    cdef bint same_cell(self, Point a, Point b) noexcept:
+        """Whether a target that went from a to b has moved too little to plan again."""
+        return distance(a, b) < self.unit
+
+    cdef bint changed(self, int64_t version, Point low, Point high) noexcept:
+        """Whether an edit since `version` may have touched a box."""
+        return version != self.version
+
+    def current_version(self):
+        """A number that changes when the map does."""
+        return 0
+
+    def can_walk(self, a, b, double radius):
+        """Whether a body can move straight from a to b. With a equal to b: whether it fits there."""
+        cdef Point start, end
+        read_point(a, "a", &start)
+        read_point(b, "b", &end)
+        self.lock()
+        try:
+            return self.can_move(start, end, radius)
+        finally:
+            self.unlock()
+
+    def can_see(self, a, b):
+        cdef Point start, end
+        read_point(a, "a", &start)
+        read_point(b, "b", &end)
+        self.lock()
+        try:
+            return self.sees(start, end)
+        finally:
+            self.unlock()
+
+    def in_world_units(self, Path path not None):
+        """A path of cells as their centres. Here there are none, so they count as points."""
+        return Path(path, jumps=path.jumps) if path.route.of_cells else path
+
+    def size_class(self, radius, solid):
+        """Bodies of one class can share a flow field. `None` where there are no fields."""
+        return None
+
+    def search(self, query, nodes):
+        """The path, or `None` if it takes more than about `nodes`; and the nodes used."""
+        return Path(dict.fromkeys([query.start, query.goal])), 0
+
+
+cdef class SlicedSearch:
+    """A search that can be resumed."""
+
+
+cdef class FlowField:
+    """A field that leads many agents to one target."""
+
+    cdef int guide(self, Point position, double radius, Point goal, bint partial, Leg* leg) except -1:
+        """Choose the body's next leg, and return a `Guidance`."""
+        return UNGUIDED
+
+    cdef int extend(self, Point start, Route* route) except -1:
+        """Add the way on from the end of a leg to a route that ends there."""
+        return 0
+
+
+@cython.final
+cdef class MapLock:
+    """Holds one map at a time, so that a thread that edits another cannot deadlock with a tick."""
+
+    cdef int hold(self, Map map) except -1:
+        if map is not self.held:
+            self.release()
+            map.lock()
+            self.held = map
+        return 0
+
+    cdef void release(self) noexcept:
+        if self.held is not None:
+            self.held.unlock()
+            self.held = None

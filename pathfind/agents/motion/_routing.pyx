@@ -1,0 +1,281 @@
+"""Chooses an agent's next waypoint: its target if the way is straight, else one from a field or a route.
+
+Everything here runs with the agent's map locked.
+"""
+
+cimport cython
+
+from pathfind.agents.body._corridor cimport (
+    NO_LEG, Corridor, drop_leg, forget_straight_cost, go_by_field, go_by_route, go_straight, is_link_end,
+    note_cost, note_search, point_of, set_outcome,
+)
+from pathfind.agents.body._motion cimport move_to, take_displacement
+from pathfind.agents.body._order cimport CHASE, DRIVE, FOLLOW, found_way, set_goal
+from pathfind.agents.body._replanning cimport (
+    NOW, REQUESTED, Replanning, answered, checked, hurry, invalidate, may_search_again, request,
+    saw_map, withdraw,
+)
+from pathfind.agents.maps._map cimport GUIDED, PENDING, Leg, Map
+from pathfind.core._path cimport FOUND, START_BLOCKED, UNREACHABLE
+from pathfind.core._plane cimport distance, dot, minus, point
+from pathfind.core._random cimport random_fraction
+
+cdef double CHECK_EVERY = 0.15  # seconds, and up to twice that
+# On a field it waits longer, by this share of the time to the target, up to so many seconds.
+cdef double FIELD_DELAY = 0.02, MOST_FIELD_DELAY = 1
+cdef double NO_DEARER = 1 + 1e-9, DEARER = 1 + 1e-6  # factors that allow for rounding
+cdef Py_ssize_t STEPS_BACK = 3  # how many passed waypoints one who was pushed aside may return to
+
+
+cdef bint try_straight(Body body) except -1:
+    """Head for the target if the body can get there in a line, and no other way could be cheaper."""
+    cdef Corridor* corridor = &body.corridor
+    cdef Map map = body.map
+    cdef Point position = body.motion.position, spot = body.order.goal
+    cdef double cost, length
+    if not map.place(&spot, body.traits.radius) or not map.can_move(position, spot, body.traits.radius):
+        return False
+    if body.order.kind != FOLLOW and not map.same_cell(position, spot):
+        length = distance(position, spot)
+        cost = map.least_cost * length if map.uniform else map.cost(position, spot)
+        if not body.order.smooth or cost > NO_DEARER * max(corridor.straight_cost, map.least_cost) * length:
+            return False
+        if corridor.straight_cost == 0 and cost > NO_DEARER * map.least_link_cost(position, spot):
+            return False
+    if corridor.source == ROUTE and corridor.outcome == FOUND and same(corridor.goal, body.order.goal):
+        if same(spot, point_of(body.route, body.route.route.count - 1)):
+            go_by_route(corridor, body.route, body.route.route.count - 1)
+            return True
+    if corridor.source != STRAIGHT:
+        body.route = None
+    go_straight(corridor, position, spot, body.order.goal)
+    found_way(&body.order)
+    withdraw(&body.replanning)
+    return True
+
+
+cdef bint join_route(Body body, bint off_leg) except -1:
+    """Skip the waypoints that can be seen past, or go back to one if the present one is out of reach."""
+    cdef Corridor* corridor = &body.corridor
+    cdef Map map = body.map
+    cdef Path route = body.route
+    cdef Point position = body.motion.position, after
+    cdef Py_ssize_t index
+    while body.order.smooth and not corridor.at_link and corridor.index + 1 < route.route.count:
+        after = point_of(route, corridor.index + 1)
+        if not map.can_move(position, after, body.traits.radius):
+            break
+        if not map.uniform and map.cost(position, after) > NO_DEARER * (
+            map.cost(position, corridor.waypoint) + map.cost(corridor.waypoint, after)
+        ):
+            break
+        go_by_route(corridor, route, corridor.index + 1)
+        off_leg = False
+    if not off_leg:
+        return True
+    for index in range(corridor.index, max(corridor.index - STEPS_BACK, 0) - 1, -1):
+        if index != corridor.index and may_search_again(&body.replanning) and (
+            dot(minus(point_of(route, index), position), minus(corridor.waypoint, position)) < 0 or index == 0
+        ):
+            break  # a new search is better than turning back
+        if map.can_move(position, point_of(route, index), body.traits.radius):
+            if index != corridor.index:
+                go_by_route(corridor, route, index)
+            return True
+        if is_link_end(route, index):
+            break
+    return False
+
+
+cdef double route_cost(Body body) except -1:
+    cdef double total = 0
+    cdef Py_ssize_t i
+    for i in range(1, body.route.route.count):
+        if not is_link_end(body.route, i):
+            total += body.map.cost(point_of(body.route, i - 1), point_of(body.route, i))
+    return total
+
+
+cdef bint rest_is_open(Body body) except -1:
+    cdef Path route = body.route
+    cdef Py_ssize_t i
+    for i in range(body.corridor.index + 1, route.route.count):
+        if is_link_end(route, i):
+            if not body.map.linked(point_of(route, i - 1), point_of(route, i)):
+                return False
+        elif not body.map.can_move(point_of(route, i - 1), point_of(route, i), body.traits.radius):
+            return False
+    return True
+
+
+cdef inline void enclose(Point* low, Point* high, Point at) noexcept:
+    low[0] = point(min(low.x, at.x), min(low.y, at.y))
+    high[0] = point(max(high.x, at.x), max(high.y, at.y))
+
+
+cdef bint edits_matter(Body body) noexcept:
+    """Whether the edits since the last check are near enough to its way to matter."""
+    cdef Corridor* corridor = &body.corridor
+    cdef Point low = body.motion.position, high = low
+    cdef double margin = body.traits.radius + body.map.unit
+    cdef Py_ssize_t i
+    if corridor.outcome != FOUND or corridor.source == NO_LEG:
+        return True
+    enclose(&low, &high, corridor.waypoint)
+    if corridor.at_link:
+        enclose(&low, &high, corridor.next)
+    if corridor.source == ROUTE:
+        for i in range(corridor.index + 1, body.route.route.count):
+            enclose(&low, &high, point_of(body.route, i))
+    return body.map.changed(
+        body.replanning.map_version, point(low.x - margin, low.y - margin), point(high.x + margin, high.y + margin)
+    )
+
+
+cdef inline bint target_has_moved(Body body) noexcept:
+    if body.replanning.tolerance < 0:
+        return not body.map.same_cell(body.replanning.goal, body.order.goal)
+    return distance(body.replanning.goal, body.order.goal) > body.replanning.tolerance
+
+
+cdef inline bint place_body(Body body, double radius) except -1:
+    cdef Point spot = body.motion.position
+    cdef bint fits = body.map.place(&spot, radius)
+    move_to(&body.motion, spot)
+    return fits
+
+
+@cython.final
+cdef class Routing:
+    """Holds the world's time, and the bodies that have asked for a search."""
+
+    def __cinit__(self):
+        self.requests = []
+
+    cdef int check_way(self, Body body) except -1:
+        """Find the best waypoint that needs no search, and ask for a search if one is due."""
+        if body.order.kind == DRIVE:
+            return self.check_footing(body)
+        cdef Corridor* corridor = &body.corridor
+        cdef Replanning* replanning = &body.replanning
+        cdef double radius = body.traits.radius, displaced = take_displacement(&body.motion), delay
+        cdef bint off_leg = displaced > 0 or body.traits.steered, target_moved = target_has_moved(body)
+        # Walls turn a steered body aside, so it can press on while it waits for a new route.
+        cdef bint may_slide = body.traits.steered and not displaced and may_search_again(replanning)
+        cdef int guidance
+        cdef Leg leg
+        if displaced or corridor.source == NO_LEG:
+            place_body(body, radius)
+        if displaced > 2 * (body.map.unit + radius):
+            invalidate(replanning)
+        checked(replanning, self.now + CHECK_EVERY * (1 + random_fraction(&body.random)))
+        if target_moved and self.now >= replanning.next_search:
+            forget_straight_cost(corridor)
+        if try_straight(body):
+            return 0
+        if corridor.source == ROUTE:
+            if not join_route(body, off_leg):
+                drop_leg(corridor, may_slide)
+                invalidate(replanning)
+            elif same(body.motion.position, corridor.waypoint) and corridor.outcome == FOUND:
+                if not same(corridor.goal, body.order.goal):
+                    invalidate(replanning)
+        elif corridor.source != NO_LEG:
+            invalidate(replanning)
+            drop_leg(
+                corridor,
+                may_slide or not off_leg or body.map.can_move(body.motion.position, corridor.waypoint, radius),
+            )
+        if replanning.plan == CURRENT and not target_moved:
+            return 0
+        if body.target is not None and body.target.field is not None:
+            guidance = body.target.field.guide(body.motion.position, radius, body.order.goal, body.order.partial, &leg)
+            if guidance == GUIDED:
+                body.route = None
+                go_by_field(corridor, body.motion.position, &leg)
+                withdraw(replanning)
+                if not body.traits.steered and body.order.speed > 0:
+                    delay = FIELD_DELAY * distance(body.motion.position, body.order.goal) / body.order.speed
+                    checked(replanning, replanning.next_check + min(delay, MOST_FIELD_DELAY))
+                return 0
+            if guidance == PENDING:
+                return 0
+        return self.request_search(body)
+
+    cdef int check_footing(self, Body body) except -1:
+        """One who is driven needs a search only to come out of a wall, as the start of any route does."""
+        set_goal(&body.order, body.motion.position)
+        take_displacement(&body.motion)
+        if not place_body(body, max(body.traits.radius, body.map.skin)):
+            self.request_search(body)
+        return 0
+
+    cdef int request_search(self, Body body) except -1:
+        if request(&body.replanning, self.now):
+            self.requests.append(body)
+        elif body.replanning.plan != REQUESTED and not may_search_again(&body.replanning):
+            if body.corridor.source == NO_LEG and body.corridor.outcome == FOUND:
+                set_outcome(&body.corridor, UNREACHABLE)
+        return 0
+
+    cdef int take_route(self, Body body, Path route, Point start, Point goal) except -1:
+        """Set out on a route that was searched from `start`, where the body may no longer be."""
+        cdef Corridor* corridor = &body.corridor
+        cdef Map map = body.map
+        cdef Py_ssize_t count = route.route.count
+        cdef bint off_leg = not same(body.motion.position, start)
+        body.route = route
+        note_search(corridor, goal, route.route.outcome)
+        answered(&body.replanning, goal, self.now, &body.random)
+        drop_leg(corridor, False)
+        if count and not off_leg and not same(start, point_of(route, 0)):
+            # One who is inside a wall comes out of it, but one who is only cramped may not cross a wall.
+            if map.no_wall_between(start, start) and not map.no_wall_between(start, point_of(route, 0)):
+                body.route, count = Path(status="start_blocked"), 0
+                set_outcome(corridor, START_BLOCKED)
+            else:
+                move_to(&body.motion, point_of(route, 0))
+        if body.order.kind == DRIVE:
+            body.route = None
+        if body.route is None or not count:
+            return 0
+        go_by_route(corridor, route, 0 if count == 1 or is_link_end(route, 1) else 1)
+        if off_leg and not join_route(body, True):
+            drop_leg(corridor, False)
+            set_outcome(corridor, FOUND)
+            body.repath()
+            return 0
+        if corridor.outcome == FOUND:
+            found_way(&body.order)
+        note_cost(corridor, route, map.least_cost * route.route.length if map.uniform else route_cost(body))
+        return 0
+
+    cdef int check_edits(self, Body body) except -1:
+        """After edits to the map, give up a way that they have closed or made dearer."""
+        cdef Corridor* corridor = &body.corridor
+        cdef Map map = body.map
+        cdef bint matter = edits_matter(body), spoilt = False
+        saw_map(&body.replanning, map.version)
+        if not matter:
+            return 0
+        if corridor.source != NO_LEG:
+            if not map.can_move(body.motion.position, corridor.waypoint, body.traits.radius):
+                drop_leg(corridor, False)
+                spoilt = True
+            elif (corridor.at_link and not map.linked(corridor.waypoint, corridor.next)) or (
+                corridor.source == ROUTE and not rest_is_open(body)
+            ):
+                drop_leg(corridor, True)
+                spoilt = True
+            elif corridor.source == ROUTE and not map.uniform:
+                spoilt = route_cost(body) > corridor.route_cost * DEARER
+            elif not map.uniform:
+                hurry(&body.replanning, NOW)
+        # A chaser also looks for a short cut when something changes within the span of its route.
+        if spoilt or corridor.outcome != FOUND or (corridor.source == ROUTE and body.order.kind == CHASE):
+            invalidate(&body.replanning)
+            hurry(&body.replanning, NOW)
+            forget_straight_cost(corridor)
+            if corridor.source == NO_LEG and spoilt:
+                set_outcome(corridor, FOUND)
+        return 0

@@ -1,0 +1,104 @@
+"""Where one who flees or wanders goes next."""
+
+from math import sqrt
+
+from ...core.types import Point
+from ..body._body import Body
+from .order import Fleeing, Wandering
+
+TRIES = 8
+FURTHEST = 1e15  # the range of all points
+MARGIN = 1.05  # it runs this much further than it must, so that it does not halt at each step
+WAYS = tuple(
+    (x / sqrt(x * x + y * y), y / sqrt(x * x + y * y))
+    for x in range(-2, 3)
+    for y in range(-2, 3)
+    if max(abs(x), abs(y)) == 2
+)
+
+
+def _along(start: Point, way: Point, length: float) -> Point:
+    x, y = start[0] + way[0] * length, start[1] + way[1] * length
+    return min(max(x, -FURTHEST), FURTHEST), min(max(y, -FURTHEST), FURTHEST)
+
+
+def _apart(a: Point, b: Point) -> float:
+    # Not math.dist, whose last bit differs between versions of Python.
+    dx, dy = a[0] - b[0], a[1] - b[1]
+    return sqrt(dx * dx + dy * dy)
+
+
+def place_to_stroll(body: Body, wandering: Wandering) -> Point:
+    """A place in plain view if there is one, since a way round a wall may lead far from home."""
+    here, map = body.position, body.map
+    for attempt in range(TRIES):
+        place = _along(
+            wandering.home, body.random_direction(), wandering.distance * sqrt(body.random_fraction())
+        )
+        if attempt >= TRIES // 2 and _apart(here, wandering.home) <= wandering.distance:
+            share = 0.5 ** (attempt - TRIES // 2 + 1)
+            place = _along(here, (place[0] - here[0], place[1] - here[1]), share)
+        if map.can_walk(here, place, body.radius):
+            return place
+    return wandering.home
+
+
+def is_safe(body: Body, fleeing: Fleeing) -> bool:
+    return _apart(body.position, fleeing.threat.point) >= fleeing.distance
+
+
+def is_escaping(body: Body, fleeing: Fleeing) -> bool:
+    """Whether it is on its way to a safe place, and not by way of the threat."""
+    threat = fleeing.threat.point
+    if body.target is None or _apart(body.goal, threat) < fleeing.distance:
+        return False
+    return body.waypoint is None or _apart(body.waypoint, threat) >= _apart(body.position, threat)
+
+
+def place_to_flee(body: Body, fleeing: Fleeing) -> Point | None:
+    threat, distance = fleeing.threat.point, fleeing.distance
+    if place := _straight_escape(body, threat, distance * MARGIN):
+        return place
+    cut_off, fleeing.cut_off = fleeing.cut_off, False
+    place = None if cut_off else _winding_escape(body, threat, distance * MARGIN)
+    return place or _furthest_in_view(body, threat, distance)
+
+
+def _ways_from(here: Point, threat: Point) -> list[tuple[float, Point]]:
+    """The directions that lead no nearer to the threat, best first, each with how well it leads away."""
+    dx, dy, apart = here[0] - threat[0], here[1] - threat[1], _apart(here, threat)
+    ways = [(dx / apart, dy / apart), *WAYS] if apart else WAYS
+    return sorted(((lead, way) for way in ways if (lead := way[0] * dx + way[1] * dy) >= 0), reverse=True)
+
+
+def _straight_escape(body: Body, threat: Point, distance: float) -> Point | None:
+    here = body.position
+    apart = _apart(here, threat)
+    for lead, way in _ways_from(here, threat):
+        place = _along(here, way, sqrt(lead * lead + distance * distance - apart * apart) - lead)
+        if body.map.can_walk(here, place, body.radius):
+            return place
+    return None
+
+
+def _winding_escape(body: Body, threat: Point, distance: float) -> Point | None:
+    """A safe place on the agent's side of the threat, which a search may find a way to."""
+    here = body.position
+    places = [
+        _along(threat, body.random_direction(), distance * (1 + body.random_fraction() / 2)) for _ in WAYS
+    ]
+    for place in sorted(places, key=lambda each: _apart(each, here)):
+        if _apart(place, here) < _apart(place, threat) and body.map.can_walk(place, place, body.radius):
+            return place
+    return None
+
+
+def _furthest_in_view(body: Body, threat: Point, distance: float) -> Point | None:
+    here, map = body.position, body.map
+    best, best_apart = None, _apart(here, threat) + map.unit / 4
+    for _, way in _ways_from(here, threat):
+        for share in (0.5, 0.25, 0.125, 0.0625):
+            place = _along(here, way, distance * share)
+            if _apart(place, threat) > best_apart and map.can_walk(here, place, body.radius):
+                best, best_apart = place, _apart(place, threat)
+    return best

@@ -1,0 +1,60 @@
+"""Targets: those in use, so that each is read once a tick and its followers can share a field."""
+
+from math import inf
+from types import MethodType
+from typing import Any
+
+from ...core.types import Point
+from ..body._body import Body
+from ..body._target import Target
+from ..body.options import Options
+from ..maps._map import Map
+from ..member import Member, body_of
+
+
+def read_target(source: object) -> Target:
+    body = body_of(source) if isinstance(source, Member) else None
+    return body.as_target() if isinstance(body, Body) else Target(source)
+
+
+def restore_target(source: object, at: Point) -> Target:
+    target = read_target(source) if _is_agent(source) else Target.restored(source, at)
+    target.last_seen(at)
+    return target
+
+
+def _is_agent(source: object) -> bool:
+    return isinstance(source, Member) and isinstance(body_of(source), Body)
+
+
+class Targets:
+    """Followers share a Target if they have the same source, map and size class."""
+
+    def __init__(self) -> None:
+        self.all: dict[tuple[Any, Map, int | None], Target] = {}
+        self.moving: dict[Target, None] = {}
+
+    def join(self, target: Target, map: Map, body: Body, options: Options) -> Target:
+        """The shared target that stands for this one, with one follower more."""
+        may_share = options.smooth and options.max_nodes is None and options.repath_every[0] != inf
+        return self.enlist(target, map, map.size_class(body.radius, body.solid) if may_share else None, 1)
+
+    def enlist(self, target: Target, map: Map, size_class: int | None, followers: int) -> Target:
+        by_value = not target.moves or isinstance(target.source, MethodType)
+        target.key = target.source if by_value else id(target.source), map, size_class
+        shared = self.all.setdefault(target.key, target)
+        if shared.moves:
+            self.moving[shared] = None
+        shared.followers += followers
+        return shared
+
+    def leave(self, target: Target | None) -> None:
+        if target is not None:
+            target.followers -= 1
+            if not target.followers:
+                del self.all[target.key]
+                self.moving.pop(target, None)
+
+    def removed(self) -> set[Target]:
+        """Those that stand for an agent or walker that has left its world."""
+        return {each for each in self.moving if isinstance(each.source, Member) and each.source.world is None}

@@ -1,0 +1,186 @@
+"""Walker: the game's view of a character that moves from cell to cell. Its system does the work."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, Self, get_args
+
+from ...core import Path, saves
+from ...core._read import read_amount
+from ...core.errors import InvalidValueError
+from ...core.types import Cell, Pair, Point
+from ...grid import Grid, HexGrid
+from ..body.state import AgentState
+from ..events import WalkerEventName, read_function
+from ..member import Member
+from .body import WalkerBody
+from .moves import Move, plan_of
+from .saving import load_walker, save_walker
+from .steps import CheckedStep, Direction, Step, read_cell_of, read_direction, read_steps
+from .system import WalkerSystem
+
+
+class Walker(Member[WalkerBody, WalkerEventName]):
+    """A character that moves cell by cell. `world.add_walker` makes one.
+
+    A new order takes over when the present step ends. Events are "leave" and "enter" for each step, "link"
+    for a jump through a link, and "touch", "blocked" and "arrive".
+    """
+
+    __slots__ = ()
+    _EVENTS = get_args(WalkerEventName)
+
+    def __new__(cls, *arguments: object, **options: object) -> Self:
+        walker = super().__new__(cls)
+        walker._body = WalkerBody(walker)
+        return walker
+
+    @property
+    def grid(self) -> Grid | HexGrid:
+        """The grid that it walks on."""
+        grid: Grid | HexGrid = self._body.grid
+        return grid
+
+    @property
+    def cell(self) -> Cell:
+        """The cell that it last entered."""
+        return self._body.cell
+
+    @property
+    def next_cell(self) -> Cell | None:
+        """The cell that it is stepping into, or `None` between steps."""
+        return self._body.next_cell
+
+    @property
+    def position(self) -> Point:
+        """Its centre in world units, which glides from cell to cell."""
+        return self._body.position
+
+    @property
+    def facing(self) -> Cell:
+        """The direction that it faces, as `(dx, dy)`. Settable, also by compass name."""
+        return self._body.facing
+
+    @facing.setter
+    def facing(self, direction: Direction) -> None:
+        self._body.facing = read_direction(direction)
+
+    @property
+    def speed(self) -> float:
+        """Cells per second. At 0 it moves only by `step`, as in a turn-based game."""
+        return self._body.speed
+
+    @speed.setter
+    def speed(self, speed: float) -> None:
+        system: WalkerSystem = self._system()
+        with system.services.lock:
+            system.set_speed(self._body, read_amount(speed, "speed"))
+
+    @property
+    def state(self) -> AgentState:
+        """One of "idle", "moving", "arrived" and "blocked"."""
+        return self._body.state
+
+    @property
+    def move(self) -> Move | None:
+        """The move that it is making, or made last."""
+        return self._body.move
+
+    @property
+    def target(self) -> "Cell | Walker | None":
+        """The cell or walker that `move` leads to."""
+        return None if self._body.plan is None else self._body.plan.target
+
+    @property
+    def path(self) -> Path[Cell]:
+        """The cells that it last planned. It plans when the move's first step is due."""
+        return Path() if self._body.plan is None else self._body.plan.path
+
+    def walk_to(self, target: "Pair | Walker", *, on_done: Callable[[Move], object] | None = None) -> Move:
+        """Walk to a cell by the cheapest way, and plan again if that way closes.
+
+        If the cell cannot be entered, or the target is another walker, it walks up beside it, faces it and
+        fires "touch". Asking again for the same target returns the move under way.
+        """
+        return self._order(self._read_target(target), (), on_done)
+
+    def teleport_to(
+        self,
+        target: "Pair | Walker",
+        *,
+        policy: Callable[["Walker", Path[Cell]], object] | None = None,
+        on_done: Callable[[Move], object] | None = None,
+    ) -> Move:
+        """Like `walk_to`, but jump to the route's end if `policy(walker, path)` allows, and walk otherwise.
+
+        The default policy allows it unless the route crosses a cell in `world.triggers`.
+        """
+        read_function(policy, "policy")
+        with self._services().lock:
+            move = self._order(self._read_target(target), (), on_done, teleports=True)
+            plan_of(move).policy = policy
+        return move
+
+    def follow(self, cells: Iterable[Pair], *, on_done: Callable[[Move], object] | None = None) -> Move:
+        """Walk exactly these cells, such as a `cell_path`. Its own cell may be left off the front.
+
+        It never plans another way: the move is blocked at a step that is refused, or a cell that stays taken.
+        Asking again for the same cells returns the move under way.
+        """
+        given = cells if isinstance(cells, Path) else Path(cells)
+        if not given:
+            raise InvalidValueError("follow needs at least one cell. Check that the path was found.")
+        route = [read_cell_of(self.grid, cell) for cell in given]
+        path: Path[Cell] = Path(route, given.status, given.cost, jumps=given.jumps, of_cells=True)
+        system: WalkerSystem = self._system()
+        with system.services.lock:
+            return system.follow(self._body, path, read_function(on_done, "on_done"))
+
+    def walk(self, *steps: Step, on_done: Callable[[Move], object] | None = None) -> Move:
+        """Take some steps: directions such as "N" or `(1, 0)`, `Teleport(cell)` and `Face(direction)`."""
+        return self._order(None, read_steps(self.grid, steps), on_done)
+
+    def step(self, direction: Direction | None = None) -> bool:
+        """Take one whole step now, with no time passing, and say whether it moved.
+
+        The step is in `direction`, which replaces any move, or else the next one of the present move.
+        """
+        system: WalkerSystem = self._system()
+        with system.services.lock:
+            return system.step(self._body, () if direction is None else read_steps(self.grid, [direction]))
+
+    def stop(self) -> None:
+        """End the present move once the present step is complete."""
+        if self._body.move is not None:
+            self._body.move.stop()
+
+    def _read_target(self, target: "Pair | Walker") -> "Cell | Walker":
+        if not isinstance(target, Walker):
+            return read_cell_of(self.grid, target)
+        if target is self or target.world is not self.world:
+            raise InvalidValueError("A walker's target must be a cell, or another walker in the same world.")
+        return target
+
+    def _order(
+        self,
+        target: "Cell | Walker | None",
+        steps: Iterable[CheckedStep],
+        on_done: Callable[[Move], object] | None,
+        *,
+        teleports: bool = False,
+    ) -> Move:
+        read_function(on_done, "on_done")
+        system: WalkerSystem = self._system()
+        with system.services.lock:
+            return system.order(self._body, target, steps, on_done, teleports=teleports)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The world saves its own walkers, so that pickle does not recurse from one to the next.
+        world = self.world
+        return saves.reduce(
+            self, {"world": world, "removed": save_walker(self._body) if world is None else None}
+        )
+
+    def __setstate__(self, state: Any) -> None:
+        saves.load(self, state, lambda saved: load_walker(self._body, saved["removed"]))
+
+    def __repr__(self) -> str:
+        return f"<Walker {self.state} in {self.cell}>"
