@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from . import agents, core, fsm, grid, levels, mesh
 from .agents import *
 from .core import *
+from .core import notebook as _notebook
 from .fsm import *
 from .grid import *
 from .levels import *
@@ -27,7 +28,7 @@ def _notebook_png(thing: object) -> bytes | None:
     return notebook_png(thing)
 
 
-core.notebook.set_renderer(_notebook_png)
+_notebook.set_renderer(_notebook_png)
 
 if TYPE_CHECKING:
     from .draw import Canvas, Drawer, Picture, as_text

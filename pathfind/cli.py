@@ -14,7 +14,7 @@ from .core import InvalidValueError, Path, PathfindError
 from .core._read import read_amount
 from .core.types import Point
 from .grid import Grid, HexGrid
-from .grid.grid import DIAGONALS
+from .grid.storage._storage import DIAGONALS
 from .levels import Level, load_level
 
 NO_ROUTE, FAILED, INTERRUPTED = 1, 2, 130

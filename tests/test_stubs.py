@@ -13,7 +13,7 @@ import pathfind as pf
 ROOT = Path(__file__).resolve().parents[1]
 entries = runpy.run_path(ROOT / "docs" / "make_stubs.py")["entries"]
 # Folders whose stubs are still being written. Take one out once `pytest --runxfail` passes for it.
-UNFINISHED = {"grid", "geometry"}
+UNFINISHED = {"geometry"}
 
 
 def case(value, folder, name):

@@ -1,3 +1,5 @@
+# Bit scans, prefetching and unaligned loads, which every compiler spells differently.
+
 from libc.stdint cimport uint8_t, uint64_t
 
 

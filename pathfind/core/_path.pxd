@@ -4,7 +4,7 @@ from libc.stdint cimport int32_t
 from pathfind.core._read cimport Point
 
 
-cdef enum Outcome:  # in the order of Status
+cdef enum Outcome:  # a Status, for code that runs without the GIL
     FOUND, UNREACHABLE, START_BLOCKED, GOAL_BLOCKED, LIMIT
 
 

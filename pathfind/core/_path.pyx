@@ -17,7 +17,14 @@ from pathfind.core.errors import InvalidTypeError, InvalidValueError, OutOfBound
 from pathfind.core.saves import reduce_value
 from pathfind.core.status import Status
 
-cdef tuple STATUSES = tuple(Status)
+cdef dict OUTCOMES = {
+    Status.FOUND: FOUND,
+    Status.UNREACHABLE: UNREACHABLE,
+    Status.START_BLOCKED: START_BLOCKED,
+    Status.GOAL_BLOCKED: GOAL_BLOCKED,
+    Status.LIMIT: LIMIT,
+}
+cdef tuple STATUSES = tuple(sorted(OUTCOMES, key=OUTCOMES.get))
 
 
 @cython.final
@@ -65,7 +72,7 @@ cdef class Path:
             route.length = read_limit(length, "length")
         route.cost = route.length if cost is None else read_limit(cost, "cost")
         route.expanded = read_whole(expanded, "expanded", 0, 2**53)
-        route.outcome = <Outcome><int>STATUSES.index(status)
+        route.outcome = OUTCOMES[status]
         if not route.count and route.outcome == FOUND:
             route.outcome = UNREACHABLE
         self.route, made.route = made.route, self.route

@@ -29,7 +29,7 @@ cdef struct Queue:
     Py_ssize_t size, capacity
     double floor  # the least key of the bucket at the cursor
     double width, per_width
-    int32_t spare
+    int32_t spare  # the head of the list of free entries
     int cursor
     bint exact
     Heap heap
@@ -159,18 +159,18 @@ cdef inline int queue_pop(Queue* queue, double limit, HeapEntry* popped) except 
             return True
 
 
-cdef inline int queue_take(Queue* queue, double limit, HeapEntry* wave, int most) except -1 nogil:
+cdef inline int queue_take(Queue* queue, double limit, HeapEntry* taken, int most) except -1 nogil:
     """Like `queue_pop`, for up to `most` entries of one bucket. Returns how many it took.
 
-    Working on a wave of entries in passes lets their cache misses overlap, and spares most branches.
+    Working on several entries in passes lets their cache misses overlap, and spares most branches.
     """
-    if not queue_pop(queue, limit, wave):
+    if not queue_pop(queue, limit, taken):
         return 0
     cdef Entry* entries = queue.entries
     cdef int32_t entry = queue.heads[queue.cursor], spare = queue.spare, following
     cdef int count = 1
     while entry and count < most:
-        wave[count].key, wave[count].item = entries[entry].key, entries[entry].item
+        taken[count].key, taken[count].item = entries[entry].key, entries[entry].item
         count += entries[entry].key < limit
         following = entries[entry].next
         entries[entry].next = spare

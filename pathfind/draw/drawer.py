@@ -96,7 +96,7 @@ class Drawer:
         """Walls are dark, dear cells brown and cheap ones blue. Closed sides are red, and links purple."""
         pen, layout = self._pen(), Layout(_expect(grid, Grid, HexGrid))
         window = layout.window((grid.height, grid.width), pen.view)
-        self._layout, costs = layout, grid._costs_in(window)
+        self._layout, costs = layout, grid._cell_storage.costs_in(window)
         self._paint(pen, window, colors.cost_colors(costs))
         if isinstance(grid, Grid):
             for marks, width in zip(self._keep(grid, passage_marks), (3, 2), strict=True):

@@ -110,7 +110,7 @@ def arrow_heads(segments: Floats, size: float) -> Floats:
 
 def passage_marks(grid: Grid) -> tuple[Floats, Floats]:
     """The sides that are closed either way, and arrows over those that can still be crossed one way."""
-    closed, layout = grid._closed, Layout(grid)
+    closed, layout = grid._cell_storage.closed_sides, Layout(grid)
     cells = np.argwhere(closed)[:, ::-1]
     bars, arrows = [], []
     for bit, side in enumerate(SIDES):

@@ -5,9 +5,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from ..core import saves
 from ..core._read import as_bounds, as_point, read_amount, read_number
 from ..core.errors import InvalidTypeError
-from ..core.saving import reduce_to
 from ..core.types import Point
 from .polygons import Outline, Rect, bounding_box
 from .rings import read_corners
@@ -25,7 +25,7 @@ class Circle:
         object.__setattr__(self, "radius", read_amount(self.radius, "radius"))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return reduce_to(self, self.center, self.radius)
+        return saves.reduce_value(self, {"center": self.center, "radius": self.radius})
 
 
 Shape: TypeAlias = Circle | Rect | Outline

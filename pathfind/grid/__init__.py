@@ -1,13 +1,13 @@
-"""Maps of cells: storage, search, sight, fields and tile rules."""
+"""Maps of cells. Imports point one way: options <- storage <- sight, smoothing <- search <- classes."""
 
-from ..geometry.shapes import Circle
-from .grid import Grid, astar
-from .hex_grid import HexGrid
+from ..geometry import Circle
+from ._grid import Grid, astar
+from ._hex_grid import HexGrid
 from .links import Link
 from .obstacles import Obstacle
 from .search._distance_field import DistanceField
+from .search._options import heuristic_value
 from .search._path_search import PathSearch
-from .search.heuristics import heuristic_value
 from .sight._field_of_view import FieldOfView
 from .sight.hit import Hit
 from .smoothing._string_pulling import smooth_path

@@ -1,25 +1,118 @@
 """Obstacles: shapes laid over a grid's terrain, one by one or read from a game's own objects."""
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Collection, Iterable
+from typing import Any, NamedTuple, Protocol
 
+import numpy as np
+
+from ..core import saves
 from ..core._read import as_point
-from ..core.errors import StateError
-from ..core.saving import reduce_to
+from ..core.errors import InvalidTypeError, StateError
 from ..core.types import Pair, Point
-from ..geometry.shapes import Shape, center_of, moved, read_shape
+from ..geometry.game_objects import has_tag, read_tags, shapes_of
+from ..geometry.raster import Footprint, rasterize
+from ..geometry.shapes import Circle, Shape, center_of, moved, read_margin, read_shape
+from .storage._editor import Editor
 
-if TYPE_CHECKING:
-    from .grid import Grid
+
+class Walls(NamedTuple):
+    """What `set_walls` was last given, and the cells that the objects covered when they were last read."""
+
+    objects: Collection[Any] | None  # None if they could not be saved
+    tags: frozenset[str] | None
+    margin: float
+    footprints: list[Footprint]
+
+
+class ObstacleLayer:
+    """The part of a Grid that lays shapes over its terrain."""
+
+    def __init__(self, editor: Editor) -> None:
+        self._editor = editor
+        self._walls: Walls | None = None
+        self.clearings = 0  # how often `clear` has removed every obstacle
+
+    def footprint(self, shape: Shape, margin: float) -> Footprint:
+        return rasterize(shape, *self._editor.frame, margin)
+
+    def swap(self, added: list[Footprint], removed: list[Footprint], opaque: bool) -> None:
+        self._editor.cover(added, removed, opaque)
+
+    def set_walls(self, objects: Iterable[Any], tags: object, margin: object) -> None:
+        if not np.iterable(objects):
+            raise InvalidTypeError(f"objects must be a collection of sprites or shapes, not {objects!r}.")
+        kept = objects if isinstance(objects, Collection) else list(objects)
+        self._read_walls(kept, None if tags is None else read_tags(tags), read_margin(margin))
+
+    def rebuild(self) -> None:
+        if self._walls is None:
+            return
+        if self._walls.objects is None:
+            raise StateError(
+                "This grid was restored without the objects given to set_walls, which could not be saved. "
+                "Their cells are still blocked. Call set_walls again."
+            )
+        self._read_walls(self._walls.objects, self._walls.tags, self._walls.margin)
+
+    def _read_walls(self, objects: Collection[Any], tags: frozenset[str] | None, margin: float) -> None:
+        footprints = [
+            self.footprint(shape, margin + own_margin)
+            for thing in objects
+            if tags is None or has_tag(thing, tags)
+            for shape, own_margin in shapes_of(thing)
+        ]
+        self.swap(footprints, self._walls.footprints if self._walls else [], True)
+        self._walls = Walls(objects, tags, margin, footprints)
+
+    def forget(self) -> None:
+        """Call it once the editor has cleared the cells."""
+        self.clearings += 1
+        self._walls = None
+
+    def record(self, grid: object) -> dict[str, Any]:
+        walls = None
+        if self._walls is not None:
+            objects, tags, margin, footprints = self._walls
+            given = objects, None if tags is None else list(tags)
+            source: Iterable[object] = [] if objects is None else saves.IfPossible(given, grid)
+            walls = {"source": source, "margin": margin, "footprints": footprints}
+        return {"clearings": self.clearings, "walls": walls}
+
+    def restore(self, record: dict[str, Any]) -> None:
+        self.clearings = record["clearings"]
+        if (walls := record["walls"]) is not None:
+            objects, tags = next(iter(walls["source"]), (None, None))
+            tags = None if tags is None else frozenset(tags)
+            self._walls = Walls(
+                objects, tags, walls["margin"], [Footprint(*each) for each in walls["footprints"]]
+            )
+
+
+class _Grid(Protocol):
+    @property
+    def _obstacle_layer(self) -> ObstacleLayer: ...
 
 
 class Obstacle:
     """A shape that blocks the cells under it until it is moved or removed. `grid.add_obstacle` makes one."""
 
-    def __init__(self, grid: "Grid", shape: Shape, margin: float, opaque: bool) -> None:
+    __slots__ = (
+        "__dict__",
+        "__weakref__",
+        "_clearings",
+        "_footprint",
+        "_grid",
+        "_margin",
+        "_opaque",
+        "_shape",
+    )
+
+    def __init__(self, grid: _Grid, shape: Shape, margin: float, opaque: bool) -> None:
+        layer = grid._obstacle_layer
         self._grid, self._shape, self._margin, self._opaque = grid, shape, margin, opaque
-        self._cover = grid._cover_of(shape, margin, opaque)
-        grid._cover([self._cover], [])
-        self._clearings: int | None = grid._clearings
+        self._footprint = layer.footprint(shape, margin)
+        layer.swap([self._footprint], [], opaque)
+        self._clearings: int | None = layer.clearings
 
     @property
     def shape(self) -> Shape:
@@ -30,10 +123,10 @@ class Obstacle:
     def shape(self, shape: Any) -> None:
         if self.removed:
             raise StateError("This obstacle was removed. Add a new one.")
-        shape = read_shape(shape)
-        cover = self._grid._cover_of(shape, self._margin, self._opaque)
-        self._grid._cover([cover], [self._cover])
-        self._shape, self._cover = shape, cover
+        shape, layer = read_shape(shape), self._grid._obstacle_layer
+        footprint = layer.footprint(shape, self._margin)
+        layer.swap([footprint], [self._footprint], self._opaque)
+        self._shape, self._footprint = shape, footprint
 
     @property
     def center(self) -> Point:
@@ -43,7 +136,7 @@ class Obstacle:
     @property
     def removed(self) -> bool:
         """Whether it is gone, by `remove` or by `grid.clear`."""
-        return self._clearings != self._grid._clearings
+        return self._clearings != self._grid._obstacle_layer.clearings
 
     def move_by(self, offset: Pair) -> None:
         """Shift it by `(dx, dy)` in world units."""
@@ -57,8 +150,31 @@ class Obstacle:
     def remove(self) -> None:
         """Take it off the grid, so that the terrain under it comes back. A second call does nothing."""
         if not self.removed:
-            self._grid._cover([], [self._cover])
+            self._grid._obstacle_layer.swap([], [self._footprint], self._opaque)
             self._clearings = None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return reduce_to(self, state=vars(self))
+        record = {
+            "grid": self._grid,
+            "shape": _shape_record(self._shape),
+            "margin": self._margin,
+            "opaque": self._opaque,
+            "footprint": self._footprint,
+            "clearings": self._clearings,
+            "attributes": vars(self),
+        }
+        return saves.reduce(self, record)
+
+    def __setstate__(self, state: object) -> None:
+        saves.load(self, state, self._restore)
+
+    def _restore(self, record: dict[str, Any]) -> None:
+        self._grid, self._margin, self._opaque = record["grid"], record["margin"], record["opaque"]
+        self._shape = record["shape"]["value"]
+        self._footprint, self._clearings = Footprint(*record["footprint"]), record["clearings"]
+        vars(self).update(record["attributes"])
+
+
+def _shape_record(shape: Shape) -> dict[str, Any]:
+    kind = "circle" if isinstance(shape, Circle) else "rectangle" if isinstance(shape, tuple) else "polygon"
+    return {"kind": kind, "value": shape}

@@ -4,17 +4,18 @@ from collections.abc import Hashable, Mapping
 from dataclasses import KW_ONLY, dataclass, fields
 from math import inf
 from threading import RLock
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, Unpack
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ..core import saves
 from ..core._read import as_point, read_number, read_whole
 from ..core.errors import InvalidTypeError, InvalidValueError, OutOfBoundsError, unknown_name
-from ..core.saving import reduce_to
 from ..core.types import Pair
-from .grid import Grid
+from ._grid import Grid
+from .options import Axes, SquareOptions
 from .storage.costs import GREATEST_COST, LEAST_COST, bad_cost, read_table
 from .storage.sides import closed_sides
 
@@ -52,7 +53,16 @@ class Tile:
         closed_sides(self.enter, self.leave)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return reduce_to(self, state={field.name: getattr(self, field.name) for field in fields(self)})
+        attributes = {field.name: getattr(self, field.name) for field in fields(self)}
+        record = {field.name: attributes.pop(field.name) for field in fields(Tile)}
+        return saves.reduce(self, {**record, "attributes": attributes})
+
+    def __setstate__(self, state: object) -> None:
+        saves.load(self, state, self._restore)
+
+    def _restore(self, record: dict[str, Any]) -> None:
+        vars(self).update(record.pop("attributes"), **record)
+        Tile.__post_init__(self)
 
 
 Rule: TypeAlias = Tile | float
@@ -106,6 +116,8 @@ class TileMap:
     which is otherwise the first. `cell_size` and `origin` pass on to the grids.
     """
 
+    _OWN = ("_codes", "_main", "_opened", "_frame", "_grids", "_lock")  # other attributes are the game's
+
     def __init__(
         self,
         layers: ArrayLike | Mapping[Any, ArrayLike],
@@ -113,7 +125,7 @@ class TileMap:
         main: object = None,
         cell_size: float = 1.0,
         origin: Pair = (0, 0),
-        axes: Literal["yx", "xy"] = "yx",
+        axes: Axes = "yx",
     ) -> None:
         self._codes = {name: _read_layer(layer, name, axes) for name, layer in _name_layers(layers).items()}
         shapes = {codes.shape for codes in self._codes.values()}
@@ -123,7 +135,7 @@ class TileMap:
         self._main = self._layer(main)
         self._opened: NDArray[np.bool_] = np.zeros(shapes.pop(), bool)
         sample = Grid([[1]], cell_size=cell_size, origin=origin)
-        self._frame = {"cell_size": sample.cell_size, "origin": sample.origin}
+        self._frame: SquareOptions = {"cell_size": sample.cell_size, "origin": sample.origin}
         self._grids: WeakKeyDictionary[Grid, Rules] = WeakKeyDictionary()
         self._lock = RLock()
 
@@ -145,7 +157,9 @@ class TileMap:
             view.flags.writeable = False
         return views
 
-    def grid(self, rules: Mapping[int, Rule], *, default: Rule | None = None, **options: Any) -> Grid:
+    def grid(
+        self, rules: Mapping[int, Rule], *, default: Rule | None = None, **options: Unpack[SquareOptions]
+    ) -> Grid:
         """A Grid that reads the codes by `rules`, and follows every later edit of this map.
 
         A rule is a Tile or just a cost. A code without one is an error, unless there is a `default`. The
@@ -160,7 +174,7 @@ class TileMap:
             None if default is None else as_tile(default),
         )
         with self._lock:
-            grid = Grid.empty(self.width, self.height, **{**self._frame, **options})
+            grid = Grid.empty(self.width, self.height, **(self._frame | options))
             self._paint(grid, table, (slice(0, None), slice(0, None)), np.ones(self._opened.shape, bool))
             self._grids[grid] = table
         return grid
@@ -262,7 +276,7 @@ class TileMap:
             for part in ("closed", "wall", "opaque"):
                 total[part] |= effects[part]
         costs = np.where(total["wall"], 0.0, np.where(total["cost"] == 0, 1.0, total["cost"]))
-        grid._paint(
+        grid._cell_editor.paint(
             window[1].start,
             window[0].start,
             costs,
@@ -272,16 +286,29 @@ class TileMap:
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
-        grids = [(grid, rules.tiles, rules.default) for grid, rules in list(self._grids.items())]
-        state = {name: value for name, value in vars(self).items() if name != "_lock"}
-        return reduce_to(self, state={**state, "_grids": grids})
+        grids = [
+            {"grid": grid, "rules": rules.tiles, "default": rules.default}
+            for grid, rules in list(self._grids.items())
+        ]
+        record = {
+            "layers": self._codes,
+            "main": self._main,
+            "open_gates": self._opened,
+            **self._frame,
+            "grids": grids,
+            "attributes": {name: value for name, value in vars(self).items() if name not in TileMap._OWN},
+        }
+        return saves.reduce(self, record)
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        self._grids = WeakKeyDictionary(
-            {grid: Rules(tiles, default) for grid, tiles, default in state["_grids"]}
-        )
-        self._lock = RLock()
+    def __setstate__(self, state: object) -> None:
+        saves.load(self, state, self._restore)
+
+    def _restore(self, record: dict[str, Any]) -> None:
+        layers, main = record["layers"], record["main"]
+        TileMap.__init__(self, layers, main=main, cell_size=record["cell_size"], origin=record["origin"])
+        self._opened = record["open_gates"].reshape(self._opened.shape)
+        self._grids.update({each["grid"]: Rules(each["rules"], each["default"]) for each in record["grids"]})
+        vars(self).update(record["attributes"])
 
     def __repr__(self) -> str:
         return f"<TileMap {self.width}x{self.height}, layers {list(self._codes)}>"

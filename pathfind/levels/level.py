@@ -16,7 +16,7 @@ from ..core._read import as_point, read_amount
 from ..core.errors import InvalidTypeError, InvalidValueError, unknown_name
 from ..core.types import Cell, Pair, Point
 from ..grid import Grid, HexGrid, TileMap
-from ..grid.grid import Diagonal
+from ..grid.options import Diagonal
 from ..mesh import NavMesh
 from .frame import Frame
 from .meshing import exact_mesh

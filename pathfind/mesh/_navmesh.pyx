@@ -6,7 +6,6 @@ from pathfind.core._batch cimport BatchRunner
 from pathfind.core._lock cimport atomic_store, atomic_swap
 from pathfind.core._path cimport Path, Route
 from pathfind.core._read cimport Point, read_amount, read_point, read_whole
-from pathfind.grid.storage._storage cimport Store
 from pathfind.mesh._layer cimport can_go_straight, index_without_gaps, locate, move_onto, without_gaps
 from pathfind.mesh._query cimport PathOptions, find_route
 from pathfind.mesh._layer_cache cimport grid_layers, polygon_layers, restore_layers
@@ -230,7 +229,7 @@ cdef class NavMesh:
         return reduce_to(self, state={**self.ready().saved(), "attributes": getattr(self, "__dict__", {})})
 
     def __setstate__(self, state):
-        if "grid" in state and (<Store?>state["grid"]).terrain is None:  # the grid refers to this mesh
+        if "grid" in state and state["grid"]._cell_storage.blank:  # the grid refers to this mesh
             self.postponed = state
         else:
             self.start(restore_layers(state))

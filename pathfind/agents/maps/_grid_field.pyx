@@ -163,7 +163,7 @@ cdef class GridField(FlowField):
         return self.busy
 
     cdef int begin(self, Point goal) except -1:
-        cdef PlannerPool pool = self.map.grid.begin_search(self.size, self.solid)
+        cdef PlannerPool pool = self.map.searches.begin(self.size, self.solid)
         cdef Point spot = to_cells(&self.map.frame, goal)
         cdef PathPlanner planner
         try:
@@ -180,7 +180,7 @@ cdef class GridField(FlowField):
                 self.back.seed(block_under(pool.clearance.terrain, self.size, spot), 0)
             pool.give(planner)
         finally:
-            end_read(self.map.grid)
+            end_read(self.map.storage)
         self.busy, self.wanted, self.was_farthest, self.farthest = True, False, self.farthest, 0
         return 0
 
@@ -188,7 +188,7 @@ cdef class GridField(FlowField):
         """Whether the fill is finished, and the nodes used."""
         if not self.busy:
             return False, 0
-        cdef PlannerPool pool = self.map.grid.begin_search(self.size, self.solid)
+        cdef PlannerPool pool = self.map.searches.begin(self.size, self.solid)
         cdef int64_t before = self.back.expanded, cells = nodes * CELLS_PER_NODE
         if self.front is not None:  # nobody is waiting for it, so it can be spread thin
             cells = min(cells, max(self.front.expanded // REFRESH_SLICES, LEAST_SLICE))
@@ -196,7 +196,7 @@ cdef class GridField(FlowField):
             self.back.terrain = pool.clearance.terrain
             self.busy = not self.back.advance(cells)
         finally:
-            end_read(self.map.grid)
+            end_read(self.map.storage)
         nodes = (self.back.expanded - before) // CELLS_PER_NODE
         if not self.busy:
             self.front, self.back, self.shown = self.back, self.front, self.filling

@@ -2,13 +2,15 @@ cimport cython
 
 from pathfind.agents.maps._map cimport Map
 from pathfind.core._read cimport Point
+from pathfind.grid.search._searches cimport Searches
 from pathfind.grid.storage._frame cimport Frame
-from pathfind.grid.storage._storage cimport Store
+from pathfind.grid.storage._storage cimport Storage
 from pathfind.grid.storage._terrain cimport Terrain
 
 
 @cython.final
 cdef class GridMap(Map):
-    cdef Store grid
+    cdef Storage storage
+    cdef Searches searches
     cdef Terrain terrain
     cdef Frame frame

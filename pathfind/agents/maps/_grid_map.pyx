@@ -4,19 +4,20 @@ cimport cython
 from libc.math cimport INFINITY, ceil, fabs, floor
 from libc.stdint cimport int64_t
 
-from pathfind.core._half_planes cimport HalfPlane, half_plane
 from pathfind.agents.maps._map cimport SlicedSearch
+from pathfind.core._half_planes cimport HalfPlane, half_plane
 from pathfind.core._path cimport Cell, Path, path_from, route_add_point, route_mark_link
 from pathfind.core._plane cimport along, distance, minus, point, squared_distance
 from pathfind.core._read cimport read_point
 from pathfind.geometry._sweep cimport TOUCH, Box, floor_of
+from pathfind.grid._base_grid cimport BaseGrid
 from pathfind.grid.search._cell_planner cimport UNLIMITED
 from pathfind.grid.search._path_planner cimport SNAP_CELLS, PathPlanner, PathQuery
 from pathfind.grid.search._pool cimport PlannerPool
 from pathfind.grid.sight._line_of_sight cimport body_passes, line_is_clear, on_map, segment_cost
 from pathfind.grid.storage._frame cimport block_middle, body_size, to_cells, to_world
 from pathfind.grid.storage._steps cimport same_cell as is_same_cell
-from pathfind.grid.storage._storage cimport begin_read, end_read
+from pathfind.grid.storage._storage cimport begin_read, end_read, terrain_of
 from pathfind.grid.storage._terrain cimport OPAQUE, Link, link_cost
 
 cdef double SKIN = 1e-6  # cells; a point keeps this far from a wall's face, along which it could not slide
@@ -43,21 +44,20 @@ cdef inline double room_to_next_line(double centre, double move, double radius) 
 
 @cython.final
 cdef class GridMap(Map):
-    def __cinit__(self, Store grid not None):
-        self.terrain = begin_read(grid)
-        end_read(grid)
-        self.nav = self.grid = grid
-        self.frame, self.unit = grid.frame, grid.frame.cell_size
+    def __cinit__(self, BaseGrid grid not None):
+        self.terrain = terrain_of(grid.storage)
+        self.nav, self.storage, self.searches = grid, grid.storage, grid.searches
+        self.frame, self.unit = grid.storage.frame, grid.storage.frame.cell_size
         self.skin = SKIN * self.unit
 
     cdef int lock(self) except -1:
-        begin_read(self.grid)
+        begin_read(self.storage)
         self.version, self.uniform = self.terrain.version, not self.terrain.uneven_count
         self.least_cost = self.terrain.base_cost if self.uniform else self.terrain.least_cost
         return 0
 
     cdef void unlock(self) noexcept:
-        end_read(self.grid)
+        end_read(self.storage)
 
     cdef bint can_move(self, Point a, Point b, double radius) except -1:
         a, b = to_cells(&self.frame, a), to_cells(&self.frame, b)
@@ -158,7 +158,7 @@ cdef class GridMap(Map):
         if not path.route.of_cells:
             return path
         for cell in (<Cell*>path.route.items)[:path.route.count]:
-            centre = self.grid.center_of(cell)
+            centre = self.storage.center_of(cell)
             route_add_point(&made.route, centre.x, centre.y)
         for index in path.jumps:
             route_mark_link(&made.route, index)
@@ -170,7 +170,7 @@ cdef class GridMap(Map):
 
     def affords_field(self, Py_ssize_t followers, Py_ssize_t fields):
         """Whether one more field is cheaper than its followers' own searches, and fits in memory."""
-        cdef int64_t cells = <int64_t>self.grid.columns * self.grid.rows
+        cdef int64_t cells = <int64_t>self.storage.columns * self.storage.rows
         if fields and (fields + 1) * cells > FIELD_CELLS:
             return False
         return followers >= max(FEWEST_FOLLOWERS, cells // CELLS_PER_FOLLOWER)
@@ -216,7 +216,7 @@ cdef class GridSearch(SlicedSearch):
 
     def advance(self, int64_t nodes):
         """The path, or `None` if it needs more nodes; and the nodes used."""
-        cdef PlannerPool pool = self.map.grid.begin_search(
+        cdef PlannerPool pool = self.map.searches.begin(
             body_size(self.query.radius / self.map.unit), self.query.radius > 0
         )
         cdef Path path
@@ -238,7 +238,7 @@ cdef class GridSearch(SlicedSearch):
             self.close()  # the search is in no state to go on, and is replayed next time
             raise
         finally:
-            end_read(self.map.grid)
+            end_read(self.map.storage)
         nodes = max(path.route.expanded - self.spent, 0)
         return path, nodes + <int64_t>(path.route.length / self.map.unit / CELLS_PER_NODE)
 

@@ -2,7 +2,7 @@
 
 import io
 import pickle
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from copy import deepcopy
 from typing import Any, SupportsIndex
@@ -21,6 +21,10 @@ class IfPossible:
 
     def __init__(self, value: object, owner: object, on_loss: Callable[[], object] = lambda: None) -> None:
         self.value, self.owner, self.on_loss = value, owner, on_loss
+
+    def __iter__(self) -> Iterator[object]:
+        """`copy.copy` hands this over as it is, in place of the list."""
+        yield self.value
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[Any, ...]:
         if _in_trial.get():  # this one has its own trial in the real save

@@ -7,6 +7,10 @@ from pathfind.grid.storage._regions cimport CellList
 from pathfind.grid.storage._terrain cimport Terrain
 
 
+cdef enum:
+    GENERATION_SHIFT = 9
+
+
 cdef packed struct Visit:
     double cost
     uint32_t tag  # the generation above GENERATION_SHIFT, state bits, and the arrival in the low four

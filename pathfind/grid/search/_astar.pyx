@@ -10,13 +10,13 @@ from pathfind.core._memory cimport allocate_zeroed, out_of_memory, release, rese
 from pathfind.core._path cimport route_mark_link
 from pathfind.core._queue cimport queue_push, queue_reset, queue_take
 from pathfind.grid.search._heuristic cimport COLUMNS, axis_bound, landmark_bound, remaining
-from pathfind.grid.search._state cimport BETTER, WAVE, list_steps, must_pause, note_reopening
-from pathfind.grid.storage._nearest cimport squared_distance_to
+from pathfind.grid.search._state cimport BETTER, WAVE, list_steps, must_pause, note_link_parent, note_reopening
+from pathfind.grid.storage._nearest cimport TIE, squared_distance_to
 from pathfind.grid.storage._regions cimport add_cell
 from pathfind.grid.storage._steps cimport BY_LINK, CLEAR, DX, DY, NEVER, NO_STEP, pack, same_cell, step_back, unpack
 from pathfind.grid.storage._terrain cimport (
-    IRREGULAR, LINKED, Link, LinkList, at, can_prune, cheapest_step, first_link, link_cost, link_is_at, link_works,
-    onward, step_cost,
+    IRREGULAR, LINKED, Link, LinkCursor, at, can_prune, cheapest_step, link_cost, links_at, next_link, onward,
+    neighbor_cost,
 )
 
 cdef enum:
@@ -26,8 +26,7 @@ cdef enum:
     GOAL = 64
     HAS_EXTRA = 128
     NEAR_EXTRA = 256
-    GENERATION_SHIFT = 9
-    POCKET = 100  # cells
+    POCKET = 100  # cells; the largest enclosure that is looked for round the goals
     RUN = 24  # cells; more would waste work on open ground
 
 
@@ -39,7 +38,7 @@ cdef struct Expansion:
 
 
 cdef class StepRule:
-    """A caller's own say on each step."""
+    """Lets a caller forbid or price each step."""
 
     cdef double price(self, Cell start, Cell end, double cost, bint by_link) except -1 nogil:
         """What a step that the map allows at `cost` really costs; inf forbids it."""
@@ -60,7 +59,7 @@ cdef double extra_at(const ExtraCosts* extras, Cell cell) noexcept nogil:
 
 @cython.final
 cdef class AStar:
-    """The scratch of one thread's cell searches: 12 bytes a cell, taken at first use."""
+    """The scratch of one thread's A* searches: 12 bytes a cell, taken at first use."""
 
     def __dealloc__(self):
         release(self.visits)
@@ -72,7 +71,7 @@ cdef class AStar:
         cdef Py_ssize_t i, index
         cdef int direction
         cdef Cell cell
-        forget(self)
+        new_generation(self)
         for i in range(state.goals.count):
             mark(self, at(self.terrain, state.goals.items[i].x, state.goals.items[i].y), GOAL)
         for i in range(self.extras.count):
@@ -101,7 +100,7 @@ cdef class AStar:
         return run(self, state, stop, False, state.heuristic.table != NULL)
 
     cdef int goals_are_enclosed(self, const SearchState* state) except -1 nogil:
-        """Whether the goals lie in a small pocket that tolls or one-way steps shut the start out of.
+        """Whether the goals lie in a small pocket that extra costs or one-way steps shut the start out of.
 
         Regions cannot see these, and a search would cover the whole map to find out. If so, `was_seen` then
         tells the pocket's cells.
@@ -109,7 +108,7 @@ cdef class AStar:
         cdef Py_ssize_t i, index, done = 0
         cdef int direction
         cdef Cell cell, other
-        forget(self)
+        new_generation(self)
         self.listed.count = 0
         for i in range(state.goals.count):
             mark(self, at(self.terrain, state.goals.items[i].x, state.goals.items[i].y), 0)
@@ -132,7 +131,7 @@ cdef class AStar:
         return is_current(self, self.visits[at(self.terrain, cell.x, cell.y)].tag)
 
     cdef int trace(self, Route* route) except -1 nogil:
-        """Write the cost and every cell of the route to `end`. Its jumps come out in falling order."""
+        """Write the cost and every cell of the route to `end`. Its links come out in falling order."""
         cdef Cell cell = self.end
         cdef Py_ssize_t count = 1, i
         while go_back(self, &cell) != NO_STEP:
@@ -149,7 +148,7 @@ cdef class AStar:
         return 0
 
     cdef double cost_of(self, const Route* route) noexcept nogil:
-        """A finished route's cost on the map as it is now, tolls included; inf if it cannot be walked."""
+        """A finished route's cost on the map as it is now, extra costs included; inf if it cannot be walked."""
         cdef const Cell* cells = <const Cell*>route.items
         cdef Py_ssize_t i, link_index = 0
         cdef double total = 0
@@ -158,7 +157,7 @@ cdef class AStar:
                 link_index += 1
                 total += link_cost(self.terrain, cells[i - 1], cells[i])
             else:
-                total += step_cost(self.terrain, cells[i - 1], cells[i])
+                total += neighbor_cost(self.terrain, cells[i - 1], cells[i])
             if self.extras.count:
                 total += extra_at(&self.extras, cells[i])
         return total
@@ -174,7 +173,7 @@ cdef class AStar:
         return 0
 
 
-cdef int forget(AStar search) except -1 nogil:
+cdef int new_generation(AStar search) except -1 nogil:
     """Make every visit stale by starting a new generation."""
     cdef Py_ssize_t cells = search.terrain.costs.shape[0]
     if search.visits == NULL:
@@ -193,7 +192,7 @@ cdef inline bint mostly_uneven(Terrain terrain) noexcept nogil:
 
 
 cdef inline double bucket_width(AStar search, const SearchState* state) noexcept nogil:
-    """The better the estimate, the closer together the totals, and the finer they must be sorted."""
+    """The better the heuristic, the closer together the totals, and the finer they must be sorted."""
     cdef double step = cheapest_step(search.terrain)
     if not state.goals.count:
         return step
@@ -216,8 +215,8 @@ cdef inline void mark(AStar search, Py_ssize_t index, uint32_t bits) noexcept no
 
 cdef inline void track_nearest(AStar search, const SearchState* state, Cell cell, double cost) noexcept nogil:
     cdef double gap = squared_distance_to(search.terrain, &state.destination, cell.x, cell.y)
-    if gap < search.end_gap - 1e-9 or (
-        gap <= search.end_gap + 1e-9
+    if gap < search.end_gap - TIE or (
+        gap <= search.end_gap + TIE
         and cost < search.visits[at(search.terrain, search.end.x, search.end.y)].cost
     ):
         search.end, search.end_gap = cell, gap
@@ -238,7 +237,7 @@ cdef inline int improving_steps(AStar search, Py_ssize_t index, double paid, int
     return steps
 
 
-cdef inline int outdone_diagonals(AStar search, Py_ssize_t index, double paid) noexcept nogil:
+cdef inline int dominated_diagonals(AStar search, Py_ssize_t index, double paid) noexcept nogil:
     """The diagonal steps to cells that a straight step from a side cell will reach for less.
 
     Most improvements of a queued cell are of this kind, so this nearly halves the queue's work.
@@ -259,7 +258,10 @@ cdef inline int outdone_diagonals(AStar search, Py_ssize_t index, double paid) n
 
 
 cdef inline int run(AStar search, SearchState* state, int64_t stop, bint basic, bint uses_landmarks) except -1 nogil:
-    """The search loop. `basic` promises no rule, no tolls and a simple estimate; `uses_landmarks` means landmarks."""
+    """The search loop, compiled once for each pair of flags.
+
+    `basic` promises no callbacks, no extra costs and a simple heuristic.
+    """
     cdef HeapEntry entries[WAVE]
     cdef Expansion wave[WAVE]
     cdef uint8_t offers[8 * WAVE + 8]
@@ -272,7 +274,7 @@ cdef inline int run(AStar search, SearchState* state, int64_t stop, bint basic, 
     cdef double cost
     cdef Cell cell
     while True:
-        # Waves grow with the search, since a short one gains more from following one lead at a time.
+        # Waves grow with the search, since a short one gains more from expanding its best node first.
         taken = <int>max(min(state.expanded >> 6, state.max_nodes - state.expanded, WAVE), 1)
         if must_pause(state, taken, stop):
             return False
@@ -329,14 +331,14 @@ cdef inline int steps_to_try(AStar search, SearchState* state, const Expansion* 
     if search.prunes and not flags & IRREGULAR and (basic or not source.tag & NEAR_EXTRA):
         return onward(search.terrain, index, source.tag & ARRIVAL)
     if flags & LINKED:
-        follow_links(search, state, source.cell, source.paid)
+        relax_links(search, state, source.cell, source.paid)
     if not basic and search.rule is not None:
         return search.terrain.steps[index]
     steps = improving_steps(search, index, source.paid, 0)
     if search.terrain.tiling != NEVER:
         steps |= improving_steps(search, index, source.paid, 4)
     if search.terrain.tiling == CLEAR:
-        steps &= ~outdone_diagonals(search, index, source.paid)
+        steps &= ~dominated_diagonals(search, index, source.paid)
     return steps & search.terrain.steps[index]
 
 
@@ -406,23 +408,17 @@ cdef inline int relax(
     return True
 
 
-cdef int follow_links(AStar search, SearchState* state, Cell cell, double paid) except -1 nogil:
-    cdef const LinkList* links = &search.terrain.links.leaving
-    cdef Py_ssize_t i = first_link(links, cell)
+cdef int relax_links(AStar search, SearchState* state, Cell cell, double paid) except -1 nogil:
+    cdef LinkCursor cursor = links_at(&search.terrain.links.leaving, cell)
     cdef Link link
-    while link_is_at(links, i, cell):
-        link = links.items[i]
-        i += 1
-        if not link_works(search.terrain, &link):
-            continue
+    while next_link(search.terrain, &cursor, &link):
         if search.rule is not None:
             link.cost = search.rule.price(cell, link.end, link.cost, True)
         if link.cost < INFINITY and relax(
             search, state, link.end, at(search.terrain, link.end.x, link.end.y), BY_LINK, paid + link.cost,
             False, False,
         ):
-            add_cell(&search.link_parents, link.end.x, link.end.y)
-            add_cell(&search.link_parents, cell.x, cell.y)
+            note_link_parent(&search.link_parents, &link)
     return 0
 
 

@@ -2,11 +2,11 @@ from pathfind.core._batch cimport BatchRunner
 from pathfind.core._path cimport Route
 from pathfind.core._read cimport Point
 from pathfind.grid.search._path_planner cimport PathPlanner
-from pathfind.grid.storage._storage cimport Store
+from pathfind.grid.search._searches cimport Searches
 
 
 cdef class Batch(BatchRunner):
-    cdef Store grid
+    cdef Searches searches
     cdef int size
     cdef bint solid
     cdef int answer(self, PathPlanner planner, Point start, Point goal, Route* route) except -1 nogil

@@ -1,6 +1,6 @@
 """Batch: many searches on one grid, in slices that each hold the lock once and need no GIL."""
 
-from pathfind.grid.storage._storage cimport borrow, hand_back
+from pathfind.grid.search._searches cimport borrow, hand_back
 
 
 cdef class Batch(BatchRunner):
@@ -10,10 +10,10 @@ cdef class Batch(BatchRunner):
             raise NotImplementedError
 
     cdef object borrow_searcher(self):
-        return borrow(self.grid, self.size, self.solid)
+        return borrow(self.searches, self.size, self.solid)
 
     cdef int return_searcher(self, object searcher) except -1:
-        hand_back(self.grid, searcher)
+        hand_back(self.searches, searcher)
         return 0
 
     cdef int search(self, object searcher, Point start, Point goal, Route* route) except -1 nogil:

@@ -38,7 +38,7 @@ cdef class CellPlanner:
     cdef CellList targets  # the cells asked for; fill it before `begin`
     cdef Route route  # the answer, once `advance` returns true
 
-    cdef Outcome failure  # FOUND, or why the goals are stand-ins for the targets
+    cdef Outcome failure  # FOUND, or why the goals are the cells nearest to the targets instead
     cdef bint over, uses_jps
     cdef int restarts
     cdef int64_t allowed  # the budgets so far, added up

@@ -1,4 +1,4 @@
-"""Search: decides what a cell query's goals really are, picks the algorithm, and hands over the route."""
+"""CellPlanner: decides what a cell query's goals really are, picks the algorithm, and hands over the route."""
 
 cimport cython
 from libc.math cimport INFINITY
@@ -17,7 +17,9 @@ from pathfind.grid.storage._steps cimport NEVER, direction_of, is_hex, same_cell
 from pathfind.grid.storage._terrain cimport is_open
 
 cdef enum:
-    CELLS_PER_JUMP_POINT = 16  # with more turning points than this, jumps are too short to pay
+    CELLS_PER_JUMP_POINT = 16  # with more jump points than this, plain A* is faster
+    ENCLOSED_REACH = 8  # cells round the destination that are tried one by one, if the goals are enclosed
+    EXTRA_REACH = 4  # and if extra costs may block cells
     FRESH_STARTS = 2  # after so many edits, a sliced search goes on regardless, so that it ends
 
 
@@ -143,10 +145,11 @@ cdef int add_cells_beside(CellPlanner planner, Cell target) except -1 nogil:
 
 
 cdef int find_nearest_goals(CellPlanner planner, bint enclosed) except -1 nogil:
-    """Make the region's cells that are nearest to the aim the goals."""
+    """Make the region's cells that are nearest to the destination the goals."""
     cdef SearchState* state = &planner.state
     cdef double least = INFINITY, gap
-    cdef int x, y, around = 8 if enclosed else 4, region = region_of(planner.regions, state.start)
+    cdef int x, y, around = ENCLOSED_REACH if enclosed else EXTRA_REACH
+    cdef int region = region_of(planner.regions, state.start)
     state.goals.count = 0
     if planner.astar.extras.count or enclosed:  # regions know nothing of these
         for y in range(<int>state.destination.y - around, <int>state.destination.y + around + 1):
@@ -179,7 +182,7 @@ cdef bint suits_jps(Terrain terrain) noexcept nogil:
 
 
 cdef inline Py_ssize_t graph_allowance(CellPlanner planner) noexcept nogil:
-    """Of 32 bytes a cell, the map takes 14, and the cell search 12 if it was ever needed."""
+    """Of 32 bytes a cell, the map takes 14, and A* 12 if it was ever needed."""
     cdef int per_cell = 16 if planner.astar.visits == NULL else 5
     return (1 << 20) + planner.terrain.costs.shape[0] * (per_cell if planner.landmarks is None else 48)
 
@@ -217,7 +220,7 @@ cdef int start_search(CellPlanner planner, bint uses_jps) except -1 nogil:
 
 
 cdef int conclude(CellPlanner planner, bint ended) except -1 nogil:
-    """Turn a search that ran dry or hit its limit into a route, or launch the one that must follow it."""
+    """Turn a search that ran dry or hit its limit into a route, or start the one that must follow it."""
     cdef Route* route = &planner.route
     cdef bint arrived = ended and planner.state.best < INFINITY, outdated = planner.version != planner.source.version
     cdef Outcome outcome = planner.failure
@@ -240,7 +243,7 @@ cdef int conclude(CellPlanner planner, bint ended) except -1 nogil:
     for i in range(route.link_count >> 1):  # they were found last first
         route.links[i], route.links[route.link_count - 1 - i] = route.links[route.link_count - 1 - i], route.links[i]
     if planner.uses_jps and planner.astar.extras.count:
-        # Tolls only add cost, so a best route that meets none is still the best.
+        # Extra costs only add cost, so a best route that meets none is still the best.
         for i in range(1, route.count):
             if extra_at(&planner.astar.extras, (<Cell*>route.items)[i]):
                 return start_search(planner, False)

@@ -10,8 +10,8 @@ from pathfind.grid.storage._terrain cimport Terrain
 @cython.final
 cdef class Dijkstra:
     cdef Terrain terrain
-    cdef double[::1] distances  # indexed by `at`; inf where the flood has not come
-    cdef uint8_t[::1] moves  # where the distance is finite: the direction that the flood came in
+    cdef double[::1] distances  # indexed by `at`; inf where the search has not come
+    cdef uint8_t[::1] moves  # where the distance is finite: the direction that the search came in
     cdef CellList link_parents  # pairs: a cell whose move is a link, and the link's other end
     cdef double ceiling
     cdef bint outward

@@ -1,8 +1,8 @@
 """Dijkstra's algorithm over a whole terrain, behind distance fields and landmarks.
 
 Its buckets are as wide as the cheapest step, so no cell can improve another in the same bucket, and
-nothing needs sorting. It writes straight into the array that callers get, which is why it is not the
-cell search with its heuristic off.
+nothing needs sorting. It writes straight into the array that callers get, which is why it is not
+A* with its heuristic off.
 """
 
 cimport cython
@@ -11,12 +11,10 @@ from libc.math cimport INFINITY
 from pathfind.core._heap cimport HeapEntry
 from pathfind.core._memory cimport release
 from pathfind.core._queue cimport queue_free, queue_push, queue_reset, queue_take
-from pathfind.grid.search._state cimport BETTER, WAVE, list_steps
-from pathfind.grid.storage._regions cimport add_cell
+from pathfind.grid.search._state cimport BETTER, WAVE, list_steps, note_link_parent
 from pathfind.grid.storage._steps cimport BY_LINK, DX, DY, NO_STEP, pack, step_back, unpack
 from pathfind.grid.storage._terrain cimport (
-    IRREGULAR, LINKED, Link, LinkList, at, can_prune, cheapest_step, first_link, is_open, link_is_at, link_works,
-    onward,
+    IRREGULAR, LINKED, Link, LinkCursor, at, can_prune, cheapest_step, is_open, links_at, next_link, onward,
 )
 
 import numpy as np
@@ -55,7 +53,7 @@ cdef class Dijkstra:
         return offer(self, pack(cell.x, cell.y), at(self.terrain, cell.x, cell.y), distance, NO_STEP)
 
     cdef int advance(self, int64_t budget) except -1 nogil:
-        """Expand at most `budget` cells. Returns whether the flood is over."""
+        """Expand at most `budget` cells. Returns whether the search is over."""
         if self.outward:
             return spread(self, budget, True)
         return spread(self, budget, False)
@@ -105,7 +103,7 @@ cdef inline int spread(Dijkstra dijkstra, int64_t budget, bint outward) except -
                 steps = onward(dijkstra.terrain, index, dijkstra.moves[index])
             else:
                 if flags[index] & LINKED:
-                    follow_links(dijkstra, unpack(wave[i].item), wave[i].key)
+                    offer_links(dijkstra, unpack(wave[i].item), wave[i].key)
                 cost = costs[index]  # every step into a cell pays its cost
                 steps = 0
                 for direction in range(8):
@@ -128,19 +126,15 @@ cdef inline int spread(Dijkstra dijkstra, int64_t budget, bint outward) except -
     return False
 
 
-cdef int follow_links(Dijkstra dijkstra, Cell cell, double distance) except -1 nogil:
-    cdef const LinkList* links = (
-        &dijkstra.terrain.links.leaving if dijkstra.outward else &dijkstra.terrain.links.arriving
+cdef int offer_links(Dijkstra dijkstra, Cell cell, double distance) except -1 nogil:
+    cdef LinkCursor cursor = links_at(
+        &dijkstra.terrain.links.leaving if dijkstra.outward else &dijkstra.terrain.links.arriving, cell
     )
-    cdef Py_ssize_t i = first_link(links, cell)
-    cdef const Link* link
-    while link_is_at(links, i, cell):
-        link = links.items + i
-        if link_works(dijkstra.terrain, link) and offer(
+    cdef Link link
+    while next_link(dijkstra.terrain, &cursor, &link):
+        if offer(
             dijkstra, pack(link.end.x, link.end.y), at(dijkstra.terrain, link.end.x, link.end.y),
             distance + link.cost, BY_LINK,
         ):
-            add_cell(&dijkstra.link_parents, link.end.x, link.end.y)
-            add_cell(&dijkstra.link_parents, cell.x, cell.y)
-        i += 1
+            note_link_parent(&dijkstra.link_parents, &link)
     return 0

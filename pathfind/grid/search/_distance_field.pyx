@@ -8,12 +8,11 @@ from pathfind.core._path cimport START_BLOCKED, UNREACHABLE, Cell, Path, Route, 
 from pathfind.core._read cimport Point, read_amount, read_point
 from pathfind.grid.search._cell_planner cimport UNLIMITED
 from pathfind.grid.search._dijkstra cimport new_dijkstra
-from pathfind.grid.storage._steps cimport BY_LINK, NO_STEP, cuts_corners, is_hex, pack, unpack
-from pathfind.grid.storage._storage cimport begin_read, end_read, read_cell, refuse_blank
-from pathfind.grid.storage._terrain cimport Terrain, at
+from pathfind.grid.storage._steps cimport BY_LINK, NO_STEP, cuts_corners, is_hex, unpack
+from pathfind.grid.storage._storage cimport begin_read, end_read, read_cell, read_cells, terrain_of
+from pathfind.grid.storage._terrain cimport Terrain, at, is_open
 
 from collections.abc import Mapping
-from numbers import Real
 
 import numpy as np
 
@@ -23,25 +22,9 @@ cdef enum:
     LONG_SEARCH = 1 << 20  # cells; more than a frame's work, so other threads may as well run
 
 
-cdef list read_cells(Store grid, object cells, str name):
-    """One cell or an iterable of cells, each packed into an int."""
-    cdef Cell cell
-    cdef list result = []
-    try:
-        cells = list(cells)
-    except TypeError:
-        raise InvalidTypeError(f"{name} must be a cell or a collection of cells, not {cells!r}.") from None
-    for pair in [cells] if cells and isinstance(cells[0], Real) else cells:
-        read_cell(grid, pair, name, &cell)
-        result.append(pack(cell.x, cell.y))
-    return result
-
-
-cdef DistanceField blank_field(Store grid):
-    if grid.terrain is None:
-        refuse_blank(grid)
-    cdef DistanceField field = DistanceField.__new__(DistanceField, grid)
-    field.dijkstra = new_dijkstra(grid.terrain)
+cdef DistanceField blank_field(Storage storage):
+    cdef DistanceField field = DistanceField.__new__(DistanceField, storage)
+    field.dijkstra = new_dijkstra(terrain_of(storage))
     return field
 
 
@@ -54,37 +37,38 @@ cdef int finish(DistanceField field) except -1:
     return 0
 
 
-cdef DistanceField field_from_goals(Store grid, object goal_cells, double ceiling):
-    cdef list goals = read_cells(grid, goal_cells, "goal_cells")
+cdef DistanceField field_from_goals(Storage storage, object goal_cells, double ceiling):
+    cdef list goals = read_cells(storage, goal_cells, "goal_cells")
     cdef list head_starts = [0.0] * len(goals)
     if isinstance(goal_cells, Mapping):
         head_starts = [read_amount(value, "A goal's own cost") for value in goal_cells.values()]
-    field = blank_field(grid)
-    begin_read(grid)
+    field = blank_field(storage)
+    begin_read(storage)
     try:
         field.dijkstra.begin(ceiling, False)
         for i in range(len(goals)):
             field.dijkstra.seed(unpack(goals[i]), head_starts[i])
         finish(field)
     finally:
-        end_read(grid)
+        end_read(storage)
     return field
 
 
 @cython.final
 cdef class DistanceField:
-    """The cost from every cell to the nearest goal, as the map was when `grid.distance_field` made it."""
+    """DistanceField()\n--\n
+    The cost from every cell to the nearest goal, as the map was when `grid.distance_field` made it.
+    """
 
-    def __cinit__(self, Store grid not None):
-        self.grid = grid
-
-    def __init__(self, grid):
-        raise InvalidTypeError("Use grid.distance_field(goal_cells) to make a DistanceField.")
+    def __cinit__(self, storage=None):
+        if not isinstance(storage, Storage):
+            raise InvalidTypeError("Use grid.distance_field(goal_cells) to make a DistanceField.")
+        self.storage = storage
 
     @property
     def distances(self):
         """A read-only `[y, x]` array of the cost from each cell; `inf` where no goal can be reached."""
-        cdef int width = self.grid.columns, height = self.grid.rows
+        cdef int width = self.storage.columns, height = self.storage.rows
         distances = np.asarray(self.dijkstra.distances).reshape(height + 2, width + 2)[1:height + 1, 1:width + 1]
         distances.flags.writeable = False
         return distances
@@ -92,18 +76,18 @@ cdef class DistanceField:
     @property
     def stale(self):
         """Whether the grid has been edited since. A field does not follow edits: make a new one."""
-        return self.grid.version != self.grid_version
+        return self.storage.version != self.grid_version
 
     def distance(self, cell):
         """The cost from a cell to the nearest goal, or `inf`."""
         cdef Cell place
-        read_cell(self.grid, cell, "cell", &place)
+        read_cell(self.storage, cell, "cell", &place)
         return distance_at(self, place)
 
     def next_cell(self, cell):
-        """Where to step or jump from a cell. None at a goal, and where no goal can be reached."""
+        """The next cell from one, by a step or a link. None at a goal, and where no goal can be reached."""
         cdef Cell place
-        read_cell(self.grid, cell, "cell", &place)
+        read_cell(self.storage, cell, "cell", &place)
         if distance_at(self, place) == INFINITY or self.dijkstra.step_from(&place) == NO_STEP:
             return None
         return place.x, place.y
@@ -115,28 +99,29 @@ cdef class DistanceField:
         """
         cdef Point place
         read_point(point, "point", &place)
-        cdef Point spot = self.grid.locate(place), target
-        if not (0 <= spot.x < self.grid.columns and 0 <= spot.y < self.grid.rows):
+        cdef Point spot = self.storage.locate(place), target
+        if not (0 <= spot.x < self.storage.columns and 0 <= spot.y < self.storage.rows):
             return 0.0, 0.0
         cdef Cell start = Cell(<int>spot.x, <int>spot.y), cell = start
         if distance_at(self, cell) == INFINITY or self.dijkstra.step_from(&cell) >= NO_STEP:
             return 0.0, 0.0
-        target = self.grid.center_of(cell)
+        target = self.storage.center_of(cell)
         if cuts_corners(self.dijkstra.terrain.tiling) and cell.x != start.x and cell.y != start.y:
-            target = aim_past_corner(self.grid, place, start, cell)
+            target = aim_past_corner(self.storage, place, start, cell)
         cdef double dx = target.x - place.x, dy = target.y - place.y, length = sqrt(dx * dx + dy * dy)
         return (dx / length, dy / length) if length else (0.0, 0.0)
 
     def path(self, cell):
         """Every cell from one to its goal, as a Path."""
         cdef Cell place, last
-        read_cell(self.grid, cell, "cell", &place)
+        read_cell(self.storage, cell, "cell", &place)
         cdef Path path = Path.__new__(Path)
         cdef Route* route = &path.route
         cdef int move = 0
         route.of_cells, route.cost = True, distance_at(self, place)
         if route.cost == INFINITY:
-            route.outcome = START_BLOCKED if self.grid.is_blocked(cell) else UNREACHABLE
+            route.outcome = UNREACHABLE if is_open(begin_read(self.storage), place.x, place.y) else START_BLOCKED
+            end_read(self.storage)
             return path
         while move != NO_STEP:
             reserve(&route.items, &route.capacity, route.count + 1, sizeof(Cell))
@@ -164,8 +149,8 @@ cdef class DistanceField:
         for distance in self.dijkstra.distances:
             if distance < INFINITY:
                 farthest = max(farthest, distance)
-        field = blank_field(self.grid)
-        cdef Terrain terrain = begin_read(self.grid)
+        field = blank_field(self.storage)
+        cdef Terrain terrain = begin_read(self.storage)
         try:
             field.dijkstra.begin(INFINITY, False)
             for y in range(terrain.height):
@@ -177,24 +162,24 @@ cdef class DistanceField:
                         field.dijkstra.seed(Cell(x, y), 0)
             finish(field)
         finally:
-            end_read(self.grid)
+            end_read(self.storage)
         field.grid_version = self.grid_version
         return field
 
     def __repr__(self):
-        return f"<DistanceField {self.grid.columns}x{self.grid.rows}>"
+        return f"<DistanceField {self.storage.columns}x{self.storage.rows}>"
 
 
 cdef inline double distance_at(DistanceField field, Cell cell) noexcept:
     return field.dijkstra.distances[at(field.dijkstra.terrain, cell.x, cell.y)]
 
 
-cdef Point aim_past_corner(Store grid, Point place, Cell start, Cell end) noexcept:
+cdef Point aim_past_corner(Storage storage, Point place, Cell start, Cell end) noexcept:
     """A diagonal step between cells that may be walls has to go through the very corner."""
-    cdef Point here = grid.center_of(start), there = grid.center_of(end)
+    cdef Point here = storage.center_of(start), there = storage.center_of(end)
     cdef Point corner = Point((here.x + there.x) / 2, (here.y + there.y) / 2)
-    cdef double hair = 1e-6 * grid.frame.cell_size
-    cdef bint level = fabs(place.y - corner.y) < hair, plumb = fabs(place.x - corner.x) < hair
-    if level and plumb:
+    cdef double tolerance = 1e-6 * storage.frame.cell_size
+    cdef bint same_y = fabs(place.y - corner.y) < tolerance, same_x = fabs(place.x - corner.x) < tolerance
+    if same_y and same_x:
         return there
-    return here if level or plumb else corner  # from a wall's face, step back first
+    return here if same_y or same_x else corner  # from a wall's face, step back first

@@ -1,9 +1,9 @@
 # The heuristic: a bound below the cost from a cell to the nearest goal.
 #
-# It is the distance to the nearest of a few anchors, each with the least that remains to pay from there.
+# It is the distance to the nearest of a few cells, the anchors, plus the least cost from there.
 # Goals are anchors, and so are the links that shorten the way. Landmarks, if any, raise the bound.
 
-from libc.math cimport sqrt
+from libc.math cimport M_SQRT2, sqrt
 from libc.stdint cimport int16_t
 from libc.stdlib cimport abs
 
@@ -17,7 +17,7 @@ cdef enum:
     COLUMNS = 32  # landmark distances per cell: one cache line
 
 
-cdef enum Metric:  # after TIGHTEST, in the order of `heuristics.NAMES`
+cdef enum Metric:  # TIGHTEST is whichever bounds the map's own steps most closely
     TIGHTEST, MANHATTAN, EUCLIDEAN, OCTILE, CHEBYSHEV, ZERO
 
 
@@ -38,6 +38,11 @@ cdef struct Heuristic:
     double quantum
     int16_t low[COLUMNS]  # a cell whose column lies outside low..high is at least that far from the goals
     int16_t high[COLUMNS]
+
+
+cdef inline double diagonal_length(Metric metric) noexcept nogil:
+    """What a named metric other than ZERO counts for a diagonal step."""
+    return 2 if metric == MANHATTAN else 1 if metric == CHEBYSHEV else M_SQRT2
 
 
 cdef inline double axis_bound(const Heuristic* heuristic, Cell a, Cell b) noexcept nogil:

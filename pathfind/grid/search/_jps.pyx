@@ -15,18 +15,17 @@ from pathfind.core._memory cimport reserve
 from pathfind.core._path cimport route_mark_link
 from pathfind.core._queue cimport queue_pop, queue_push, queue_reset
 from pathfind.grid.search._heuristic cimport COLUMNS, remaining
-from pathfind.grid.search._jump_graph cimport START, Edge, Node, Successors, successors_at
+from pathfind.grid.search._jump_graph cimport HEADER, START, Edge, Node, Successors, successors_at
 from pathfind.grid.search._state cimport BETTER, must_pause, note_reopening
 from pathfind.grid.sight._lines cimport Leg, draw_line, draw_run, leg_between
 from pathfind.grid.storage._regions cimport add_cell
 from pathfind.grid.storage._steps cimport BY_LINK, NEVER, NO_STEP, steps_apart
-from pathfind.grid.storage._terrain cimport (
-    JUMP_POINT, UNEVEN, Link, LinkList, at, first_link, link_is_at, link_works, onward,
-)
+from pathfind.grid.storage._terrain cimport JUMP_POINT, UNEVEN, Link, LinkCursor, at, links_at, next_link, onward
 
 cdef enum:
-    FULL_REACH = 32767
-    SCAN_REACH = 1024
+    FIRST_REACH = 64  # these are in cells
+    FULL_REACH = 32767  # more than any side of a grid
+    SCAN_REACH = 1024  # for `prepare`
 
 
 cdef JumpPointSearch new_jump_point_search(Terrain terrain):
@@ -41,13 +40,13 @@ cdef JumpPointSearch new_jump_point_search(Terrain terrain):
 
 @cython.final
 cdef class JumpPointSearch:
-    """The scratch of one thread's jump searches."""
+    """The scratch of one thread's jump point searches."""
 
     cdef int begin(self, SearchState* state, Py_ssize_t most_bytes) except -1 nogil:
         if not self.graph.node_count or self.graph.size_in_bytes() > most_bytes:
             self.graph.reset()
         cdef int distance = steps_apart(NEVER, state.start, state.goals.items[0])
-        self.reach = 64
+        self.reach = FIRST_REACH
         while self.reach < 2 * distance:
             self.reach = min(4 * self.reach, FULL_REACH)
             if self.reach == FULL_REACH:
@@ -114,7 +113,7 @@ cdef class JumpPointSearch:
         return 0
 
     cdef int scan_row(self, int y) except -1 nogil:
-        """Scan the fans of a row's jump points now, so that no search has to."""
+        """Find the successors of a row's jump points now, so that no search has to."""
         cdef int x, arrival
         cdef int32_t node
         cdef Py_ssize_t index
@@ -179,14 +178,14 @@ cdef inline int expand(JumpPointSearch search, SearchState* state, int32_t item,
         goal = state.goals.items[i]
         if cut | ((found.x0 <= goal.x) & (goal.x <= found.x1) & (found.y0 <= goal.y) & (goal.y <= found.y1)):
             try_goal(search, state, item, goal)
-    cdef const Edge* edges = search.graph.edges + place + 2
+    cdef const Edge* edges = search.graph.edges + place + HEADER
     for i in range(found.count if state.heuristic.table != NULL else 0):
         prefetch(search.graph.nodes, edges[i].node * sizeof(Node))
         prefetch(state.heuristic.table, <Py_ssize_t>(edges[i].landing >> 3) * COLUMNS * 2)
     for i in range(found.count):
         relax(search, state, item, edges[i].node, edges[i].landing & 7, paid + edges[i].cost)
     if found.linked:
-        follow_links(search, state, item)
+        relax_links(search, state, item)
     return 0
 
 
@@ -206,18 +205,14 @@ cdef inline int relax(
     return queue_push(&state.queue, cost + node.estimate, item)
 
 
-cdef int follow_links(JumpPointSearch search, SearchState* state, int32_t item) except -1 nogil:
-    cdef const LinkList* links = &search.terrain.links.leaving
+cdef int relax_links(JumpPointSearch search, SearchState* state, int32_t item) except -1 nogil:
     cdef Cell cell = Cell(search.graph.nodes[item].x, search.graph.nodes[item].y)
-    cdef Py_ssize_t i = first_link(links, cell)
-    cdef const Link* link
+    cdef LinkCursor cursor = links_at(&search.terrain.links.leaving, cell)
+    cdef Link link
     cdef int32_t end
-    while link_is_at(links, i, cell):
-        link = links.items + i
-        if link_works(search.terrain, link):
-            end = search.graph.node_at(link.end.x, link.end.y)
-            relax(search, state, item, end, BY_LINK, search.graph.nodes[item].cost + link.cost)
-        i += 1
+    while next_link(search.terrain, &cursor, &link):
+        end = search.graph.node_at(link.end.x, link.end.y)
+        relax(search, state, item, end, BY_LINK, search.graph.nodes[item].cost + link.cost)
     return 0
 
 

@@ -8,6 +8,7 @@ from pathfind.grid.storage._terrain cimport Terrain
 
 cdef enum:
     START = 0  # the node that stands for each search's start, and has no place in the table
+    HEADER = 2  # how many items of `edges` a Successors takes up
 
 
 cdef struct Node:  # 64 bytes
@@ -17,7 +18,7 @@ cdef struct Node:  # 64 bytes
     uint8_t arrival
     uint8_t queued
     int16_t x, y
-    int32_t successors[8]  # by arrival: where the fan is in `edges`, or 0
+    int32_t successors[8]  # by arrival: where its Successors are in `edges`, or 0
 
 
 cdef struct Edge:
@@ -26,8 +27,8 @@ cdef struct Edge:
     uint32_t landing  # 8 times the index of the node's cell, plus the arrival
 
 
-cdef struct Successors:  # takes the room of two edges, and its own edges follow it
-    int64_t version  # the map was last found unchanged under the fan at this version
+cdef struct Successors:  # kept in `edges`, where its own edges follow it
+    int64_t version  # the map was last found unchanged under its scans at this version
     int32_t count, room
     int16_t x0, y0, x1, y1  # every cell that the scans looked at
     int16_t extent  # how far they went from the node
@@ -46,7 +47,7 @@ cdef class JumpGraph:
     cdef int32_t* table  # a hash table from cell to node
     cdef int table_bits
 
-    # The fan being scanned.
+    # The successors being scanned.
     cdef Box scanned
     cdef int reach
     cdef bint cut_short

@@ -1,7 +1,7 @@
 """The graph of jump points (Harabor and Grastien), found by scanning rows of bits as searches need it.
 
-A fan is what one jump point leads to, given the direction in which it was reached. Diagonal runs make no
-nodes of their own: what their side scans find hangs directly on the fan. A fan does not depend on any
+A jump point has a list of successors for the direction in which it was reached. Diagonal runs make no
+nodes of their own: what their side scans find goes straight into the list. A list does not depend on any
 goal, so it is kept until an edit touches the cells that it looked at. Cells near uneven cost, passages
 or links are all jump points, which keeps the graph exact under every rule.
 """
@@ -59,7 +59,7 @@ cdef class JumpGraph:
         return slot[0]
 
     cdef int32_t successors_of(self, int32_t node, int reach) except -1 nogil:
-        """A node's fan for its arrival, true for the map as it is and complete within `reach` cells.
+        """A node's successors for its arrival, true for the map as it is and complete within `reach` cells.
 
         This may move `nodes` and `edges`.
         """
@@ -74,15 +74,15 @@ cdef class JumpGraph:
             ):
                 found.version = self.terrain.version
                 return old
-        reserve(&self.edges, &self.edge_capacity, fresh + 2, sizeof(Edge))
-        self.edge_count += 2
+        reserve(&self.edges, &self.edge_capacity, fresh + HEADER, sizeof(Edge))
+        self.edge_count += HEADER
         self.scanned, self.reach, self.cut_short = Box(x, y, x, y), reach, False
         if self.terrain.flags[index] & IRREGULAR:
             arrival = NO_STEP
         scan_steps(self, x, y, onward(self.terrain, index, arrival))
         found = successors_at(self, fresh)
         found.version = self.terrain.version
-        found.count = found.room = <int32_t>self.edge_count - fresh - 2
+        found.count = found.room = <int32_t>self.edge_count - fresh - HEADER
         found.x0, found.y0, found.x1, found.y1 = self.scanned.x0, self.scanned.y0, self.scanned.x1, self.scanned.y1
         found.extent = max(x - found.x0, found.x1 - x, y - found.y0, found.y1 - y)
         found.cut_short, found.linked = self.cut_short, self.terrain.flags[index] & LINKED
@@ -91,7 +91,7 @@ cdef class JumpGraph:
             return fresh
         if old and found.count <= successors_at(self, old).room:
             found.room = successors_at(self, old).room
-            memcpy(self.edges + old, found, (2 + found.count) * sizeof(Edge))
+            memcpy(self.edges + old, found, (HEADER + found.count) * sizeof(Edge))
             self.edge_count = fresh
             fresh = old
         if arrival == NO_STEP:
@@ -190,28 +190,28 @@ cdef inline void note_scanned(JumpGraph graph, int x, int y) noexcept nogil:
     box.x0, box.y0, box.x1, box.y1 = min(box.x0, x), min(box.y0, y), max(box.x1, x), max(box.y1, y)
 
 
-cdef inline int scan_trunk(JumpGraph graph, int x, int y, int trunk, int first, int second) except -1 nogil:
+cdef inline int scan_branching(JumpGraph graph, int x, int y, int heading, int first, int second) except -1 nogil:
     """Walk a direction from whose every cell two straight scans branch off."""
     cdef const uint8_t* steps = &graph.terrain.steps[0]
     cdef const uint8_t* flags = &graph.terrain.flags[0]
-    cdef Py_ssize_t index = at(graph.terrain, x, y), offset = graph.terrain.offsets[trunk]
-    cdef double length = graph.diagonal if trunk >= 4 else 1, paid, base = graph.terrain.base_cost
-    cdef int natural = 1 << trunk | 1 << first | 1 << second
+    cdef Py_ssize_t index = at(graph.terrain, x, y), offset = graph.terrain.offsets[heading]
+    cdef double length = graph.diagonal if heading >= 4 else 1, paid, base = graph.terrain.base_cost
+    cdef int natural = 1 << heading | 1 << first | 1 << second
     cdef int walked = 0, gained = 0, far_first = 0, far_second = 0, left = x, top = y
     cdef bint may_turn = cuts_corners(graph.terrain.tiling)
-    while steps[index] >> trunk & 1:
+    while steps[index] >> heading & 1:
         if walked == graph.reach:
             graph.cut_short = True
             break
         walked += 1
         index += offset
-        x += DX[trunk]
-        y += DY[trunk]
-        if flags[index] & IRREGULAR or (may_turn and onward(graph.terrain, index, trunk) & ~natural):
-            add_edge(graph, x, y, trunk, walked * length * graph.terrain.costs[index])
+        x += DX[heading]
+        y += DY[heading]
+        if flags[index] & IRREGULAR or (may_turn and onward(graph.terrain, index, heading) & ~natural):
+            add_edge(graph, x, y, heading, walked * length * graph.terrain.costs[index])
             break
         paid = walked * length * base
-        gained = walked if trunk >= 4 else 0
+        gained = walked if heading >= 4 else 0
         far_first = max(far_first, gained + scan_straight(graph, x, y, first, graph.reach - gained, paid))
         far_second = max(far_second, gained + scan_straight(graph, x, y, second, graph.reach - gained, paid))
     note_scanned(graph, x, y)
@@ -227,15 +227,15 @@ cdef int scan_steps(JumpGraph graph, int x, int y, int steps) except -1 nogil:
         steps &= steps - 1
         # Constant directions let each loop be compiled for its own two scans.
         if direction == 4:
-            scan_trunk(graph, x, y, 4, EAST, SOUTH)
+            scan_branching(graph, x, y, 4, EAST, SOUTH)
         elif direction == 5:
-            scan_trunk(graph, x, y, 5, WEST, SOUTH)
+            scan_branching(graph, x, y, 5, WEST, SOUTH)
         elif direction == 6:
-            scan_trunk(graph, x, y, 6, WEST, NORTH)
+            scan_branching(graph, x, y, 6, WEST, NORTH)
         elif direction == 7:
-            scan_trunk(graph, x, y, 7, EAST, NORTH)
+            scan_branching(graph, x, y, 7, EAST, NORTH)
         elif direction & 1 and graph.terrain.tiling == NEVER:
-            scan_trunk(graph, x, y, direction, EAST, WEST)
+            scan_branching(graph, x, y, direction, EAST, WEST)
         else:
             distance = scan_straight(graph, x, y, direction, graph.reach, 0)
             note_scanned(graph, x + distance * DX[direction], y + distance * DY[direction])

@@ -20,8 +20,11 @@ from pathfind.grid.storage._terrain cimport WALL, at, is_plain
 import numpy as np
 
 cdef enum:
-    SLICE = 1 << 20  # cells flooded between checks for Ctrl-C
-    SAMPLES = 4096
+    SLICE = 1 << 20  # cells searched between checks for Ctrl-C
+    SAMPLES = 4096  # cells between which candidates are compared
+    WALL_DEPTH = 3  # cells
+
+cdef double LEAST_DETOUR = 1.002  # on a more open map, the plain heuristic is as good
 
 
 @cython.final
@@ -32,7 +35,7 @@ cdef class LandmarkSelector:
     cdef Dijkstra dijkstra
     cdef int32_t[::1] regions  # per cell; -1 for walls
     cdef double[::1] remoteness  # per cell: the distance to the nearest landmark
-    cdef double[::1] outlying  # per cell: the sum of its squared distances, as shares of each flood's greatest
+    cdef double[::1] outlying  # per cell: the sum of its squared distances, as shares of each search's greatest
     cdef Py_ssize_t[::1] farthest  # per region: the index of its next landmark
     cdef double[::1] scores  # per region: how good that is
 
@@ -52,7 +55,7 @@ cdef class LandmarkSelector:
                         self.farthest[self.regions[at(terrain, x, y)]] = at(terrain, x, y)
 
     cdef int measure(self, bint outward, object report) except -1:
-        """Flood from the most remote cell of each region."""
+        """Search from the most remote cell of each region."""
         cdef Py_ssize_t region, index
         cdef bint over = False
         with nogil:
@@ -67,8 +70,8 @@ cdef class LandmarkSelector:
             report()
         return 0
 
-    cdef double move_on(self, bint forget) noexcept nogil:
-        """Find the next landmarks. Returns the greatest distance in the last flood."""
+    cdef double choose_next(self, bint forget) noexcept nogil:
+        """Find the next landmarks. Returns the greatest distance in the last search."""
         cdef const double* distances = &self.dijkstra.distances[0]
         cdef Py_ssize_t index
         cdef double distance, greatest = 0, score
@@ -87,7 +90,7 @@ cdef class LandmarkSelector:
         return greatest
 
     cdef double detour(self) noexcept nogil:
-        """How much dearer the last flood's routes were than the plain heuristic says, as a ratio."""
+        """How much dearer the last search's routes were than the plain heuristic says, as a ratio."""
         cdef Py_ssize_t index, seed
         cdef double actual = 0, straight = 0, extra = min(max(self.terrain.diagonal_cost, 1.0), 2.0) - 1
         cdef int stride = self.terrain.stride, steps
@@ -116,11 +119,11 @@ cdef Landmarks measure_landmarks(Terrain snapshot, Regions regions, object progr
         progress(searches / <double>(candidates + COLUMNS))
 
     selector.measure(False, report)
-    selector.move_on(True)
+    selector.choose_next(True)
     selector.measure(False, report)
-    if not snapshot.open_count or (two_way and selector.detour() < 1.002):
+    if not snapshot.open_count or (two_way and selector.detour() < LEAST_DETOUR):
         return None
-    greatest = selector.move_on(True) or 1
+    greatest = selector.choose_next(True) or 1
     region_ids = np.asarray(selector.regions)
     sample = np.random.default_rng(0).choice(np.flatnonzero(region_ids >= 0), SAMPLES)
     sample = sample[np.argsort(region_ids[sample], kind="stable")]  # so that neighbours share a region
@@ -131,7 +134,7 @@ cdef Landmarks measure_landmarks(Terrain snapshot, Regions regions, object progr
         rises = np.diff(np.minimum(np.asarray(selector.dijkstra.distances)[sample] / greatest, 2))
         bounds.append(rises if searches & 1 else -rises)
         with nogil:
-            selector.move_on(searches == 0)
+            selector.choose_next(searches == 0)
         searches += 1
     places = [places[row] for row in choose(np.array(bounds, np.float32))] if candidates else []
     cdef Landmarks landmarks = new_landmarks(snapshot)
@@ -153,7 +156,7 @@ cdef Landmarks measure_landmarks(Terrain snapshot, Regions regions, object progr
                     selector.dijkstra.distances[index] * per_quantum, <double>MOST_QUANTA
                 )
             if not candidates:
-                selector.move_on(column == 0)
+                selector.choose_next(column == 0)
     with nogil:
         extend_into_walls(landmarks, snapshot, selector.regions)
     return landmarks
@@ -175,7 +178,7 @@ cdef void extend_into_walls(Landmarks landmarks, Terrain terrain, int32_t[::1] r
     """Give cells just inside walls a neighbour's distances, so that opening one costs little slack."""
     cdef int depth, x, y, direction
     cdef Py_ssize_t index, other
-    for depth in range(3):
+    for depth in range(WALL_DEPTH):
         for y in range(terrain.height):
             for x in range(terrain.width):
                 index = at(terrain, x, y)

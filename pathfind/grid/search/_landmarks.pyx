@@ -1,8 +1,8 @@
-"""Landmarks (Goldberg and Harrelson): stored distances that sharpen the heuristic by the triangle inequality.
+"""Landmarks (Goldberg and Harrelson): stored distances that strengthen the heuristic by the triangle inequality.
 
 The table is never changed. An edit that only makes the map dearer leaves its bounds true. For one that
 opens or cheapens a step, we add up how much each column's difference across that step exceeds the step's
-cost, and take that much off the column's bound. Undoing the edit gives it all back.
+cost, and take that much, the slack, off the column's bound. Undoing the edit gives it all back.
 """
 
 cimport cython
@@ -13,8 +13,6 @@ from pathfind.geometry._sweep cimport Box
 from pathfind.grid.storage._terrain cimport Link, at, link_works, tile_box
 
 import numpy as np
-
-from pathfind.core.errors import InvalidValueError
 
 
 @cython.final
@@ -138,10 +136,8 @@ cdef Landmarks new_landmarks(Terrain terrain):
 
 cdef Landmarks restore_landmarks(Terrain terrain, dict state):
     cdef Landmarks landmarks = new_landmarks(terrain)
-    np.asarray(landmarks.table)[...] = state["table"]
+    np.asarray(landmarks.table)[...] = state["table"].reshape(terrain.costs.shape[0], COLUMNS)
     landmarks.quantum, landmarks.two_way = state["quantum"], state["two_way"]
     landmarks.old_entries = np.array(state["entries"], np.uint8).reshape(terrain.costs.shape[0])
     landmarks.old_costs = np.array(state["costs"], np.float64).reshape(terrain.costs.shape[0])
-    if not landmarks.quantum > 0:
-        raise InvalidValueError("This saved grid is damaged.")
     return landmarks

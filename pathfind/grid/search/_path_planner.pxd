@@ -24,7 +24,7 @@ cdef struct PathQuery:  # in world units
 @cython.final
 cdef class PathPlanner:
     cdef CellPlanner cells
-    cdef object pool  # the Ground that it goes back to, while `borrow` has it out
+    cdef object pool  # the PlannerPool that it goes back to, while `borrow` has it out
     cdef Frame frame
     cdef PathQuery query
     cdef Route route  # the answer in world units, once `advance` returns true

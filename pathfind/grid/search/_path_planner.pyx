@@ -1,4 +1,4 @@
-"""Router: turns a trip between two points into a cell query, and the cells into a smooth path for a body."""
+"""PathPlanner: turns a query between two points into a cell query, and the cells into a smooth path for a body."""
 
 cimport cython
 from libc.math cimport INFINITY
@@ -12,7 +12,7 @@ from pathfind.geometry._sweep cimport TOUCH
 from pathfind.grid.search._cell_planner cimport CellQuery
 from pathfind.grid.search._heuristic cimport TIGHTEST
 from pathfind.grid.sight._line_of_sight cimport body_passes, segment_cost
-from pathfind.grid.smoothing._string_pulling cimport pull_string
+from pathfind.grid.smoothing._string_pulling cimport ROUNDING, pull_string
 from pathfind.grid.storage._frame cimport block_at, block_middle, to_cells, to_world
 from pathfind.grid.storage._nearest cimport Destination
 from pathfind.grid.storage._regions cimport add_cell
@@ -177,7 +177,7 @@ cdef int nothing_beats_straight(PathPlanner planner) except -1 nogil:
 
 
 cdef int add_point(PathPlanner planner, Point point, bint by_link) except -1 nogil:
-    """Append a point given in cells. The trip's own ends come out exactly as they went in."""
+    """Append a point given in cells. The query's own ends come out exactly as they went in."""
     cdef Route* route = &planner.route
     cdef Point world = to_world(&planner.frame, point), last
     if same(point, to_cells(&planner.frame, planner.query.start)) and not route.count:
@@ -273,14 +273,14 @@ cdef int add_stretch(PathPlanner planner, const Cell* cells, Py_ssize_t count, P
 
 
 cdef int32_t keep_turns(PathPlanner planner, int32_t first, int32_t count) except -1 nogil:
-    """Paths bend at corners, so drop the knots between two wherever a straight line will do."""
+    """Paths bend at corners, so drop the waypoints between two wherever a straight line will do."""
     cdef int32_t kept = first + 1, last = first, i, between
     cdef Cell cell
     for i in range(first + 1, count):
         cell = Cell(<int>planner.waypoints[i].point.x, <int>planner.waypoints[i].point.y)
         if i < count - 1 and not planner.cells.terrain.flags[at(planner.cells.terrain, cell.x, cell.y)] & JUMP_POINT:
             continue
-        # Knot `last` is still in its old place as well, since knots only move down.
+        # Waypoint `last` is still in its old place as well, since waypoints only move down.
         for between in range(i if i == last + 1 or can_skip(planner, last, i) else last + 1, i + 1):
             planner.waypoints[kept] = planner.waypoints[between]
             kept += 1
@@ -295,4 +295,4 @@ cdef inline bint is_middle(PathPlanner planner, Point point) noexcept nogil:
 
 cdef int can_skip(PathPlanner planner, int32_t a, int32_t b) except -1 nogil:
     cdef double cost = body_segment_cost(<void*>planner, planner.waypoints[a].point, planner.waypoints[b].point)
-    return cost <= (planner.waypoints[b].paid - planner.waypoints[a].paid) * (1 + 1e-11)
+    return cost <= (planner.waypoints[b].paid - planner.waypoints[a].paid) * (1 + ROUNDING)

@@ -1,4 +1,4 @@
-# One search in progress: what the cell search and the jump search have in common.
+# One search in progress: what A* and jump point search have in common.
 
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy
@@ -7,8 +7,8 @@ from pathfind.core._path cimport Cell
 from pathfind.core._queue cimport Queue, queue_make_exact
 from pathfind.grid.search._heuristic cimport Heuristic, Metric
 from pathfind.grid.storage._nearest cimport Destination
-from pathfind.grid.storage._regions cimport CellList
-from pathfind.grid.storage._terrain cimport Terrain
+from pathfind.grid.storage._regions cimport CellList, add_cell
+from pathfind.grid.storage._terrain cimport Link, Terrain
 
 
 cdef extern from *:
@@ -18,7 +18,8 @@ cdef extern from *:
 
 
 cdef enum:
-    WAVE = 32  # the most nodes that are expanded together
+    WAVE = 32  # a wave is the nodes of one bucket that are expanded together; this is the most
+    FREE_REOPENINGS = 1024  # beyond these and half the expansions, the open list becomes a heap
 
 # For each set of steps: its directions, a byte each, and how many there are.
 cdef uint8_t LISTED[256][8]
@@ -50,6 +51,12 @@ cdef bint set_heuristic(
 ) noexcept nogil
 
 
+cdef inline int note_link_parent(CellList* parents, const Link* link) except -1 nogil:
+    """Write down that a link's end was reached from its start, for `step_back`."""
+    add_cell(parents, link.end.x, link.end.y)
+    return add_cell(parents, link.start.x, link.start.y)
+
+
 cdef inline bint must_pause(const SearchState* state, int nodes, int64_t stop) noexcept nogil:
     """A slice ends before the queue is touched, so that where slices end never changes a path."""
     return state.expanded + nodes > stop and stop < state.max_nodes
@@ -58,6 +65,6 @@ cdef inline bint must_pause(const SearchState* state, int nodes, int64_t stop) n
 cdef inline int note_reopening(SearchState* state) except -1 nogil:
     """Costs that differ by much less than a bucket can reopen nodes without end; sort exactly then."""
     state.reopened += 1
-    if state.reopened > 1024 + (state.expanded >> 1) and not state.queue.exact:
+    if state.reopened > FREE_REOPENINGS + (state.expanded >> 1) and not state.queue.exact:
         queue_make_exact(&state.queue)
     return 0

@@ -3,10 +3,13 @@
 from libc.math cimport INFINITY
 
 from pathfind.grid.search._heuristic cimport (
-    EUCLIDEAN, GOAL_ANCHORS, LINK_ANCHORS, MANHATTAN, OCTILE, TIGHTEST, ZERO, Anchor, anchor_bound, distance_bound,
+    EUCLIDEAN, GOAL_ANCHORS, LINK_ANCHORS, TIGHTEST, ZERO, Anchor, anchor_bound, diagonal_length, distance_bound,
 )
 from pathfind.grid.storage._steps cimport NEVER, is_hex
 from pathfind.grid.storage._terrain cimport Link, LinkList, link_works
+
+cdef enum:
+    MANY_LINKS = 128  # with more, choosing several anchors takes longer than they save
 
 
 cdef void list_directions() noexcept:
@@ -25,19 +28,17 @@ list_directions()
 cdef bint set_heuristic(
     SearchState* state, Terrain terrain, Metric metric, double scale, double diagonal
 ) noexcept nogil:
-    """Returns whether the estimate is a true bound. `scale` is the least cost of a cell."""
+    """Returns whether the heuristic is a true bound. `scale` is the least cost of a cell."""
     cdef Heuristic* heuristic = &state.heuristic
     cdef double straight = 1 if terrain.tiling == NEVER else min(diagonal, 1.0)
     cdef double across = 2 if terrain.tiling == NEVER else min(diagonal, 2.0)
     cdef double major = 1, both = 1  # the price of a straight and of a diagonal step
     if metric == TIGHTEST:
         major, both = straight, across
-    elif metric == MANHATTAN:
-        both = 2
-    elif metric == EUCLIDEAN or metric == OCTILE:
-        both = 1.4142135623730951
     elif metric == ZERO:
         major = both = 0
+    else:
+        both = diagonal_length(metric)
     scale *= 1 + 1e-9  # of equal totals, the one nearer the goal goes first
     heuristic.major, heuristic.minor = major * scale, (both - major) * scale
     heuristic.euclidean, heuristic.tiling = metric == EUCLIDEAN, terrain.tiling
@@ -73,7 +74,7 @@ cdef inline void anchor_goals(Heuristic* heuristic, const CellList* goals) noexc
 cdef void anchor_links(Heuristic* heuristic, Terrain terrain) noexcept nogil:
     """Dijkstra's algorithm over the links, back from the goals, for as long as anchors last."""
     cdef const LinkList* links = &terrain.links.leaving
-    cdef int room = LINK_ANCHORS if links.count <= 128 else 1
+    cdef int room = LINK_ANCHORS if links.count <= MANY_LINKS else 1
     cdef const Link* link
     cdef Anchor best
     cdef double rest

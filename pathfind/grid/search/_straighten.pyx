@@ -1,4 +1,4 @@
-"""Of equally cheap paths, makes a cell search's into one that looks straight."""
+"""Of equally cheap paths, makes A*'s into one that looks straight."""
 
 from libc.math cimport INFINITY, M_SQRT2
 from libc.string cimport memcpy
@@ -7,13 +7,13 @@ from pathfind.core._memory cimport reserve
 from pathfind.core._path cimport Cell
 from pathfind.grid.search._astar cimport extra_at
 from pathfind.grid.search._state cimport BETTER
-from pathfind.grid.sight._lines cimport draw_line, hex_on_line, leg_between
+from pathfind.grid.sight._lines cimport LEAN, draw_line, hex_on_line, leg_between
 from pathfind.grid.storage._steps cimport is_hex, same_cell, steps_apart
-from pathfind.grid.storage._terrain cimport IRREGULAR, at, inside, step_cost
+from pathfind.grid.storage._terrain cimport IRREGULAR, at, inside, neighbor_cost
 
 
 cdef int straighten_route(AStar search, Route* route) except -1 nogil:
-    """Straighten a freshly traced route between its jumps, and measure its length."""
+    """Straighten a freshly traced route between its links, and measure its length."""
     cdef Cell* cells = <Cell*>route.items
     cdef Py_ssize_t first, stop = route.count, diagonals = 0, link_index, i
     for link_index in range(route.link_count + 1):
@@ -34,7 +34,7 @@ cdef double price_run(AStar search, Cell cell, const Cell* cells, int count) exc
     for i in range(count):
         if not inside(search.terrain, cells[i].x, cells[i].y):
             return INFINITY
-        cost = step_cost(search.terrain, cell, cells[i])
+        cost = neighbor_cost(search.terrain, cell, cells[i])
         if search.rule is not None and cost < INFINITY:
             cost = search.rule.price(cell, cells[i], cost, False)
         cell = cells[i]
@@ -50,7 +50,7 @@ cdef int replace_by_line(AStar search, Cell* cells, int count, double* total) ex
     cdef int i
     if is_hex(search.terrain.tiling):
         for i in range(count):
-            line[i] = hex_on_line(search.terrain.tiling, cells[0], cells[count], i + 1, 1e-6)
+            line[i] = hex_on_line(search.terrain.tiling, cells[0], cells[count], i + 1, LEAN)
     elif not draw_line(
         search.terrain, cells[0], leg_between(search.terrain.tiling, cells[0], cells[count]), 0, line
     ):

@@ -9,7 +9,7 @@ from libc.stdint cimport uint8_t
 
 from pathfind.core._memory cimport allocate_zeroed, out_of_memory, release, reserve
 from pathfind.core._read cimport Point, read_point
-from pathfind.grid.sight._lines cimport hex_on_line
+from pathfind.grid.sight._lines cimport LEAN, hex_on_line
 from pathfind.grid.storage._steps cimport from_axial, is_hex, steps_apart, to_axial
 from pathfind.grid.storage._terrain cimport OPAQUE, at, grown, inside
 
@@ -36,6 +36,8 @@ cdef struct Beams:
 
 
 cdef class View:
+    """The compiled part of FieldOfView, which as a Python class can inherit the operations of a set."""
+
     def __dealloc__(self):
         release(self.seen)
 
@@ -81,6 +83,9 @@ class FieldOfView(View, Set):
     """The set of cells seen from one cell: `cell in view`, iteration, set operations, and `mask`."""
 
     __slots__ = ()
+
+    def __init__(self):
+        """An empty view. `grid.field_of_view` makes the others."""
 
     @classmethod
     def _from_iterable(cls, cells):
@@ -220,7 +225,7 @@ cdef bint hexes_see(Terrain terrain, Cell a, Cell b, bint ignore_start) noexcept
         return False
     for side in range(2):
         for step in range(1, count + 1):
-            cell = hex_on_line(terrain.tiling, a, b, step, 1e-6 if side else -1e-6)
+            cell = hex_on_line(terrain.tiling, a, b, step, LEAN if side else -LEAN)
             if not inside(terrain, cell.x, cell.y) or terrain.flags[at(terrain, cell.x, cell.y)] & OPAQUE:
                 break
         else:

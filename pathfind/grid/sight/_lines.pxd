@@ -9,6 +9,10 @@ from pathfind.grid.storage._steps cimport DX, DY, NEVER, Tiling, direction_of, f
 from pathfind.grid.storage._terrain cimport Terrain, at
 
 
+cdef extern from *:
+    const double LEAN "1e-6"  # moves a line off the edge between two hexagons
+
+
 cdef struct Leg:
     # A shortest way over open squares: `first_count` steps one way and `second_count` another. Jump point
     # search takes the first kind first; any order has the same length.

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from ...core.saving import reduce_to
+from ...core import saves
 from ...core.types import Cell, Point
 
 
@@ -15,4 +15,4 @@ class Hit(NamedTuple):
     distance: float
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return reduce_to(self, *self)
+        return saves.reduce_value(self, self._asdict())

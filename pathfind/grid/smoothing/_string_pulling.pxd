@@ -2,6 +2,10 @@ from libc.stdint cimport int32_t
 
 from pathfind.core._read cimport Point
 
+
+cdef extern from *:
+    const double ROUNDING "1e-11"  # a shortcut may cost this share more, and still count as no dearer
+
 # What going straight from a to b costs, or inf if it cannot be done.
 ctypedef double (*SegmentCost)(void* context, Point a, Point b) except -1 nogil
 

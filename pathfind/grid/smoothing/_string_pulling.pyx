@@ -17,16 +17,16 @@ cdef struct Polyline:
 
 
 cdef inline double shortcut(const Polyline* line, int32_t a, int32_t b) except -1 nogil:
-    """The cost of going straight from one knot to a later one; inf if that is blocked or dearer."""
+    """The cost of going straight from one waypoint to a later one; inf if that is blocked or dearer."""
     cdef double along = line.waypoints[b].paid - line.waypoints[a].paid, cost
     if b - a == 1:
         return along
     cost = line.cost_of(line.context, line.waypoints[a].point, line.waypoints[b].point)
-    return cost if cost <= along + 1e-11 * line.waypoints[b].paid else INFINITY
+    return cost if cost <= along + ROUNDING * line.waypoints[b].paid else INFINITY
 
 
 cdef int32_t farthest(const Polyline* line, int32_t anchor, int32_t bound) except -1 nogil:
-    """A far knot that has a shortcut with the anchor, looking towards `bound` in growing strides."""
+    """A distant waypoint that has a shortcut with the anchor, looking towards `bound` in growing strides."""
     cdef int32_t way = 1 if bound > anchor else -1, good = 1, bad = (bound - anchor) * way + 1, trial, other
     cdef bint galloping = True
     while bad - good > 1:
@@ -40,7 +40,7 @@ cdef int32_t farthest(const Polyline* line, int32_t anchor, int32_t bound) excep
 
 
 cdef int32_t tightened(const Polyline* line, int32_t before, int32_t bend, int32_t after) except -1 nogil:
-    """The farthest knot in sight lies past the corner that hides the rest. Slide the bend back to it."""
+    """The farthest waypoint in sight lies past the corner that hides the rest. Slide the bend back to it."""
     cdef int32_t best = bend, waypoint
     cdef double least = INFINITY, length
     cdef Point a = line.waypoints[before].point, b = line.waypoints[after].point
@@ -58,13 +58,13 @@ cdef int32_t tightened(const Polyline* line, int32_t before, int32_t bend, int32
 
 cdef int bend_is_needless(const Polyline* line, int32_t before, int32_t bend, int32_t after) except -1 nogil:
     cdef double direct = shortcut(line, before, after)
-    return direct < INFINITY and direct * (1 - 1e-11) <= shortcut(line, before, bend) + shortcut(line, bend, after)
+    return direct < INFINITY and direct * (1 - ROUNDING) <= shortcut(line, before, bend) + shortcut(line, bend, after)
 
 
 cdef Py_ssize_t pull_string(
     const Waypoint* waypoints, int32_t count, SegmentCost cost_of, void* context, int32_t* kept
 ) except -1 nogil:
-    """Write the indices of the knots to keep, both ends included, and return how many there are."""
+    """Write the indices of the waypoints to keep, both ends included, and return how many there are."""
     cdef Polyline line = Polyline(waypoints, cost_of, context)
     cdef Py_ssize_t size = 1
     cdef int32_t waypoint
@@ -90,7 +90,7 @@ def smooth_path(points, is_blocked):
     """Drop every point that a straight segment can skip, and return the rest as a Path.
 
     `is_blocked(a, b)` says whether the segment between two of the points is blocked. Both ends stay, and so
-    do the status of a Path and its jumps through links. The result's cost is its length.
+    do the status of a Path and its `jumps`. The result's cost is its length.
     """
     if not callable(is_blocked):
         raise InvalidTypeError("is_blocked must be a function of two points.")

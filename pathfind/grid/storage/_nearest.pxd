@@ -6,6 +6,10 @@ from pathfind.grid.storage._steps cimport EAST, NORTH, ODD_COLUMNS, ODD_ROWS, SO
 from pathfind.grid.storage._terrain cimport Terrain, at
 
 
+cdef extern from *:
+    const double TIE "1e-9"  # squared distances that differ by less are equal
+
+
 cdef struct Destination:
     double x, y  # with whole numbers at the centres of cells
     bint off_center  # whether the mover may also stand off the centres: on its way to the next cell, or
@@ -13,7 +17,7 @@ cdef struct Destination:
 
 
 cdef inline double squared_distance_to(Terrain terrain, const Destination* destination, int x, int y) noexcept nogil:
-    """The square of the straight distance from an open cell to an aim."""
+    """The square of the straight distance from an open cell to a destination."""
     cdef double dx = destination.x - x, dy = destination.y - y
     if terrain.tiling >= ODD_COLUMNS:
         dy += 0.5 * (hex_shift(terrain.tiling, <int>destination.x) - hex_shift(terrain.tiling, x))

@@ -12,7 +12,7 @@ from libc.stdint cimport uint8_t
 from pathfind.core._bits cimport gather_bits, load_word, lowest_bit
 from pathfind.core._memory cimport allocate_zeroed, out_of_memory, release, reserve
 from pathfind.geometry._sweep cimport Box
-from pathfind.grid.storage._nearest cimport squared_distance_to
+from pathfind.grid.storage._nearest cimport TIE, squared_distance_to
 from pathfind.grid.storage._rings cimport Rings, next_cell, rings_round
 from pathfind.grid.storage._steps cimport ALWAYS, DX, NORTH, NORTH_EAST, NORTH_WEST, WEST
 from pathfind.grid.storage._terrain cimport Link, at, link_works, tile_box
@@ -66,7 +66,7 @@ cdef class Regions:
         return 0
 
     cdef int nearest(self, int32_t region, const Destination* destination, CellList* ties) except -1 nogil:
-        """List the cells of a region that are nearest to an aim, trying patches ring by ring."""
+        """List the cells of a region that are nearest to a destination, trying patches ring by ring."""
         cdef int home_x = <int>min(max(destination.x, 0.0), self.terrain.width - 1.0) // PITCH
         cdef int home_y = <int>min(max(destination.y, 0.0), self.terrain.height - 1.0) // PITCH
         cdef double least = INFINITY
@@ -86,14 +86,14 @@ cdef int add_cell(CellList* cells, int x, int y) except -1 nogil:
 
 
 cdef int keep_nearest(CellList* ties, double* least, double gap, int x, int y) except -1 nogil:
-    if gap < least[0] - 1e-9:
+    if gap < least[0] - TIE:
         least[0] = gap
         ties.count = 0
-    return add_cell(ties, x, y) if gap <= least[0] + 1e-9 else 0
+    return add_cell(ties, x, y) if gap <= least[0] + TIE else 0
 
 
 cdef inline double least_gap(double dx, double dy) noexcept nogil:
-    """A bound below `squared_distance_to` for cells this far from an aim, in any tiling."""
+    """A bound below `squared_distance_to` for cells this far from a destination, in any tiling."""
     dx, dy = max(dx - 0.5, 0.0), max(dy - 0.5, 0.0)
     return 0.75 * (dx * dx + dy * dy) - 1e-6
 

@@ -56,15 +56,15 @@ cdef inline bint same_cell(Cell a, Cell b) noexcept nogil:
 
 cdef inline int step_back(Cell* cell, int arrival, const Cell* link_parents, Py_ssize_t parent_count) noexcept nogil:
     """Undo an arrival, and return it. `link_parents` holds pairs: a cell reached by link, and where from."""
-    cdef Py_ssize_t hop = parent_count - 2
+    cdef Py_ssize_t i = parent_count - 2
     if arrival < NO_STEP:
         cell[0] = Cell(cell.x - DX[arrival], cell.y - DY[arrival])
     elif arrival == BY_LINK:
-        while hop >= 0 and not same_cell(link_parents[hop], cell[0]):
-            hop -= 2
-        if hop < 0:  # memory ran out before the hop was written down
+        while i >= 0 and not same_cell(link_parents[i], cell[0]):
+            i -= 2
+        if i < 0:  # memory ran out before the link's start was written down
             return NO_STEP
-        cell[0] = link_parents[hop + 1]
+        cell[0] = link_parents[i + 1]
     return arrival
 
 

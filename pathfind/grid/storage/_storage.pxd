@@ -1,84 +1,78 @@
-from libc.stdint cimport uint16_t
+cimport cython
+from libc.math cimport floor
 
 from pathfind.core._lock cimport Lock, lock_read, unlock_read
 from pathfind.core._path cimport Cell
 from pathfind.core._read cimport Point, read_point
-from pathfind.grid.search._landmarks cimport Landmarks
-from pathfind.grid.search._path_planner cimport PathPlanner
-from pathfind.grid.search._pool cimport PlannerPool
-from pathfind.grid.storage._frame cimport Frame
+from pathfind.grid.storage._frame cimport Frame, Hexagon
 from pathfind.grid.storage._terrain cimport Terrain
 
 
-cdef class Store:
-    # Compiled code reads a grid in one of two ways, and runs no user code until it calls `end_read`:
-    #   terrain = begin_look(grid)              the cells alone, for sight and look-ups
-    #   ground = grid.begin_read(size, solid)   with regions and search scratch, for one size of mover
+@cython.final
+cdef class Storage:
+    # Compiled code reads between `begin_read` and `end_read`, and runs no user code meanwhile.
     cdef Lock lock
-    cdef Terrain terrain  # None until `__init__` has run, then never replaced
+    cdef Terrain terrain  # None while the grid is blank, then never replaced
     cdef Frame frame
+    cdef Hexagon hexagon
     cdef int columns, rows
-    cdef PlannerPool pool
-    cdef dict pools  # for other sizes of mover
-    cdef Landmarks landmarks  # or None
-    cdef uint16_t[:, ::1] covers  # per cell: how many obstacles cover it, and how many of those are opaque
-    cdef bint has_covers
     cdef tuple costs_cache
 
-    cdef PlannerPool begin_search(self, int size, bint solid)
+    cdef int adopt(self, Terrain terrain, double cell_size, object origin) except -1
     cdef int begin_edit(self) except -1
     cdef Point locate(self, Point point) noexcept
     cdef Point center_of(self, Cell cell) noexcept
     cdef int refuse_cell(self, Point point, str name) except -1
-    cdef int adopt(self, Terrain terrain) except -1
-    cdef int install(self, Landmarks landmarks) except -1
+    cdef Cell nearest_free_cell(self, Cell home, double radius) except *
 
 
-cdef int refuse_blank(Store store) except -1
+cdef int refuse_blank() except -1
+cdef object cells_of(Terrain terrain, object plane)
+cdef list list_links(Terrain terrain)
+cdef list read_cells(Storage storage, object cells, str name)
 
 
-cdef inline Terrain begin_read(Store store):
-    if store.terrain is None:
-        refuse_blank(store)
-    lock_read(&store.lock)
-    return store.terrain
+cdef inline Terrain terrain_of(Storage storage):
+    """Without the lock, only what never changes may be read: the size, the tiling and the diagonal cost."""
+    if storage.terrain is None:
+        refuse_blank()
+    return storage.terrain
 
 
-cdef inline void end_read(Store store) noexcept nogil:
-    unlock_read(&store.lock)
+cdef inline Terrain begin_read(Storage storage):
+    if storage.terrain is None:
+        refuse_blank()
+    lock_read(&storage.lock)
+    return storage.terrain
 
 
-cdef inline PathPlanner borrow(Store store, int size, bint solid):
-    """`begin_search`, and take scratch for one search. Follow it with `hand_back`."""
-    cdef PlannerPool pool = store.begin_search(size, solid)
-    cdef PathPlanner planner
-    try:
-        planner = pool.take()
-    except BaseException:
-        end_read(store)
-        raise
-    planner.pool = pool
-    return planner
+cdef inline void end_read(Storage storage) noexcept nogil:
+    unlock_read(&storage.lock)
 
 
-cdef inline void hand_back(Store store, PathPlanner planner) noexcept:
-    cdef PlannerPool pool = <PlannerPool>planner.pool
-    end_read(store)
-    planner.pool = None
-    pool.give(planner)
-
-
-cdef inline int point_to_cell(Store store, Point point, str name, Cell* cell) except -1:
-    if not (0 <= point.x < store.columns and 0 <= point.y < store.rows):
-        store.refuse_cell(point, name)
+cdef inline int point_to_cell(Storage storage, Point point, str name, Cell* cell) except -1:
+    if not (0 <= point.x < storage.columns and 0 <= point.y < storage.rows):
+        storage.refuse_cell(point, name)
     cell.x, cell.y = <int>point.x, <int>point.y
     if cell.x != point.x or cell.y != point.y:
-        store.refuse_cell(point, name)
+        storage.refuse_cell(point, name)
     return 0
 
 
-cdef inline int read_cell(Store store, object pair, str name, Cell* cell) except -1:
+cdef inline int read_cell(Storage storage, object pair, str name, Cell* cell) except -1:
     """Read a pair of whole numbers that lies in the grid."""
     cdef Point point
     read_point(pair, name, &point)
-    return point_to_cell(store, point, name, cell)
+    return point_to_cell(storage, point, name, cell)
+
+
+cdef inline int read_any_cell(Storage storage, object pair, Cell* cell) except -1:
+    """Read whole numbers, and return whether they lie in the grid."""
+    cdef Point point
+    read_point(pair, "cell", &point)
+    if 0 <= point.x < storage.columns and 0 <= point.y < storage.rows:
+        point_to_cell(storage, point, "cell", cell)
+        return True
+    if storage.terrain is None or point.x != floor(point.x) or point.y != floor(point.y):
+        storage.refuse_cell(point, "cell")
+    return False

@@ -3,7 +3,7 @@ from libc.stdint cimport int32_t, int64_t, uint8_t
 
 from pathfind.core._path cimport Cell
 from pathfind.geometry._sweep cimport Box
-from pathfind.grid.storage._steps cimport NEVER, NO_STEP, Tiling, cuts_corners, is_hex
+from pathfind.grid.storage._steps cimport NEVER, NO_STEP, Tiling, cuts_corners, is_hex, pack
 
 
 cdef enum:  # `marks`: what edits have said of a cell
@@ -20,7 +20,7 @@ cdef enum:  # `flags`: what follows from the marks of a cell and its neighbours
     OPAQUE = 2
     UNEVEN = 4  # open, and its cost is not the base cost
     PASSAGE = 8  # open, and has a closed side
-    IRREGULAR = 16  # a link's end, or beside or on an uneven or gated cell: no step from it is pruned
+    IRREGULAR = 16  # a link's end, or beside or on an cell that is uneven or has a passage: no step from it is pruned
     JUMP_POINT = 32  # open, and some straight scan stops at it
     LINKED = 64
 
@@ -34,15 +34,21 @@ cdef struct Link:
     double cost
 
 
-cdef struct LinkList:  # sorted by the near cell
+cdef struct LinkList:  # sorted by start
     Link* items
     Py_ssize_t count, capacity
 
 
+cdef struct LinkCursor:  # how searches follow the links of one cell
+    const LinkList* links
+    Py_ssize_t index
+    Cell cell
+
+
 @cython.final
 cdef class Links:
-    cdef LinkList leaving  # near to far
-    cdef LinkList arriving  # far to near
+    cdef LinkList leaving
+    cdef LinkList arriving  # the same links, reversed
     cdef int64_t version
     cdef int add(self, Cell start, Cell end, double cost) except -1
     cdef void remove(self, Cell start, Cell end, double cost) noexcept
@@ -72,7 +78,7 @@ cdef class Terrain:
     cdef Py_ssize_t line_bytes[2]
     cdef uint8_t[::1] band  # eight rows of working space
 
-    cdef double base_cost  # the usual cost, which jumps may cross
+    cdef double base_cost  # the usual cost, which jump point scans may cross
     cdef double least_cost  # no open cell is cheaper
     cdef Py_ssize_t open_count, uneven_count, passage_count, jump_point_count
 
@@ -161,12 +167,12 @@ cdef inline bint has_thin_wall(Terrain terrain, Py_ssize_t index, int direction)
 
 
 cdef inline Py_ssize_t first_link(const LinkList* links, Cell start) noexcept nogil:
-    """Where the links of one near cell begin. They run for as long as `link_is_at` holds."""
+    """Where the links of one start cell begin. They run for as long as `link_is_at` holds."""
     cdef Py_ssize_t low = 0, high = links.count, middle
-    cdef int32_t key = start.y << 16 | start.x
+    cdef int32_t key = pack(start.x, start.y)
     while low < high:
         middle = (low + high) >> 1
-        if (links.items[middle].start.y << 16 | links.items[middle].start.x) < key:
+        if pack(links.items[middle].start.x, links.items[middle].start.y) < key:
             low = middle + 1
         else:
             high = middle
@@ -181,5 +187,19 @@ cdef inline bint link_works(Terrain terrain, const Link* link) noexcept nogil:
     return is_open(terrain, link.start.x, link.start.y) and is_open(terrain, link.end.x, link.end.y)
 
 
+cdef inline LinkCursor links_at(const LinkList* links, Cell cell) noexcept nogil:
+    return LinkCursor(links, first_link(links, cell), cell)
+
+
+cdef inline bint next_link(Terrain terrain, LinkCursor* cursor, Link* link) noexcept nogil:
+    """Copy out a cell's next link that works. Returns False after the last."""
+    while link_is_at(cursor.links, cursor.index, cursor.cell):
+        link[0] = cursor.links.items[cursor.index]
+        cursor.index += 1
+        if link_works(terrain, link):
+            return True
+    return False
+
+
 cdef double link_cost(Terrain terrain, Cell start, Cell end) noexcept nogil
-cdef double step_cost(Terrain terrain, Cell start, Cell end) noexcept nogil
+cdef double neighbor_cost(Terrain terrain, Cell start, Cell end) noexcept nogil

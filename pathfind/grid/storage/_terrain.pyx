@@ -21,7 +21,7 @@ import numpy as np
 
 @cython.final
 cdef class Links:
-    """One-way jumps between cells, listed from both ends."""
+    """One-way links between cells, listed from both ends."""
 
     def __dealloc__(self):
         release(self.leaving.items)
@@ -72,16 +72,15 @@ cdef void delete_link(LinkList* links, Link link) noexcept:
 
 cdef double link_cost(Terrain terrain, Cell start, Cell end) noexcept nogil:
     """The cost of the cheapest working link between two cells, or inf."""
-    cdef LinkList* links = &terrain.links.leaving
-    cdef Py_ssize_t i = first_link(links, start)
-    while link_is_at(links, i, start):
-        if same_cell(links.items[i].end, end) and link_works(terrain, links.items + i):
-            return links.items[i].cost
-        i += 1
+    cdef LinkCursor cursor = links_at(&terrain.links.leaving, start)
+    cdef Link link
+    while next_link(terrain, &cursor, &link):
+        if same_cell(link.end, end):
+            return link.cost
     return INFINITY
 
 
-cdef double step_cost(Terrain terrain, Cell start, Cell end) noexcept nogil:
+cdef double neighbor_cost(Terrain terrain, Cell start, Cell end) noexcept nogil:
     """The cost of one ordinary step between cells of the grid, or inf if it is not allowed."""
     cdef int direction = direction_of(end.x - start.x, end.y - start.y)
     if abs(end.x - start.x) > 1 or abs(end.y - start.y) > 1:

@@ -1,13 +1,14 @@
 cimport cython
 from libc.stdint cimport int64_t
 
-from pathfind.grid.storage._storage cimport Store
+from pathfind.grid.storage._storage cimport Storage
 from pathfind.mesh.build._lattice cimport OpenCells
 
 
 @cython.final
 cdef class GridReader:
-    cdef Store grid
+    cdef object grid
+    cdef Storage storage
     cdef bint walls_only
     cdef dict latest  # one item, which any thread may replace: a version of the grid, and its cells
     cdef int64_t version(self) noexcept

@@ -23,19 +23,20 @@ cdef class GridReader:
                 "or NavMesh.from_polygons for shapes."
             )
         self.grid, self.walls_only, self.latest = grid, walls_only, {}
-        cdef Terrain terrain = begin_read(self.grid)
+        self.storage = grid._cell_storage
+        cdef Terrain terrain = begin_read(self.storage)
         try:
             if not walls_only:
                 check_rules(terrain, 0, 0)
         finally:
-            end_read(self.grid)
+            end_read(self.storage)
 
     cdef int64_t version(self) noexcept:
-        return self.grid.terrain.version
+        return self.storage.terrain.version
 
     cdef OpenCells blank(self, OpenCells like):
-        cdef Store grid = self.grid
-        return new_cells(grid.columns, grid.rows, grid.frame.origin, grid.frame.cell_size, like)
+        cdef Storage storage = self.storage
+        return new_cells(storage.columns, storage.rows, storage.frame.origin, storage.frame.cell_size, like)
 
     cdef OpenCells read(self):
         cdef int64_t known, version
@@ -44,14 +45,14 @@ cdef class GridReader:
         if before is not None and known == self.version():
             return before
         cells = self.blank(before)
-        cdef Terrain terrain = begin_read(self.grid)
+        cdef Terrain terrain = begin_read(self.storage)
         try:
             if not self.walls_only:
                 cells.cost = check_rules(terrain, 0 if before is None else before.cost, known)
             version = terrain.version
             copy_cells(terrain, cells, before, known)
         finally:
-            end_read(self.grid)
+            end_read(self.storage)
         self.latest[None] = (version, cells)
         return cells
 

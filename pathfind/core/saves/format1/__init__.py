@@ -21,7 +21,16 @@ ARGUMENTS = {
 }
 STATES = grids.STATES | meshes.STATES | machines.STATES | levels.STATES
 # A handler such as `Walker.stop` was pickled by the module that it was written in.
-MOVED_MODULES = ("agents.walker", "agents.moves", "fsm.chart")
+MOVED_MODULES = (
+    "grid.grid",
+    "grid.hex_grid",
+    "grid.shapes",
+    "grid.hit",
+    "grid.heuristics",
+    "agents.walker",
+    "agents.moves",
+    "fsm.chart",
+)
 
 
 def upgrade_value(kind: str, arguments: tuple[Any, ...]) -> Data:

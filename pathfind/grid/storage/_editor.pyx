@@ -1,7 +1,7 @@
 """Editor: every way to change a grid's cells. Each edit checks its arguments before it takes the lock."""
 
+cimport cython
 from libc.math cimport INFINITY
-from libc.stdint cimport uint16_t
 from libc.string cimport memset
 
 from pathfind.core._lock cimport unlock_write
@@ -9,7 +9,7 @@ from pathfind.core._path cimport Cell
 from pathfind.core._read cimport read_number
 from pathfind.geometry._sweep cimport Box
 from pathfind.grid.storage._steps cimport same_cell
-from pathfind.grid.storage._storage cimport read_cell
+from pathfind.grid.storage._storage cimport read_cell, terrain_of
 from pathfind.grid.storage._terrain cimport (
     BLOCKED, COVERED, COVERED_OPAQUE, FORCE_CLEAR, FORCE_OPAQUE, LINK_END, OTHER_COST, WALL, LinkList, Terrain, at,
     first_link, link_is_at, whole,
@@ -23,6 +23,7 @@ from pathfind.grid.storage.costs import GREATEST_COST, LEAST_COST, bad_cost
 
 cdef double LEAST = LEAST_COST, GREATEST = GREATEST_COST
 cdef double ANY_COST = -1
+cdef int MOST_COVERS = 0xFFFF
 
 
 cdef double read_cost(object value) except -1:
@@ -65,28 +66,28 @@ cdef bint shares_cost(Terrain terrain, Py_ssize_t index) noexcept:
     return False
 
 
-cdef void end_edit(Store store, Box box, bint changed) noexcept:
-    cdef Terrain terrain = store.terrain
+cdef void end_edit(Storage storage, Box box, bint changed) noexcept:
+    cdef Terrain terrain = storage.terrain
     cdef Py_ssize_t area = <Py_ssize_t>(box.x1 - box.x0 + 1) * (box.y1 - box.y0 + 1)
     if changed:
         terrain.update(box)
-        # Jumps need the base cost to be the usual one.
+        # Jump point search needs the base cost to be the usual one.
         if terrain.uneven_count and (
             (terrain.uneven_count == terrain.open_count and shares_cost(terrain, at(terrain, box.x0, box.y0)))
             or 4 * area >= <Py_ssize_t>terrain.width * terrain.height
         ):
             terrain.rebase()
-    unlock_write(&store.lock)
+    unlock_write(&storage.lock)
 
 
 cdef inline Box box_of(Cell cell) noexcept:
     return Box(cell.x, cell.y, cell.x, cell.y)
 
 
-cdef Box window(Store store, Py_ssize_t x, Py_ssize_t y, Py_ssize_t width, Py_ssize_t height) except *:
-    if min(x, y) < 0 or x + width > store.columns or y + height > store.rows:
+cdef Box window(Storage storage, Py_ssize_t x, Py_ssize_t y, Py_ssize_t width, Py_ssize_t height) except *:
+    if min(x, y) < 0 or x + width > storage.columns or y + height > storage.rows:
         raise OutOfBoundsError(
-            f"The cells ({x}, {y}, {width}, {height}) reach outside the {store.columns}x{store.rows} grid."
+            f"The cells ({x}, {y}, {width}, {height}) reach outside the {storage.columns}x{storage.rows} grid."
         )
     return Box(x, y, x + width - 1, y + height - 1)
 
@@ -105,6 +106,14 @@ cdef bint remove_links(Terrain terrain, Cell start, Cell end, double cost) noexc
     return links.count < count
 
 
+cdef bint has_link(Terrain terrain, Cell start, Cell end) noexcept:
+    cdef const LinkList* links = &terrain.links.leaving
+    cdef Py_ssize_t i = first_link(links, start)
+    while link_is_at(links, i, start) and not same_cell(links.items[i].end, end):
+        i += 1
+    return link_is_at(links, i, start)
+
+
 cdef void mark_link_ends(Terrain terrain, Cell start, Cell end) noexcept:
     cdef Cell cell
     for i in range(2):
@@ -113,80 +122,86 @@ cdef void mark_link_ends(Terrain terrain, Cell start, Cell end) noexcept:
         terrain.update(box_of(cell))
 
 
-cdef class Editor(Store):
-    """The edits that Grid and HexGrid share."""
+@cython.final
+cdef class Editor:
+    """The part of a grid that writes to its storage."""
 
-    def set_cost(self, cell, cost):
-        """Give a cell a cost and open it. A cost of 0 or `inf` blocks it instead."""
+    def __cinit__(self, Storage storage not None):
+        self.storage = storage
+
+    cdef int set_cost(self, object cell, object cost) except -1:
         cdef Cell place
-        read_cell(self, cell, "cell", &place)
+        read_cell(self.storage, cell, "cell", &place)
         cdef double value = read_cost(cost)
-        self.begin_edit()
-        end_edit(self, box_of(place), put_cost(self.terrain, at(self.terrain, place.x, place.y), value))
+        self.storage.begin_edit()
+        cdef Terrain terrain = self.storage.terrain
+        end_edit(self.storage, box_of(place), put_cost(terrain, at(terrain, place.x, place.y), value))
+        return 0
 
-    def set_blocked(self, cell, bint blocked=True):
-        """Block or open a cell. It keeps its cost and passages meanwhile."""
-        self._mark(cell, BLOCKED, BLOCKED if blocked else 0)
-
-    def set_opaque(self, cell, opaque=True):
-        """Say whether a cell blocks sight: True for smoke, False for water or a window.
-
-        None restores the default, by which a cell blocks sight when it is a wall.
-        """
-        self._mark(cell, FORCE_OPAQUE | FORCE_CLEAR, 0 if opaque is None else FORCE_OPAQUE if opaque else FORCE_CLEAR)
-
-    cdef _mark(self, cell, uint8_t which, uint8_t marks):
+    cdef int set_marks(self, object cell, uint8_t which, uint8_t marks) except -1:
         cdef Cell place
-        read_cell(self, cell, "cell", &place)
-        self.begin_edit()
-        end_edit(self, box_of(place), put_marks(self.terrain, at(self.terrain, place.x, place.y), which, marks))
+        read_cell(self.storage, cell, "cell", &place)
+        self.storage.begin_edit()
+        cdef Terrain terrain = self.storage.terrain
+        end_edit(self.storage, box_of(place), put_marks(terrain, at(terrain, place.x, place.y), which, marks))
+        return 0
 
-    def fill(self, cell_rect, cost):
-        """`set_cost` on every cell of a rectangle, given as `(x, y, w, h)` in cells or by its edges."""
+    cdef int fill(self, object cell_rect, object cost) except -1:
         x0, y0, x1, y1 = as_bounds(cell_rect, "cell_rect")
         if any([edge != int(edge) for edge in (x0, y0, x1, y1)]):
             raise InvalidValueError(f"cell_rect is in cells, which are whole numbers, not {cell_rect!r}.")
-        cdef Box box = window(self, int(x0), int(y0), int(x1 - x0), int(y1 - y0))
+        cdef Box box = window(self.storage, int(x0), int(y0), int(x1 - x0), int(y1 - y0))
         cdef double value = read_cost(cost)
         cdef bint changed = False
         cdef Py_ssize_t index
         cdef int y
-        self.begin_edit()
-        cdef Terrain terrain = self.terrain
+        self.storage.begin_edit()
+        cdef Terrain terrain = self.storage.terrain
         for y in range(box.y0, box.y1 + 1):
             for index in range(at(terrain, box.x0, y), at(terrain, box.x1 + 1, y)):
                 changed |= put_cost(terrain, index, value)
-        end_edit(self, box, changed)
+        end_edit(self.storage, box, changed)
+        return 0
 
-    def clear(self):
-        """Remove all walls and obstacles. Costs, passages and links stay."""
+    cdef int clear(self) except -1:
         cdef bint changed = False
         cdef Py_ssize_t index
-        self.begin_edit()
-        cdef Terrain terrain = self.terrain
+        self.storage.begin_edit()
+        cdef Terrain terrain = self.storage.terrain
         for index in range(terrain.costs.shape[0]):
             changed |= put_marks(terrain, index, BLOCKED | COVERED | COVERED_OPAQUE, 0)
         if self.has_covers:
             memset(&self.covers[0, 0], 0, 2 * self.covers.shape[1] * sizeof(uint16_t))
-        end_edit(self, whole(terrain), changed)
+        end_edit(self.storage, whole(terrain), changed)
+        return 0
 
-    def _set_closed(self, cell, uint8_t closed):
+    cdef int set_closed_sides(self, object cell, uint8_t closed) except -1:
         cdef Cell place
-        read_cell(self, cell, "cell", &place)
-        self.begin_edit()
-        end_edit(self, box_of(place), put_closed(self.terrain, at(self.terrain, place.x, place.y), closed))
+        read_cell(self.storage, cell, "cell", &place)
+        self.storage.begin_edit()
+        cdef Terrain terrain = self.storage.terrain
+        end_edit(self.storage, box_of(place), put_closed(terrain, at(terrain, place.x, place.y), closed))
+        return 0
 
-    def _paint(
+    @property
+    def frame(self):
+        """The grid's `(width, height)`, cell size and origin, which `rasterize` needs."""
+        cdef Storage storage = self.storage
+        cdef Terrain terrain = terrain_of(storage)
+        origin = storage.frame.origin.x, storage.frame.origin.y
+        return (terrain.width, terrain.height), storage.frame.cell_size, origin
+
+    def paint(
         self, int x, int y, const double[:, :] costs, const uint8_t[:, :] closed, const uint8_t[:, :] opaque,
         const uint8_t[:, :] chosen,
     ):
         """Give the chosen cells of a window checked costs (0 for a wall), closed sides and opacity."""
-        cdef Box box = window(self, x, y, costs.shape[1], costs.shape[0])
+        cdef Box box = window(self.storage, x, y, costs.shape[1], costs.shape[0])
         cdef bint changed = False
         cdef Py_ssize_t index
         cdef uint8_t sight
-        self.begin_edit()
-        cdef Terrain terrain = self.terrain
+        self.storage.begin_edit()
+        cdef Terrain terrain = self.storage.terrain
         for y in range(costs.shape[0]):
             for x in range(costs.shape[1]):
                 if chosen[y, x]:
@@ -194,55 +209,58 @@ cdef class Editor(Store):
                     sight = 0 if opaque[y, x] == (costs[y, x] == 0) else FORCE_OPAQUE if opaque[y, x] else FORCE_CLEAR
                     changed |= put_cost(terrain, index, costs[y, x]) | put_closed(terrain, index, closed[y, x])
                     changed |= put_marks(terrain, index, FORCE_OPAQUE | FORCE_CLEAR, sight)
-        end_edit(self, box, changed)
+        end_edit(self.storage, box, changed)
 
-    def _add_link(self, start, end, double cost, bint two_way):
+    def add_link(self, start, end, double cost, bint two_way):
         """Returns its ends as cells."""
         cdef Cell a, b
-        read_cell(self, start, "start", &a)
-        read_cell(self, end, "end", &b)
-        self.begin_edit()
+        read_cell(self.storage, start, "start", &a)
+        read_cell(self.storage, end, "end", &b)
+        self.storage.begin_edit()
         try:
-            self.terrain.links.add(a, b, cost)
+            self.storage.terrain.links.add(a, b, cost)
             if two_way:
-                self.terrain.links.add(b, a, cost)
-            mark_link_ends(self.terrain, a, b)
+                self.storage.terrain.links.add(b, a, cost)
+            mark_link_ends(self.storage.terrain, a, b)
         finally:
-            unlock_write(&self.lock)
+            unlock_write(&self.storage.lock)
         return (a.x, a.y), (b.x, b.y)
 
-    def _remove_link(self, start, end, double cost=ANY_COST, bint two_way=True):
-        """Remove one link of a cost, or by default all. Returns the ends as cells."""
+    def remove_link(self, start, end, double cost=ANY_COST, bint two_way=True):
+        """Remove one link of a cost, or by default all. Returns the ends as cells, and whether a link is left."""
         cdef Cell a, b
-        read_cell(self, start, "start", &a)
-        read_cell(self, end, "end", &b)
-        self.begin_edit()
-        if remove_links(self.terrain, a, b, cost) | (two_way and remove_links(self.terrain, b, a, cost)):
-            mark_link_ends(self.terrain, a, b)
-        unlock_write(&self.lock)
-        return (a.x, a.y), (b.x, b.y)
+        read_cell(self.storage, start, "start", &a)
+        read_cell(self.storage, end, "end", &b)
+        self.storage.begin_edit()
+        cdef Terrain terrain = self.storage.terrain
+        if remove_links(terrain, a, b, cost) | (two_way and remove_links(terrain, b, a, cost)):
+            mark_link_ends(terrain, a, b)
+        cdef bint left = has_link(terrain, a, b) or has_link(terrain, b, a)
+        unlock_write(&self.storage.lock)
+        return (a.x, a.y), (b.x, b.y), left
 
-    def _cover(self, list added, list removed):
-        """Add and remove obstacles in one edit. Each is `(x, y, mask, opaque)`, and lies in the grid."""
-        cdef list changes = [Cover(self, *each, 1) for each in added] + [Cover(self, *each, -1) for each in removed]
+    def cover(self, list added, list removed, bint opaque):
+        """Add and remove obstacles in one edit. Each is `(x, y, mask)`, and lies in the grid."""
+        cdef list changes = [Cover(self.storage, *each, opaque, 1) for each in added]
+        changes += [Cover(self.storage, *each, opaque, -1) for each in removed]
         cdef Cover change, earlier
         cdef Py_ssize_t done = 0
-        self.begin_edit()
+        self.storage.begin_edit()
         try:
             if not self.has_covers:
-                self.covers = np.zeros((2, self.terrain.costs.shape[0]), np.uint16)
+                self.covers = np.zeros((2, self.storage.terrain.costs.shape[0]), np.uint16)
                 self.has_covers = True
             for change in changes:
                 if not change.fits(self):
                     for earlier in changes[:done]:
                         earlier.count(self, -earlier.step)
-                    raise InvalidValueError("At most 65535 obstacles may cover one cell.")
+                    raise InvalidValueError(f"At most {MOST_COVERS} obstacles may cover one cell.")
                 change.count(self, change.step)
                 done += 1
             for change in changes:
                 change.mark(self)
         finally:
-            unlock_write(&self.lock)
+            unlock_write(&self.storage.lock)
 
 
 cdef class Cover:
@@ -252,30 +270,32 @@ cdef class Cover:
     cdef const uint8_t[:, :] mask
     cdef int layers, step
 
-    def __cinit__(self, Store store, x, y, mask, bint opaque, int step):
+    def __cinit__(self, Storage storage, x, y, mask, bint opaque, int step):
         self.mask = mask.view(np.uint8)
-        self.box = window(store, x, y, self.mask.shape[1], self.mask.shape[0])
+        self.box = window(storage, x, y, self.mask.shape[1], self.mask.shape[0])
         self.layers, self.step = 1 + opaque, step
 
-    cdef bint fits(self, Store store) noexcept:
+    cdef bint fits(self, Editor editor) noexcept:
         cdef int x, y
+        cdef const uint16_t* row
         for y in range(self.mask.shape[0] if self.step > 0 else 0):
+            row = &editor.covers[0, at(editor.storage.terrain, self.box.x0, self.box.y0 + y)]
             for x in range(self.mask.shape[1]):
-                if self.mask[y, x] and store.covers[0, at(store.terrain, self.box.x0 + x, self.box.y0 + y)] == 0xFFFF:
+                if self.mask[y, x] and row[x] == MOST_COVERS:
                     return False
         return True
 
-    cdef void count(self, Store store, int step) noexcept:
+    cdef void count(self, Editor editor, int step) noexcept:
         cdef int x, y, layer
         cdef uint16_t* row
         for layer in range(self.layers):
             for y in range(self.mask.shape[0]):
-                row = &store.covers[layer, at(store.terrain, self.box.x0, self.box.y0 + y)]
+                row = &editor.covers[layer, at(editor.storage.terrain, self.box.x0, self.box.y0 + y)]
                 for x in range(self.mask.shape[1]):
                     row[x] = max(row[x] + step * self.mask[y, x], 0)
 
-    cdef void mark(self, Store store) noexcept:
-        cdef Terrain terrain = store.terrain
+    cdef void mark(self, Editor editor) noexcept:
+        cdef Terrain terrain = editor.storage.terrain
         cdef bint changed = False
         cdef Py_ssize_t index
         cdef int y
@@ -283,7 +303,7 @@ cdef class Cover:
             for index in range(at(terrain, self.box.x0, y), at(terrain, self.box.x1 + 1, y)):
                 changed |= put_marks(
                     terrain, index, COVERED | COVERED_OPAQUE,
-                    COVERED * (store.covers[0, index] > 0) | COVERED_OPAQUE * (store.covers[1, index] > 0),
+                    COVERED * (editor.covers[0, index] > 0) | COVERED_OPAQUE * (editor.covers[1, index] > 0),
                 )
         if changed:
             terrain.update(self.box)

@@ -1,5 +1,0 @@
-from pathfind.grid._editor cimport Editor
-
-
-cdef class CellMap(Editor):
-    pass

@@ -1,0 +1,161 @@
+from collections.abc import Iterable, Mapping
+from typing import Any, Self, Unpack
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ..core._path import Path
+from ..core.types import Cell, Pair, Point
+from ._base_grid import BaseGrid
+from .obstacles import Obstacle, ObstacleLayer
+from .options import (
+    Axes,
+    CellPathOptions,
+    Diagonal,
+    GridOptions,
+)
+from .sight.hit import Hit
+
+class Grid(BaseGrid):
+    """A map of square cells with costs, to search in cells or in world units.
+
+    `costs` is any 2-D array-like indexed `[y, x]` (or `[x, y]` with `axes="xy"`), and is copied. `0`,
+    `False` and `inf` block. A step costs its length times the cost of the cell that it enters.
+
+    `diagonal` says when a diagonal step is allowed: "never", "clear" (both side cells are open), "one_side"
+    or "always". `False` and `True` mean the first two. Cell `(x, y)` covers
+    `origin + cell_size * [x, x+1) x [y, y+1)`.
+    """
+    def __init__(
+        self,
+        costs: ArrayLike,
+        *,
+        cell_size: float = 1.0,
+        origin: Pair = (0, 0),
+        diagonal: Diagonal | bool = "clear",
+        diagonal_cost: float = 1.4142135623730951,
+        axes: Axes = "yx",
+    ) -> None: ...
+    @classmethod
+    def empty(cls, width: int, height: int, **options: Unpack[GridOptions]) -> Self:
+        """A grid of open cells of cost 1."""
+    @classmethod
+    def from_walls(cls, mask: ArrayLike, **options: Unpack[GridOptions]) -> Self:
+        """A grid from a 2-D array in which true or non-zero is a wall."""
+    @classmethod
+    def from_text(
+        cls,
+        text: str | Iterable[str],
+        legend: Mapping[str, float] | None = None,
+        **options: Unpack[GridOptions],
+    ) -> Self:
+        """A grid from rows of characters: `#` is a wall, `.` costs 1, and `legend` gives others a cost."""
+    @property
+    def cell_size(self) -> float:
+        """The side of a cell in world units."""
+    @property
+    def diagonal(self) -> Diagonal:
+        """The rule for diagonal steps."""
+    @property
+    def diagonal_cost(self) -> float:
+        """What a diagonal step costs on ground of cost 1."""
+    def set_passage(self, cell: Pair, *, enter: str = "NESW", leave: str = "NESW") -> None:
+        """Say by which sides a cell may be entered and left: thin walls, ledges, one-way doors.
+
+        A step east needs `E` in the `leave` of its first cell and `W` in the `enter` of the second. North is
+        the row before. A diagonal step needs the two-step routes round it, as the `diagonal` rule says.
+        """
+    def add_obstacle(self, shape: Any, *, margin: float = 0.0, opaque: bool = True) -> Obstacle:
+        """Block the cells that a rectangle, Circle or polygon in world units overlaps, until it is removed.
+
+        `margin` grows the shape, or shrinks it if negative. With `opaque=False` sight passes through.
+        """
+    def set_walls(
+        self, objects: Iterable[Any], *, tags: str | Iterable[str] | None = None, margin: float = 0.0
+    ) -> None:
+        """Block the cells under a game's objects, in place of those from the last call.
+
+        An object is a pygame or arcade sprite, a static pymunk shape, a shape, or anything with a rectangle.
+        With `tags`, only objects whose `tags` or `tag` holds one of them count. The collection is kept, so
+        that `rebuild` sees what was added to it since.
+        """
+    def rebuild(self) -> None:
+        """Read the objects given to `set_walls` again. Other edits stay.
+
+        On a restored grid whose objects could not be saved, it raises a StateError.
+        """
+    def clear(self) -> None:
+        """Remove all walls and obstacles, and forget `set_walls`' objects. Costs, passages and links stay."""
+    def path(
+        self,
+        start: Pair,
+        goal: Pair,
+        *,
+        radius: float = 0.0,
+        smooth: bool = True,
+        partial: bool = False,
+        max_nodes: int | None = None,
+        snap: float = 8,
+    ) -> Path[Point]:
+        """A path between two points in world units, from exactly `start` to exactly `goal`.
+
+        - `radius`: the body is a square of this half-side. It may touch walls, and fits a gap of its own width.
+          A goal that is too near a wall for it moves to the nearest place where it fits.
+        - `smooth`: go at any angle where that costs no more. False keeps the grid's own steps.
+        - `partial`: if the goal cannot be reached, go to the reachable place nearest to it.
+        - `max_nodes`: give up with the status "limit" after this many search nodes.
+        - `snap`: a start inside a wall moves to the nearest free place within this many cells.
+        """
+    def paths(
+        self,
+        starts: ArrayLike,
+        goals: ArrayLike,
+        *,
+        workers: int | None = None,
+        radius: float = 0.0,
+        smooth: bool = True,
+        partial: bool = False,
+        max_nodes: int | None = None,
+        snap: float = 8,
+    ) -> list[Path[Point]]:
+        """A list of `path` results, worked out on `workers` threads (by default, one per core).
+
+        `starts` and `goals` are `(n, 2)`; a single point on either side serves every query.
+        """
+    def line_of_sight(self, a: Pair, b: Pair, *, radius: float = 0.0, ignore_start: bool = False) -> bool:
+        """Whether every cell that the segment between two points touches lets sight through.
+
+        With a `radius` it asks instead whether that body can move from `a` to `b` in a straight line.
+        `ignore_start` leaves out the cell that holds `a`, so that a turret in a wall can see out.
+        """
+    def lines_of_sight(
+        self,
+        starts: ArrayLike,
+        ends: ArrayLike,
+        *,
+        workers: int | None = None,
+        radius: float = 0.0,
+        ignore_start: bool = False,
+    ) -> NDArray[np.bool_]:
+        """`line_of_sight` over `(n, 2)` arrays, as an array of bools. A single point serves every line."""
+    def raycast(self, a: Pair, b: Pair, *, ignore_start: bool = False) -> Hit | None:
+        """The first opaque cell that the segment from `a` to `b` touches, as a Hit; None if sight is clear."""
+    @property
+    def _obstacle_layer(self) -> ObstacleLayer: ...
+
+def astar(
+    costs: ArrayLike,
+    start: Pair,
+    goal: Pair,
+    *,
+    cell_size: float = 1.0,
+    origin: Pair = (0, 0),
+    diagonal: Diagonal | bool = "clear",
+    diagonal_cost: float = 1.4142135623730951,
+    axes: Axes = "yx",
+    **options: Unpack[CellPathOptions],
+) -> Path[Cell]:
+    """One `cell_path` on an array of costs, with the options of both Grid and `cell_path`.
+
+    It builds a Grid each time. For more than one search, keep a Grid.
+    """

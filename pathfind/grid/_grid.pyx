@@ -1,0 +1,277 @@
+"""Grid: a map of square cells, with queries in world units, passages and obstacles."""
+
+from libc.math cimport M_SQRT2
+from libc.stdint cimport uint8_t
+
+from pathfind.core._path cimport Route, path_from
+from pathfind.core._plane cimport distance
+from pathfind.core._read cimport Point, read_amount, read_point, read_whole
+from pathfind.grid._base_grid cimport read_length
+from pathfind.grid.search._batch cimport Batch
+from pathfind.grid.search._cell_planner cimport UNLIMITED
+from pathfind.grid.search._options cimport MOST_NODES
+from pathfind.grid.search._path_planner cimport SNAP_CELLS, PathPlanner, PathQuery
+from pathfind.grid.search._searches cimport borrow, hand_back
+from pathfind.grid.sight._line_of_sight cimport Contact, cast_ray, line_is_clear, on_map, passages_allow
+from pathfind.grid.storage._frame cimport body_size, to_cells, to_world
+from pathfind.grid.storage._records cimport terrain_from_costs, terrain_from_record
+from pathfind.grid.storage._storage cimport Storage, begin_read, end_read, refuse_blank, terrain_of
+from pathfind.grid.storage._terrain cimport OPAQUE, WALL, Terrain
+
+import numpy as np
+
+from pathfind.core import saves
+from pathfind.core.batch import read_ends, run_batch
+from pathfind.core.errors import InvalidValueError, unknown_name
+from pathfind.geometry.shapes import read_margin, read_shape
+from pathfind.grid.obstacles import Obstacle, ObstacleLayer
+from pathfind.grid.sight.hit import Hit
+from pathfind.grid.storage._storage import DIAGONALS
+from pathfind.grid.storage.sides import closed_sides
+
+cdef object NO_RADIUS = 0.0, USUAL_SNAP = SNAP_CELLS
+
+
+cdef class Grid(BaseGrid):
+    """Grid(costs, *, cell_size=1.0, origin=(0, 0), diagonal="clear", \
+diagonal_cost=1.4142135623730951, axes="yx")\n--\n
+    A map of square cells with costs, to search in cells or in world units.
+
+    `costs` is any 2-D array-like indexed `[y, x]` (or `[x, y]` with `axes="xy"`), and is copied. `0`,
+    `False` and `inf` block. A step costs its length times the cost of the cell that it enters.
+
+    `diagonal` says when a diagonal step is allowed: "never", "clear" (both side cells are open), "one_side"
+    or "always". `False` and `True` mean the first two. Cell `(x, y)` covers
+    `origin + cell_size * [x, x+1) x [y, y+1)`.
+    """
+
+    def __cinit__(self):
+        self._obstacle_layer = ObstacleLayer(self.editor)
+
+    def __init__(self, costs, *, cell_size=1.0, origin=(0, 0), diagonal="clear", diagonal_cost=M_SQRT2, axes="yx"):
+        if isinstance(diagonal, (bool, np.bool_)):
+            diagonal = "clear" if diagonal else "never"
+        if not isinstance(diagonal, str) or diagonal not in DIAGONALS:
+            raise InvalidValueError(unknown_name("diagonal rule", diagonal, DIAGONALS))
+        cdef double cost = read_length(diagonal_cost, "diagonal_cost"), size = read_length(cell_size, "cell_size")
+        self.adopt(terrain_from_costs(costs, axes, DIAGONALS[diagonal], cost), size, origin)
+
+    @property
+    def cell_size(self):
+        """The side of a cell in world units."""
+        return self.storage.frame.cell_size
+
+    @property
+    def diagonal(self):
+        """The rule for diagonal steps."""
+        return self.storage.tiling
+
+    @property
+    def diagonal_cost(self):
+        """What a diagonal step costs on ground of cost 1."""
+        return terrain_of(self.storage).diagonal_cost
+
+    def set_passage(self, cell, *, enter="NESW", leave="NESW"):
+        """Say by which sides a cell may be entered and left: thin walls, ledges, one-way doors.
+
+        A step east needs `E` in the `leave` of its first cell and `W` in the `enter` of the second. North is
+        the row before. A diagonal step needs the two-step routes round it, as the `diagonal` rule says.
+        """
+        self.editor.set_closed_sides(cell, closed_sides(enter, leave))
+
+    def add_obstacle(self, shape, *, margin=0.0, opaque=True):
+        """Block the cells that a rectangle, Circle or polygon in world units overlaps, until it is removed.
+
+        `margin` grows the shape, or shrinks it if negative. With `opaque=False` sight passes through.
+        """
+        return Obstacle(self, read_shape(shape), read_margin(margin), bool(opaque))
+
+    def set_walls(self, objects, *, tags=None, margin=0.0):
+        """Block the cells under a game's objects, in place of those from the last call.
+
+        An object is a pygame or arcade sprite, a static pymunk shape, a shape, or anything with a rectangle.
+        With `tags`, only objects whose `tags` or `tag` holds one of them count. The collection is kept, so
+        that `rebuild` sees what was added to it since.
+        """
+        self._obstacle_layer.set_walls(objects, tags, margin)
+
+    def rebuild(self):
+        """Read the objects given to `set_walls` again. Other edits stay.
+
+        On a restored grid whose objects could not be saved, it raises a StateError.
+        """
+        self._obstacle_layer.rebuild()
+
+    def clear(self):
+        """Remove all walls and obstacles, and forget `set_walls`' objects. Costs, passages and links stay."""
+        self.editor.clear()
+        self._obstacle_layer.forget()
+
+    def path(
+        self, start, goal, *, radius=0.0, bint smooth=True, bint partial=False, max_nodes=None, snap=USUAL_SNAP
+    ):
+        """A path between two points in world units, from exactly `start` to exactly `goal`.
+
+        - `radius`: the body is a square of this half-side. It may touch walls, and fits a gap of its own width.
+          A goal that is too near a wall for it moves to the nearest place where it fits.
+        - `smooth`: go at any angle where that costs no more. False keeps the grid's own steps.
+        - `partial`: if the goal cannot be reached, go to the reachable place nearest to it.
+        - `max_nodes`: give up with the status "limit" after this many search nodes.
+        - `snap`: a start inside a wall moves to the nearest free place within this many cells.
+        """
+        cdef PathQuery query
+        read_point(start, "start", &query.start)
+        read_point(goal, "goal", &query.goal)
+        cdef int size = read_path_query(self.storage, &query, radius, smooth, partial, max_nodes, snap)
+        cdef PathPlanner planner = borrow(self.searches, size, query.radius > 0)
+        try:
+            planner.begin(&query)
+            planner.advance(UNLIMITED)
+            return path_from(&planner.route)
+        finally:
+            hand_back(self.searches, planner)
+
+    def paths(
+        self, starts, goals, *, workers=None, radius=0.0, bint smooth=True, bint partial=False, max_nodes=None,
+        snap=USUAL_SNAP,
+    ):
+        """A list of `path` results, worked out on `workers` threads (by default, one per core).
+
+        `starts` and `goals` are `(n, 2)`; a single point on either side serves every query.
+        """
+        cdef PathBatch batch = PathBatch.__new__(PathBatch)
+        batch.size = read_path_query(self.storage, &batch.query, radius, smooth, partial, max_nodes, snap)
+        batch.searches, batch.solid = self.searches, batch.query.radius > 0
+        batch.starts, batch.goals = read_ends(starts, goals)
+        return batch.run(workers)
+
+    def line_of_sight(self, a, b, *, radius=0.0, bint ignore_start=False):
+        """Whether every cell that the segment between two points touches lets sight through.
+
+        With a `radius` it asks instead whether that body can move from `a` to `b` in a straight line.
+        `ignore_start` leaves out the cell that holds `a`, so that a turret in a wall can see out.
+        """
+        cdef Point start, end
+        read_point(a, "a", &start)
+        read_point(b, "b", &end)
+        cdef double body = 0 if radius is NO_RADIUS else read_amount(radius, "radius")
+        begin_read(self.storage)
+        cdef bint clear = sees(self.storage, start, end, body, ignore_start)
+        end_read(self.storage)
+        return clear
+
+    def lines_of_sight(self, starts, ends, *, workers=None, radius=0.0, bint ignore_start=False):
+        """`line_of_sight` over `(n, 2)` arrays, as an array of bools. A single point serves every line."""
+        cdef double body = read_amount(radius, "radius")
+        cdef const double[:, ::1] firsts, seconds
+        firsts, seconds = read_ends(starts, ends)
+        result = np.empty(firsts.shape[0], bool)
+        cdef uint8_t[::1] clear = result.view(np.uint8)
+
+        def work(Py_ssize_t first, Py_ssize_t stop, bint release_gil):
+            cdef Storage storage = self.storage
+            begin_read(storage)
+            if release_gil:
+                with nogil:
+                    see_all(storage, firsts[first:stop], seconds[first:stop], body, ignore_start, clear[first:stop])
+            else:
+                see_all(storage, firsts[first:stop], seconds[first:stop], body, ignore_start, clear[first:stop])
+            end_read(storage)
+
+        run_batch(work, len(result), workers)
+        return result
+
+    def raycast(self, a, b, *, bint ignore_start=False):
+        """The first opaque cell that the segment from `a` to `b` touches, as a Hit; None if sight is clear."""
+        cdef Point start, end
+        cdef Contact contact
+        read_point(a, "a", &start)
+        read_point(b, "b", &end)
+        cdef Terrain terrain = begin_read(self.storage)
+        cdef bint outside = not on_map(terrain, to_cells(&self.storage.frame, start), 0)
+        cdef bint hit = not outside and cast_ray(
+            terrain, to_cells(&self.storage.frame, start), to_cells(&self.storage.frame, end), ignore_start, &contact
+        )
+        end_read(self.storage)
+        if outside:
+            return Hit((start.x, start.y), self.cell_at(a), (0.0, 0.0), 0.0)
+        if not hit:
+            return None
+        cdef Point point = to_world(&self.storage.frame, contact.point) if contact.share else start
+        return tuple.__new__(Hit, (
+            (point.x, point.y), (contact.cell.x, contact.cell.y), (contact.normal.x, contact.normal.y),
+            distance(start, point),
+        ))
+
+    def __reduce__(self):
+        return saves.reduce(self, self.record() | self._obstacle_layer.record(self) | {
+            "cell_size": self.storage.frame.cell_size,
+            "diagonal": self.storage.tiling,
+            "diagonal_cost": self.storage.terrain.diagonal_cost,
+        })
+
+    def __setstate__(self, state):
+        def restore(record):
+            terrain = terrain_from_record(record, DIAGONALS[record["diagonal"]], record["diagonal_cost"])
+            self.restore(record, terrain, record["cell_size"])
+            self._obstacle_layer.restore(record)
+
+        saves.load(self, state, restore)
+
+
+def astar(
+    costs, start, goal, *, cell_size=1.0, origin=(0, 0), diagonal="clear", diagonal_cost=M_SQRT2, axes="yx",
+    **options,
+):
+    """One `cell_path` on an array of costs, with the options of both Grid and `cell_path`.
+
+    It builds a Grid each time. For more than one search, keep a Grid.
+    """
+    grid = Grid(costs, cell_size=cell_size, origin=origin, diagonal=diagonal, diagonal_cost=diagonal_cost, axes=axes)
+    return grid.cell_path(start, goal, **options)
+
+
+cdef int read_path_query(
+    Storage storage, PathQuery* query, radius, bint smooth, bint partial, max_nodes, snap
+) except -1:
+    """Returns the size of the body in cells."""
+    if storage.terrain is None:
+        refuse_blank()
+    query.radius = 0 if radius is NO_RADIUS else read_amount(radius, "radius")
+    query.snap = SNAP_CELLS if snap is USUAL_SNAP else read_amount(snap, "snap")
+    query.max_nodes = UNLIMITED if max_nodes is None else read_whole(max_nodes, "max_nodes", 0, MOST_NODES)
+    query.smooth, query.partial = smooth, partial
+    return body_size(query.radius / storage.frame.cell_size)
+
+
+cdef inline bint sees(Storage storage, Point a, Point b, double radius, bint ignore_start) noexcept nogil:
+    a, b = to_cells(&storage.frame, a), to_cells(&storage.frame, b)
+    if not radius:
+        return line_is_clear(storage.terrain, a, b, 0, OPAQUE, ignore_start)
+    radius /= storage.frame.cell_size
+    return line_is_clear(storage.terrain, a, b, radius, WALL, ignore_start) and (
+        not storage.terrain.passage_count or passages_allow(storage.terrain, a, b, radius)
+    )
+
+
+cdef void see_all(
+    Storage storage, const double[:, ::1] starts, const double[:, ::1] ends, double radius, bint ignore_start,
+    uint8_t[::1] clear,
+) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(clear.shape[0]):
+        clear[i] = sees(
+            storage, Point(starts[i, 0], starts[i, 1]), Point(ends[i, 0], ends[i, 1]), radius, ignore_start
+        )
+
+
+cdef class PathBatch(Batch):
+    cdef PathQuery query
+
+    cdef int answer(self, PathPlanner planner, Point start, Point goal, Route* route) except -1 nogil:
+        cdef PathQuery query = self.query
+        query.start, query.goal = start, goal
+        planner.begin(&query)
+        planner.advance(UNLIMITED)
+        route[0], planner.route = planner.route, route[0]
+        return 0

@@ -1,0 +1,39 @@
+cimport cython
+
+from pathfind.grid.search._landmarks cimport Landmarks
+from pathfind.grid.search._path_planner cimport PathPlanner
+from pathfind.grid.search._pool cimport PlannerPool
+from pathfind.grid.storage._storage cimport Storage, end_read
+
+
+@cython.final
+cdef class Searches:
+    cdef Storage storage
+    cdef PlannerPool usual  # for a body that sees the terrain as it is
+    cdef dict pools  # for other sizes of body
+    cdef Landmarks landmarks  # or None
+    cdef bint prepared
+
+    cdef PlannerPool begin(self, int size, bint solid)
+    cdef int install(self, Landmarks landmarks) except -1
+    cdef int prepare(self, object progress) except -1
+
+
+cdef inline PathPlanner borrow(Searches searches, int size, bint solid):
+    """`begin`, and take a planner for one search. Follow it with `hand_back`."""
+    cdef PlannerPool pool = searches.begin(size, solid)
+    cdef PathPlanner planner
+    try:
+        planner = pool.take()
+    except BaseException:
+        end_read(searches.storage)
+        raise
+    planner.pool = pool
+    return planner
+
+
+cdef inline void hand_back(Searches searches, PathPlanner planner) noexcept:
+    cdef PlannerPool pool = <PlannerPool>planner.pool
+    end_read(searches.storage)
+    planner.pool = None
+    pool.give(planner)
