@@ -10,13 +10,14 @@ from typing import Any
 
 from ...release import PACKAGE
 from ..fields import Data
-from . import grids, levels, machines, meshes, worlds
+from . import grids, levels, machines, meshes, walkers, worlds
 
 ARGUMENTS = {
     "Status": ("value",),
     "Path": ("points", "status", "cost", "length", "expanded", "jumps", "of_cells"),
     **grids.ARGUMENTS,
     **levels.ARGUMENTS,
+    **walkers.ARGUMENTS,
     **worlds.ARGUMENTS,
 }
 STATES = grids.STATES | meshes.STATES | machines.STATES | levels.STATES

@@ -1,4 +1,4 @@
-"""Worlds, and the agents and walkers in them.
+"""Worlds, and the agents in them.
 
 In format 1 each member held its own state, and any of them could be restored before or after its world. So
 their states are gathered first, each in its member's `__dict__`, and the world is converted with the last.
@@ -9,60 +9,29 @@ from math import inf
 from typing import Any
 
 from ..fields import Data
+from .members import MEMBER_NAMES, convert_member
+from .walkers import convert_move, convert_walker
 
 ARGUMENTS = {
     "AgentState": ("value",),
     "Event": ("name", "agent", "target", "path", "reason", "cell", "link"),
-    "Face": ("direction",),
-    "Teleport": ("cell",),
 }
 GATHERED = "state of format 1"
 STATES = ("idle", "moving", "arrived", "blocked")
 KINDS = (None, "navigate_to", "chase", "follow", "drive", "flee", "wander")
 EVERY_GROUP = 2**64 - 1
-MEMBER_NAMES = {"_world", "_handlers", "_brain", "_listens"}
-WALKER_NAMES = MEMBER_NAMES | {
-    "_grid",
-    "_hexagonal",
-    "_reserves",
-    "_cell",
-    "_speed",
-    "_facing",
-    "_state",
-    "_move",
-    "_next",
-    "_share",
-    "_since",
-    "_busy",
-}
-MOVE_FIELDS = {
-    "_target": "target",
-    "_seeking": "seeking",
-    "_path": "path",
-    "_index": "index",
-    "_policy": "policy",
-    "_teleports": "teleports",
-    "_steps": "steps",
-    "_stopping": "stopping",
-    "_touched": "touched",
-    "_result": "result",
-    "_reason": "reason",
-    "_callback": "on_done",
-    "_callbacks": "callbacks",
-}
-MOVE_NAMES = {*MOVE_FIELDS, "_walker", "_exact", "_goal", "_shunned", "_waited", "_waiters"}
 
 
 def gather(kind: str, instance: object, state: Any, finish: Callable[[Data], None]) -> None:
     if kind == "Move":
-        finish(_move(state))
+        finish(convert_move(state))
     elif kind == "World":
         members = [*(agent for agent, *_ in state["agents"]), *state["walkers"]]
         late = [member for member in members if GATHERED not in vars(member)]
         vars(instance)[GATHERED] = late, lambda: finish(_world(state))
         _finish_world(instance)
     elif (world := state[1] if kind == "Agent" else state["_world"]) is None:
-        finish({"world": None, "removed": _agent(state, []) if kind == "Agent" else _walker(state)})
+        finish({"world": None, "removed": _agent(state, []) if kind == "Agent" else convert_walker(state)})
     else:
         finish({"world": world, "removed": None})
         vars(instance)[GATHERED] = state
@@ -85,7 +54,7 @@ def _world(state: Data) -> Data:
         own = vars(agent).pop(GATHERED)
         record = {"agent": agent, "nav": nav, "order": order and _order(order, own[0][0])}
         agents.append(record | _agent(own, state["groups"]))
-    walkers = [{"walker": each, **_walker(vars(each).pop(GATHERED))} for each in state["walkers"]]
+    walkers = [{"walker": each, **convert_walker(vars(each).pop(GATHERED))} for each in state["walkers"]]
     return {
         "nav": state["nav"],
         "seed": state["seed"],
@@ -107,14 +76,6 @@ def _world(state: Data) -> Data:
     }
 
 
-def _member(names: Data, private: set[str]) -> Data:
-    return {
-        "handlers": names.get("_handlers", {}),
-        "brain": names.get("_brain"),
-        "attributes": {name: value for name, value in names.items() if name not in private},
-    }
-
-
 def _point(point: Data) -> tuple[float, float]:
     return point["x"], point["y"]
 
@@ -123,7 +84,7 @@ def _agent(state: tuple[Any, ...], groups: list[tuple[Any, int]]) -> Data:
     (body, *_), _, names = state
     avoided = [name for name, bit in groups if bit & body["avoids"]]
     everyone = body["avoids"] == EVERY_GROUP
-    return _member(names, MEMBER_NAMES) | {
+    return convert_member(names, MEMBER_NAMES) | {
         "state": STATES[body["phase"]],
         "speed": body["speed"],
         "position": _point(body["position"]),
@@ -155,18 +116,3 @@ def _order(order: Data, body: Data) -> Data:
     if kind == "drive":
         return record | {"velocity": _point(body["onward"])}
     return record | {"target_position": _point(body["goal"])}
-
-
-def _walker(state: Data) -> Data:
-    step = state["_next"] and {"to": state["_next"], "share": state["_share"], "at_time": state["_since"]}
-    plain = {name: state[f"_{name}"] for name in ("state", "speed", "grid", "cell", "facing", "move")}
-    return _member(state, WALKER_NAMES) | plain | {"step": step, "reserve": state["_reserves"]}
-
-
-def _move(state: Data) -> Data:
-    return {new: state[old] for old, new in MOVE_FIELDS.items()} | {
-        "walker": state["_walker"],
-        "exact": state.get("_exact", False),
-        "attributes": {name: value for name, value in state.items() if name not in MOVE_NAMES},
-        "working": None,
-    }

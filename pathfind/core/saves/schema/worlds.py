@@ -1,4 +1,4 @@
-"""Worlds, and the agents and walkers in them.
+"""Worlds, and the agents in them.
 
 A world holds the records of its members, and a member in a world holds only that world. So pickle never
 recurses from one member to the next, however they refer to each other.
@@ -18,11 +18,9 @@ from ..fields import (
     TEXT,
     WHOLE,
     Array,
-    Choice,
     Field,
     Instance,
     List,
-    Mapping,
     Maybe,
     Number,
     Record,
@@ -30,20 +28,13 @@ from ..fields import (
     Variants,
     Working,
 )
+from .members import EVENT, MEMBER, STATE
+from .walkers import WALKERS
 
-STATE = Choice("idle", "moving", "arrived", "blocked")
-EVENT = Choice("arrive", "blocked", "link", "leave", "enter", "touch")
 SEED = Number(int, 0, 2**64 - 1)
 VECTOR = Tuple(NUMBER, NUMBER)
-PATH, AGENT, WALKER = Instance("Path"), Instance("Agent"), Instance("Walker")
+PATH, AGENT = Instance("Path"), Instance("Agent")
 NAV = Maybe(Instance("Grid", "HexGrid", "NavMesh"))  # None is the open plane
-MEMBER: dict[str, Field] = {
-    "state": STATE,
-    "speed": AMOUNT,
-    "handlers": Mapping(EVENT, List(CALLBACK)),
-    "brain": OBJECT,
-    "attributes": ATTRIBUTES,
-}
 
 # Agents
 
@@ -116,18 +107,6 @@ AGENTS_AT_WORK = Record(
     ),
 )
 
-# Walkers
-
-WALKER_FIELDS: dict[str, Field] = {
-    **MEMBER,
-    "grid": NAV,
-    "cell": CELL,
-    "step": Maybe(Record(to=CELL, share=Number(float, 0, 1), at_time=LIMIT)),
-    "facing": CELL,
-    "reserve": FLAG,
-    "move": Maybe(Instance("Move")),
-}
-
 SCHEMA: dict[str, Field] = {
     "World": Record(
         nav=NAV,
@@ -138,11 +117,7 @@ SCHEMA: dict[str, Field] = {
         stats=Record(searches=COUNT, nodes=WHOLE, cache_hits=COUNT, fields=COUNT),
         agents_added=COUNT,
         agents=List(Record(agent=AGENT, **AGENT_FIELDS, nav=NAV, order=Maybe(ORDER))),
-        walkers=Record(
-            members=List(Record(walker=WALKER, **WALKER_FIELDS)),
-            triggers=List(CELL),
-            working=Working(List(Tuple(WALKER, LIMIT))),
-        ),
+        walkers=WALKERS,
         machines=Instance("Scheduler"),
         own_brains=List(OBJECT),
         sprites=List(Record(members=List(Instance("Agent", "Walker")), offsets=List(POINT), sprites=OBJECT)),
@@ -151,26 +126,6 @@ SCHEMA: dict[str, Field] = {
         working=Working(AGENTS_AT_WORK),
     ),
     "Agent": Record(world=Maybe(Instance("World")), removed=Maybe(Record(**AGENT_FIELDS))),
-    "Walker": Record(world=Maybe(Instance("World")), removed=Maybe(Record(**WALKER_FIELDS))),
-    "Move": Record(
-        walker=WALKER,
-        target=OBJECT,  # a cell, a Walker or None
-        seeking=FLAG,
-        exact=FLAG,
-        teleports=FLAG,
-        policy=Maybe(CALLBACK),
-        path=PATH,
-        index=WHOLE,
-        steps=List(OBJECT),  # directions as (dx, dy), Face and Teleport
-        stopping=FLAG,
-        touched=FLAG,
-        on_done=Maybe(CALLBACK),
-        result=Maybe(Choice("arrived", "touched", "blocked", "stopped", "replaced")),
-        reason=Maybe(TEXT),
-        callbacks=List(CALLBACK),
-        attributes=ATTRIBUTES,
-        working=Working(Record(goal=Maybe(CELL), avoided=List(CELL), waited=COUNT)),
-    ),
     "Event": Record(
         name=TEXT,
         agent=OBJECT,
@@ -181,6 +136,4 @@ SCHEMA: dict[str, Field] = {
         link=OBJECT,
     ),
     "AgentState": Record(value=STATE),
-    "Face": Record(direction=CELL),
-    "Teleport": Record(cell=CELL),
 }
