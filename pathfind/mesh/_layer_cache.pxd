@@ -30,9 +30,15 @@ cdef class LayerCache:
     cdef int prepare(self, Layer layer, object progress) except -1
     cdef object public_numbers(self, Layer layer)
     cdef list polygons(self, Layer layer)
-    cdef dict saved(self)
+
+
+@cython.final
+cdef class PolygonLayers(LayerCache):
+    cdef object rings, tolerance
+    cdef bint are_triangles  # from an outline, and not the user's own polygons
+    cdef Layer base  # for radius 0
+    cdef object base_numbers
 
 
 cdef LayerCache grid_layers(object grid, double radius, bint walls_only)
 cdef LayerCache polygon_layers(object rings, double radius, bint are_triangles, object tolerance)
-cdef LayerCache restore_layers(dict state)

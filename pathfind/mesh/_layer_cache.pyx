@@ -8,7 +8,7 @@ from pathfind.mesh.build._stitching cimport stitch
 from pathfind.mesh.build._lattice cimport OpenCells
 from pathfind.mesh._layer cimport grid_layer, polygon_layer, without_gaps
 from pathfind.mesh.prepared._indexing cimport build_index
-from pathfind.mesh.storage._surface cimport TILE, SurfaceOwner
+from pathfind.mesh.storage._surface cimport SurfaceOwner
 from pathfind.mesh.build._tiles cimport build_tiles
 
 import numpy as np
@@ -99,9 +99,6 @@ cdef class LayerCache:
     cdef list polygons(self, Layer layer):
         raise NotImplementedError
 
-    cdef dict saved(self):
-        raise NotImplementedError
-
 
 @cython.final
 cdef class GridLayers(LayerCache):
@@ -123,30 +120,6 @@ cdef class GridLayers(LayerCache):
     cdef list polygons(self, Layer layer):
         return [[(x0, y0), (x1, y0), (x1, y1), (x0, y1)] for (x0, y0), (x1, y1) in boxes_of(layer).tolist()]
 
-    cdef dict saved(self):
-        return {
-            "grid": self.reader.grid,
-            "walls_only": self.reader.walls_only,
-            "radius": self.radius,
-            "prepared": [
-                (radius, saved_cells((<Layer>layer).cells)) for radius, layer in self.prepared.copy().items()
-            ],
-        }
-
-
-cdef bytes saved_cells(OpenCells cells):
-    return np.frombuffer(b"".join(cells.bands), np.uint64).astype("<u8").tobytes()
-
-
-cdef OpenCells restored_cells(GridReader reader, bytes saved):
-    cdef OpenCells cells = reader.blank(None)
-    cdef Py_ssize_t band
-    rows = np.frombuffer(saved, "<u8").reshape(cells.height, cells.stride)
-    for band in range(len(cells.bands)):
-        cells.own_band(band)
-        np.frombuffer(cells.bands[band], np.uint64)[:] = rows[band * TILE:(band + 1) * TILE].ravel()
-    return cells
-
 
 cdef LayerCache grid_layers(object grid, double radius, bint walls_only):
     cdef LayerCache layers = GridLayers.__new__(GridLayers)
@@ -156,11 +129,6 @@ cdef LayerCache grid_layers(object grid, double radius, bint walls_only):
 
 @cython.final
 cdef class PolygonLayers(LayerCache):
-    cdef object rings, tolerance
-    cdef bint are_triangles  # from an outline, and not the user's own polygons
-    cdef Layer base
-    cdef object base_numbers
-
     cdef Layer build(self, double radius, bint of_rects, CacheEntry earlier):
         if radius in self.prepared:
             return self.prepared[radius]
@@ -177,15 +145,6 @@ cdef class PolygonLayers(LayerCache):
     cdef list polygons(self, Layer layer):
         rings = rings_of(layer) if self.public_numbers(layer) is None else self.rings
         return [list(map(tuple, ring.tolist())) for ring in rings.split()]
-
-    cdef dict saved(self):
-        return {
-            "polygons": [ring.tolist() for ring in self.rings.split()],
-            "are_triangles": self.are_triangles,
-            "tolerance": self.tolerance,
-            "radius": self.radius,
-            "prepared": [(radius, None) for radius in self.prepared.copy()],
-        }
 
 
 cdef SurfaceOwner merged(triangles):
@@ -204,24 +163,4 @@ cdef LayerCache polygon_layers(object rings, double radius, bint are_triangles, 
     owner, layers.base_numbers = (merged(rings), None) if are_triangles else connect_convex(rings, tolerance)
     layers.base = polygon_layer(owner, owner, 0, 2 * precision(rings.points), None)
     layers.layer(radius, False)
-    return layers
-
-
-cdef LayerCache restore_layers(dict state):
-    """Preparing again, for the walls of that time, settles ties between paths just as they were."""
-    cdef LayerCache layers
-    cdef OpenCells cells
-    cdef TileGrid tile_grid
-    if "grid" in state:
-        layers = grid_layers(state["grid"], state["radius"], state["walls_only"])
-    else:
-        rings = Rings.of([np.array(ring, float) for ring in state["polygons"]])
-        layers = polygon_layers(rings, state["radius"], state["are_triangles"], state["tolerance"])
-    for radius, words in state["prepared"]:
-        if words is None:
-            layers.prepare(layers.layer(radius, False), None)
-            continue
-        cells = restored_cells(layers.reader, words)
-        tile_grid = build_tiles(cells, radius / cells.cell_size, False, None)
-        layers.prepare(grid_layer(tile_grid, stitch(tile_grid, None), radius, None), None)
     return layers

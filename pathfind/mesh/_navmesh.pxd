@@ -13,7 +13,6 @@ cdef class NavMesh:
     cdef Scratch scratch
     cdef long scratch_in_use
     cdef long started
-    cdef dict postponed  # a saved state whose grid had not been restored yet
     cdef object __weakref__
 
     # The mesh as it is now, for a body of a radius (0 to 1e15). It costs a dict look-up unless it has to be

@@ -7,14 +7,16 @@ from pathfind.core._lock cimport atomic_store, atomic_swap
 from pathfind.core._path cimport Path, Route
 from pathfind.core._read cimport Point, read_amount, read_point, read_whole
 from pathfind.mesh._layer cimport can_go_straight, index_without_gaps, locate, move_onto, without_gaps
+from pathfind.mesh._layer_cache cimport grid_layers, polygon_layers
 from pathfind.mesh._query cimport PathOptions, find_route
-from pathfind.mesh._layer_cache cimport grid_layers, polygon_layers, restore_layers
+from pathfind.mesh._records cimport layers_of, record_of
+from pathfind.mesh.build._grid_reader cimport is_blank_grid
 
 import numpy as np
 
+from pathfind.core import saves
 from pathfind.core.batch import read_ends
 from pathfind.core.errors import InvalidTypeError, StateError
-from pathfind.core.saving import reduce_to
 from pathfind.geometry.rings import check_range
 from pathfind.mesh._export import boxes_of, edges_of
 from pathfind.mesh.primitives import Portals
@@ -34,7 +36,9 @@ cdef class NavMesh:
     """
 
     def __init__(self, grid, *, radius=0.0, walls_only=False):
-        self.start(grid_layers(grid, read_amount(radius, "radius"), walls_only))
+        cdef LayerCache layers = grid_layers(grid, read_amount(radius, "radius"), walls_only)
+        layers.reader.check()
+        self.start(layers)
 
     @classmethod
     def from_polygons(cls, outline, obstacles=(), *, radius=0.0):
@@ -71,8 +75,6 @@ cdef class NavMesh:
         return 0
 
     cdef LayerCache ready(self):
-        if self.layers is None and self.postponed is not None:
-            self.start(restore_layers(self.postponed))
         if self.layers is None:
             raise StateError("This NavMesh is blank. A subclass must call super().__init__(grid).")
         return self.layers
@@ -220,21 +222,25 @@ cdef class NavMesh:
             progress(1.0)
 
     def __repr__(self):
-        if self.layers is None and self.postponed is None:
+        if self.layers is None:
             return f"<blank {type(self).__name__}>"
         made_of = "polygons" if self.grid is None else repr(self.grid)
         return f"<{type(self).__name__} of {made_of}, radius {self.radius:g}>"
 
     def __reduce__(self):
-        return reduce_to(self, state={**self.ready().saved(), "attributes": getattr(self, "__dict__", {})})
+        return saves.reduce(self, record_of(self.ready()) | {"attributes": getattr(self, "__dict__", {})})
 
     def __setstate__(self, state):
-        if "grid" in state and state["grid"]._cell_storage.blank:  # the grid refers to this mesh
-            self.postponed = state
+        def restore(record):
+            self.start(layers_of(record))
+            if record["attributes"]:
+                self.__dict__.update(record["attributes"])
+
+        grid = state.get("grid") if isinstance(state, dict) else None
+        if is_blank_grid(grid):  # it refers to this mesh, and is filled after it
+            saves.when_restored(grid, lambda: saves.load(self, state, restore))
         else:
-            self.start(restore_layers(state))
-        if state["attributes"]:
-            self.__dict__.update(state["attributes"])
+            saves.load(self, state, restore)
 
 
 cdef inline PathOptions read_options(bint exact, bint smooth, bint partial, max_nodes) except *:

@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..core import InvalidValueError, Path
+from ..core import InvalidValueError, Path, saves
 from ..core.types import Pair, Point
 from ..geometry.rings import Floats, Indices, check_range
 from ..grid.storage.costs import read_costs
@@ -20,6 +20,9 @@ class Portals(NamedTuple):
     """`(n, 2, 2)`: the two ends of each portal."""
     pairs: NDArray[np.intp]
     """`(n, 2)`: the indices of the two polygons that each joins, the lower first."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return saves.reduce_value(self, self._asdict())
 
 
 Portals.__module__ = "pathfind"

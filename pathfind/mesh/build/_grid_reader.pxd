@@ -11,6 +11,10 @@ cdef class GridReader:
     cdef Storage storage
     cdef bint walls_only
     cdef dict latest  # one item, which any thread may replace: a version of the grid, and its cells
+    cdef int check(self) except -1
     cdef int64_t version(self) noexcept
     cdef OpenCells blank(self, OpenCells like)
     cdef OpenCells read(self)
+
+
+cdef bint is_blank_grid(object grid) except -1

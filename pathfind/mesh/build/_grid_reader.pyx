@@ -24,12 +24,16 @@ cdef class GridReader:
             )
         self.grid, self.walls_only, self.latest = grid, walls_only, {}
         self.storage = grid._cell_storage
+
+    cdef int check(self) except -1:
+        """Refuse a grid with rules that a mesh cannot follow."""
         cdef Terrain terrain = begin_read(self.storage)
         try:
-            if not walls_only:
+            if not self.walls_only:
                 check_rules(terrain, 0, 0)
         finally:
             end_read(self.storage)
+        return 0
 
     cdef int64_t version(self) noexcept:
         return self.storage.terrain.version
@@ -55,6 +59,10 @@ cdef class GridReader:
             end_read(self.storage)
         self.latest[None] = (version, cells)
         return cells
+
+
+cdef bint is_blank_grid(object grid) except -1:
+    return isinstance(grid, Grid) and grid._cell_storage.blank
 
 
 cdef double check_rules(Terrain terrain, double cost, int64_t known) except -1:
