@@ -3,6 +3,9 @@
 cimport cython
 from libc.math cimport M_PI, cos, fabs, fmod, sin
 
+cdef double TRIG_ERROR = 1e-15
+cdef double LEAST_AREA = 1e-12  # of a unit square's image, for a map to have an inverse
+
 
 @cython.final
 cdef class Affine:
@@ -46,12 +49,12 @@ cdef class Affine:
         cdef double angle = fmod(degrees, 360) * M_PI / 180
         cdef double c = cos(angle), s = sin(angle)
         # Quarter turns must be exact, or they leave slivers in the next cell.
-        c, s = (0 if fabs(c) < 1e-15 else c), (0 if fabs(s) < 1e-15 else s)
+        c, s = (0 if fabs(c) < TRIG_ERROR else c), (0 if fabs(s) < TRIG_ERROR else s)
         return self.then(make(c, -s, s, c, 0, 0))
 
     def inverse(self):
         cdef double area = self.xx * self.yy - self.xy * self.yx
-        if fabs(area) < 1e-12:
+        if fabs(area) < LEAST_AREA:
             raise ValueError("the shape of its tiles flattens the map to a line.")
         back = make(self.yy / area, -self.xy / area, -self.yx / area, self.xx / area, 0, 0)
         return back.moved(*back(-self.dx, -self.dy))

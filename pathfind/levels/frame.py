@@ -18,6 +18,7 @@ from .projection import Hexagonal, Patch
 
 # Places are rounded to this many decimals of a cell, so that an edge meant to be on a cell's edge is.
 _DECIMALS = 7
+_FAR_OUTSIDE = 2**40  # cells; past any grid, and still safe to make an integer of
 
 
 class Frame:
@@ -131,7 +132,7 @@ class Frame:
             return
         stamp = np.zeros((int(height), int(width)), bool)
         _fill(stamp, polygon, Affine().moved(*-corner), True)
-        xs, ys = (copies + corner).clip(-(2**40), 2**40).astype(np.int64).T
+        xs, ys = (copies + corner).clip(-_FAR_OUTSIDE, _FAR_OUTSIDE).astype(np.int64).T
         for down, across in np.argwhere(stamp):
             x, y = xs + across, ys + down
             inside = (x >= 0) & (x < self.width) & (y >= 0) & (y < self.height)

@@ -30,6 +30,8 @@ from .tile_data import decode
 Entries: TypeAlias = dict[str, Any]
 
 _LAYER_TYPES = ("IntGrid", "Entities", "Tiles", "AutoLayer")
+_DEFAULT_GRID_SIZE = 16
+_ID_LIMIT = 2**30  # for a tile's id and its place
 _PLACED_LAYOUTS = ("Free", "GridVania")  # the linear layouts give their levels no position
 
 
@@ -105,7 +107,7 @@ class _LevelReader:
         of_tiles = [each for each in layers if one_of(each["__type"], "__type", _LAYER_TYPES) != "Entities"]
         check_tile_total(sum(width * height for width, height in map(_cells, of_tiles)))
         of_values = [each for each in layers if each["__type"] == "IntGrid"]
-        cell = min(map(_grid_size, of_values or layers), default=16)
+        cell = min(map(_grid_size, of_values or layers), default=_DEFAULT_GRID_SIZE)
         width, height = whole(level["pxWid"], "pxWid", 1), whole(level["pxHei"], "pxHei", 1)
         size = -(-width // cell), -(-height // cell)
         check_size(*size)
@@ -147,7 +149,7 @@ class _LevelReader:
             name=name,
             ids=ids,
             kinds=kinds,
-            tilesets={tileset: range(1, 2**31)} if tileset else {},
+            tilesets={tileset: range(1, _ID_LIMIT + 1)} if tileset else {},
             offset=offset,
             cell=cell,
             decorative=True,
@@ -202,7 +204,7 @@ def _tile_rows(layer: Entries, cell: int, width: int, height: int) -> Any:
     """Rows of `(x, y, id + 1)` for the tiles whose middles lie in the layer."""
     tiles = layer["gridTiles" if layer["__type"] == "Tiles" else "autoLayerTiles"]
     rows = np.array([(*tile["px"], tile["t"]) for tile in tiles], float).reshape(len(tiles), 3)
-    if not (np.abs(rows) < 2**30).all() or (rows[:, 2] < 0).any():
+    if not (np.abs(rows) < _ID_LIMIT).all() or (rows[:, 2] < 0).any():
         raise ValueError(f"layer {layer['__identifier']!r} has a tile with an impossible place or id.")
     found = (rows.astype(np.int64) + np.array([cell // 2, cell // 2, 1])) // (cell, cell, 1)
     return found[((found[:, :2] >= 0) & (found[:, :2] < (width, height))).all(axis=1)]

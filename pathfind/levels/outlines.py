@@ -8,6 +8,7 @@ from ..geometry.polygons import UNIT_CIRCLE, Outline, rect_outline
 
 # The thickness in pixels that a line or a point gets, so that it can block.
 HAIRLINE = 0.01
+_LEAST_LENGTH = 1e-9  # a shorter piece of a line has no direction
 
 
 def rounded_box(width: float, height: float, radius_x: float, radius_y: float) -> Outline:
@@ -34,7 +35,7 @@ def solids(shape: str, points: Outline) -> list[Outline]:
     for px, py in () if shape == "polyline" else points:
         if abs((px - x) * (far_y - y) - (py - y) * (far_x - x)) >= HAIRLINE * length:
             return [points]
-    return [_hairline(a, b) for a, b in pairwise(points) if dist(a, b) > 1e-9]
+    return [_hairline(a, b) for a, b in pairwise(points) if dist(a, b) > _LEAST_LENGTH]
 
 
 def _hairline(start: Point, end: Point) -> Outline:

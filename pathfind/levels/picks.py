@@ -23,6 +23,8 @@ Pick: TypeAlias = str | int
 Picks: TypeAlias = Pick | Iterable[Pick]
 
 _FALSE_WORDS = ("", "false", "no", "0")
+_MOST_ID_DIGITS = 11
+_MOST_LISTED = 100  # ids in an error message
 
 
 class Tiles(NamedTuple):
@@ -127,7 +129,7 @@ class Picker:
         if found or pick in self.contents.unplaced_names:
             return found
         scope, _, name = pick.rpartition(":")
-        is_id = name.isdecimal() and len(name) < 12
+        is_id = name.isdecimal() and len(name) <= _MOST_ID_DIGITS
         if scope and (layers := self.layers_named(scope)):
             if is_id and int(name) in _ids_of(layers):
                 return _with_id(int(name), layers)
@@ -151,7 +153,7 @@ class Picker:
 
     def _unknown_id(self, ids: list[int], layers: list[TileLayer | ObjectLayer]) -> LevelError:
         known = sorted(_ids_of(layers))
-        listed = ", ".join(map(str, known[:100])) + (", ..." if len(known) > 100 else "")
+        listed = ", ".join(map(str, known[:_MOST_LISTED])) + (", ..." if len(known) > _MOST_LISTED else "")
         return self.error(f"No tile has the id {brief(ids)[1:-1]}. The ids in use are: {listed or '(none)'}.")
 
     def layer_names(self) -> list[str]:

@@ -17,6 +17,9 @@ from pathfind.mesh.storage._surface cimport NONE, Surface, region_of
 
 # A goal on free ground moves to where the body fits if that is within so many cells or radii.
 cdef double GOAL_REACH = 8
+# Distances that differ by no more than this share, plus so many epsilons, are a tie.
+cdef double TIE_SHARE = 1e-15
+cdef double TIE_EPSILONS = 4
 
 
 cdef struct Ties:
@@ -30,7 +33,7 @@ cdef struct Ties:
 cdef inline Ties ties_within(
     const Surface* surface, Point point, double gap, const Endpoint* source
 ) noexcept nogil:
-    return Ties(point, gap * (1 + 1e-15) + 4 * surface.epsilon, source, Location(point, NONE))
+    return Ties(point, gap * (1 + TIE_SHARE) + TIE_EPSILONS * surface.epsilon, source, Location(point, NONE))
 
 
 cdef bint next_tie(const Surface* surface, Ties* ties) noexcept nogil:

@@ -9,6 +9,7 @@ from pathfind.core._memory cimport release
 from pathfind.mesh.storage._surface cimport epsilon_for, zeroed
 
 cdef double LEAST_INSET = 2.0 ** -30
+cdef double INSET_EPSILONS = 16  # keeps a corridor's sides apart where rounding is coarse
 cdef double MAX_EXTENT = 2.0 ** 32
 
 cdef uint8_t SPREAD_BITS[256][8]
@@ -75,7 +76,7 @@ cdef Lattice lattice_for(OpenCells cells, double radius) noexcept nogil:
     while extent < min(max(fabs(cells.origin.x), fabs(cells.origin.y)) / cells.cell_size / 4, MAX_EXTENT):
         extent *= 2
     lattice.epsilon = epsilon_for(extent)
-    lattice.inset = max(LEAST_INSET, 16 * lattice.epsilon)
+    lattice.inset = max(LEAST_INSET, INSET_EPSILONS * lattice.epsilon)
     lattice.split = 1
     if radius <= 2 * lattice.inset:
         return lattice

@@ -26,6 +26,10 @@ cdef enum:
     MOST_ENTRIES = 1_100_000
     MOST_NODES = 600_000
 
+# The progress that is reported after each phase.
+cdef double ARCS_DONE = 0.15, TREES_DONE = 0.4, HUBS_DONE = 0.9, LANDMARKS_DONE = 0.99
+cdef double HUBS_POWER = 0.4  # the first hubs take far the longest, so progress is this power of their share
+
 
 cdef struct Node:
     # A corner in a sample tree.
@@ -63,7 +67,7 @@ cdef class Builder:
         )
 
     cdef bint run(
-        self, Task task, Py_ssize_t count, progress, double begun, double share, double power
+        self, Task task, Py_ssize_t count, progress, double begun, double ended, double power
     ) except -1:
         """Do a task `count` times, in slices without the GIL. False once over budget."""
         cdef int32_t done = 0
@@ -76,7 +80,7 @@ cdef class Builder:
                     done += 1
             PyErr_CheckSignals()
             if progress is not None:
-                progress(begun + share * (<double>done / count) ** power)
+                progress(begun + (ended - begun) * (<double>done / count) ** power)
         return self.within_budget()
 
 
@@ -87,7 +91,7 @@ cdef CornerIndex build_index(SurfaceOwner owner, double scale, object progress):
     cdef bint pays
     index.owner = owner
     builder.index, builder.graph, builder.scale = index, visibility_graph(index), scale
-    if not builder.run(add_arcs, index.count, progress, 0, 0.15, 1):
+    if not builder.run(add_arcs, index.count, progress, 0, ARCS_DONE, 1):
         return None
     with nogil:
         builder.graph.sort_arcs()
@@ -97,7 +101,7 @@ cdef CornerIndex build_index(SurfaceOwner owner, double scale, object progress):
         return index
     index.drop_labels()
     builder.graph.work = 0
-    if not builder.run(add_next_landmark, LANDMARKS, progress, 0.9, 0.09, 1):
+    if not builder.run(add_next_landmark, LANDMARKS, progress, HUBS_DONE, LANDMARKS_DONE, 1):
         return None
     with nogil:
         pays = landmarks_pay(builder.graph)
@@ -113,14 +117,14 @@ cdef bint add_labels(Builder builder, object progress) except -1:
     builder.pending = <int32_t*>zeroed(index.count, sizeof(int32_t))
     builder.scores = <double*>zeroed(index.count, sizeof(double))
     builder.costs = <double*>zeroed(index.count, sizeof(double))
-    if not builder.run(add_tree, builder.tree_count, progress, 0.15, 0.25, 1):
+    if not builder.run(add_tree, builder.tree_count, progress, ARCS_DONE, TREES_DONE, 1):
         return False
     for corner in range(index.count):
         # Where the samples say nothing, a corner with more arcs goes first.
         builder.scores[corner] += 1 - 1 / (2.0 + index.starts[2 * corner + 2] - index.starts[2 * corner])
         heap_push(&builder.busiest, -builder.scores[corner], corner)
         builder.costs[corner] = INFINITY
-    return builder.run(add_hub, index.count, progress, 0.4, 0.5, 0.4)
+    return builder.run(add_hub, index.count, progress, TREES_DONE, HUBS_DONE, HUBS_POWER)
 
 
 cdef Py_ssize_t count_holes(const Surface* surface) noexcept:

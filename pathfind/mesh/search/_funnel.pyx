@@ -10,6 +10,8 @@ from pathfind.core._read cimport read_point
 from pathfind.mesh.search._scratch cimport add_point
 from pathfind.mesh.storage._surface cimport epsilon_for, l1_norm, turn
 
+cdef double LEAST_OVERLAP = 1e-9  # as a share of two portals' lengths; with less, they only touch
+
 
 cdef struct Chain:
     # One side of the funnel, after the apex. It reuses the slots of that side's points that are done with.
@@ -90,7 +92,7 @@ cdef inline Point middle(const Point* portal) noexcept:
 
 cdef inline bint overlap(const Point* first, const Point* second) noexcept:
     """Whether two portals that are in one line share more than a point."""
-    return 2 * distance(middle(first), middle(second)) < (1 - 1e-9) * (
+    return 2 * distance(middle(first), middle(second)) < (1 - LEAST_OVERLAP) * (
         distance(first[0], first[1]) + distance(second[0], second[1])
     )
 
