@@ -15,15 +15,11 @@ LAYERS = ["core", "geometry", "grid", "mesh", "fsm", "agents", "levels", "draw",
 ONLY_FROM = {"fsm": {"core"}}
 # `agent.world` and `event.agent` lead back up, so their annotations name those classes as a game would.
 NAMING_PUBLIC_TYPES = {("pathfind.agents.member", "pathfind"), ("pathfind.agents.events", "pathfind")}
-# Folders that are still being laid out. Take one out once `pytest --runxfail` passes for it.
-UNFINISHED = {"grid"}
 IMPORT = re.compile(
     r"^ *(?:from +(?P<source>[\w.]+) +c?import +(?P<names>\([^)]*\)|.*)|c?import +(?P<modules>.*))",
     re.MULTILINE,
 )
-each_layer = pytest.mark.parametrize(
-    "layer", [pytest.param(name, marks=[pytest.mark.xfail] if name in UNFINISHED else []) for name in LAYERS]
-)
+each_layer = pytest.mark.parametrize("layer", LAYERS)
 
 
 def imports_in(text, package, modules):

@@ -12,23 +12,13 @@ import pathfind as pf
 
 ROOT = Path(__file__).resolve().parents[1]
 entries = runpy.run_path(ROOT / "docs" / "make_stubs.py")["entries"]
-# Folders whose stubs are still being written. Take one out once `pytest --runxfail` passes for it.
-UNFINISHED = {"geometry"}
-
-
-def case(value, folder, name):
-    return pytest.param(value, id=name, marks=[pytest.mark.xfail] if folder in UNFINISHED else [])
-
-
 STUBS = sorted(stub.relative_to(ROOT) for stub in (ROOT / "pathfind").rglob("*.pyi"))
-each_stub = pytest.mark.parametrize(
-    "stub", [case(ROOT / stub, stub.parts[1], stub.as_posix()) for stub in STUBS]
-)
+each_stub = pytest.mark.parametrize("stub", [pytest.param(ROOT / stub, id=stub.as_posix()) for stub in STUBS])
 FOLDERS = sorted(file.parent.name for file in ROOT.glob("pathfind/[a-z]*/__init__.py"))
 each_public_name = pytest.mark.parametrize(
     "name",
     [
-        case(name, folder, f"{folder}.{name}")
+        pytest.param(name, id=f"{folder}.{name}")
         for folder in FOLDERS
         for name in getattr(import_module(f"pathfind.{folder}"), "__all__", ())
         if name in pf.__all__

@@ -228,19 +228,21 @@ cdef class BaseGrid:
             ).step(MOST_NODES)
         cdef CellQuery query
         cdef Cell target
-        read_cell(self.storage, start, "start", &query.start)
-        read_cell(self.storage, goal, "goal", &target)
+        cdef Searches searches = self.searches
+        cdef Storage storage = self.storage
+        read_cell(storage, start, "start", &query.start)
+        read_cell(storage, goal, "goal", &target)
         read_cell_query(&query, partial, adjacent, max_nodes, heuristic)
-        cdef int cells = 1 if size is ONE else read_size(self.storage, size)
-        cdef list extras = None if extra is None else read_extras(self.storage, extra, cells)
-        cdef PathPlanner planner = borrow(self.searches, cells, False)
+        cdef int cells = 1 if size is ONE else read_size(storage, size)
+        cdef list extras = None if extra is None else read_extras(storage, extra, cells)
+        cdef PathPlanner planner = borrow(searches, cells, False)
         try:
             if extras:
                 load_extras(planner.cells, extras)
             solve(planner.cells, &query, target)
             return path_from(&planner.cells.route)
         finally:
-            hand_back(self.searches, planner)
+            hand_back(searches, planner)
 
     def start_search(
         self, start, goal, *, bint partial=False, bint adjacent=False, max_nodes=None, size=1, extra=None,

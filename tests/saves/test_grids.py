@@ -182,12 +182,13 @@ def test_a_cycle_through_a_grid_is_restored_from_any_end(duplicate, first):
 
 
 @either_copy
-def test_a_world_that_its_grid_refers_to_plays_on(duplicate):
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_world_that_its_grid_refers_to_plays_on(duplicate, order):
     grid = Dungeon.from_text(["....", ".##.", "...."])
     world = grid.world = pf.World(grid)
     world.add_agent((0.5, 0.5), speed=2).navigate_to((3.5, 2.5))
     world.tick(0.5)
-    twin = duplicate(world)
+    twin, _ = duplicate((world, grid)[::order])[::order]
     for each in (world, twin):
         each.tick(0.5)
     assert (twin.nav.world, twin.agents[0].position) == (twin, world.agents[0].position)

@@ -36,6 +36,11 @@ def misspelt_options(grid: pf.Grid, mesh: pf.NavMesh) -> None:
 
 def maps(level: pf.Level, mesh: pf.NavMesh) -> None:
     assert_type(level.grid(), pf.Grid)
+    assert_type(level.grid().cell_path((0, 0), (1, 1))[0], Cell)
+    assert_type(level.grid().path((0, 0), (1, 1))[0], Point)
+    assert_type(pf.HexGrid.empty(2, 2, layout="odd-q"), pf.HexGrid)
+    pf.Grid.empty(2, 2, diagonal="nevr")  # type: ignore[arg-type]  # pyright: ignore[reportArgumentType]
+    pf.Grid.from_text("..", cellsize=2)  # type: ignore[call-arg]  # pyright: ignore[reportCallIssue]
     assert_type(mesh.path((0, 0), (1, 1))[0], Point)
 
 
