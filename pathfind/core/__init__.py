@@ -17,7 +17,7 @@ from .errors import (
     PathfindError,
     StateError,
 )
-from .saving import restore
+from .saves import restore
 from .status import Status
 
 __all__ = [

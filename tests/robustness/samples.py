@@ -75,5 +75,5 @@ def make():
 
 if __name__ == "__main__":
     FOLDER.mkdir(exist_ok=True)
-    with open(FOLDER / f"format-{pf.core.saving.FORMAT}.pickle", "xb") as file:
+    with open(FOLDER / f"format-{pf.core.saves.FORMAT}.pickle", "xb") as file:
         pickle.dump(make(), file, protocol=4)

@@ -1,6 +1,5 @@
 """Ties the schema to `pickle` and `copy`. The only global that a save names is `pathfind.restore`."""
 
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -20,7 +19,7 @@ _waiting: dict[int, list[Callable[[], object]]] = {}  # by the id of an object t
 def reduce(instance: object, record: Data) -> tuple[Any, ...]:
     """The `__reduce__` value of an object that may be in a cycle: it starts blank, and is filled later."""
     return (
-        _entry(),
+        restore,
         (_name_of(type(instance)), FORMAT),
         {FORMAT_KEY: FORMAT, **_write(type(instance), record)},
     )
@@ -28,7 +27,7 @@ def reduce(instance: object, record: Data) -> tuple[Any, ...]:
 
 def reduce_value(instance: object, record: Data) -> tuple[Any, ...]:
     """The `__reduce__` value of an object that is made by calling its class with the record's fields."""
-    return _entry(), (_name_of(type(instance)), FORMAT, _write(type(instance), record))
+    return restore, (_name_of(type(instance)), FORMAT, _write(type(instance), record))
 
 
 def restore(kind: str | type, version: int, *arguments: Any) -> Any:
@@ -75,10 +74,6 @@ def when_restored(blank: object, action: Callable[[], object]) -> None:
             action()
 
     _waiting.setdefault(id(blank), []).append(checked)
-
-
-def _entry() -> Any:
-    return sys.modules[PACKAGE].restore
 
 
 def _write(cls: type, record: Data) -> Any:
