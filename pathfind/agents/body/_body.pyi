@@ -3,6 +3,7 @@ from typing import Any
 from ...core import Path
 from ...core.types import Pair, Point
 from ..maps._map import Map
+from ..maps.query import Footprint
 from ._target import Target
 from .options import Options
 from .state import AgentState
@@ -37,6 +38,8 @@ class Body:
     def facing(self, value: Pair) -> None: ...
     @property
     def radius(self) -> float: ...
+    @property
+    def footprint(self) -> Footprint: ...
     @property
     def acceleration(self) -> float | None: ...
     @property

@@ -111,6 +111,10 @@ cdef class Body:
         return self.traits.radius
 
     @property
+    def footprint(self):
+        return self.traits.footprint
+
+    @property
     def acceleration(self):
         return None if self.traits.acceleration == INFINITY else self.traits.acceleration
 

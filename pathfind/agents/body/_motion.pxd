@@ -4,6 +4,7 @@ from pathfind.agents.maps._map cimport Map
 from pathfind.core._half_planes cimport HalfPlane
 from pathfind.core._plane cimport distance, point, same
 from pathfind.core._read cimport Point
+from pathfind.geometry._footprint cimport Footprint
 
 
 cdef extern from *:
@@ -22,7 +23,7 @@ cdef enum:
 
 
 cdef Point take_step(
-    Motion* motion, Map map, double radius, double acceleration, Point wish, HalfPlane* planes,
+    Motion* motion, Map map, Footprint body, double acceleration, Point wish, HalfPlane* planes,
     Py_ssize_t count, double dt,
 ) except *
 

@@ -7,7 +7,7 @@ from pathfind.core._plane cimport along, capped, minus, times
 
 
 cdef Point take_step(
-    Motion* motion, Map map, double radius, double acceleration, Point wish, HalfPlane* planes,
+    Motion* motion, Map map, Footprint body, double acceleration, Point wish, HalfPlane* planes,
     Py_ssize_t count, double dt,
 ) except *:
     """Move as nearly by `wish` as the acceleration limit, the half-planes and the walls allow."""
@@ -21,7 +21,7 @@ cdef Point take_step(
         if same(to, motion.position):
             step = point(0, 0)
             break
-        if not map.meets_wall(motion.position, &to, radius, &planes[count + walls]):
+        if not map.meets_wall(motion.position, &to, body, &planes[count + walls]):
             break
         motion.wall = planes[count + walls].normal
         walls += 1

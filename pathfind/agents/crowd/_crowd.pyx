@@ -149,7 +149,7 @@ cdef class Crowd:
             self.find_neighbours(me, table)
             wish = capped(times(choose_velocity(around, me), dt), disc.radius)
             step = take_step(
-                &body.motion, body.map, disc.radius, body.traits.acceleration, wish, around.planes,
+                &body.motion, body.map, body.traits.footprint, body.traits.acceleration, wish, around.planes,
                 around.plane_count, dt,
             )
             react(around, me, wish, step)
@@ -193,7 +193,7 @@ cdef Point return_to_post(Body body, double dt) except *:
         own.off_post = own.tries > 0
     elif (
         distance(position, own.post) < 1e-6 * body.traits.radius
-        or not body.map.can_move(position, own.post, body.traits.radius)
+        or not body.map.can_move(position, own.post, body.traits.footprint)
     ):
         own.off_post = False
     else:

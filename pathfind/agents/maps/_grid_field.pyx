@@ -14,6 +14,7 @@ from pathfind.core._path cimport Cell, Route, route_add_point, route_mark_link
 from pathfind.core._plane cimport distance, same
 from pathfind.core._queue cimport Queue, queue_list, queue_put_back, queue_reset
 from pathfind.core._read cimport Point, read_point
+from pathfind.geometry._footprint cimport Footprint
 from pathfind.grid.search._dijkstra cimport Dijkstra, new_dijkstra
 from pathfind.grid.search._path_planner cimport SNAP_CELLS, PathPlanner, block_under
 from pathfind.grid.search._pool cimport PlannerPool
@@ -75,8 +76,9 @@ cdef class GridField(FlowField):
     cdef inline Point middle(self, Cell cell) noexcept:
         return to_world(&self.map.frame, block_middle(self.size, cell))
 
-    cdef int guide(self, Point position, double radius, Point goal, bint partial, Leg* leg) except -1:
+    cdef int guide(self, Point position, Footprint body, Point goal, bint partial, Leg* leg) except -1:
         """Lead to the furthest of the next cells downhill that the body can go straight to, for no more."""
+        cdef double radius = body.x
         cdef Terrain terrain = self.map.terrain
         cdef Point here = to_cells(&self.map.frame, position), there
         cdef double left, lead_in = 0

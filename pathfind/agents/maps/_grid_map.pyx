@@ -9,6 +9,7 @@ from pathfind.core._half_planes cimport HalfPlane, half_plane
 from pathfind.core._path cimport Cell, Path, path_from, route_add_point, route_mark_link
 from pathfind.core._plane cimport along, distance, minus, point, squared_distance
 from pathfind.core._read cimport read_point
+from pathfind.geometry._footprint cimport Footprint
 from pathfind.geometry._sweep cimport TOUCH, Box, floor_of
 from pathfind.grid._base_grid cimport BaseGrid
 from pathfind.grid.search._cell_planner cimport UNLIMITED
@@ -59,7 +60,8 @@ cdef class GridMap(Map):
     cdef void unlock(self) noexcept:
         end_read(self.storage)
 
-    cdef bint can_move(self, Point a, Point b, double radius) except -1:
+    cdef bint can_move(self, Point a, Point b, Footprint body) except -1:
+        cdef double radius = body.x
         a, b = to_cells(&self.frame, a), to_cells(&self.frame, b)
         return body_passes(self.terrain, a, b, radius / self.unit)
 
@@ -87,8 +89,9 @@ cdef class GridMap(Map):
     cdef bint linked(self, Point a, Point b) noexcept:
         return link_cost(self.terrain, cell_under(self, a), cell_under(self, b)) < INFINITY
 
-    cdef bint place(self, Point* at, double radius) except -1:
+    cdef bint place(self, Point* at, Footprint body) except -1:
         """Try the body flush with the lines of the grid that it reaches over."""
+        cdef double radius = body.x
         cdef Point here = to_cells(&self.frame, at[0]), best = here, spot
         cdef double least = INFINITY
         cdef double xs[3]
@@ -110,8 +113,9 @@ cdef class GridMap(Map):
             at[0] = to_world(&self.frame, best)
         return least < INFINITY
 
-    cdef bint meets_wall(self, Point at, Point* to, double radius, HalfPlane* wall) except -1:
+    cdef bint meets_wall(self, Point at, Point* to, Footprint body, HalfPlane* wall) except -1:
         """Walk the body from one line of the grid to the next, until it cannot cross one."""
+        cdef double radius = body.x
         cdef Point start = to_cells(&self.frame, at), end = to_cells(&self.frame, to[0]), here = start, probe
         cdef Point move = minus(end, start), normal
         cdef double x_share, y_share, share = 0
@@ -165,8 +169,8 @@ cdef class GridMap(Map):
         made.route.cost, made.route.length = path.route.cost * self.unit, path.route.length * self.unit
         return made
 
-    def size_class(self, double radius, bint solid):
-        return 2 * body_size(radius / self.unit) + solid
+    def size_class(self, Footprint body, bint solid):
+        return 2 * body_size(body.x / self.unit) + solid
 
     def affords_field(self, Py_ssize_t followers, Py_ssize_t fields):
         """Whether one more field is cheaper than its followers' own searches, and fits in memory."""

@@ -4,6 +4,7 @@ from libc.stdint cimport int64_t
 from pathfind.core._half_planes cimport HalfPlane
 from pathfind.core._path cimport Route
 from pathfind.core._read cimport Point
+from pathfind.geometry._footprint cimport Footprint
 
 
 cdef class Map:
@@ -17,14 +18,15 @@ cdef class Map:
 
     cdef int lock(self) except -1
     cdef void unlock(self) noexcept
-    cdef bint can_move(self, Point a, Point b, double radius) except -1
+    cdef bint can_move(self, Point a, Point b, Footprint body) except -1
     cdef bint no_wall_between(self, Point a, Point b) except -1
     cdef bint sees(self, Point a, Point b) except -1
     cdef double cost(self, Point a, Point b) except -1
     cdef double least_link_cost(self, Point a, Point b) noexcept
     cdef bint linked(self, Point a, Point b) noexcept
-    cdef bint place(self, Point* at, double radius) except -1
-    cdef bint meets_wall(self, Point at, Point* to, double radius, HalfPlane* wall) except -1
+    cdef double link_duration(self, Point a, Point b) except -1
+    cdef bint place(self, Point* at, Footprint body) except -1
+    cdef bint meets_wall(self, Point at, Point* to, Footprint body, HalfPlane* wall) except -1
     cdef bint same_cell(self, Point a, Point b) noexcept
     cdef bint changed(self, int64_t version, Point low, Point high) noexcept
 
@@ -47,7 +49,7 @@ cdef class SlicedSearch:
 
 
 cdef class FlowField:
-    cdef int guide(self, Point position, double radius, Point goal, bint partial, Leg* leg) except -1
+    cdef int guide(self, Point position, Footprint body, Point goal, bint partial, Leg* leg) except -1
     cdef int extend(self, Point start, Route* route) except -1
 
 

@@ -2,7 +2,7 @@ from typing import Any
 
 from ...core import Path
 from ...core.types import Point
-from .query import Query
+from .query import Footprint, Query
 
 class SlicedSearch:
     """A search that can be resumed."""
@@ -29,12 +29,20 @@ class Map:
     unit: float
     def current_version(self) -> int:
         """A number that changes when the map does."""
-    def can_walk(self, a: Point, b: Point, radius: float) -> bool:
+    def can_walk(self, a: Point, b: Point, body: Footprint) -> bool:
         """Whether a body can move straight from a to b. With a equal to b: whether it fits there."""
     def can_see(self, a: Point, b: Point) -> bool: ...
     def in_world_units(self, path: Path[Any]) -> Path[Point]:
         """A path of cells as their centres. Here there are none, so they count as points."""
-    def size_class(self, radius: float, solid: bool) -> int | None:
+    def first_leg(self, query: Query, nodes: int) -> tuple[Path[Point], int]:
+        """A good start on the way while its search is awaited, within about `nodes`; and the nodes used.
+
+        It begins at the query's start, and every step of it can be walked back, so that taking it never
+        changes what can be reached. It has fewer than two points if no such start was found.
+        """
+    def link_kind(self, a: Point, b: Point) -> Any:
+        """The `kind` that the game gave to the link from a to b."""
+    def size_class(self, body: Footprint, solid: bool) -> int | None:
         """Bodies of one class can share a flow field. `None` where there are no fields."""
     def search(self, query: Query, nodes: int) -> tuple[Path[Point] | None, int]:
         """The path, or `None` if it takes more than about `nodes`; and the nodes used."""

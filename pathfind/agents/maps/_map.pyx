@@ -6,6 +6,7 @@ from libc.math cimport INFINITY
 from pathfind.core._path cimport Path
 from pathfind.core._plane cimport distance
 from pathfind.core._read cimport read_point
+from pathfind.geometry._footprint cimport of_radius
 
 
 cdef class Map:
@@ -21,13 +22,13 @@ cdef class Map:
     cdef void unlock(self) noexcept:
         pass
 
-    cdef bint can_move(self, Point a, Point b, double radius) except -1:
+    cdef bint can_move(self, Point a, Point b, Footprint body) except -1:
         """Whether a body can move straight from a to b."""
         return True
 
     cdef bint no_wall_between(self, Point a, Point b) except -1:
         """Whether no wall lies between two points."""
-        return self.can_move(a, b, 0)
+        return self.can_move(a, b, of_radius(0))
 
     cdef bint sees(self, Point a, Point b) except -1:
         """Like `no_wall_between`, but walls that can be seen through do not count, and floors that hide do."""
@@ -44,11 +45,15 @@ cdef class Map:
         """Whether a usable link leads from a to b."""
         return False
 
-    cdef bint place(self, Point* at, double radius) except -1:
-        """Move a point on free ground to where a body fits, if there is such a place just beside it."""
+    cdef double link_duration(self, Point a, Point b) except -1:
+        """The seconds that the link from a to b takes to cross."""
+        return 0
+
+    cdef bint place(self, Point* at, Footprint body) except -1:
+        """Move a point on free ground to where a body fits, by the rule that `path` has for its goal."""
         return True
 
-    cdef bint meets_wall(self, Point at, Point* to, double radius, HalfPlane* wall) except -1:
+    cdef bint meets_wall(self, Point at, Point* to, Footprint body, HalfPlane* wall) except -1:
         """Whether a short step meets a wall, and if so a half-plane that keeps the body off it.
 
         If not, `to` may have been moved by a rounding error, to keep it out of a wall that it grazes.
@@ -67,14 +72,14 @@ cdef class Map:
         """A number that changes when the map does."""
         return 0
 
-    def can_walk(self, a, b, double radius):
+    def can_walk(self, a, b, Footprint body):
         """Whether a body can move straight from a to b. With a equal to b: whether it fits there."""
         cdef Point start, end
         read_point(a, "a", &start)
         read_point(b, "b", &end)
         self.lock()
         try:
-            return self.can_move(start, end, radius)
+            return self.can_move(start, end, body)
         finally:
             self.unlock()
 
@@ -92,13 +97,24 @@ cdef class Map:
         """A path of cells as their centres. Here there are none, so they count as points."""
         return Path(path, jumps=path.jumps) if path.route.of_cells else path
 
-    def size_class(self, radius, solid):
+    def link_kind(self, a, b):
+        """The `kind` that the game gave to the link from a to b."""
+
+    def size_class(self, body, solid):
         """Bodies of one class can share a flow field. `None` where there are no fields."""
         return None
 
     def search(self, query, nodes):
         """The path, or `None` if it takes more than about `nodes`; and the nodes used."""
         return Path(dict.fromkeys([query.start, query.goal])), 0
+
+    def first_leg(self, query, nodes):
+        """A good start on the way while its search is awaited, within about `nodes`; and the nodes used.
+
+        It begins at the query's start, and every step of it can be walked back, so that taking it never
+        changes what can be reached. It has fewer than two points if no such start was found.
+        """
+        return Path(), 0
 
 
 cdef class SlicedSearch:
@@ -108,7 +124,7 @@ cdef class SlicedSearch:
 cdef class FlowField:
     """A field that leads many agents to one target."""
 
-    cdef int guide(self, Point position, double radius, Point goal, bint partial, Leg* leg) except -1:
+    cdef int guide(self, Point position, Footprint body, Point goal, bint partial, Leg* leg) except -1:
         """Choose the body's next leg, and return a `Guidance`."""
         return UNGUIDED
 

@@ -9,6 +9,7 @@ from pathfind.agents.maps._map cimport Map
 from pathfind.core._path cimport Path
 from pathfind.core._plane cimport along, capped, distance, dot, minus, point, times
 from pathfind.core._read cimport Point
+from pathfind.geometry._footprint cimport Footprint
 from pathfind.mesh._layer cimport Layer, can_go_straight, locate, move_onto
 from pathfind.mesh._navmesh cimport NavMesh
 from pathfind.mesh.storage._surface cimport FAN_OUT, Box, Surface, box_union
@@ -69,13 +70,15 @@ cdef class MeshMap(Map):
             self.latest = layer
         return self.latest
 
-    cdef bint can_move(self, Point a, Point b, double radius) except -1:
+    cdef bint can_move(self, Point a, Point b, Footprint body) except -1:
+        cdef double radius = body.x
         return can_go_straight(self.layer(radius or self.own_radius), a, b, NULL)
 
     cdef bint no_wall_between(self, Point a, Point b) except -1:
         return can_go_straight(self.layer(0), a, b, NULL)
 
-    cdef bint place(self, Point* at, double radius) except -1:
+    cdef bint place(self, Point* at, Footprint body) except -1:
+        cdef double radius = body.x
         cdef Layer layer = self.layer(radius or self.own_radius)
         cdef Point spot = at[0]
         if locate(layer, spot, NULL) >= 0:
@@ -87,8 +90,9 @@ cdef class MeshMap(Map):
         at[0] = spot
         return True
 
-    cdef bint meets_wall(self, Point at, Point* to, double radius, HalfPlane* wall) except -1:
+    cdef bint meets_wall(self, Point at, Point* to, Footprint body, HalfPlane* wall) except -1:
         """Bisect the step for a point just inside the first wall on it. The way out from there is the normal."""
+        cdef double radius = body.x
         cdef Layer layer = self.layer(radius or self.own_radius)
         cdef double length = distance(to[0], at), free = 0, barred = length, reach = length
         cdef double graze = GRAZE * self.unit

@@ -14,6 +14,7 @@ from pathfind.agents.body._replanning cimport REQUESTED, begin_plan, invalidate,
 from pathfind.core._half_planes cimport HalfPlane
 from pathfind.core._path cimport FOUND, LIMIT, UNREACHABLE
 from pathfind.core._plane cimport distance, same, times
+from pathfind.geometry._footprint cimport Footprint, at_least
 
 from pathfind.core.status import Status
 
@@ -41,14 +42,15 @@ cdef int turn_into_gap(Body body, Point step, double unspent) except -1:
     cdef Point position = body.motion.position, wall = body.motion.wall
     cdef Point slid = along(step, wall, -dot(step, wall))
     cdef Point spot = along(position, wall, 1.01 * norm(slid)), mouth
-    cdef double radius = max(body.traits.radius, body.map.skin), depth
-    if unspent <= 0 or not body.map.place(&spot, radius):
+    cdef Footprint footprint = at_least(body.traits.footprint, body.map.skin)
+    cdef double depth
+    if unspent <= 0 or not body.map.place(&spot, footprint):
         return 0
     depth = dot(minus(spot, position), wall)
     mouth = along(spot, wall, -depth)
     if depth > norm(slid) and -dot(slid, slid) <= dot(minus(mouth, position), slid) <= 0:
         spot = along(mouth, wall, min(depth, unspent))
-        if body.map.can_move(position, mouth, radius) and body.map.can_move(mouth, spot, radius):
+        if body.map.can_move(position, mouth, footprint) and body.map.can_move(mouth, spot, footprint):
             move_to(&body.motion, spot)
     return 0
 
@@ -58,11 +60,11 @@ cdef int slide(Body body, double dt) except -1:
     cdef HalfPlane planes[WALL_PLANES]
     cdef Point start = body.motion.position, wish = times(driven_velocity(body, dt), dt), step
     cdef double steps = 1
-    if not body.map.can_move(start, along(start, wish, 1), max(body.traits.radius, body.map.skin)):
+    if not body.map.can_move(start, along(start, wish, 1), at_least(body.traits.footprint, body.map.skin)):
         steps = ceil(norm(wish) / (SLIDE_STEP * body.map.unit))
     for _ in range(<int>min(steps, MOST_SLIDE_STEPS)):
         step = take_step(
-            &body.motion, body.map, body.traits.radius, INFINITY, times(wish, 1 / steps), planes, 0, dt
+            &body.motion, body.map, body.traits.footprint, INFINITY, times(wish, 1 / steps), planes, 0, dt
         )
         if same(step, point(0, 0)):
             break
@@ -238,13 +240,15 @@ cdef class Following:
             if left <= max(body.order.waypoint_radius, radius):
                 self.take_link(body)
         elif has_next_waypoint(body):
-            if body.map.can_move(position, corridor.next, radius):
+            if body.map.can_move(position, corridor.next, body.traits.footprint):
                 go_by_route(corridor, body.route, corridor.index + 1)
                 self.cut_corner(body, within)
         elif corridor.source == FIELD:
-            if not same(corridor.next, corridor.waypoint) and body.map.can_move(position, corridor.next, radius):
+            if not same(corridor.next, corridor.waypoint) and (
+                body.map.can_move(position, corridor.next, body.traits.footprint)
+            ):
                 self.routing.check_way(body)
         elif has_next_stop(body) and corridor.source != STALE and corridor.outcome == FOUND:
-            if body.map.can_move(position, next_stop(body), radius):
+            if body.map.can_move(position, next_stop(body), body.traits.footprint):
                 self.pass_stop(body)
         return 0

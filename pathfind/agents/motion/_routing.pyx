@@ -19,6 +19,7 @@ from pathfind.agents.maps._map cimport GUIDED, PENDING, Leg, Map
 from pathfind.core._path cimport FOUND, START_BLOCKED, UNREACHABLE
 from pathfind.core._plane cimport distance, dot, minus, point
 from pathfind.core._random cimport random_fraction
+from pathfind.geometry._footprint cimport Footprint, at_least
 
 cdef double CHECK_EVERY = 0.15  # seconds, and up to twice that
 # On a field it waits longer, by this share of the time to the target, up to so many seconds.
@@ -33,7 +34,7 @@ cdef bint try_straight(Body body) except -1:
     cdef Map map = body.map
     cdef Point position = body.motion.position, spot = body.order.goal
     cdef double cost, length
-    if not map.place(&spot, body.traits.radius) or not map.can_move(position, spot, body.traits.radius):
+    if not map.place(&spot, body.traits.footprint) or not map.can_move(position, spot, body.traits.footprint):
         return False
     if body.order.kind != FOLLOW and not map.same_cell(position, spot):
         length = distance(position, spot)
@@ -63,7 +64,7 @@ cdef bint join_route(Body body, bint off_leg) except -1:
     cdef Py_ssize_t index
     while body.order.smooth and not corridor.at_link and corridor.index + 1 < route.route.count:
         after = point_of(route, corridor.index + 1)
-        if not map.can_move(position, after, body.traits.radius):
+        if not map.can_move(position, after, body.traits.footprint):
             break
         if not map.uniform and map.cost(position, after) > NO_DEARER * (
             map.cost(position, corridor.waypoint) + map.cost(corridor.waypoint, after)
@@ -78,7 +79,7 @@ cdef bint join_route(Body body, bint off_leg) except -1:
             dot(minus(point_of(route, index), position), minus(corridor.waypoint, position)) < 0 or index == 0
         ):
             break  # a new search is better than turning back
-        if map.can_move(position, point_of(route, index), body.traits.radius):
+        if map.can_move(position, point_of(route, index), body.traits.footprint):
             if index != corridor.index:
                 go_by_route(corridor, route, index)
             return True
@@ -103,7 +104,7 @@ cdef bint rest_is_open(Body body) except -1:
         if is_link_end(route, i):
             if not body.map.linked(point_of(route, i - 1), point_of(route, i)):
                 return False
-        elif not body.map.can_move(point_of(route, i - 1), point_of(route, i), body.traits.radius):
+        elif not body.map.can_move(point_of(route, i - 1), point_of(route, i), body.traits.footprint):
             return False
     return True
 
@@ -138,9 +139,9 @@ cdef inline bint target_has_moved(Body body) noexcept:
     return distance(body.replanning.goal, body.order.goal) > body.replanning.tolerance
 
 
-cdef inline bint place_body(Body body, double radius) except -1:
+cdef inline bint place_body(Body body, Footprint footprint) except -1:
     cdef Point spot = body.motion.position
-    cdef bint fits = body.map.place(&spot, radius)
+    cdef bint fits = body.map.place(&spot, footprint)
     move_to(&body.motion, spot)
     return fits
 
@@ -165,7 +166,7 @@ cdef class Routing:
         cdef int guidance
         cdef Leg leg
         if displaced or corridor.source == NO_LEG:
-            place_body(body, radius)
+            place_body(body, body.traits.footprint)
         if displaced > 2 * (body.map.unit + radius):
             invalidate(replanning)
         checked(replanning, self.now + CHECK_EVERY * (1 + random_fraction(&body.random)))
@@ -184,12 +185,15 @@ cdef class Routing:
             invalidate(replanning)
             drop_leg(
                 corridor,
-                may_slide or not off_leg or body.map.can_move(body.motion.position, corridor.waypoint, radius),
+                may_slide or not off_leg
+                or body.map.can_move(body.motion.position, corridor.waypoint, body.traits.footprint),
             )
         if replanning.plan == CURRENT and not target_moved:
             return 0
         if body.target is not None and body.target.field is not None:
-            guidance = body.target.field.guide(body.motion.position, radius, body.order.goal, body.order.partial, &leg)
+            guidance = body.target.field.guide(
+                body.motion.position, body.traits.footprint, body.order.goal, body.order.partial, &leg
+            )
             if guidance == GUIDED:
                 body.route = None
                 go_by_field(corridor, body.motion.position, &leg)
@@ -206,7 +210,7 @@ cdef class Routing:
         """One who is driven needs a search only to come out of a wall, as the start of any route does."""
         set_goal(&body.order, body.motion.position)
         take_displacement(&body.motion)
-        if not place_body(body, max(body.traits.radius, body.map.skin)):
+        if not place_body(body, at_least(body.traits.footprint, body.map.skin)):
             self.request_search(body)
         return 0
 
@@ -259,7 +263,7 @@ cdef class Routing:
         if not matter:
             return 0
         if corridor.source != NO_LEG:
-            if not map.can_move(body.motion.position, corridor.waypoint, body.traits.radius):
+            if not map.can_move(body.motion.position, corridor.waypoint, body.traits.footprint):
                 drop_leg(corridor, False)
                 spoilt = True
             elif (corridor.at_link and not map.linked(corridor.waypoint, corridor.next)) or (

@@ -73,7 +73,7 @@ cdef int move_steered(Following following, list steered, double dt) except -1:
             moved |= body.order.kind != NO_ORDER or body.avoidance.off_post
             if not body.traits.group:
                 take_step(
-                    &body.motion, body.map, body.traits.radius, body.traits.acceleration,
+                    &body.motion, body.map, body.traits.footprint, body.traits.acceleration,
                     times(body.avoidance.preferred, substep), planes, 0, substep,
                 )
                 moved |= not same(body.motion.velocity, point(0, 0))
@@ -123,7 +123,7 @@ cdef inline Point preferred_velocity(Following following, Body body, double dt) 
     velocity = times(way, min(body.order.speed, braking_speed(body, room, dt)))
     if body.motion.on_wall and dot(way, body.motion.wall) > 0:
         if not (skids(body) and body.map.can_move(
-            body.motion.position, along(body.motion.position, way, min(length, stride)), radius
+            body.motion.position, along(body.motion.position, way, min(length, stride)), body.traits.footprint
         )):
             return along_wall(body, norm(velocity), dt)
     return velocity

@@ -134,7 +134,7 @@ class Planner:
 
     def _query(self, body: Body) -> Query:
         options = body.handle.options
-        size = body.radius, body.solid
+        size = body.radius, None, body.solid
         return Query(body.position, body.goal, *size, options.smooth, options.partial, options.max_nodes)
 
     def _recall(self, body: Body, query: Query) -> bool:

@@ -38,7 +38,7 @@ def place_to_stroll(body: Body, wandering: Wandering) -> Point:
         if attempt >= TRIES // 2 and _apart(here, wandering.home) <= wandering.distance:
             share = 0.5 ** (attempt - TRIES // 2 + 1)
             place = _along(here, (place[0] - here[0], place[1] - here[1]), share)
-        if map.can_walk(here, place, body.radius):
+        if map.can_walk(here, place, body.footprint):
             return place
     return wandering.home
 
@@ -76,7 +76,7 @@ def _straight_escape(body: Body, threat: Point, distance: float) -> Point | None
     apart = _apart(here, threat)
     for lead, way in _ways_from(here, threat):
         place = _along(here, way, sqrt(lead * lead + distance * distance - apart * apart) - lead)
-        if body.map.can_walk(here, place, body.radius):
+        if body.map.can_walk(here, place, body.footprint):
             return place
     return None
 
@@ -88,7 +88,7 @@ def _winding_escape(body: Body, threat: Point, distance: float) -> Point | None:
         _along(threat, body.random_direction(), distance * (1 + body.random_fraction() / 2)) for _ in WAYS
     ]
     for place in sorted(places, key=lambda each: _apart(each, here)):
-        if _apart(place, here) < _apart(place, threat) and body.map.can_walk(place, place, body.radius):
+        if _apart(place, here) < _apart(place, threat) and body.map.can_walk(place, place, body.footprint):
             return place
     return None
 
@@ -99,6 +99,6 @@ def _furthest_in_view(body: Body, threat: Point, distance: float) -> Point | Non
     for _, way in _ways_from(here, threat):
         for share in (0.5, 0.25, 0.125, 0.0625):
             place = _along(here, way, distance * share)
-            if _apart(place, threat) > best_apart and map.can_walk(here, place, body.radius):
+            if _apart(place, threat) > best_apart and map.can_walk(here, place, body.footprint):
                 best, best_apart = place, _apart(place, threat)
     return best

@@ -37,7 +37,7 @@ class Targets:
     def join(self, target: Target, map: Map, body: Body, options: Options) -> Target:
         """The shared target that stands for this one, with one follower more."""
         may_share = options.smooth and options.max_nodes is None and options.repath_every[0] != inf
-        return self.enlist(target, map, map.size_class(body.radius, body.solid) if may_share else None, 1)
+        return self.enlist(target, map, map.size_class(body.footprint, body.solid) if may_share else None, 1)
 
     def enlist(self, target: Target, map: Map, size_class: int | None, followers: int) -> Target:
         by_value = not target.moves or isinstance(target.source, MethodType)

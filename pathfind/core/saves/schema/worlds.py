@@ -80,7 +80,7 @@ ORDER = Variants(
 # The working state of agents
 
 VALUES = List(OBJECT)  # see `structs`
-QUERY = Tuple(VECTOR, VECTOR, AMOUNT, FLAG, FLAG, FLAG, Maybe(COUNT))
+QUERY = Tuple(VECTOR, VECTOR, AMOUNT, Maybe(POINT), FLAG, FLAG, FLAG, Maybe(COUNT))
 DIJKSTRA = Record(
     distances=Array("f8", 1),
     moves=Array("u1", 1),
