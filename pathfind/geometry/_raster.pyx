@@ -15,12 +15,13 @@ def draw_outline(uint8_t[:, ::1] mask, const double[:, ::1] corners, double marg
     Corners are in cells from the mask's corner, within +-1e8.
     """
     cdef Py_ssize_t i, last = corners.shape[0] - 1
+    cdef Point reach = Point(margin - TOUCH, margin - TOUCH)
     cdef Sweep sweep
     cdef Cell span
     cdef int x, y
     for i in range(corners.shape[0]):
         sweep = sweep_within(
-            Point(corners[last, 0], corners[last, 1]), Point(corners[i, 0], corners[i, 1]), margin - TOUCH, False
+            Point(corners[last, 0], corners[last, 1]), Point(corners[i, 0], corners[i, 1]), reach, False
         )
         for y in range(max(sweep.box.y0, 0), min(sweep.box.y1 + 1, mask.shape[0])):
             span = span_of(&sweep, y)

@@ -15,10 +15,11 @@ cdef struct Box:  # a range of cells, both ends included
 
 
 cdef struct Sweep:
-    # The cells that a point touches, or that a square overlaps, on its way along a segment: a DDA that
+    # The cells that a point touches, or that a box overlaps, on its way along a segment: a DDA that
     # steps row by row, and gives each row's cells as one span. It is the same from either end.
     Point top, bottom
-    double reach, slope
+    Point reach  # to either side of the segment, on each axis
+    double slope
     Box box
     bint level
 
@@ -29,7 +30,7 @@ cdef inline int floor_of(double value) noexcept nogil:
     return whole - (value < whole)
 
 
-cdef inline Sweep sweep_within(Point a, Point b, double reach, bint is_point) noexcept nogil:
+cdef inline Sweep sweep_within(Point a, Point b, Point reach, bint is_point) noexcept nogil:
     cdef Sweep sweep
     cdef bint swap = (b.y < a.y) | ((b.y == a.y) & (b.x < a.x))
     sweep.top, sweep.bottom = (b if swap else a), (a if swap else b)
@@ -37,8 +38,8 @@ cdef inline Sweep sweep_within(Point a, Point b, double reach, bint is_point) no
     sweep.level = sweep.bottom.y - sweep.top.y <= 4 * TOUCH
     sweep.slope = 0 if sweep.level else (sweep.bottom.x - sweep.top.x) / (sweep.bottom.y - sweep.top.y)
     # What a point touches only at an end of its way does not count.
-    cdef double x_margin = -TOUCH if is_point and fabs(a.x - b.x) > 4 * TOUCH else sweep.reach
-    cdef double y_margin = -TOUCH if is_point and not sweep.level else sweep.reach
+    cdef double x_margin = -TOUCH if is_point and fabs(a.x - b.x) > 4 * TOUCH else reach.x
+    cdef double y_margin = -TOUCH if is_point and not sweep.level else reach.y
     sweep.box = Box(
         floor_of(min(a.x, b.x) - x_margin), floor_of(sweep.top.y - y_margin),
         floor_of(max(a.x, b.x) + x_margin), floor_of(sweep.bottom.y + y_margin),
@@ -46,18 +47,23 @@ cdef inline Sweep sweep_within(Point a, Point b, double reach, bint is_point) no
     return sweep
 
 
-cdef inline Sweep sweep_of(Point a, Point b, double radius) noexcept nogil:
+cdef inline bint is_solid(Point half) noexcept nogil:
+    """Whether a body of this half-width and half-height is more than a point."""
+    return half.x >= 2 * TOUCH
+
+
+cdef inline Sweep sweep_of(Point a, Point b, Point half) noexcept nogil:
     """A point's sweep takes in what it touches, and a body's only what it overlaps."""
-    return sweep_within(a, b, max(radius - TOUCH, TOUCH), radius < 2 * TOUCH)
+    return sweep_within(a, b, Point(max(half.x - TOUCH, TOUCH), max(half.y - TOUCH, TOUCH)), not is_solid(half))
 
 
 cdef inline Cell span_of(const Sweep* sweep, int y) noexcept nogil:
     """The first and last x of a row of the sweep."""
     if sweep.level:
         return Cell(sweep.box.x0, sweep.box.x1)
-    cdef double upper = sweep.top.x + max(y - sweep.reach - sweep.top.y, 0.0) * sweep.slope
-    cdef double lower = sweep.top.x + (min(y + 1 + sweep.reach, sweep.bottom.y) - sweep.top.y) * sweep.slope
+    cdef double upper = sweep.top.x + max(y - sweep.reach.y - sweep.top.y, 0.0) * sweep.slope
+    cdef double lower = sweep.top.x + (min(y + 1 + sweep.reach.y, sweep.bottom.y) - sweep.top.y) * sweep.slope
     return Cell(
-        max(floor_of(min(upper, lower) - sweep.reach), sweep.box.x0),
-        min(floor_of(max(upper, lower) + sweep.reach), sweep.box.x1),
+        max(floor_of(min(upper, lower) - sweep.reach.x), sweep.box.x0),
+        min(floor_of(max(upper, lower) + sweep.reach.x), sweep.box.x1),
     )

@@ -83,10 +83,20 @@ class BaseGrid:
         """`set_cost` on every cell of a rectangle, given as `(x, y, w, h)` in cells or by its edges."""
     def clear(self) -> None:
         """Remove all walls. Costs and links stay."""
-    def add_link(self, start: Pair, end: Pair, *, cost: float = 1.0, two_way: bool = True) -> Link:
+    def add_link(
+        self,
+        start: Pair,
+        end: Pair,
+        *,
+        cost: float = 1.0,
+        two_way: bool = True,
+        duration: float = 0.0,
+        kind: Any = None,
+    ) -> Link:
         """Join two cells, as stairs or a teleporter do, for a whole cost of `cost`.
 
         The link is out of use while either cell is blocked. A path lists where it takes one in `path.jumps`.
+        Agents and walkers take `duration` seconds to cross it, and their event carries its `kind`.
         """
     def remove_link(self, start: Pair, end: Pair) -> None:
         """Remove every link between two cells, in both directions."""
@@ -98,7 +108,7 @@ class BaseGrid:
         partial: bool = False,
         adjacent: bool = False,
         max_nodes: int | None = None,
-        size: int = 1,
+        size: int | Pair = 1,
         extra: Extra | None = None,
         can_step: CanStep | None = None,
         step_cost: StepCost | None = None,
@@ -109,7 +119,7 @@ class BaseGrid:
         - `partial`: if the goal cannot be reached, go to the reachable cell nearest to it.
         - `adjacent`: stop beside the goal, on a cell from which a step onto it would be allowed.
         - `max_nodes`: give up with the status "limit" after this many search nodes.
-        - `size`: the unit covers `size` x `size` cells, and the path is that of its first (north-west) one.
+        - `size`: the unit covers `n` x `n` cells, or `(w, h)`. The path is that of its first (north-west) cell.
         - `extra`: `{cell: added cost}` for this query alone, with `inf` to block; or just the blocked cells.
         - `can_step(a, b)`: forbids steps that the map allows.
         - `step_cost(a, b)`: the whole cost of a step that the map allows. It turns the default heuristic off.
@@ -124,7 +134,7 @@ class BaseGrid:
         partial: bool = False,
         adjacent: bool = False,
         max_nodes: int | None = None,
-        size: int = 1,
+        size: int | Pair = 1,
         extra: Extra | None = None,
         can_step: CanStep | None = None,
         step_cost: StepCost | None = None,
@@ -138,7 +148,7 @@ class BaseGrid:
         *,
         adjacent: bool = False,
         max_nodes: int | None = None,
-        size: int = 1,
+        size: int | Pair = 1,
         extra: Extra | None = None,
         can_step: CanStep | None = None,
         step_cost: StepCost | None = None,
@@ -153,7 +163,7 @@ class BaseGrid:
         partial: bool = False,
         adjacent: bool = False,
         max_nodes: int | None = None,
-        size: int = 1,
+        size: int | Pair = 1,
     ) -> list[Path[Cell]]:
         """A list of `cell_path` results, worked out on `workers` threads (by default, one per core).
 
@@ -162,7 +172,7 @@ class BaseGrid:
     def connected(self, start: Pair, goal: Pair) -> bool:
         """Whether `cell_path(start, goal)` would be found. It searches only if the map has one-way rules."""
     def reachable_cells(
-        self, start: Pair, max_cost: float, *, size: int = 1, extra: Extra | None = None
+        self, start: Pair, max_cost: float, *, size: int | Pair = 1, extra: Extra | None = None
     ) -> dict[Cell, float]:
         """A dict of every cell that can be reached for at most `max_cost`, with its cost: a movement range."""
     def distance_field(

@@ -20,7 +20,8 @@ from pathfind.grid.search._path_search cimport new_path_search
 from pathfind.grid.search._pool cimport PlannerPool
 from pathfind.grid.search._searches cimport borrow, hand_back
 from pathfind.grid.sight._field_of_view cimport blank_view, look_around
-from pathfind.grid.storage._nearest cimport Destination
+from pathfind.grid.storage._frame cimport Size
+from pathfind.grid.storage._nearest cimport cell_destination
 from pathfind.grid.storage._records cimport covers_of, record_of, restore_covers
 from pathfind.grid.storage._regions cimport add_cell, region_of
 from pathfind.grid.storage._steps cimport pack
@@ -36,7 +37,7 @@ import numpy as np
 from pathfind.core import notebook
 from pathfind.core.batch import read_ends
 from pathfind.core.errors import InvalidTypeError, InvalidValueError
-from pathfind.grid.links import Link, LinkTable
+from pathfind.grid.links import Crossing, Link, LinkTable
 from pathfind.grid.storage.costs import check_size, read_table
 from pathfind.grid.storage.text import costs_from_text, text_from_costs
 
@@ -56,7 +57,7 @@ cdef class BaseGrid:
 
     cdef int adopt(self, Terrain terrain, double cell_size, object origin) except -1:
         self.storage.adopt(terrain, cell_size, origin)
-        self.searches.begin(1, False)  # so that the first search does not have to find the regions
+        self.searches.begin(Size(1, 1), False)  # so that the first search does not have to find the regions
         end_read(self.storage)
         return 0
 
@@ -192,12 +193,14 @@ cdef class BaseGrid:
         """Remove all walls. Costs and links stay."""
         self.editor.clear()
 
-    def add_link(self, start, end, *, cost=1.0, two_way=True):
+    def add_link(self, start, end, *, cost=1.0, two_way=True, duration=0.0, kind=None):
         """Join two cells, as stairs or a teleporter do, for a whole cost of `cost`.
 
         The link is out of use while either cell is blocked. A path lists where it takes one in `path.jumps`.
+        Agents and walkers take `duration` seconds to cross it, and their event carries its `kind`.
         """
-        return Link(self, start, end, read_amount(cost, "cost"), bool(two_way))
+        crossing = Crossing(read_amount(cost, "cost"), read_amount(duration, "duration"), kind)
+        return Link(self, start, end, crossing, bool(two_way))
 
     def remove_link(self, start, end):
         """Remove every link between two cells, in both directions."""
@@ -214,7 +217,7 @@ cdef class BaseGrid:
         - `partial`: if the goal cannot be reached, go to the reachable cell nearest to it.
         - `adjacent`: stop beside the goal, on a cell from which a step onto it would be allowed.
         - `max_nodes`: give up with the status "limit" after this many search nodes.
-        - `size`: the unit covers `size` x `size` cells, and the path is that of its first (north-west) one.
+        - `size`: the unit covers `n` x `n` cells, or `(w, h)`. The path is that of its first (north-west) cell.
         - `extra`: `{cell: added cost}` for this query alone, with `inf` to block; or just the blocked cells.
         - `can_step(a, b)`: forbids steps that the map allows.
         - `step_cost(a, b)`: the whole cost of a step that the map allows. It turns the default heuristic off.
@@ -233,7 +236,7 @@ cdef class BaseGrid:
         read_cell(storage, start, "start", &query.start)
         read_cell(storage, goal, "goal", &target)
         read_cell_query(&query, partial, adjacent, max_nodes, heuristic)
-        cdef int cells = 1 if size is ONE else read_size(storage, size)
+        cdef Size cells = Size(1, 1) if size is ONE else read_size(storage, size)
         cdef list extras = None if extra is None else read_extras(storage, extra, cells)
         cdef PathPlanner planner = borrow(searches, cells, False)
         try:
@@ -254,8 +257,8 @@ cdef class BaseGrid:
         read_cell(self.storage, start, "start", &query.start)
         read_cell(self.storage, goal, "goal", &target)
         read_cell_query(&query, partial, adjacent, max_nodes, heuristic)
-        query.destination = Destination(target.x, target.y, False, 0)
-        cdef int cells = read_size(self.storage, size)
+        query.destination = cell_destination(target.x, target.y)
+        cdef Size cells = read_size(self.storage, size)
         extras = None if extra is None else read_extras(self.storage, extra, cells)
         targets = [pack(target.x, target.y)]
         return new_path_search(self.searches, &query, targets, cells, extras, can_step, step_cost)
@@ -268,8 +271,8 @@ cdef class BaseGrid:
         cdef CellQuery query
         read_cell(self.storage, start, "start", &query.start)
         read_cell_query(&query, False, adjacent, max_nodes, None)
-        query.destination = Destination(0, 0, False, 0)
-        cdef int cells = read_size(self.storage, size)
+        query.destination = cell_destination(0, 0)
+        cdef Size cells = read_size(self.storage, size)
         extras = None if extra is None else read_extras(self.storage, extra, cells)
         targets = read_cells(self.storage, goals, "goals")
         return new_path_search(self.searches, &query, targets, cells, extras, can_step, step_cost).run(UNLIMITED)
@@ -297,7 +300,7 @@ cdef class BaseGrid:
         cdef Cell a, b
         read_cell(self.storage, start, "start", &a)
         read_cell(self.storage, goal, "goal", &b)
-        cdef PlannerPool pool = self.searches.begin(1, False)
+        cdef PlannerPool pool = self.searches.begin(Size(1, 1), False)
         cdef Terrain terrain = pool.clearance.terrain
         cdef bint joined = (
             is_open(terrain, a.x, a.y) and is_open(terrain, b.x, b.y)
@@ -312,7 +315,7 @@ cdef class BaseGrid:
         cdef Cell cell
         read_cell(self.storage, start, "start", &cell)
         cdef double most = read_limit(max_cost, "max_cost")
-        cdef int cells = read_size(self.storage, size)
+        cdef Size cells = read_size(self.storage, size)
         cdef list extras = None if extra is None else read_extras(self.storage, extra, cells)
         cdef PathPlanner planner = borrow(self.searches, cells, False)
         cdef Terrain terrain = planner.cells.terrain
@@ -444,7 +447,7 @@ cdef inline object has_flag(Storage storage, object pair, int flag):
 
 
 cdef inline int solve(CellPlanner search, CellQuery* query, Cell goal) except -1 nogil:
-    query.destination = Destination(goal.x, goal.y, False, 0)
+    query.destination = cell_destination(goal.x, goal.y)
     search.targets.count = 0
     add_cell(&search.targets, goal.x, goal.y)
     search.begin(query)

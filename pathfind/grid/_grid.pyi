@@ -92,6 +92,7 @@ class Grid(BaseGrid):
         goal: Pair,
         *,
         radius: float = 0.0,
+        size: Pair | None = None,
         smooth: bool = True,
         partial: bool = False,
         max_nodes: int | None = None,
@@ -100,7 +101,8 @@ class Grid(BaseGrid):
         """A path between two points in world units, from exactly `start` to exactly `goal`.
 
         - `radius`: the body is a square of this half-side. It may touch walls, and fits a gap of its own width.
-          A goal that is too near a wall for it moves to the nearest place where it fits.
+          A goal that is too near a wall for it moves by up to 1.5 radii, and never across a wall.
+        - `size`: the body is a box of this width and height instead. Half its longer side counts as its radius.
         - `smooth`: go at any angle where that costs no more. False keeps the grid's own steps.
         - `partial`: if the goal cannot be reached, go to the reachable place nearest to it.
         - `max_nodes`: give up with the status "limit" after this many search nodes.
@@ -113,6 +115,7 @@ class Grid(BaseGrid):
         *,
         workers: int | None = None,
         radius: float = 0.0,
+        size: Pair | None = None,
         smooth: bool = True,
         partial: bool = False,
         max_nodes: int | None = None,
@@ -122,10 +125,12 @@ class Grid(BaseGrid):
 
         `starts` and `goals` are `(n, 2)`; a single point on either side serves every query.
         """
-    def line_of_sight(self, a: Pair, b: Pair, *, radius: float = 0.0, ignore_start: bool = False) -> bool:
+    def line_of_sight(
+        self, a: Pair, b: Pair, *, radius: float = 0.0, size: Pair | None = None, ignore_start: bool = False
+    ) -> bool:
         """Whether every cell that the segment between two points touches lets sight through.
 
-        With a `radius` it asks instead whether that body can move from `a` to `b` in a straight line.
+        With a `radius` or a `size` it asks instead whether that body can move from `a` to `b` in a straight line.
         `ignore_start` leaves out the cell that holds `a`, so that a turret in a wall can see out.
         """
     def lines_of_sight(
@@ -135,6 +140,7 @@ class Grid(BaseGrid):
         *,
         workers: int | None = None,
         radius: float = 0.0,
+        size: Pair | None = None,
         ignore_start: bool = False,
     ) -> NDArray[np.bool_]:
         """`line_of_sight` over `(n, 2)` arrays, as an array of bools. A single point serves every line."""

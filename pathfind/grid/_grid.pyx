@@ -6,6 +6,7 @@ from libc.stdint cimport uint8_t
 from pathfind.core._path cimport Route, path_from
 from pathfind.core._plane cimport distance
 from pathfind.core._read cimport Point, read_amount, read_point, read_whole
+from pathfind.geometry._footprint cimport Footprint, of_radius, of_size
 from pathfind.grid._base_grid cimport read_length
 from pathfind.grid.search._batch cimport Batch
 from pathfind.grid.search._cell_planner cimport UNLIMITED
@@ -13,7 +14,7 @@ from pathfind.grid.search._options cimport MOST_NODES
 from pathfind.grid.search._path_planner cimport SNAP_CELLS, PathPlanner, PathQuery
 from pathfind.grid.search._searches cimport borrow, hand_back
 from pathfind.grid.sight._line_of_sight cimport Contact, cast_ray, line_is_clear, on_map, passages_allow
-from pathfind.grid.storage._frame cimport body_size, to_cells, to_world
+from pathfind.grid.storage._frame cimport body_size, half_in_cells, to_cells, to_world
 from pathfind.grid.storage._records cimport terrain_from_costs, terrain_from_record
 from pathfind.grid.storage._storage cimport Storage, begin_read, end_read, refuse_blank, terrain_of
 from pathfind.grid.storage._terrain cimport OPAQUE, WALL, Terrain
@@ -108,12 +109,14 @@ diagonal_cost=1.4142135623730951, axes="yx")\n--\n
         self._obstacle_layer.forget()
 
     def path(
-        self, start, goal, *, radius=0.0, bint smooth=True, bint partial=False, max_nodes=None, snap=USUAL_SNAP
+        self, start, goal, *, radius=0.0, size=None, bint smooth=True, bint partial=False, max_nodes=None,
+        snap=USUAL_SNAP,
     ):
         """A path between two points in world units, from exactly `start` to exactly `goal`.
 
         - `radius`: the body is a square of this half-side. It may touch walls, and fits a gap of its own width.
-          A goal that is too near a wall for it moves to the nearest place where it fits.
+          A goal that is too near a wall for it moves by up to 1.5 radii, and never across a wall.
+        - `size`: the body is a box of this width and height instead. Half its longer side counts as its radius.
         - `smooth`: go at any angle where that costs no more. False keeps the grid's own steps.
         - `partial`: if the goal cannot be reached, go to the reachable place nearest to it.
         - `max_nodes`: give up with the status "limit" after this many search nodes.
@@ -122,8 +125,10 @@ diagonal_cost=1.4142135623730951, axes="yx")\n--\n
         cdef PathQuery query
         read_point(start, "start", &query.start)
         read_point(goal, "goal", &query.goal)
-        cdef int size = read_path_query(self.storage, &query, radius, smooth, partial, max_nodes, snap)
-        cdef PathPlanner planner = borrow(self.searches, size, query.radius > 0)
+        query.body = read_body(radius, size)
+        read_path_query(self.storage, &query, smooth, partial, max_nodes, snap)
+        cdef Point half = half_in_cells(&self.storage.frame, query.body)
+        cdef PathPlanner planner = borrow(self.searches, body_size(half), half.x > 0)
         try:
             planner.begin(&query)
             planner.advance(UNLIMITED)
@@ -132,37 +137,39 @@ diagonal_cost=1.4142135623730951, axes="yx")\n--\n
             hand_back(self.searches, planner)
 
     def paths(
-        self, starts, goals, *, workers=None, radius=0.0, bint smooth=True, bint partial=False, max_nodes=None,
-        snap=USUAL_SNAP,
+        self, starts, goals, *, workers=None, radius=0.0, size=None, bint smooth=True, bint partial=False,
+        max_nodes=None, snap=USUAL_SNAP,
     ):
         """A list of `path` results, worked out on `workers` threads (by default, one per core).
 
         `starts` and `goals` are `(n, 2)`; a single point on either side serves every query.
         """
         cdef PathBatch batch = PathBatch.__new__(PathBatch)
-        batch.size = read_path_query(self.storage, &batch.query, radius, smooth, partial, max_nodes, snap)
-        batch.searches, batch.solid = self.searches, batch.query.radius > 0
+        batch.query.body = read_body(radius, size)
+        read_path_query(self.storage, &batch.query, smooth, partial, max_nodes, snap)
+        cdef Point half = half_in_cells(&self.storage.frame, batch.query.body)
+        batch.searches, batch.size, batch.solid = self.searches, body_size(half), half.x > 0
         batch.starts, batch.goals = read_ends(starts, goals)
         return batch.run(workers)
 
-    def line_of_sight(self, a, b, *, radius=0.0, bint ignore_start=False):
+    def line_of_sight(self, a, b, *, radius=0.0, size=None, bint ignore_start=False):
         """Whether every cell that the segment between two points touches lets sight through.
 
-        With a `radius` it asks instead whether that body can move from `a` to `b` in a straight line.
+        With a `radius` or a `size` it asks instead whether that body can move from `a` to `b` in a straight line.
         `ignore_start` leaves out the cell that holds `a`, so that a turret in a wall can see out.
         """
         cdef Point start, end
         read_point(a, "a", &start)
         read_point(b, "b", &end)
-        cdef double body = 0 if radius is NO_RADIUS else read_amount(radius, "radius")
+        cdef Footprint body = read_body(radius, size)
         begin_read(self.storage)
         cdef bint clear = sees(self.storage, start, end, body, ignore_start)
         end_read(self.storage)
         return clear
 
-    def lines_of_sight(self, starts, ends, *, workers=None, radius=0.0, bint ignore_start=False):
+    def lines_of_sight(self, starts, ends, *, workers=None, radius=0.0, size=None, bint ignore_start=False):
         """`line_of_sight` over `(n, 2)` arrays, as an array of bools. A single point serves every line."""
-        cdef double body = read_amount(radius, "radius")
+        cdef Footprint body = read_body(radius, size)
         cdef const double[:, ::1] firsts, seconds
         firsts, seconds = read_ends(starts, ends)
         result = np.empty(firsts.shape[0], bool)
@@ -188,7 +195,7 @@ diagonal_cost=1.4142135623730951, axes="yx")\n--\n
         read_point(a, "a", &start)
         read_point(b, "b", &end)
         cdef Terrain terrain = begin_read(self.storage)
-        cdef bint outside = not on_map(terrain, to_cells(&self.storage.frame, start), 0)
+        cdef bint outside = not on_map(terrain, to_cells(&self.storage.frame, start), Point(0, 0))
         cdef bint hit = not outside and cast_ray(
             terrain, to_cells(&self.storage.frame, start), to_cells(&self.storage.frame, end), ignore_start, &contact
         )
@@ -231,37 +238,46 @@ def astar(
     return grid.cell_path(start, goal, **options)
 
 
-cdef int read_path_query(
-    Storage storage, PathQuery* query, radius, bint smooth, bint partial, max_nodes, snap
-) except -1:
-    """Returns the size of the body in cells."""
+cdef inline Footprint read_body(object radius, object size) except *:
+    cdef double half_side = 0 if radius is NO_RADIUS else read_amount(radius, "radius")
+    cdef Point box
+    if size is None:
+        return of_radius(half_side)
+    if half_side:
+        raise InvalidValueError("Give a radius or a size, not both.")
+    read_point(size, "size", &box)
+    if not (box.x > 0 and box.y > 0):
+        raise InvalidValueError(f"size must be a width and a height above 0, not ({box.x}, {box.y}).")
+    return of_size(box.x, box.y)
+
+
+cdef int read_path_query(Storage storage, PathQuery* query, bint smooth, bint partial, max_nodes, snap) except -1:
     if storage.terrain is None:
         refuse_blank()
-    query.radius = 0 if radius is NO_RADIUS else read_amount(radius, "radius")
     query.snap = SNAP_CELLS if snap is USUAL_SNAP else read_amount(snap, "snap")
     query.max_nodes = UNLIMITED if max_nodes is None else read_whole(max_nodes, "max_nodes", 0, MOST_NODES)
     query.smooth, query.partial = smooth, partial
-    return body_size(query.radius / storage.frame.cell_size)
+    return 0
 
 
-cdef inline bint sees(Storage storage, Point a, Point b, double radius, bint ignore_start) noexcept nogil:
+cdef inline bint sees(Storage storage, Point a, Point b, Footprint body, bint ignore_start) noexcept nogil:
     a, b = to_cells(&storage.frame, a), to_cells(&storage.frame, b)
-    if not radius:
-        return line_is_clear(storage.terrain, a, b, 0, OPAQUE, ignore_start)
-    radius /= storage.frame.cell_size
-    return line_is_clear(storage.terrain, a, b, radius, WALL, ignore_start) and (
-        not storage.terrain.passage_count or passages_allow(storage.terrain, a, b, radius)
+    if not body.x:
+        return line_is_clear(storage.terrain, a, b, Point(0, 0), OPAQUE, ignore_start)
+    cdef Point half = half_in_cells(&storage.frame, body)
+    return line_is_clear(storage.terrain, a, b, half, WALL, ignore_start) and (
+        not storage.terrain.passage_count or passages_allow(storage.terrain, a, b, half)
     )
 
 
 cdef void see_all(
-    Storage storage, const double[:, ::1] starts, const double[:, ::1] ends, double radius, bint ignore_start,
+    Storage storage, const double[:, ::1] starts, const double[:, ::1] ends, Footprint body, bint ignore_start,
     uint8_t[::1] clear,
 ) noexcept nogil:
     cdef Py_ssize_t i
     for i in range(clear.shape[0]):
         clear[i] = sees(
-            storage, Point(starts[i, 0], starts[i, 1]), Point(ends[i, 0], ends[i, 1]), radius, ignore_start
+            storage, Point(starts[i, 0], starts[i, 1]), Point(ends[i, 0], ends[i, 1]), body, ignore_start
         )
 
 

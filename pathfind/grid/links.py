@@ -1,11 +1,23 @@
 """Links: teleporters and stairs, for grids of either kind."""
 
+from math import inf
 from threading import RLock
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from ..core import saves
 from ..core.types import Cell, Pair
 from .storage._editor import Editor
+
+
+class Crossing(NamedTuple):
+    """What it takes to cross a link."""
+
+    cost: float
+    duration: float
+    kind: Any
+
+
+_NO_LINK = (Crossing(inf, 0.0, None),)
 
 
 class LinkTable:
@@ -19,19 +31,34 @@ class LinkTable:
         self._editor = editor
         self._serials: dict[tuple[Cell, Cell], int] = {}
         self._next_serial = 0
+        self._crossings: dict[
+            tuple[Cell, Cell], tuple[Crossing, ...]
+        ] = {}  # by start and end; cheapest first
         self._lock = RLock()
 
-    def add(self, start: Pair, end: Pair, cost: float, two_way: bool) -> tuple[Cell, Cell, int]:
+    def crossing(self, start: Cell, end: Cell) -> Crossing:
+        """That of the link in use from one cell to another: the cheapest, and of equals the oldest.
+
+        Without a link, the cost is `inf` and the duration 0. It takes no lock, so any may be held.
+        """
+        return self._crossings.get((start, end), _NO_LINK)[0]
+
+    def add(self, start: Pair, end: Pair, crossing: Crossing, two_way: bool) -> tuple[Cell, Cell, int]:
         """Returns the ends as cells, and their serial number."""
         with self._lock:
-            a, b = self._editor.add_link(start, end, cost, two_way)
+            a, b = self._editor.add_link(start, end, crossing.cost, two_way)
+            for ends in _directions(a, b, two_way):
+                crossings = *self._crossings.get(ends, ()), crossing
+                self._crossings[ends] = tuple(sorted(crossings, key=lambda each: each.cost))
             self._next_serial += 1
             return a, b, self._serials.setdefault(_pair(a, b), self._next_serial - 1)
 
-    def remove(self, start: Cell, end: Cell, cost: float, two_way: bool, serial: int) -> None:
+    def remove(self, start: Cell, end: Cell, crossing: Crossing, two_way: bool, serial: int) -> None:
         with self._lock:
             if self._serials.get(_pair(start, end)) == serial:
-                self._removed(*self._editor.remove_link(start, end, cost, two_way))
+                self._removed(*self._editor.remove_link(start, end, crossing.cost, two_way))
+                for ends in _directions(start, end, two_way):
+                    self._forget(ends, crossing)
 
     def remove_all(self, start: Pair, end: Pair) -> None:
         with self._lock:
@@ -40,13 +67,40 @@ class LinkTable:
     def _removed(self, a: Cell, b: Cell, any_left: bool) -> None:
         if not any_left:
             self._serials.pop(_pair(a, b), None)
+            for ends in _directions(a, b, True):
+                self._crossings.pop(ends, None)
+
+    def _forget(self, ends: tuple[Cell, Cell], crossing: Crossing) -> None:
+        """The editor has removed a link of this cost, if any. Of several, it is the one most alike."""
+        crossings = self._crossings.get(ends, ())
+        alike = [i for i, each in enumerate(crossings) if each.cost == crossing.cost]
+        if alike and len(crossings) == 1:
+            del self._crossings[ends]
+        elif alike:
+            gone = min(alike, key=lambda i: crossings[i] != crossing)
+            self._crossings[ends] = crossings[:gone] + crossings[gone + 1 :]
 
     def record(self) -> dict[str, Any]:
         with self._lock:
-            return {"link_serials": dict(self._serials), "next_link_serial": self._next_serial}
+            return {
+                "link_serials": dict(self._serials),
+                "next_link_serial": self._next_serial,
+                "link_crossings": {
+                    ends: [tuple(each) for each in crossings] for ends, crossings in self._crossings.items()
+                },
+            }
 
     def restore(self, record: dict[str, Any]) -> None:
         self._serials, self._next_serial = record["link_serials"], record["next_link_serial"]
+        self._crossings = {
+            ends: tuple(map(Crossing._make, saved))
+            for ends, saved in record["link_crossings"].items()
+            if saved
+        }
+
+
+def _directions(a: Cell, b: Cell, two_way: bool) -> list[tuple[Cell, Cell]]:
+    return [(a, b), (b, a)] if two_way else [(a, b)]
 
 
 def _pair(a: Cell, b: Cell) -> tuple[Cell, Cell]:
@@ -61,11 +115,11 @@ class _Grid(Protocol):
 class Link:
     """A way from `start` to `end` for `cost`, and back if `two_way`. `grid.add_link` makes one."""
 
-    __slots__ = ("__dict__", "__weakref__", "_cost", "_end", "_grid", "_serial", "_start", "_two_way")
+    __slots__ = ("__dict__", "__weakref__", "_crossing", "_end", "_grid", "_serial", "_start", "_two_way")
 
-    def __init__(self, grid: _Grid, start: Pair, end: Pair, cost: float, two_way: bool) -> None:
-        self._start, self._end, self._serial = grid._link_table.add(start, end, cost, two_way)
-        self._cost, self._two_way = cost, two_way
+    def __init__(self, grid: _Grid, start: Pair, end: Pair, crossing: Crossing, two_way: bool) -> None:
+        self._start, self._end, self._serial = grid._link_table.add(start, end, crossing, two_way)
+        self._crossing, self._two_way = crossing, two_way
         self._grid: _Grid | None = grid
 
     @property
@@ -81,7 +135,17 @@ class Link:
     @property
     def cost(self) -> float:
         """The whole cost of taking it."""
-        return self._cost
+        return self._crossing.cost
+
+    @property
+    def duration(self) -> float:
+        """The seconds that agents and walkers take to cross it."""
+        return self._crossing.duration
+
+    @property
+    def kind(self) -> Any:
+        """What the game calls it, such as "ladder"."""
+        return self._crossing.kind
 
     @property
     def two_way(self) -> bool:
@@ -92,14 +156,14 @@ class Link:
         """Take it off the grid. A second call does nothing."""
         grid, self._grid = self._grid, None
         if grid is not None:
-            grid._link_table.remove(self._start, self._end, self._cost, self._two_way, self._serial)
+            grid._link_table.remove(self._start, self._end, self._crossing, self._two_way, self._serial)
 
     def __reduce__(self) -> tuple[Any, ...]:
         record = {
             "grid": self._grid,
             "start": self._start,
             "end": self._end,
-            "cost": self._cost,
+            **self._crossing._asdict(),
             "two_way": self._two_way,
             "serial": self._serial,
             "attributes": vars(self),
@@ -111,5 +175,6 @@ class Link:
 
     def _restore(self, record: dict[str, Any]) -> None:
         self._grid, self._start, self._end = record["grid"], record["start"], record["end"]
-        self._cost, self._two_way, self._serial = record["cost"], record["two_way"], record["serial"]
+        self._crossing = Crossing(record["cost"], record["duration"], record["kind"])
+        self._two_way, self._serial = record["two_way"], record["serial"]
         vars(self).update(record["attributes"])

@@ -44,7 +44,7 @@ class CellPathOptions(TypedDict, total=False):
     partial: bool
     adjacent: bool
     max_nodes: int | None
-    size: int
+    size: int | Pair
     extra: Extra | None
     can_step: CanStep | None
     step_cost: StepCost | None

@@ -41,10 +41,18 @@ def test_a_body_gets_through_whenever_it_can_and_overlaps_no_wall(seed):
         start, goal = (tuple(rng.random(2) * costs.shape[::-1]) for _ in range(2))
         path = grid.path(start, goal, radius=radius, partial=True)
         gap = room.distance(shapely.Point(start)) if not room.is_empty else math.inf
+        hidden = gap < math.inf and not grid.is_blocked(grid.cell_at(start))
+        hidden = hidden and not grid.line_of_sight(
+            start, shapely.shortest_line(room, shapely.Point(start)).coords[0]
+        )
         if not path:
-            assert (path.status, gap > 8) == ("start_blocked", True)
+            assert (path.status, gap > 8 or hidden) == ("start_blocked", True)
             continue
-        assert math.dist(path[0], start) == pytest.approx(gap, abs=1e-5)
+        assert (
+            grid.line_of_sight(start, path[0])
+            if hidden
+            else math.dist(path[0], start) == pytest.approx(gap, abs=1e-5)
+        )
         assert gap or path[0] == start
         home = min(parts, key=lambda part: part.distance(shapely.Point(path[0])))
         if home.covers(shapely.Point(goal)):

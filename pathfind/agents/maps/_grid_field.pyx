@@ -19,7 +19,7 @@ from pathfind.grid.search._dijkstra cimport Dijkstra, new_dijkstra
 from pathfind.grid.search._path_planner cimport SNAP_CELLS, PathPlanner, block_under
 from pathfind.grid.search._pool cimport PlannerPool
 from pathfind.grid.sight._line_of_sight cimport body_passes, segment_cost
-from pathfind.grid.storage._frame cimport block_middle, to_cells, to_world
+from pathfind.grid.storage._frame cimport Size, block_middle, half_in_cells, size_of_class, to_cells, to_world
 from pathfind.grid.storage._regions cimport add_cell
 from pathfind.grid.storage._steps cimport BY_LINK, NO_STEP, pack, unpack
 from pathfind.grid.storage._storage cimport end_read
@@ -48,7 +48,7 @@ cdef struct Fill:  # what a fill was begun for
 @cython.final
 cdef class GridField(FlowField):
     cdef GridMap map
-    cdef int size
+    cdef Size size
     cdef bint solid
     cdef Dijkstra front, back
     cdef Fill shown, filling
@@ -57,8 +57,8 @@ cdef class GridField(FlowField):
     cdef double farthest, was_farthest  # the greatest distance asked for, since and before that
     cdef double next_fill
 
-    def __cinit__(self, GridMap map not None, int size_class):
-        self.map, self.size, self.solid = map, max(size_class // 2, 1), size_class % 2
+    def __cinit__(self, GridMap map not None, int64_t size_class):
+        self.map, self.size, self.solid = map, size_of_class(size_class), size_class % 2
         self.wanted, self.farthest = True, INFINITY
 
     @property
@@ -78,16 +78,15 @@ cdef class GridField(FlowField):
 
     cdef int guide(self, Point position, Footprint body, Point goal, bint partial, Leg* leg) except -1:
         """Lead to the furthest of the next cells downhill that the body can go straight to, for no more."""
-        cdef double radius = body.x
+        cdef Point half = half_in_cells(&self.map.frame, body)
         cdef Terrain terrain = self.map.terrain
         cdef Point here = to_cells(&self.map.frame, position), there
         cdef double left, lead_in = 0
         cdef Cell cells[LOOK_AHEAD + 1]
         cdef Cell cell
         cdef int count = 0, move = 0, index, seen = -1, hidden
-        radius /= self.map.unit
         self.wanted = True
-        if not body_passes(terrain, here, here, radius):
+        if not body_passes(terrain, here, here, half):
             return UNGUIDED
         if self.front is None:
             return PENDING
@@ -112,7 +111,7 @@ cdef class GridField(FlowField):
         index, hidden = count, count + 1
         while hidden - seen > 1 + seen // 3:  # the further it sees, the less the last cell matters
             there = block_middle(self.size, cells[index])
-            if body_passes(terrain, here, there, radius) and (
+            if body_passes(terrain, here, there, half) and (
                 self.map.uniform or index <= 1
                 or segment_cost(terrain, here, there) <= lead_in + left - self.cost_from(cells[index])
             ):
@@ -127,7 +126,7 @@ cdef class GridField(FlowField):
         if not self.map.linked(aim, self.middle(cell)) if at_link else same(aim, position):
             return lost
         leg.end, leg.at_link = aim, at_link
-        leg.next = self.middle(cell if at_link else cells[min(seen + 2 * self.size, count)])
+        leg.next = self.middle(cell if at_link else cells[min(seen + self.size.width + self.size.height, count)])
         leg.beyond = self.cost_from(cells[seen]) / terrain.base_cost * self.map.unit
         return GUIDED
 
@@ -166,7 +165,7 @@ cdef class GridField(FlowField):
 
     cdef int begin(self, Point goal) except -1:
         cdef PlannerPool pool = self.map.searches.begin(self.size, self.solid)
-        cdef Point spot = to_cells(&self.map.frame, goal)
+        cdef Point spot = to_cells(&self.map.frame, goal), half = Point(0.5 * self.size.width, 0.5 * self.size.height)
         cdef PathPlanner planner
         try:
             if self.back is None:
@@ -176,9 +175,11 @@ cdef class GridField(FlowField):
             self.back.begin(
                 1.25 * max(self.farthest, self.was_farthest) + LOOK_AHEAD * pool.clearance.terrain.base_cost, False
             )
-            self.filling = Fill(goal, pool.clearance.source.version, body_passes(pool.clearance.source, spot, spot, 0))
+            self.filling = Fill(
+                goal, pool.clearance.source.version, body_passes(pool.clearance.source, spot, spot, Point(0, 0))
+            )
             planner = pool.take()
-            if planner.place(&spot, 0.5 * self.size, SNAP_CELLS + self.size):
+            if planner.place(&spot, half, SNAP_CELLS + max(self.size.width, self.size.height)):
                 self.back.seed(block_under(pool.clearance.terrain, self.size, spot), 0)
             pool.give(planner)
         finally:

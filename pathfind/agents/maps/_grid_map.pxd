@@ -1,4 +1,5 @@
 cimport cython
+from libc.stdint cimport int64_t
 
 from pathfind.agents.maps._map cimport Map
 from pathfind.core._read cimport Point
@@ -14,3 +15,5 @@ cdef class GridMap(Map):
     cdef Searches searches
     cdef Terrain terrain
     cdef Frame frame
+    cdef double least_link  # no link costs less,
+    cdef int64_t links_version  # as of this version

@@ -1,27 +1,32 @@
 """A grid as agents see it, and searches on it that run in slices."""
 
 cimport cython
-from libc.math cimport INFINITY, ceil, fabs, floor
+from libc.math cimport INFINITY
 from libc.stdint cimport int64_t
 
 from pathfind.agents.maps._map cimport SlicedSearch
-from pathfind.core._half_planes cimport HalfPlane, half_plane
+from pathfind.core._half_planes cimport HalfPlane
 from pathfind.core._path cimport Cell, Path, path_from, route_add_point, route_mark_link
-from pathfind.core._plane cimport along, distance, minus, point, squared_distance
+from pathfind.core._plane cimport distance, same
 from pathfind.core._read cimport read_point
-from pathfind.geometry._footprint cimport Footprint
+from pathfind.geometry._footprint cimport Footprint, at_least, of_radius, of_size
 from pathfind.geometry._sweep cimport TOUCH, Box, floor_of
 from pathfind.grid._base_grid cimport BaseGrid
 from pathfind.grid.search._cell_planner cimport UNLIMITED
 from pathfind.grid.search._path_planner cimport SNAP_CELLS, PathPlanner, PathQuery
 from pathfind.grid.search._pool cimport PlannerPool
+from pathfind.grid.search._searches cimport borrow, hand_back
 from pathfind.grid.sight._line_of_sight cimport body_passes, line_is_clear, on_map, segment_cost
-from pathfind.grid.storage._frame cimport block_middle, body_size, to_cells, to_world
+from pathfind.grid.sight._placement cimport place_goal
+from pathfind.grid.sight._sliding cimport find_wall
+from pathfind.grid.storage._frame cimport (
+    SKIN, Size, block_middle, body_size, half_in_cells, size_class_of, to_cells, to_world,
+)
 from pathfind.grid.storage._steps cimport same_cell as is_same_cell
 from pathfind.grid.storage._storage cimport begin_read, end_read, terrain_of
-from pathfind.grid.storage._terrain cimport OPAQUE, Link, link_cost
+from pathfind.grid.storage._terrain cimport OPAQUE, Link, LinkList, first_link, link_cost
 
-cdef double SKIN = 1e-6  # cells; a point keeps this far from a wall's face, along which it could not slide
+cdef Py_ssize_t NEAREST_LINKS = 48  # that are looked at one by one, to either side of a row
 cdef Py_ssize_t CELLS_PER_FOLLOWER = 8192, FEWEST_FOLLOWERS = 8
 cdef int64_t FIELD_CELLS = 1 << 24  # in all fields together, at 18 bytes each
 cdef double CELLS_PER_NODE = 2  # tracing and smoothing so much of a route takes as long as a node
@@ -36,11 +41,45 @@ cdef inline Cell cell_under(GridMap map, Point at) noexcept:
     )
 
 
-cdef inline double room_to_next_line(double centre, double move, double radius) noexcept:
-    """How far a body's leading edge may go on one axis before it enters another row or column."""
-    if move < 0:
-        centre = -centre
-    return max(ceil(centre + radius - 2 * TOUCH) - centre - radius, 0)
+cdef object crossing_between(GridMap map, Point a, Point b):
+    cdef Cell start = cell_under(map, a), end = cell_under(map, b)
+    return map.nav._link_table.crossing((start.x, start.y), (end.x, end.y))
+
+
+cdef double least_to_link(GridMap map, const LinkList* links, Point at, bint paying) noexcept:
+    """A lower bound on the cost from a point in cell units to a link's start, and if `paying` through it.
+
+    Links are sorted by row, so it looks outwards from the point's own, and bounds the rest by their rows.
+    """
+    cdef Py_ssize_t first = first_link(links, Cell(0, <int>min(max(at.y, 0.0), map.terrain.height))), i
+    cdef double least = INFINITY, toll = map.least_link if paying else 0, bound
+    cdef Point start
+    cdef int way
+    for way in range(-1, 2, 2):
+        i = first if way > 0 else first - 1
+        while 0 <= i < links.count:
+            start = block_middle(Size(1, 1), links.items[i].start)
+            bound = map.least_cost * max(way * (start.y - at.y), 0.0) + toll
+            if bound >= least or way * (i - first) > NEAREST_LINKS:
+                least = min(least, bound)
+                break
+            least = min(least, map.least_cost * distance(at, start) + (links.items[i].cost if paying else 0))
+            i += way
+    return least
+
+
+cdef int read_query(GridMap map, query, PathQuery* into) except -1:
+    read_point(query.start, "start", &into.start)
+    read_point(query.goal, "goal", &into.goal)
+    into.body = of_radius(query.radius) if query.size is None else of_size(query.size[0], query.size[1])
+    into.body, into.snap = at_least(into.body, map.skin if query.solid else 0), SNAP_CELLS
+    into.max_nodes = UNLIMITED if query.max_nodes is None else query.max_nodes
+    into.smooth, into.partial = query.smooth, query.partial
+    return 0
+
+
+cdef inline int64_t smoothing_nodes(GridMap map, Path path) noexcept:
+    return <int64_t>(path.route.length / map.unit / CELLS_PER_NODE)
 
 
 @cython.final
@@ -61,86 +100,54 @@ cdef class GridMap(Map):
         end_read(self.storage)
 
     cdef bint can_move(self, Point a, Point b, Footprint body) except -1:
-        cdef double radius = body.x
         a, b = to_cells(&self.frame, a), to_cells(&self.frame, b)
-        return body_passes(self.terrain, a, b, radius / self.unit)
+        return body_passes(self.terrain, a, b, half_in_cells(&self.frame, body))
 
     cdef bint sees(self, Point a, Point b) except -1:
         a, b = to_cells(&self.frame, a), to_cells(&self.frame, b)
-        return line_is_clear(self.terrain, a, b, 0, OPAQUE, False)
+        return line_is_clear(self.terrain, a, b, Point(0, 0), OPAQUE, False)
 
     cdef double cost(self, Point a, Point b) except -1:
         a, b = to_cells(&self.frame, a), to_cells(&self.frame, b)
-        if not (on_map(self.terrain, a, 0) and on_map(self.terrain, b, 0)):
+        if not (on_map(self.terrain, a, Point(0, 0)) and on_map(self.terrain, b, Point(0, 0))):
             return INFINITY
         return segment_cost(self.terrain, a, b) * self.unit
 
     cdef double least_link_cost(self, Point a, Point b) noexcept:
-        cdef double inward = INFINITY, outward = INFINITY
+        cdef const LinkList* leaving = &self.terrain.links.leaving
         cdef Link link
-        if not self.terrain.links.leaving.count:
+        if not leaving.count:
             return INFINITY
-        a, b = to_cells(&self.frame, a), to_cells(&self.frame, b)
-        for link in self.terrain.links.leaving.items[:self.terrain.links.leaving.count]:
-            inward = min(inward, self.least_cost * distance(a, block_middle(1, link.start)) + link.cost)
-            outward = min(outward, self.least_cost * distance(b, block_middle(1, link.end)))
-        return (inward + outward) * self.unit
+        if self.links_version != self.terrain.links.version:
+            self.links_version, self.least_link = self.terrain.links.version, INFINITY
+            for link in leaving.items[:leaving.count]:
+                self.least_link = min(self.least_link, link.cost)
+        return self.unit * (
+            least_to_link(self, leaving, to_cells(&self.frame, a), True)
+            + least_to_link(self, &self.terrain.links.arriving, to_cells(&self.frame, b), False)
+        )
 
     cdef bint linked(self, Point a, Point b) noexcept:
         return link_cost(self.terrain, cell_under(self, a), cell_under(self, b)) < INFINITY
 
+    cdef double link_duration(self, Point a, Point b) except -1:
+        return crossing_between(self, a, b).duration
+
     cdef bint place(self, Point* at, Footprint body) except -1:
-        """Try the body flush with the lines of the grid that it reaches over."""
-        cdef double radius = body.x
-        cdef Point here = to_cells(&self.frame, at[0]), best = here, spot
-        cdef double least = INFINITY
-        cdef double xs[3]
-        cdef double ys[3]
-        radius /= self.unit
-        if body_passes(self.terrain, here, here, radius):
-            return True
-        xs[:] = [here.x, ceil(here.x - radius) + radius, floor(here.x + radius) - radius]
-        ys[:] = [here.y, ceil(here.y - radius) + radius, floor(here.y + radius) - radius]
-        for spot.x in xs:
-            for spot.y in ys:
-                if (
-                    squared_distance(spot, here) < least
-                    and body_passes(self.terrain, spot, spot, radius)
-                    and body_passes(self.terrain, here, spot, 0)
-                ):
-                    best, least = spot, squared_distance(spot, here)
-        if least < INFINITY:
-            at[0] = to_world(&self.frame, best)
-        return least < INFINITY
+        cdef Point here = to_cells(&self.frame, at[0]), spot = here
+        if not place_goal(self.terrain, &spot, half_in_cells(&self.frame, body)):
+            return False
+        if not same(spot, here):
+            at[0] = to_world(&self.frame, spot)
+        return True
 
     cdef bint meets_wall(self, Point at, Point* to, Footprint body, HalfPlane* wall) except -1:
-        """Walk the body from one line of the grid to the next, until it cannot cross one."""
-        cdef double radius = body.x
-        cdef Point start = to_cells(&self.frame, at), end = to_cells(&self.frame, to[0]), here = start, probe
-        cdef Point move = minus(end, start), normal
-        cdef double x_share, y_share, share = 0
-        cdef bint sideways
-        radius = max(radius / self.unit, SKIN)
-        if body_passes(self.terrain, start, end, radius):
+        cdef Point start = to_cells(&self.frame, at), end = to_cells(&self.frame, to[0])
+        cdef Point half = half_in_cells(&self.frame, body)
+        half = Point(max(half.x, SKIN), max(half.y, SKIN))
+        if body_passes(self.terrain, start, end, half) or not find_wall(self.terrain, start, end, half, wall):
             return False
-        while share < 1:
-            x_share = room_to_next_line(here.x, move.x, radius) / fabs(move.x) if move.x else INFINITY
-            y_share = room_to_next_line(here.y, move.y, radius) / fabs(move.y) if move.y else INFINITY
-            # When both lines come at once, the way that it mostly goes gets the first chance.
-            sideways = fabs(move.x) >= fabs(move.y) if fabs(x_share - y_share) < 1e-6 else x_share < y_share
-            normal = point(1 if move.x > 0 else -1, 0) if sideways else point(0, 1 if move.y > 0 else -1)
-            share += x_share if sideways else y_share
-            if share >= 1:
-                break
-            probe = along(here, move, x_share if sideways else y_share)
-            here = along(probe, normal, 0.1 * SKIN)
-            if not body_passes(self.terrain, probe, here, radius):
-                wall[0] = half_plane(normal, share * fabs(move.x if sideways else move.y) * self.unit, -1)
-                return True
-        # A one-way edge, which stops the body's centre rather than its side.
-        sideways = move.x != 0 and not body_passes(self.terrain, start, point(end.x, start.y), radius)
-        normal = point(1 if move.x > 0 else -1, 0) if sideways else point(0, 1 if move.y > 0 else -1)
-        wall[0] = half_plane(normal, 0, -1)
+        wall.room *= self.unit
         return True
 
     cdef bint same_cell(self, Point a, Point b) noexcept:
@@ -169,8 +176,14 @@ cdef class GridMap(Map):
         made.route.cost, made.route.length = path.route.cost * self.unit, path.route.length * self.unit
         return made
 
+    def link_kind(self, a, b):
+        cdef Point start, end
+        read_point(a, "a", &start)
+        read_point(b, "b", &end)
+        return crossing_between(self, start, end).kind
+
     def size_class(self, Footprint body, bint solid):
-        return 2 * body_size(body.x / self.unit) + solid
+        return size_class_of(body_size(half_in_cells(&self.frame, body)), solid)
 
     def affords_field(self, Py_ssize_t followers, Py_ssize_t fields):
         """Whether one more field is cheaper than its followers' own searches, and fits in memory."""
@@ -185,6 +198,19 @@ cdef class GridMap(Map):
             return search.advance(nodes)
         finally:
             search.close()
+
+    def first_leg(self, query, nodes):
+        cdef PathQuery leg
+        read_query(self, query, &leg)
+        leg.max_nodes = nodes
+        cdef Point half = half_in_cells(&self.frame, leg.body)
+        cdef PathPlanner planner = borrow(self.searches, body_size(half), half.x > 0)
+        try:
+            planner.first_leg(&leg)
+            path = path_from(&planner.route)
+        finally:
+            hand_back(self.searches, planner)
+        return path, path.expanded + smoothing_nodes(self, path)
 
     def start_search(self, query):
         return GridSearch(self, query)
@@ -206,11 +232,7 @@ cdef class GridSearch(SlicedSearch):
 
     def __cinit__(self, GridMap map not None, query):
         self.map, self.version = map, -1
-        read_point(query.start, "start", &self.query.start)
-        read_point(query.goal, "goal", &self.query.goal)
-        self.query.radius, self.query.snap = max(query.radius, map.skin if query.solid else 0), SNAP_CELLS
-        self.query.max_nodes = UNLIMITED if query.max_nodes is None else query.max_nodes
-        self.query.smooth, self.query.partial = query.smooth, query.partial
+        read_query(map, query, &self.query)
 
     cpdef close(self):
         """Return the scratch memory to the grid, for other searches."""
@@ -220,9 +242,8 @@ cdef class GridSearch(SlicedSearch):
 
     def advance(self, int64_t nodes):
         """The path, or `None` if it needs more nodes; and the nodes used."""
-        cdef PlannerPool pool = self.map.searches.begin(
-            body_size(self.query.radius / self.map.unit), self.query.radius > 0
-        )
+        cdef Point half = half_in_cells(&self.map.frame, self.query.body)
+        cdef PlannerPool pool = self.map.searches.begin(body_size(half), half.x > 0)
         cdef Path path
         try:
             if self.version != pool.clearance.source.version:
@@ -244,7 +265,7 @@ cdef class GridSearch(SlicedSearch):
         finally:
             end_read(self.map.storage)
         nodes = max(path.route.expanded - self.spent, 0)
-        return path, nodes + <int64_t>(path.route.length / self.map.unit / CELLS_PER_NODE)
+        return path, nodes + smoothing_nodes(self.map, path)
 
     def save(self):
         return self.version, self.spent, self.lost

@@ -7,6 +7,7 @@ from pathfind.grid.search._heuristic cimport Metric
 from pathfind.grid.search._jps cimport JumpPointSearch
 from pathfind.grid.search._landmarks cimport Landmarks
 from pathfind.grid.search._state cimport SearchState
+from pathfind.grid.storage._frame cimport Size
 from pathfind.grid.storage._nearest cimport Destination
 from pathfind.grid.storage._regions cimport CellList, Regions
 from pathfind.grid.storage._terrain cimport Terrain
@@ -28,7 +29,7 @@ cdef struct CellQuery:
 cdef class CellPlanner:
     cdef Terrain terrain  # as the mover sees it
     cdef Terrain source  # the grid's own
-    cdef int size
+    cdef Size size
     cdef Regions regions
     cdef Landmarks landmarks  # or None
     cdef AStar astar
@@ -52,4 +53,4 @@ cdef class CellPlanner:
 
 
 cdef bint suits_jps(Terrain terrain) noexcept nogil
-cdef CellPlanner new_cell_planner(Terrain terrain, Terrain source, int size, Regions regions)
+cdef CellPlanner new_cell_planner(Terrain terrain, Terrain source, Size size, Regions regions)

@@ -23,7 +23,7 @@ cdef enum:
     FRESH_STARTS = 2  # after so many edits, a sliced search goes on regardless, so that it ends
 
 
-cdef CellPlanner new_cell_planner(Terrain terrain, Terrain source, int size, Regions regions):
+cdef CellPlanner new_cell_planner(Terrain terrain, Terrain source, Size size, Regions regions):
     cdef CellPlanner planner = CellPlanner.__new__(CellPlanner)
     planner.terrain, planner.source, planner.size, planner.regions = terrain, source, size, regions
     planner.astar = AStar.__new__(AStar)
@@ -129,18 +129,18 @@ cdef int choose_goals(CellPlanner planner) except -1 nogil:
 
 cdef int add_cells_beside(CellPlanner planner, Cell target) except -1 nogil:
     """The places from which some cell of the mover could step onto the target, were it open."""
-    cdef int last = planner.size - 1, x, y, direction
+    cdef int width = planner.size.width, height = planner.size.height, x, y, direction
     cdef Cell start = planner.query.start, hand
-    if start.x <= target.x <= start.x + last and start.y <= target.y <= start.y + last:
+    if start.x <= target.x < start.x + width and start.y <= target.y < start.y + height:
         return add_cell(&planner.state.goals, start.x, start.y)
-    for y in range(target.y - planner.size, target.y + 2):
-        x = target.x - planner.size
+    for y in range(target.y - height, target.y + 2):
+        x = target.x - width
         while x <= target.x + 1:
-            hand = Cell(min(max(target.x, x), x + last), min(max(target.y, y), y + last))
+            hand = Cell(min(max(target.x, x), x + width - 1), min(max(target.y, y), y + height - 1))
             direction = direction_of(target.x - hand.x, target.y - hand.y)
             if can_stand(planner, x, y) and planner.source.can_touch(hand, direction):
                 add_cell(&planner.state.goals, x, y)
-            x += planner.size + 1 if target.y - planner.size < y <= target.y else 1
+            x += width + 1 if target.y - height < y <= target.y else 1
     return 0
 
 

@@ -1,4 +1,5 @@
 from pathfind.grid.search._cell_planner cimport CellPlanner, CellQuery
+from pathfind.grid.storage._frame cimport Size
 from pathfind.grid.storage._storage cimport Storage
 
 
@@ -7,7 +8,7 @@ cdef extern from *:
 
 
 cdef int read_cell_query(CellQuery* query, bint partial, bint adjacent, object max_nodes, object heuristic) except -1
-cdef int read_size(Storage storage, object size) except -1
-cdef list read_extras(Storage storage, object extra, int size)
+cdef Size read_size(Storage storage, object size) except *
+cdef list read_extras(Storage storage, object extra, Size size)
 cdef int load_extras(CellPlanner search, list extras) except -1
 cdef double read_price(object value, str name) except -1

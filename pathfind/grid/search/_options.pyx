@@ -10,6 +10,7 @@ from pathfind.grid.search._cell_planner cimport UNLIMITED
 from pathfind.grid.search._heuristic cimport (
     CHEBYSHEV, EUCLIDEAN, MANHATTAN, OCTILE, TIGHTEST, ZERO, Metric, diagonal_length,
 )
+from pathfind.grid.storage._frame cimport is_one_cell
 from pathfind.grid.storage._steps cimport is_hex, pack
 from pathfind.grid.storage._storage cimport read_cell
 
@@ -47,9 +48,11 @@ cdef int read_cell_query(CellQuery* query, bint partial, bint adjacent, object m
     return 0
 
 
-cdef int read_size(Storage storage, object size) except -1:
-    cdef int cells = read_whole(size, "size", 1, MAX_SIDE)
-    if cells > 1 and storage.terrain is not None and is_hex(storage.terrain.tiling):
+cdef Size read_size(Storage storage, object size) except *:
+    """A side, or a width and a height."""
+    width, height = (size, size) if isinstance(size, str) or not iterable(size) else as_point(size, "size")
+    cdef Size cells = Size(read_whole(width, "size", 1, MAX_SIDE), read_whole(height, "size", 1, MAX_SIDE))
+    if not is_one_cell(cells) and storage.terrain is not None and is_hex(storage.terrain.tiling):
         raise InvalidValueError("On a HexGrid every unit has size 1.")
     return cells
 
@@ -61,7 +64,7 @@ cdef double read_price(object value, str name) except -1:
     return cost
 
 
-cdef list read_extras(Storage storage, object extra, int size):
+cdef list read_extras(Storage storage, object extra, Size size):
     """`extra` as sorted pairs of packed cell and cost. A big unit pays for the dearest cell under it."""
     cdef dict extras = {}
     cdef Cell cell
@@ -71,8 +74,8 @@ cdef list read_extras(Storage storage, object extra, int size):
     for pair, value in extra.items() if isinstance(extra, Mapping) else [(pair, INFINITY) for pair in extra]:
         read_cell(storage, pair, "A cell in extra", &cell)
         cost = read_price(value, "A cost in extra")
-        for y in range(max(cell.y - size + 1, 0), cell.y + 1):
-            for x in range(max(cell.x - size + 1, 0), cell.x + 1):
+        for y in range(max(cell.y - size.height + 1, 0), cell.y + 1):
+            for x in range(max(cell.x - size.width + 1, 0), cell.x + 1):
                 if cost > extras.get(pack(x, y), 0):
                     extras[pack(x, y)] = cost
     return [(key, extras[key]) for key in sorted(extras)]

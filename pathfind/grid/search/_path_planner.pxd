@@ -3,9 +3,10 @@ from libc.stdint cimport int32_t, int64_t
 
 from pathfind.core._path cimport Cell, Route
 from pathfind.core._read cimport Point
+from pathfind.geometry._footprint cimport Footprint
 from pathfind.grid.search._cell_planner cimport CellPlanner
 from pathfind.grid.smoothing._string_pulling cimport Waypoint
-from pathfind.grid.storage._frame cimport Frame
+from pathfind.grid.storage._frame cimport Frame, Size
 from pathfind.grid.storage._terrain cimport Terrain
 
 
@@ -15,7 +16,7 @@ cdef enum:
 
 cdef struct PathQuery:  # in world units
     Point start, goal
-    double radius
+    Footprint body
     double snap  # in cells
     int64_t max_nodes
     bint smooth, partial
@@ -29,9 +30,10 @@ cdef class PathPlanner:
     cdef PathQuery query
     cdef Route route  # the answer in world units, once `advance` returns true
 
-    cdef double radius  # these are in cell units
+    cdef Point half  # of the body's width and height; these are in cell units
     cdef Point start, goal, last
     cdef bint searching, goal_fits
+    cdef bint reversible  # smoothing takes only shortcuts that can be walked back
     cdef int64_t version
     cdef Waypoint* waypoints
     cdef int32_t* kept
@@ -39,7 +41,8 @@ cdef class PathPlanner:
 
     cdef int begin(self, const PathQuery* query) except -1 nogil
     cdef int advance(self, int64_t budget) except -1 nogil
-    cdef bint place(self, Point* point, double radius, double within) noexcept nogil
+    cdef int first_leg(self, const PathQuery* query) except -1 nogil
+    cdef bint place(self, Point* point, Point half, double within) noexcept nogil
 
 
-cdef Cell block_under(Terrain terrain, int size, Point point) noexcept nogil
+cdef Cell block_under(Terrain terrain, Size size, Point point) noexcept nogil

@@ -1,26 +1,26 @@
 """PathPlanner: turns a query between two points into a cell query, and the cells into a smooth path for a body."""
 
 cimport cython
-from libc.math cimport INFINITY
+from libc.math cimport INFINITY, fabs
 
 from pathfind.core._memory cimport release, reserve
 from pathfind.core._path cimport (
-    FOUND, GOAL_BLOCKED, START_BLOCKED, Outcome, route_add_point, route_free, route_mark_link,
+    FOUND, GOAL_BLOCKED, START_BLOCKED, UNREACHABLE, Outcome, route_add_point, route_free, route_mark_link,
 )
 from pathfind.core._plane cimport distance, same, squared_distance
-from pathfind.geometry._sweep cimport TOUCH
+from pathfind.geometry._sweep cimport TOUCH, floor_of, is_solid
 from pathfind.grid.search._cell_planner cimport CellQuery
 from pathfind.grid.search._heuristic cimport TIGHTEST
-from pathfind.grid.sight._line_of_sight cimport body_passes, segment_cost
+from pathfind.grid.search._look_ahead cimport look_ahead
+from pathfind.grid.sight._line_of_sight cimport body_passes, passages_allow, segment_cost
+from pathfind.grid.sight._placement cimport place_goal, place_nearby
 from pathfind.grid.smoothing._string_pulling cimport ROUNDING, pull_string
-from pathfind.grid.storage._frame cimport block_at, block_middle, to_cells, to_world
+from pathfind.grid.storage._frame cimport SKIN, block_at, block_middle, half_in_cells, to_cells, to_world
 from pathfind.grid.storage._nearest cimport Destination
-from pathfind.grid.storage._regions cimport add_cell
+from pathfind.grid.storage._regions cimport add_cell, region_of
 from pathfind.grid.storage._rings cimport Rings, next_cell, rings_round
 from pathfind.grid.storage._steps cimport EAST, NORTH, SOUTH, WEST
 from pathfind.grid.storage._terrain cimport JUMP_POINT, at, is_open, link_cost
-
-cdef double INSET = 1e-6  # keeps a moved point off a wall's face, which may count as the wall's cell
 
 
 @cython.final
@@ -36,14 +36,8 @@ cdef class PathPlanner:
         cdef CellQuery cell_query
         cdef Cell target
         cdef Outcome outcome = FOUND
-        self.query, self.version = query[0], self.cells.source.version
-        self.radius = query.radius / self.frame.cell_size
-        self.start, self.goal = to_cells(&self.frame, query.start), to_cells(&self.frame, query.goal)
-        self.searching = self.route.of_cells = False
-        self.route.count = self.route.link_count = self.route.expanded = 0
-        self.route.cost = self.route.length = 0
-        self.goal_fits = place_goal(self, &self.goal)
-        if not self.place(&self.start, self.radius, query.snap + self.radius * fits(self, self.start, 0)):
+        take_query(self, query)
+        if not place_start(self):
             outcome = START_BLOCKED
         elif not self.goal_fits and not query.partial:
             outcome = GOAL_BLOCKED
@@ -55,10 +49,9 @@ cdef class PathPlanner:
         if self.goal_fits and query.smooth and nothing_beats_straight(self):
             add_point(self, self.start, False)
             return add_point(self, self.goal, False)
-        target = block_under(self.cells.terrain, self.cells.size, self.goal) if self.goal_fits else Cell(-1, -1)
+        choose_end_cells(self, &cell_query.start, &target)
         self.cells.targets.count = 0
         add_cell(&self.cells.targets, target.x, target.y)
-        cell_query.start = block_under(self.cells.terrain, self.cells.size, self.start)
         cell_query.destination = destination_at(self, to_cells(&self.frame, query.goal))
         cell_query.max_nodes, cell_query.metric = query.max_nodes, TIGHTEST
         cell_query.partial, cell_query.adjacent = query.partial, False
@@ -78,22 +71,38 @@ cdef class PathPlanner:
             follow_cells(self)
         return True
 
-    cdef bint place(self, Point* point, double radius, double within) noexcept nogil:
-        """Move a point to the nearest place where the body fits, if there is one `within` so many cells."""
-        if fits(self, point[0], radius):
+    cdef int first_leg(self, const PathQuery* query) except -1 nogil:
+        """Put in `route` a good start on the way that can be walked back, found in `query.max_nodes`, or nothing."""
+        cdef Cell start, target
+        take_query(self, query)
+        self.route.outcome, self.reversible = UNREACHABLE, True
+        if not (self.goal_fits and fits(self, self.start, self.half)):
+            return 0
+        choose_end_cells(self, &start, &target)
+        if region_of(self.cells.regions, start) != region_of(self.cells.regions, target):
+            return 0
+        cdef Route* found = &self.cells.route
+        look_ahead(self.cells.terrain, start, target, query.max_nodes, found)
+        if found.count:
+            self.goal = block_middle(self.cells.size, (<Cell*>found.items)[found.count - 1])
+        return follow_cells(self)
+
+    cdef bint place(self, Point* point, Point half, double within) noexcept nogil:
+        """Move a point to the nearest place where the body fits, even across walls, `within` so many cells."""
+        if fits(self, point[0], half):
             return True
         cdef int width = self.cells.terrain.width, height = self.cells.terrain.height
         cdef Point home = Point(min(max(point.x, 0.0), width), min(max(point.y, 0.0), height))
-        cdef Cell block = Cell(block_at(self.cells.size, home.x), block_at(self.cells.size, home.y))
+        cdef Cell block = Cell(block_at(self.cells.size.width, home.x), block_at(self.cells.size.height, home.y))
         cdef Rings rings = rings_round(Cell(min(block.x, width - 1), min(block.y, height - 1)), width, height)
-        cdef double least = (within + 2 * INSET) * (within + 2 * INSET), gap
+        cdef double least = (within + 2 * SKIN) * (within + 2 * SKIN), gap
         cdef double off_map = squared_distance(home, point[0])
         cdef Point best = point[0], spot
         while within > 0 and next_cell(&rings):
             if rings.ring > 2 and (rings.ring - 2) * (rings.ring - 2) + off_map > least:
                 break
             if is_open(self.cells.terrain, rings.x, rings.y):
-                spot = nearest_spot(self, Cell(rings.x, rings.y), point[0], radius)
+                spot = nearest_spot(self, Cell(rings.x, rings.y), point[0], half)
                 gap = squared_distance(spot, point[0])
                 if gap < least * (1 - 1e-9):  # so that rounding does not choose between equals
                     best, least = spot, gap
@@ -103,58 +112,105 @@ cdef class PathPlanner:
         return True
 
 
-cdef Cell block_under(Terrain terrain, int size, Point point) noexcept nogil:
+cdef Cell block_under(Terrain terrain, Size size, Point point) noexcept nogil:
     """The cell at which the search has a body that fits at a point. It can go straight to its middle."""
-    cdef Cell cell = Cell(block_at(size, point.x), block_at(size, point.y))
+    cdef Cell cell = Cell(block_at(size.width, point.x), block_at(size.height, point.y))
     cdef int x, y
     if not is_open(terrain, cell.x, cell.y):  # a point on a wall's face; its own row or column comes first
-        for y in range(block_at(size, point.y + TOUCH), block_at(size, point.y - 3 * TOUCH) - 1, -1):
-            for x in range(block_at(size, point.x + TOUCH), block_at(size, point.x - 3 * TOUCH) - 1, -1):
+        for y in range(block_at(size.height, point.y + TOUCH), block_at(size.height, point.y - 3 * TOUCH) - 1, -1):
+            for x in range(block_at(size.width, point.x + TOUCH), block_at(size.width, point.x - 3 * TOUCH) - 1, -1):
                 if is_open(terrain, x, y):
                     return Cell(x, y)
     return cell
 
 
-cdef inline bint fits(PathPlanner planner, Point point, double radius) noexcept nogil:
-    return body_passes(planner.cells.source, point, point, radius)
+cdef inline bint fits(PathPlanner planner, Point point, Point half) noexcept nogil:
+    return body_passes(planner.cells.source, point, point, half)
 
 
-cdef inline bint place_goal(PathPlanner planner, Point* goal) noexcept nogil:
-    """A goal on free ground may move to where the body fits; one in a wall may not."""
-    return fits(planner, goal[0], 0) and planner.place(goal, planner.radius, planner.query.snap + planner.cells.size)
+cdef inline void take_query(PathPlanner planner, const PathQuery* query) noexcept nogil:
+    planner.query, planner.version = query[0], planner.cells.source.version
+    planner.half = half_in_cells(&planner.frame, query.body)
+    planner.start, planner.goal = to_cells(&planner.frame, query.start), to_cells(&planner.frame, query.goal)
+    planner.searching = planner.reversible = planner.route.of_cells = False
+    planner.route.count = planner.route.link_count = planner.route.expanded = 0
+    planner.route.cost = planner.route.length = 0
+    planner.goal_fits = place_goal(planner.cells.source, &planner.goal, planner.half)
+
+
+cdef inline bint place_start(PathPlanner planner) noexcept nogil:
+    """A start on free ground stays on its side of every wall. One in a wall has no side."""
+    cdef Point half = planner.half
+    if place_nearby(planner.cells.source, &planner.start, half, planner.query.snap + max(half.x, half.y)):
+        return True
+    return not fits(planner, planner.start, Point(0, 0)) and planner.place(&planner.start, half, planner.query.snap)
+
+
+cdef inline int cells_under(PathPlanner planner, Point point, Cell* cells) noexcept nogil:
+    """List the cells that an end belongs to: two for a point where walls meet at a corner, or else one."""
+    cells[0] = block_under(planner.cells.terrain, planner.cells.size, point)
+    cdef int x = floor_of(point.x + 0.5), y = floor_of(point.y + 0.5)
+    if is_solid(planner.half) or max(fabs(point.x - x), fabs(point.y - y)) > TOUCH:
+        return 1
+    cells[1] = Cell(2 * x - 1 - cells[0].x, 2 * y - 1 - cells[0].y)
+    return 1 + (
+        is_open(planner.cells.terrain, cells[1].x, cells[1].y)
+        and not is_open(planner.cells.terrain, cells[0].x, cells[1].y)
+        and not is_open(planner.cells.terrain, cells[1].x, cells[0].y)
+    )
+
+
+cdef inline void choose_end_cells(PathPlanner planner, Cell* start, Cell* target) noexcept nogil:
+    """Given a choice, take cells of one region, and then the nearest. A goal that does not fit has no cell."""
+    cdef Cell starts[2]
+    cdef Cell targets[2]
+    cdef int start_count = cells_under(planner, planner.start, starts), target_count = 0, i, j
+    cdef double least = INFINITY, gap
+    targets[0] = Cell(-1, -1)
+    if planner.goal_fits:
+        target_count = cells_under(planner, planner.goal, targets)
+    start[0], target[0] = starts[0], targets[0]
+    for i in range(start_count if start_count + target_count > 2 else 0):
+        for j in range(target_count):
+            gap = squared_distance(Point(starts[i].x, starts[i].y), Point(targets[j].x, targets[j].y))
+            if gap < least and (
+                region_of(planner.cells.regions, starts[i]) == region_of(planner.cells.regions, targets[j])
+            ):
+                start[0], target[0], least = starts[i], targets[j], gap
 
 
 cdef bint ends_hold(PathPlanner planner) noexcept nogil:
     """Whether a search under way still has the right ends after an edit."""
     cdef Point goal = to_cells(&planner.frame, planner.query.goal)
     return (
-        fits(planner, planner.start, planner.radius)
-        and place_goal(planner, &goal) == planner.goal_fits and same(goal, planner.goal)
+        fits(planner, planner.start, planner.half)
+        and place_goal(planner.cells.source, &goal, planner.half) == planner.goal_fits and same(goal, planner.goal)
     )
 
 
-cdef inline double leeway(PathPlanner planner, double radius) noexcept nogil:
+cdef inline Point leeway(PathPlanner planner, Point half) noexcept nogil:
     """How far a body may stand from the middle of its block."""
-    return max(0.5 * planner.cells.size - max(radius, INSET), 0.0)
+    cdef Size size = planner.cells.size
+    return Point(max(0.5 * size.width - max(half.x, SKIN), 0.0), max(0.5 * size.height - max(half.y, SKIN), 0.0))
 
 
 cdef inline Destination destination_at(PathPlanner planner, Point point) noexcept nogil:
     cdef Point zero = block_middle(planner.cells.size, Cell(0, 0))
     # Beyond this, squared distances lose the precision that tells cells apart.
     cdef double scale = min(1.0, 1e6 / max(point.x, -point.x, point.y, -point.y, 1.0))
-    return Destination(point.x * scale - zero.x, point.y * scale - zero.y, True, leeway(planner, planner.radius))
+    return Destination(point.x * scale - zero.x, point.y * scale - zero.y, True, leeway(planner, planner.half))
 
 
-cdef Point nearest_spot(PathPlanner planner, Cell cell, Point point, double radius) noexcept nogil:
+cdef Point nearest_spot(PathPlanner planner, Cell cell, Point point, Point half) noexcept nogil:
     """The place nearest to a point in an open block, or on the way from it to the next ones."""
-    cdef Point middle = block_middle(planner.cells.size, cell)
-    cdef double room = leeway(planner, radius), dx = point.x - middle.x, dy = point.y - middle.y
+    cdef Point middle = block_middle(planner.cells.size, cell), room = leeway(planner, half)
+    cdef double dx = point.x - middle.x, dy = point.y - middle.y
     cdef int steps = planner.cells.terrain.steps[at(planner.cells.terrain, cell.x, cell.y)]
     cdef bint across = steps >> (EAST if dx > 0 else WEST) & 1, down = steps >> (SOUTH if dy > 0 else NORTH) & 1
-    cdef Point wide = Point(clamped(point.x, middle.x, 0.5 if across else room), clamped(point.y, middle.y, room))
-    cdef Point tall = Point(clamped(point.x, middle.x, room), clamped(point.y, middle.y, 0.5 if down else room))
+    cdef Point wide = Point(clamped(point.x, middle.x, 0.5 if across else room.x), clamped(point.y, middle.y, room.y))
+    cdef Point tall = Point(clamped(point.x, middle.x, room.x), clamped(point.y, middle.y, 0.5 if down else room.y))
     cdef Point both = Point(wide.x, tall.y)
-    if across and down and body_passes(planner.cells.source, middle, both, max(radius, INSET)):
+    if across and down and body_passes(planner.cells.source, middle, both, Point(max(half.x, SKIN), max(half.y, SKIN))):
         return both
     return wide if squared_distance(wide, point) <= squared_distance(tall, point) else tall
 
@@ -164,9 +220,16 @@ cdef inline double clamped(double value, double middle, double leeway) noexcept 
 
 
 cdef double body_segment_cost(void* planner, Point a, Point b) except -1 nogil:
-    if not body_passes((<PathPlanner>planner).cells.source, a, b, (<PathPlanner>planner).radius):
+    if not can_go_straight(<PathPlanner>planner, a, b):
         return INFINITY
     return segment_cost((<PathPlanner>planner).cells.source, a, b)
+
+
+cdef inline bint can_go_straight(PathPlanner planner, Point a, Point b) noexcept nogil:
+    return body_passes(planner.cells.source, a, b, planner.half) and (
+        not (planner.reversible and planner.cells.source.passage_count)
+        or passages_allow(planner.cells.source, b, a, planner.half)
+    )
 
 
 cdef int nothing_beats_straight(PathPlanner planner) except -1 nogil:
@@ -209,7 +272,7 @@ cdef int follow_cells(PathPlanner planner) except -1 nogil:
         return 0
     if found.outcome != FOUND:
         end = nearest_spot(
-            planner, cells[found.count - 1], to_cells(&planner.frame, planner.query.goal), planner.radius
+            planner, cells[found.count - 1], to_cells(&planner.frame, planner.query.goal), planner.half
         )
     for link_index in range(found.link_count + 1):
         stop = found.links[link_index] if link_index < found.link_count else found.count
@@ -289,7 +352,7 @@ cdef int32_t keep_turns(PathPlanner planner, int32_t first, int32_t count) excep
 
 
 cdef inline bint is_middle(PathPlanner planner, Point point) noexcept nogil:
-    cdef int size = planner.cells.size
+    cdef Size size = planner.cells.size
     return distance(point, block_middle(size, block_under(planner.cells.terrain, size, point))) <= TOUCH
 
 

@@ -6,13 +6,14 @@ from pathfind.grid.search._cell_planner cimport CellQuery
 from pathfind.grid.search._path_planner cimport PathPlanner
 from pathfind.grid.search._pool cimport PlannerPool
 from pathfind.grid.search._searches cimport Searches
+from pathfind.grid.storage._frame cimport Size
 
 
 @cython.final
 cdef class PathSearch:
     cdef Searches searches
     cdef CellQuery query
-    cdef int size
+    cdef Size size
     cdef list targets, extras
     cdef object can_step, step_cost
     cdef PlannerPool pool
@@ -25,5 +26,5 @@ cdef class PathSearch:
 
 
 cdef PathSearch new_path_search(
-    Searches searches, const CellQuery* query, list targets, int size, list extras, object can_step, object step_cost
+    Searches searches, const CellQuery* query, list targets, Size size, list extras, object can_step, object step_cost
 )

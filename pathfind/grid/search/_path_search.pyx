@@ -47,7 +47,7 @@ cdef class Callbacks(StepRule):
 
 
 cdef PathSearch new_path_search(
-    Searches searches, const CellQuery* query, list targets, int size, list extras, object can_step, object step_cost
+    Searches searches, const CellQuery* query, list targets, Size size, list extras, object can_step, object step_cost
 ):
     for name, callback in (("can_step", can_step), ("step_cost", step_cost)):
         if callback is not None and not callable(callback):
@@ -71,7 +71,7 @@ cdef class PathSearch:
     def __cinit__(self, searches=None):
         if not isinstance(searches, Searches):
             raise InvalidTypeError("Use grid.start_search(start, goal) to make a PathSearch.")
-        self.searches, self.targets, self.size = searches, [], 1
+        self.searches, self.targets, self.size = searches, [], Size(1, 1)
 
     def __del__(self):  # not __dealloc__, by when the collector may have emptied the pool and the planner
         if self.planner is not None:

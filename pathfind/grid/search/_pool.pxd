@@ -3,7 +3,7 @@ cimport cython
 from pathfind.grid.search._landmarks cimport Landmarks
 from pathfind.grid.search._path_planner cimport PathPlanner
 from pathfind.grid.storage._clearance cimport ClearanceMap
-from pathfind.grid.storage._frame cimport Frame
+from pathfind.grid.storage._frame cimport Frame, Size
 from pathfind.grid.storage._terrain cimport Terrain
 
 
@@ -13,8 +13,10 @@ cdef class PlannerPool:
     cdef Frame frame
     cdef Landmarks landmarks  # or None
     cdef list idle
+    cdef bint used  # since unused pools were last dropped
+    cdef object __weakref__
     cdef PathPlanner take(self)
     cdef void give(self, PathPlanner planner) noexcept
 
 
-cdef PlannerPool new_pool(Terrain source, Frame frame, int size, bint solid)
+cdef PlannerPool new_pool(Terrain source, Frame frame, Size size, bint solid)

@@ -9,7 +9,7 @@ cdef enum:
     MOST_IDLE = 16
 
 
-cdef PlannerPool new_pool(Terrain source, Frame frame, int size, bint solid):
+cdef PlannerPool new_pool(Terrain source, Frame frame, Size size, bint solid):
     cdef PlannerPool pool = PlannerPool.__new__(PlannerPool)
     pool.clearance, pool.frame, pool.idle = new_clearance_map(source, size, solid), frame, []
     return pool

@@ -1,8 +1,10 @@
 cimport cython
+from libc.stdint cimport int64_t
 
 from pathfind.grid.search._landmarks cimport Landmarks
 from pathfind.grid.search._path_planner cimport PathPlanner
 from pathfind.grid.search._pool cimport PlannerPool
+from pathfind.grid.storage._frame cimport Size
 from pathfind.grid.storage._storage cimport Storage, end_read
 
 
@@ -10,16 +12,18 @@ from pathfind.grid.storage._storage cimport Storage, end_read
 cdef class Searches:
     cdef Storage storage
     cdef PlannerPool usual  # for a body that sees the terrain as it is
-    cdef dict pools  # for other sizes of body
+    cdef dict pools  # for other bodies, by size class
+    cdef object dropped  # weakly, so that a paused search finds its own pool again
+    cdef int64_t until_sweep  # the searches left before unused pools are dropped
     cdef Landmarks landmarks  # or None
     cdef bint prepared
 
-    cdef PlannerPool begin(self, int size, bint solid)
+    cdef PlannerPool begin(self, Size size, bint solid)
     cdef int install(self, Landmarks landmarks) except -1
     cdef int prepare(self, object progress) except -1
 
 
-cdef inline PathPlanner borrow(Searches searches, int size, bint solid):
+cdef inline PathPlanner borrow(Searches searches, Size size, bint solid):
     """`begin`, and take a planner for one search. Follow it with `hand_back`."""
     cdef PlannerPool pool = searches.begin(size, solid)
     cdef PathPlanner planner

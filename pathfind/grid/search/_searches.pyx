@@ -7,47 +7,55 @@ from pathfind.core._lock cimport downgrade, lock_write, unlock_write
 from pathfind.grid.search._cell_planner cimport suits_jps
 from pathfind.grid.search._landmark_selection cimport measure_landmarks
 from pathfind.grid.search._pool cimport new_pool
+from pathfind.grid.storage._frame cimport is_one_cell, size_class_of
 from pathfind.grid.storage._records cimport snapshot_of
 from pathfind.grid.storage._regions cimport Regions, new_regions
 from pathfind.grid.storage._steps cimport cuts_corners
 from pathfind.grid.storage._storage cimport begin_read
 from pathfind.grid.storage._terrain cimport Terrain
 
+from weakref import WeakValueDictionary
+
 cdef enum:
-    MOST_POOLS = 16
+    POOL_CELLS = 1 << 25  # in all pools together, at 7 bytes each
+    POOL_OVERHEAD = 1 << 13  # what a pool takes whatever the map, counted in cells
+    FEWEST_POOLS = 16  # that there is room for, however large the map
+    SWEEP_SEARCHES = 1024  # between sweeps, and one more for every
+    SWEEP_CELLS = 32  # so many cells, so that making a pool again costs little beside those searches
     ROWS_PER_SLICE = 32  # scanned for jump points between checks for Ctrl-C
 
 
 @cython.final
 cdef class Searches:
     def __cinit__(self, Storage storage not None):
-        self.storage, self.pools = storage, {}
+        self.storage, self.pools, self.dropped = storage, {}, WeakValueDictionary()
 
-    cdef PlannerPool begin(self, int size, bint solid):
-        """Take the read lock, and return the up-to-date pool for a body of size x size cells.
+    cdef PlannerPool begin(self, Size size, bint solid):
+        """Take the read lock, and return the up-to-date pool for a body that covers so many cells.
 
         Follow it with `end_read` on the storage.
         """
         cdef Terrain terrain = begin_read(self.storage)
         cdef PlannerPool pool = self.usual
-        cdef bint is_usual = size == 1 and not (solid and cuts_corners(terrain.tiling))
+        cdef bint is_usual = is_one_cell(size) and not (solid and cuts_corners(terrain.tiling))
         if not is_usual:
-            size = min(size, min(terrain.width, terrain.height) + 1)
-            pool = self.pools.get(2 * size + solid)
-        if pool is not None and pool.clearance.version == terrain.version:
+            if size.width > terrain.width or size.height > terrain.height:  # all that fit nowhere are alike
+                size = Size(terrain.width + 1, terrain.height + 1)
+            pool = self.pools.get(size_class_of(size, solid))
+        if self.pools:
+            self.until_sweep -= 1
+        if pool is not None and pool.clearance.version == terrain.version and self.until_sweep >= 0:
+            pool.used = True
             return pool
         end_read(self.storage)
         lock_write(&self.storage.lock)
         try:
-            if is_usual:
-                if self.usual is None:
-                    self.usual = new_pool(terrain, self.storage.frame, 1, False)
-                pool = self.usual
-            elif pool is None:
-                pool = new_pool(terrain, self.storage.frame, size, solid)
-                if len(self.pools) >= MOST_POOLS:
-                    del self.pools[next(iter(self.pools))]
-                pool = self.pools.setdefault(2 * size + solid, pool)
+            if self.until_sweep < 0:
+                drop_unused_pools(self)
+            if is_usual and self.usual is None:
+                self.usual = new_pool(terrain, self.storage.frame, size, False)
+            pool = self.usual if is_usual else pool_for(self, size, solid)
+            pool.used = True
             pool.landmarks = self.landmarks
             pool.clearance.refresh()
             if self.landmarks is not None:
@@ -89,8 +97,32 @@ cdef class Searches:
         return self.install(landmarks)
 
 
+cdef PlannerPool pool_for(Searches searches, Size size, bint solid):
+    """Find or make the pool of a size class. Hold the write lock."""
+    cdef Terrain terrain = searches.storage.terrain
+    size_class = size_class_of(size, solid)
+    if size_class not in searches.pools:
+        pool = searches.dropped.pop(size_class, None) or new_pool(terrain, searches.storage.frame, size, solid)
+        if len(searches.pools) >= max(POOL_CELLS // (terrain.costs.shape[0] + POOL_OVERHEAD), FEWEST_POOLS):
+            # The newest goes. Were it the oldest, sizes that take turns would each drop the next one needed.
+            searches.dropped.update([searches.pools.popitem()])
+        searches.pools[size_class] = pool
+    return searches.pools[size_class]
+
+
+cdef int drop_unused_pools(Searches searches) except -1:
+    """Hold the write lock."""
+    cdef PlannerPool pool
+    for size_class, pool in list(searches.pools.items()):
+        if not pool.used:
+            searches.dropped[size_class] = searches.pools.pop(size_class)
+        pool.used = False
+    searches.until_sweep = SWEEP_SEARCHES + searches.storage.terrain.costs.shape[0] // SWEEP_CELLS
+    return 0
+
+
 cdef int scan_rows(Searches searches, int first, int stop) except -1:
-    cdef PathPlanner planner = borrow(searches, 1, False)
+    cdef PathPlanner planner = borrow(searches, Size(1, 1), False)
     cdef int y
     try:
         with nogil:

@@ -1,11 +1,9 @@
 """Supercover sight, rays, the passing of bodies, and the cost along a segment."""
 
 from libc.math cimport INFINITY, fabs, sqrt
-from libc.stdint cimport uint64_t
 
-from pathfind.core._bits cimport load_word
-from pathfind.geometry._sweep cimport Sweep, floor_of, span_of, sweep_of
-from pathfind.grid.storage._frame cimport block_at, body_size
+from pathfind.geometry._sweep cimport Sweep, floor_of, is_solid, span_of, sweep_of
+from pathfind.grid.storage._frame cimport block_at, block_side
 from pathfind.grid.storage._steps cimport EAST, SOUTH
 from pathfind.grid.storage._terrain cimport OPAQUE, PASSAGE, WALL, at, has_thin_wall, inside, sides_allow
 
@@ -16,26 +14,15 @@ cdef inline Py_ssize_t index_to_ignore(Terrain terrain, Point start, bint ignore
     return -1
 
 
-cdef inline bint any_flagged(const uint8_t* flags, int count, uint8_t flag) noexcept nogil:
-    """Tests eight cells at a time, so that most spans need no loop. It may say yes to an empty span."""
-    cdef uint64_t wanted = <uint64_t>0x0101010101010101 * flag
-    while count > 8:
-        if load_word(flags) & wanted:
-            return True
-        flags += 8
-        count -= 8
-    return load_word(flags) & wanted >> (8 * (8 - count) & 63) != 0
-
-
 cdef bint line_is_clear(
-    Terrain terrain, Point a, Point b, double radius, uint8_t flag, bint ignore_start
+    Terrain terrain, Point a, Point b, Point half, uint8_t flag, bint ignore_start
 ) noexcept nogil:
     """Whether no cell with `flag` (WALL or OPAQUE) is touched by the segment, or overlapped by the body."""
-    if not (on_map(terrain, a, radius) and on_map(terrain, b, radius)):
+    if not (on_map(terrain, a, half) and on_map(terrain, b, half)):
         return False
-    cdef Sweep sweep = sweep_of(a, b, radius)
+    cdef Sweep sweep = sweep_of(a, b, half)
     cdef Py_ssize_t ignored = index_to_ignore(terrain, a, ignore_start), row, index
-    cdef bint in_place = radius < 2 * TOUCH and sweep.level and fabs(a.x - b.x) <= 4 * TOUCH
+    cdef bint in_place = not is_solid(half) and sweep.level and fabs(a.x - b.x) <= 4 * TOUCH
     cdef Cell span
     cdef int y
     for y in range(sweep.box.y0, sweep.box.y1 + 1):
@@ -74,12 +61,12 @@ cdef inline bint edge_allows(
     return sides_allow(terrain, beyond, direction ^ 2)
 
 
-cdef bint passages_allow(Terrain terrain, Point a, Point b, double radius) noexcept nogil:
+cdef bint passages_allow(Terrain terrain, Point a, Point b, Point half) noexcept nogil:
     """For a move on the map: no cell of the body's block crosses an edge the wrong way, and the body overlaps
     no thin wall. This is the rule that searches follow, and it lets a body sway about its block's middle."""
-    cdef bint solid = radius >= 2 * TOUCH
-    cdef Sweep sweep = sweep_of(a, b, radius if solid else 3 * TOUCH)
-    cdef Shift across = shift_of(body_size(radius), a.x, b.x), down = shift_of(body_size(radius), a.y, b.y)
+    cdef bint solid = is_solid(half)
+    cdef Sweep sweep = sweep_of(a, b, half if solid else Point(3 * TOUCH, 3 * TOUCH))
+    cdef Shift across = shift_of(block_side(half.x), a.x, b.x), down = shift_of(block_side(half.y), a.y, b.y)
     cdef Cell span, above = Cell(0, -1)
     cdef int x, y
     for y in range(sweep.box.y0, sweep.box.y1 + 1):
@@ -94,10 +81,10 @@ cdef bint passages_allow(Terrain terrain, Point a, Point b, double radius) noexc
     return True
 
 
-cdef bint body_passes(Terrain terrain, Point a, Point b, double radius) noexcept nogil:
-    """Whether a square of half-side `radius` can move straight from a to b. With a == b: whether it fits."""
-    return line_is_clear(terrain, a, b, radius, WALL, False) and (
-        not terrain.passage_count or passages_allow(terrain, a, b, radius)
+cdef bint body_passes(Terrain terrain, Point a, Point b, Point half) noexcept nogil:
+    """Whether a body can move straight from a to b. With a == b: whether it fits."""
+    return line_is_clear(terrain, a, b, half, WALL, False) and (
+        not terrain.passage_count or passages_allow(terrain, a, b, half)
     )
 
 
@@ -146,7 +133,7 @@ cdef void offer_contact(Point a, Point way, int x, int y, Contact* contact) noex
 
 cdef bint cast_ray(Terrain terrain, Point a, Point b, bint ignore_start, Contact* contact) noexcept nogil:
     """Find the first opaque cell that a ray from a point on the map touches. False if there is none."""
-    if line_is_clear(terrain, a, b, 0, OPAQUE, ignore_start):
+    if line_is_clear(terrain, a, b, Point(0, 0), OPAQUE, ignore_start):
         return False
     cdef Point way = Point(b.x - a.x, b.y - a.y)
     cdef double within = 1  # the share that takes the ray half a cell into the border
@@ -156,7 +143,7 @@ cdef bint cast_ray(Terrain terrain, Point a, Point b, bint ignore_start, Contact
         within = min(within, ((terrain.height + 0.5 if way.y > 0 else -0.5) - a.y) / way.y)
     if within < 1:
         b = Point(a.x + within * way.x, a.y + within * way.y)
-    cdef Sweep sweep = sweep_of(a, b, 0)
+    cdef Sweep sweep = sweep_of(a, b, Point(0, 0))
     cdef Py_ssize_t ignored = index_to_ignore(terrain, a, ignore_start)
     cdef int row, x, y
     cdef Cell span

@@ -5,6 +5,7 @@ from libc.stdint cimport uint8_t
 from libc.string cimport memset
 
 from pathfind.geometry._sweep cimport Box
+from pathfind.grid.storage._frame cimport is_one_cell
 from pathfind.grid.storage._regions cimport new_regions
 from pathfind.grid.storage._steps cimport CLEAR, EAST, SOUTH, cuts_corners
 from pathfind.grid.storage._terrain cimport (
@@ -12,13 +13,13 @@ from pathfind.grid.storage._terrain cimport (
 )
 
 
-cdef ClearanceMap new_clearance_map(Terrain source, int size, bint solid):
+cdef ClearanceMap new_clearance_map(Terrain source, Size size, bint solid):
     """A solid body never cuts corners, and is said to be on its middle cell; a unit is on its first."""
     cdef ClearanceMap clearance = ClearanceMap.__new__(ClearanceMap)
     cdef bint stricter = solid and cuts_corners(source.tiling)
     clearance.source = clearance.terrain = source
-    clearance.size, clearance.shift = size, size // 2 if solid else 0
-    if size > 1 or stricter:
+    clearance.size, clearance.shift = size, Cell(size.width // 2, size.height // 2) if solid else Cell(0, 0)
+    if stricter or not is_one_cell(size):
         clearance.terrain = new_terrain(
             source.width, source.height, CLEAR if stricter else source.tiling, source.diagonal_cost, source
         )
@@ -31,16 +32,17 @@ cdef class ClearanceMap:
     cdef int refresh(self) except -1:
         """Catch up with the source's edits. Hold the write lock."""
         cdef Py_ssize_t tile, stale = 0, tiles = self.source.tile_versions.shape[0]
+        cdef int side = max(self.size.width, self.size.height)
         if self.terrain is not self.source:
             self.terrain.base_cost = self.source.base_cost
             for tile in range(tiles):
                 stale += self.source.tile_versions[tile] > self.version
-            if stale * (TILE_SIDE + 2 * self.size) ** 2 > tiles * TILE_SIDE * TILE_SIDE:
+            if stale * (TILE_SIDE + 2 * side) ** 2 > tiles * TILE_SIDE * TILE_SIDE:
                 erode(self, whole(self.source))
             else:
                 for tile in range(tiles):
                     if self.source.tile_versions[tile] > self.version:
-                        erode(self, grown(self.source, tile_box(self.source, tile), self.size - 1))
+                        erode(self, grown(self.source, tile_box(self.source, tile), side - 1))
             self.terrain.least_cost = self.source.least_cost
         self.regions.refresh()
         self.version = self.source.version
@@ -56,8 +58,10 @@ cdef inline void merge_row(uint8_t* into, const uint8_t* row, int count) noexcep
 cdef void erode(ClearanceMap clearance, Box box) noexcept:
     """Block each cell of a box at which the mover would overlap a wall, and merge its cells' passages."""
     cdef Terrain source = clearance.source, terrain = clearance.terrain
-    cdef int size = clearance.size, shift = clearance.shift, x, y, i
-    cdef int x0 = max(box.x0, shift), x1 = min(box.x1, source.width - size + shift), count = x1 - x0 + 1
+    cdef Size size = clearance.size
+    cdef Cell shift = clearance.shift
+    cdef int x0 = max(box.x0, shift.x), x1 = min(box.x1, source.width - size.width + shift.x)
+    cdef int count = x1 - x0 + 1, x, y, i
     cdef uint8_t* columns = &terrain.band[0]
     cdef uint8_t* blocks = columns + source.stride
     cdef Py_ssize_t index
@@ -65,32 +69,33 @@ cdef void erode(ClearanceMap clearance, Box box) noexcept:
         for index in range(at(source, box.x0, y), at(source, box.x1 + 1, y)):
             terrain.marks[index] = source.marks[index] & (OTHER_COST | LINK_END) | BLOCKED
             terrain.closed[index] = 0
-        if count <= 0 or not shift <= y <= source.height - size + shift:
+        if count <= 0 or not shift.y <= y <= source.height - size.height + shift.y:
             continue
         memset(columns, 0, 2 * source.stride)
-        for i in range(size):
-            merge_row(columns, &source.flags[at(source, x0 - shift, y - shift + i)], count + size - 1)
-        for i in range(size):
+        for i in range(size.height):
+            merge_row(columns, &source.flags[at(source, x0 - shift.x, y - shift.y + i)], count + size.width - 1)
+        for i in range(size.width):
             merge_row(blocks, columns + i, count)
         for x in range(x0, x1 + 1):
             index = at(source, x, y)
             if not blocks[x - x0] & WALL and not (
-                blocks[x - x0] & PASSAGE and merge_passages(source, x - shift, y - shift, size, &terrain.closed[index])
+                blocks[x - x0] & PASSAGE
+                and merge_passages(source, x - shift.x, y - shift.y, size, &terrain.closed[index])
             ):
                 terrain.marks[index] &= ~BLOCKED
     terrain.update(box)
 
 
-cdef bint merge_passages(Terrain source, int left, int top, int size, uint8_t* closed) noexcept nogil:
+cdef bint merge_passages(Terrain source, int left, int top, Size size, uint8_t* closed) noexcept nogil:
     """Every cell of a mover must be able to take its step. Returns whether a thin wall runs through it."""
     cdef int x, y
     cdef Py_ssize_t index
-    for y in range(size):
-        for x in range(size):
+    for y in range(size.height):
+        for x in range(size.width):
             index = at(source, left + x, top + y)
             closed[0] |= source.closed[index]
-            if x < size - 1 and has_thin_wall(source, index, EAST):
+            if x < size.width - 1 and has_thin_wall(source, index, EAST):
                 return True
-            if y < size - 1 and has_thin_wall(source, index, SOUTH):
+            if y < size.height - 1 and has_thin_wall(source, index, SOUTH):
                 return True
     return False

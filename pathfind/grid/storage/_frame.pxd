@@ -1,11 +1,21 @@
-# From world units to cell units, and from a body's radius to the block of cells that it needs.
+# From world units to cell units, and from a body's footprint to the block of cells that it needs.
 
 from libc.math cimport fabs, floor
+from libc.stdint cimport int64_t
 
 from pathfind.core._path cimport Cell
 from pathfind.core._read cimport Point
+from pathfind.geometry._footprint cimport Footprint
 from pathfind.geometry._sweep cimport TOUCH, floor_of
 from pathfind.grid.storage._steps cimport ODD_COLUMNS, Tiling, hex_shift
+
+
+cdef extern from *:
+    const double SKIN "1e-6"  # cells; this far from a wall's face, a point no longer touches it
+
+
+cdef struct Size:  # of a block of cells
+    int width, height
 
 
 cdef struct Frame:  # where the cells lie in the world
@@ -27,11 +37,35 @@ cdef inline Point to_world(const Frame* frame, Point point) noexcept nogil:
     return Point(frame.origin.x + point.x * frame.cell_size, frame.origin.y + point.y * frame.cell_size)
 
 
-# A body of `radius` cells fits in a block of `body_size` cells a side. Every place where it fits overlaps such
-# a block of open cells, and can reach the block's middle, so searching the blocks misses no gap.
+cdef inline Point half_in_cells(const Frame* frame, Footprint body) noexcept nogil:
+    """Half a body's width and height. A box is solid on both axes, however thin."""
+    cdef double least = SKIN if body.is_box else 0
+    return Point(max(body.x / frame.cell_size, least), max(body.y / frame.cell_size, least))
 
-cdef inline int body_size(double radius) noexcept nogil:
-    return max(floor_of(min(2 * radius, 1e6) - 2 * TOUCH) + 1, 1)
+
+# A body fits in a block of `body_size` cells. Every place where it fits overlaps such a block of open cells,
+# and can reach the block's middle, so searching the blocks misses no gap.
+
+cdef inline int block_side(double half) noexcept nogil:
+    return max(floor_of(min(2 * half, 1e6) - 2 * TOUCH) + 1, 1)
+
+
+cdef inline Size body_size(Point half) noexcept nogil:
+    return Size(block_side(half.x), block_side(half.y))
+
+
+cdef inline bint is_one_cell(Size size) noexcept nogil:
+    return size.width == 1 and size.height == 1
+
+
+cdef inline int64_t size_class_of(Size size, bint solid) noexcept nogil:
+    """One number for the bodies that see the map alike. Saves hold it. Its lowest bit is `solid`."""
+    return (<int64_t>(size.width ^ size.height) << 20 | size.width) << 1 | solid
+
+
+cdef inline Size size_of_class(int64_t size_class) noexcept nogil:
+    cdef int width = size_class >> 1 & 0xFFFFF
+    return Size(max(width, 1), max(<int>(size_class >> 21 & 0xFFFFF) ^ width, 1))
 
 
 cdef inline int block_at(int size, double centre) noexcept nogil:
@@ -39,9 +73,9 @@ cdef inline int block_at(int size, double centre) noexcept nogil:
     return floor_of(centre + 0.5 * (1 - (size & 1)) + TOUCH)
 
 
-cdef inline Point block_middle(int size, Cell cell) noexcept nogil:
+cdef inline Point block_middle(Size size, Cell cell) noexcept nogil:
     """Where a body stands when the search has it on `cell`: its centre, or for an even size its corner."""
-    return Point(cell.x + 0.5 * (size & 1), cell.y + 0.5 * (size & 1))
+    return Point(cell.x + 0.5 * (size.width & 1), cell.y + 0.5 * (size.height & 1))
 
 
 cdef inline Point hex_center(const Hexagon* hexagon, Tiling tiling, Cell cell) noexcept nogil:

@@ -2,6 +2,7 @@
 
 from libc.math cimport fabs
 
+from pathfind.core._read cimport Point
 from pathfind.grid.storage._steps cimport EAST, NORTH, ODD_COLUMNS, ODD_ROWS, SOUTH, WEST, hex_shift
 from pathfind.grid.storage._terrain cimport Terrain, at
 
@@ -13,7 +14,11 @@ cdef extern from *:
 cdef struct Destination:
     double x, y  # with whole numbers at the centres of cells
     bint off_center  # whether the mover may also stand off the centres: on its way to the next cell, or
-    double slack  # this far from a centre
+    Point slack  # this far from a centre
+
+
+cdef inline Destination cell_destination(int x, int y) noexcept nogil:
+    return Destination(x, y, False, Point(0, 0))
 
 
 cdef inline double squared_distance_to(Terrain terrain, const Destination* destination, int x, int y) noexcept nogil:
@@ -28,9 +33,10 @@ cdef inline double squared_distance_to(Terrain terrain, const Destination* desti
     if not destination.off_center:
         return dx * dx + dy * dy
     cdef int steps = terrain.steps[at(terrain, x, y)]
-    cdef double across = 0.5 if steps >> (EAST if dx > 0 else WEST) & 1 else destination.slack
-    cdef double down = 0.5 if steps >> (SOUTH if dy > 0 else NORTH) & 1 else destination.slack
-    return min(beyond(dx, across) + beyond(dy, destination.slack), beyond(dx, destination.slack) + beyond(dy, down))
+    cdef Point slack = destination.slack
+    cdef double across = 0.5 if steps >> (EAST if dx > 0 else WEST) & 1 else slack.x
+    cdef double down = 0.5 if steps >> (SOUTH if dy > 0 else NORTH) & 1 else slack.y
+    return min(beyond(dx, across) + beyond(dy, slack.y), beyond(dx, slack.x) + beyond(dy, down))
 
 
 cdef inline double beyond(double offset, double slack) noexcept nogil:

@@ -4,7 +4,7 @@ cimport cython
 
 from pathfind.core._lock cimport lock_write
 from pathfind.grid.storage._frame cimport hex_at, hex_center
-from pathfind.grid.storage._nearest cimport TIE, Destination, squared_distance_to
+from pathfind.grid.storage._nearest cimport TIE, Destination, cell_destination, squared_distance_to
 from pathfind.grid.storage._rings cimport Rings, next_cell, rings_round
 from pathfind.grid.storage._steps cimport (
     ALWAYS, CLEAR, EVEN_COLUMNS, EVEN_ROWS, NEVER, ODD_COLUMNS, ODD_ROWS, ONE_SIDE, is_hex, pack,
@@ -70,7 +70,7 @@ cdef class Storage:
     cdef Cell nearest_free_cell(self, Cell home, double radius) except *:
         """Returns (-1, -1) if there is none within the radius."""
         cdef double least = radius * radius + 2 * TIE, gap
-        cdef Destination destination = Destination(home.x, home.y, False, 0)
+        cdef Destination destination = cell_destination(home.x, home.y)
         cdef Cell best = Cell(-1, -1)
         cdef Rings rings = rings_round(home, self.columns, self.rows)
         cdef Terrain terrain = begin_read(self)

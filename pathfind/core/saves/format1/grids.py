@@ -10,6 +10,9 @@ def _cells(state: Data, attributes: Data) -> Data:
     """What both kinds of grid have. Its private attributes are taken out of `attributes`."""
     removals = attributes.pop("_removals", {})  # a handle held its cells' count, which serves as a serial
     pairs = [(min(start, end), max(start, end)) for start, end, _ in state["links"]]
+    crossings: dict[Any, list[Any]] = {}
+    for start, end, cost in sorted(state["links"]):
+        crossings.setdefault((start, end), []).append((cost, 0.0, None))
     return {
         "costs": state["costs"],
         "blocked": state["blocked"],
@@ -20,6 +23,7 @@ def _cells(state: Data, attributes: Data) -> Data:
         "links": state["links"],
         "link_serials": {pair: removals.get(pair, 0) for pair in pairs},
         "next_link_serial": max(removals.values(), default=0) + 1,
+        "link_crossings": crossings,
         "version": state["version"],
         "prepared": state["landmarks"] is not None,
         "working": None,
@@ -52,7 +56,9 @@ def _hex_grid(state: Data) -> Data:
 
 def _link(state: Data) -> Data:
     rest = dict(state)
-    record = dict(zip(("start", "end", "cost", "two_way"), rest.pop("_jump"), strict=True))
+    record = dict(
+        zip(("start", "end", "cost", "two_way"), rest.pop("_jump"), strict=True), duration=0.0, kind=None
+    )
     return {**record, "grid": rest.pop("_grid"), "serial": rest.pop("_times_removed", 0), "attributes": rest}
 
 

@@ -51,6 +51,8 @@ CELLS: dict[str, Field] = {
     "links": List(Tuple(CELL, CELL, AMOUNT)),  # start, end and cost; a two-way link is listed both ways
     "link_serials": Mapping(Tuple(CELL, CELL), COUNT),  # by the two cells, the lesser first
     "next_link_serial": COUNT,
+    # By start and end: the cost, duration and kind of each link, the one in use first.
+    "link_crossings": Mapping(Tuple(CELL, CELL), List(Tuple(AMOUNT, AMOUNT, OBJECT))),
     "version": Number(int, 1, 2**62),
     "prepared": FLAG,
     # This changes no cost, only which of equal paths is found, and when agents replan.
@@ -82,6 +84,8 @@ SCHEMA: dict[str, Field] = {
         start=CELL,
         end=CELL,
         cost=AMOUNT,
+        duration=AMOUNT,
+        kind=OBJECT,
         two_way=FLAG,
         serial=COUNT,  # it is on the grid while the grid has this number for its cells
         attributes=ATTRIBUTES,
