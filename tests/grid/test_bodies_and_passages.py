@@ -29,25 +29,25 @@ def twin_grids(rng, cell_size, origin):
     return grids
 
 
-@pytest.mark.parametrize("radius", [0.25, 0.5, 0.75, 1, 1.25, 1.5, 2])
-def test_every_leg_is_clear_and_every_clear_line_is_a_path(radius):
+@pytest.mark.parametrize(
+    "box", [*((side, side) for side in (0.5, 1, 1.5, 2, 2.5, 3, 4)), (2, 0.5), (1, 2.5), (3, 2), (1.5, 4)]
+)
+def test_every_leg_is_clear_and_every_clear_line_is_a_path(box):
     rng, cell_size, origin = np.random.default_rng(1), 0.1, np.array([0.7, -13.3])
     for _ in range(120):
         grid, scaled = twin_grids(rng, cell_size, origin)
         size = np.array([grid.width, grid.height])
         for ends in [*rng.random((4, 2, 2)) * (size + 2) - 1, *rng.integers(0, 2 * size + 1, (4, 2, 2)) / 2]:
-            clear = grid.line_of_sight(*ends, radius=radius)
-            smooth, rough = (
-                grid.path(*ends, radius=radius, partial=True, smooth=each) for each in (True, False)
-            )
+            clear = grid.line_of_sight(*ends, size=box)
+            smooth, rough = (grid.path(*ends, size=box, partial=True, smooth=each) for each in (True, False))
             assert smooth.status == rough.status
             assert rough.found or not clear
             for path in (smooth, rough):
                 for i, leg in enumerate(pairwise(path), 1):
-                    assert i in path.jumps or grid.line_of_sight(*leg, radius=radius)
-            world_ends, world_radius = origin + ends * cell_size, radius * cell_size
-            assert scaled.line_of_sight(*world_ends, radius=world_radius) == clear
-            assert scaled.path(*world_ends, radius=world_radius, partial=True).status == smooth.status
+                    assert i in path.jumps or grid.line_of_sight(*leg, size=box)
+            world_ends, world_box = origin + ends * cell_size, np.multiply(box, cell_size)
+            assert scaled.line_of_sight(*world_ends, size=world_box) == clear
+            assert scaled.path(*world_ends, size=world_box, partial=True).status == smooth.status
 
 
 @pytest.mark.parametrize("size", [1, 2, 3, 4])

@@ -15,13 +15,13 @@ import pathfind as pf
 SEEDS = range(int(os.environ.get("PATHFIND_SEEDS", "40")))
 
 
-def room_for(walls, radius):
+def room_for(walls, size):
     """Where a body's centre may be. It is a hair too big, so that exact fits have some width."""
     ys, xs = np.nonzero(walls)
-    reach, (height, width) = radius - 1e-7, walls.shape
-    solid = shapely.union_all(shapely.box(xs - reach, ys - reach, xs + 1 + reach, ys + 1 + reach))
-    inner = shapely.box(reach, reach, width - reach, height - reach)
-    return inner.difference(solid) if min(width, height) > 2 * reach else shapely.Polygon()
+    (x, y), (height, width) = np.divide(size, 2) - 1e-7, walls.shape
+    solid = shapely.union_all(shapely.box(xs - x, ys - y, xs + 1 + x, ys + 1 + y))
+    inner = shapely.box(x, y, width - x, height - y)
+    return inner.difference(solid) if width > 2 * x and height > 2 * y else shapely.Polygon()
 
 
 def summed_cost(costs, a, b, samples=4000):
@@ -29,22 +29,32 @@ def summed_cost(costs, a, b, samples=4000):
     return costs[(y + 1e-9).astype(int), (x + 1e-9).astype(int)].mean() * math.dist(a, b)
 
 
+def nearest_is_hidden(grid, room, point):
+    """Whether a point on free ground has a wall between it and the nearest place with room."""
+    if room.is_empty or grid.is_blocked(grid.cell_at(point)):
+        return False
+    return not grid.line_of_sight(point, shapely.shortest_line(room, shapely.Point(point)).coords[0])
+
+
+@pytest.mark.parametrize("is_box", [False, True])
 @pytest.mark.parametrize("seed", SEEDS)
-def test_a_body_gets_through_whenever_it_can_and_overlaps_no_wall(seed):
+def test_a_body_gets_through_whenever_it_can_and_overlaps_no_wall(seed, is_box):
     rng = np.random.default_rng(seed)
     costs = random_costs(rng, 22)
     grid = pf.Grid(costs, diagonal=str(rng.choice(["never", "clear", "always"])))
     radius = float(rng.choice([0.2, 0.5, 0.51, 0.8, 1, 1.3]))
-    room = room_for(costs == 0, radius)
+    size = rng.choice([0.3, 1, 1.02, 2, 2.6, 4], 2, replace=False) if is_box else (2 * radius, 2 * radius)
+    body = {"size": size} if is_box else {"radius": radius}
+    room = room_for(costs == 0, size)
+    if rng.random() < 0.3:
+        grid.prepare()
     parts = shapely.get_parts(room)
     for _ in range(25):
         start, goal = (tuple(rng.random(2) * costs.shape[::-1]) for _ in range(2))
-        path = grid.path(start, goal, radius=radius, partial=True)
+        path = grid.path(start, goal, **body, partial=True)
         gap = room.distance(shapely.Point(start)) if not room.is_empty else math.inf
-        hidden = gap < math.inf and not grid.is_blocked(grid.cell_at(start))
-        hidden = hidden and not grid.line_of_sight(
-            start, shapely.shortest_line(room, shapely.Point(start)).coords[0]
-        )
+        hidden = nearest_is_hidden(grid, room, start)
+        assert grid.line_of_sight(start, goal, **body) == room.covers(shapely.LineString([start, goal]))
         if not path:
             assert (path.status, gap > 8 or hidden) == ("start_blocked", True)
             continue
@@ -55,14 +65,20 @@ def test_a_body_gets_through_whenever_it_can_and_overlaps_no_wall(seed):
         )
         assert gap or path[0] == start
         home = min(parts, key=lambda part: part.distance(shapely.Point(path[0])))
+        shift = room.distance(shapely.Point(goal))
+        if not nearest_is_hidden(grid, room, goal):
+            blocked = grid.is_blocked(grid.cell_at(goal)) or shift > 0.75 * max(size)
+            assert (path.status == "goal_blocked") == blocked
         if home.covers(shapely.Point(goal)):
             assert (path.found, path[-1]) == (True, goal)
         elif path.found:
-            assert not grid.is_blocked(grid.cell_at(goal))
-            assert math.dist(path[-1], goal) == pytest.approx(room.distance(shapely.Point(goal)), abs=1e-5)
+            assert grid.line_of_sight(goal, path[-1]) and math.dist(path[-1], goal) <= 0.75 * max(size) + 1e-6
+            assert nearest_is_hidden(grid, room, goal) or math.dist(path[-1], goal) == pytest.approx(
+                shift, abs=1e-5
+            )
         else:
             assert math.dist(path[-1], goal) == pytest.approx(home.distance(shapely.Point(goal)), abs=1e-5)
-        rough = grid.path(start, goal, radius=radius, partial=True, smooth=False)
+        rough = grid.path(start, goal, **body, partial=True, smooth=False)
         assert path.cost <= rough.cost * (1 + 1e-9) + 1e-12
         for each in (path, rough):
             assert all(a != b and home.covers(shapely.LineString([a, b])) for a, b in pairwise(each))

@@ -5,29 +5,36 @@ with few nodes. Its estimate of the rest of the way is realistic rather than a b
 can be walked back.
 """
 
-from libc.math cimport INFINITY, sqrt
+from libc.math cimport INFINITY, fabs, sqrt
 from libc.stdint cimport int32_t, uint16_t, uint32_t
 from libc.stdlib cimport abs
+from libc.string cimport memset
 
+from pathfind.core._bits cimport highest_bit
 from pathfind.core._heap cimport Heap, HeapEntry, heap_free, heap_pop, heap_push
-from pathfind.core._memory cimport allocate_zeroed, out_of_memory, release, reserve
+from pathfind.core._memory cimport release, reserve
 from pathfind.core._path cimport FOUND
 from pathfind.geometry._sweep cimport Box
 from pathfind.grid.storage._steps cimport DX, DY, NEVER, pack, same_cell, sign
 from pathfind.grid.storage._terrain cimport WALL, Link, at, grown, link_works
 
-cdef double SEARCH_WEIGHT = 1, CHOICE_WEIGHT = 1.2  # on the estimate, while searching and among the open nodes
-cdef double KEPT_SHARE = 0.5  # of the way to the chosen node
-cdef double STRIDES_PER_ROOT = 2  # to the goal, for each square root of the expansions
-cdef double LONGEST_STRIDE = 8
-cdef double STRAIGHTNESS = 0.5  # of the estimate; the rest counts the grid's own steps
-cdef double LEAST_HEADWAY = 0  # towards the goal, as a share of what the cost could have bought
-cdef double NODES_PER_EXPANSION = 3
+# The estimate is scaled down while searching, to look to the sides, and up to choose among the open nodes.
+cdef double SEARCH_WEIGHT = 0.6, CHOICE_WEIGHT = 1.2
+cdef double KEPT_SHARE = 0.3  # of the way to the chosen node
+cdef double STRIDE_PER_GRAIN = 0.6  # longer runs would miss the cheap cells and the gaps between them
 
 cdef enum:
-    MOST_EXPANSIONS = 4096
-    SAMPLES = 64
+    LONGEST_STRIDE = 8
+    NODES_PER_EXPANSION = 5  # of the exact search, which take as long; and one more for every two cells of stride
+    MOST_NODES = 8000  # so that a node's index fits in the table
+    FEWEST_SAMPLES = 16
+    MOST_SAMPLES = 64
     LINKS_PER_NODE = 8
+
+
+cdef struct Survey:
+    double rate  # the likely cost of each cell of distance
+    double grain  # about how many cells it takes for the ground to change
 
 
 cdef struct Node:
@@ -40,11 +47,13 @@ cdef struct Node:
 cdef struct Search:
     Cell aim
     int stride
-    double rate  # the likely cost of each cell of distance
-    double diagonal
+    double per_stride
+    int64_t budget, spent  # in nodes of the exact search
+    double rate, diagonal
     Node* nodes
     Py_ssize_t count, capacity
     uint16_t* table  # a hash table by square, of one more than each node's index
+    Py_ssize_t table_capacity
     int mask
     Heap heap
 
@@ -52,57 +61,72 @@ cdef struct Search:
 cdef int look_ahead(Terrain terrain, Cell start, Cell goal, int64_t budget, Route* route) except -1 nogil:
     """Write every cell of the leg, or none if no good one was found, and the nodes that the work was worth."""
     cdef Search search
-    cdef int samples = <int>min(max(budget // 4, 8), SAMPLES), expansions, done = 0
+    cdef int32_t best
+    memset(&search, 0, sizeof(Search))
+    cdef Survey survey = survey_ground(terrain, start, goal, <int>min(max(budget // 4, FEWEST_SAMPLES), MOST_SAMPLES))
+    search.budget = min(max(budget, 0), MOST_NODES)
     search.diagonal = 2 if terrain.tiling == NEVER else min(max(terrain.diagonal_cost, 1.0), 2.0)
-    search.rate = likely_rate(terrain, start, goal, samples)
+    search.rate = survey.rate
     search.aim = first_aim(terrain, &search, start, goal)
-    expansions = <int>min(max(budget / NODES_PER_EXPANSION, 1), MOST_EXPANSIONS)
     cdef double whole = distance(&search, start, search.aim)
-    search.stride = <int>min(max(whole / (STRIDES_PER_ROOT * sqrt(expansions)), 1.0), LONGEST_STRIDE)
-    search.heap, search.mask = Heap(NULL, 0, 0), 15
-    while search.mask < 8 * expansions + 16:
-        search.mask = 2 * search.mask + 1
+    cdef double needed = 2 * whole / sqrt(search.budget + 1)  # to see most of the way
+    search.stride = <int>max(min(needed, STRIDE_PER_GRAIN * survey.grain, <double>LONGEST_STRIDE), 1.0)
     route.count = route.link_count = 0
     route.outcome = FOUND
-    search.nodes, search.count, search.capacity = NULL, 0, 0
-    search.table = <uint16_t*>allocate_zeroed(search.mask + 1, sizeof(uint16_t))
-    if search.table == NULL:
-        return out_of_memory()
-    cdef int32_t best = -1, node
     try:
-        reserve(&search.nodes, &search.capacity, 8 * expansions + 1, sizeof(Node))
-        offer(&search, start, 0, -1)
-        while search.heap.size and done < expansions and best < 0:
-            node = heap_pop(&search.heap).item
-            if search.nodes[node].left < search.stride:
-                best = node
-            elif not search.nodes[node].expanded:
-                expand(terrain, &search, node)
-                done += 1
-        if best < 0:
-            best = best_open(&search)
-        if best >= 0 and whole - search.nodes[best].left > LEAST_HEADWAY * search.nodes[best].paid / search.rate:
+        best = run(terrain, &search, start)
+        while best < 0 and search.stride > 1 and search.spent < search.budget:  # the runs missed every way out
+            search.stride //= 2
+            best = run(terrain, &search, start)
+        if best >= 0 and search.nodes[best].left < whole:
             trace(&search, best, route)
     finally:
         release(search.nodes)
         release(search.table)
         heap_free(&search.heap)
-    route.expanded = <int64_t>(done * NODES_PER_EXPANSION) + terrain.links.leaving.count // LINKS_PER_NODE
+    route.expanded = search.spent + terrain.links.leaving.count // LINKS_PER_NODE
     return 0
 
 
+cdef int32_t run(Terrain terrain, Search* search, Cell start) except -2 nogil:
+    """Search with the present stride. Returns the node to make for, or -1 if none is left open."""
+    cdef int price = NODES_PER_EXPANSION + search.stride // 2
+    cdef int expansions = <int>max((search.budget - search.spent) // price, 1)
+    cdef int32_t node
+    search.mask = (2 << highest_bit(8 * expansions + 1)) - 1
+    reserve(&search.nodes, &search.capacity, 8 * expansions + 1, sizeof(Node))
+    reserve(&search.table, &search.table_capacity, search.mask + 1, sizeof(uint16_t))
+    memset(search.table, 0, (search.mask + 1) * sizeof(uint16_t))
+    search.count = search.heap.size = 0
+    search.per_stride = 1.0 / search.stride
+    offer(search, start, 0, -1)
+    while search.heap.size and expansions:
+        node = heap_pop(&search.heap).item
+        if search.nodes[node].left < search.stride:
+            return node
+        if not search.nodes[node].expanded:
+            expand(terrain, search, node)
+            expansions -= 1
+            search.spent += price
+    return best_open(search)
+
+
 cdef inline double distance(const Search* search, Cell a, Cell b) noexcept nogil:
+    """Halfway between the straight line and the grid's own steps, as a smoothed path is."""
     cdef double dx = abs(a.x - b.x), dy = abs(a.y - b.y)
-    return STRAIGHTNESS * sqrt(dx * dx + dy * dy) + (1 - STRAIGHTNESS) * (max(dx, dy) + (search.diagonal - 1) * min(dx, dy))
+    return (sqrt(dx * dx + dy * dy) + max(dx, dy) + (search.diagonal - 1) * min(dx, dy)) / 2
 
 
-cdef double likely_rate(Terrain terrain, Cell start, Cell goal, int samples) noexcept nogil:
-    """The harmonic mean of costs sampled round the way, since a good path favours the cheap cells."""
-    if not terrain.uneven_count:
-        return terrain.base_cost
+cdef inline double ease(Terrain terrain, Py_ssize_t index) noexcept nogil:
+    return 0 if terrain.flags[index] & WALL else 1 / terrain.costs[index]
+
+
+cdef Survey survey_ground(Terrain terrain, Cell start, Cell goal, int samples) noexcept nogil:
+    """Sample cells round the way. The rate is their harmonic mean, since a good path favours the cheap ones."""
     cdef Box box = Box(min(start.x, goal.x), min(start.y, goal.y), max(start.x, goal.x), max(start.y, goal.y))
     box = grown(terrain, box, max(box.x1 - box.x0, box.y1 - box.y0) // 4)
-    cdef double total = 1 / terrain.costs[at(terrain, start.x, start.y)]
+    cdef double last = ease(terrain, at(terrain, start.x, start.y)), total = last, here
+    cdef double near = 0, far = 0  # how much cells differ from their neighbours, and from the sample before
     cdef Py_ssize_t index
     cdef int i, count = 1
     for i in range(samples):  # evenly across, and down by the golden ratio
@@ -110,10 +134,13 @@ cdef double likely_rate(Terrain terrain, Cell start, Cell goal, int samples) noe
             terrain, box.x0 + (box.x1 - box.x0 + 1) * i // samples,
             box.y0 + ((box.y1 - box.y0 + 1) * (i * 633 & 1023) >> 10),
         )
-        if not terrain.flags[index] & WALL:
-            total += 1 / terrain.costs[index]
-            count += 1
-    return count / total
+        here = ease(terrain, index)
+        near += (fabs(here - ease(terrain, index + 1)) + fabs(here - ease(terrain, index + terrain.stride))) / 2
+        far += fabs(here - last)
+        total += here
+        count += here > 0
+        last = here
+    return Survey(count / total, far / near if near else INFINITY)
 
 
 cdef Cell first_aim(Terrain terrain, const Search* search, Cell start, Cell goal) noexcept nogil:
@@ -130,7 +157,7 @@ cdef Cell first_aim(Terrain terrain, const Search* search, Cell start, Cell goal
 
 cdef inline int offer(Search* search, Cell cell, double paid, int32_t parent) except -1 nogil:
     """Make a cell the node of its square, unless that has been expanded or has a better one."""
-    cdef int32_t square = pack(cell.x // search.stride, cell.y // search.stride)
+    cdef int32_t square = pack(<int>((cell.x + 0.5) * search.per_stride), <int>((cell.y + 0.5) * search.per_stride))
     cdef uint32_t slot = (<uint32_t>square * 2654435761U >> 16) & search.mask
     while search.table[slot] and search.nodes[search.table[slot] - 1].square != square:
         slot = (slot + 1) & search.mask
@@ -149,13 +176,16 @@ cdef inline int offer(Search* search, Cell cell, double paid, int32_t parent) ex
 
 
 cdef int expand(Terrain terrain, Search* search, int32_t chosen) except -1 nogil:
-    """Run in each direction for a stride, or as far as steps go both ways."""
+    """Run on or aside for a stride, or as far as steps go both ways."""
     cdef Node* node = search.nodes + chosen
     cdef Py_ssize_t index
     cdef int direction, count
     cdef double cost
+    cdef Cell before = node.cell if node.parent < 0 else search.nodes[node.parent].cell
     node.expanded = True
     for direction in range(8):
+        if DX[direction] * (node.cell.x - before.x) + DY[direction] * (node.cell.y - before.y) < 0:
+            continue
         index, count, cost = at(terrain, node.cell.x, node.cell.y), 0, 0
         while count < search.stride and (terrain.steps[index] & terrain.entries[index]) >> direction & 1:
             index += terrain.offsets[direction]
