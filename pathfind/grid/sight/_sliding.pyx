@@ -39,6 +39,7 @@ cdef bint find_wall(Terrain terrain, Point start, Point end, Point half, HalfPla
     cdef double share = 0
     cdef Stop across, down, stop
     cdef bint sideways, fits = body_passes(terrain, start, start, half)
+    cdef bint piecewise = terrain.passage_count > 0  # whether the step may yet pass, piece by piece
     while True:
         across = next_stop(here.x, move.x, half.x, terrain.passage_count > 0) if fits else Stop(0, 0)
         down = next_stop(here.y, move.y, half.y, terrain.passage_count > 0) if fits else Stop(0, 0)
@@ -51,8 +52,9 @@ cdef bint find_wall(Terrain terrain, Point start, Point end, Point half, HalfPla
         share += stop.share
         if share >= 1:
             wall[0] = half_plane(normal, 0, -1)  # in case rounding alone has put the end in a wall
-            return not (terrain.passage_count and body_passes(terrain, here, end, half))
+            return not (piecewise and body_passes(terrain, here, end, half))
         probe = along(here, move, stop.share)
+        piecewise = piecewise and body_passes(terrain, here, probe, half)
         here = along(probe, normal, stop.beyond)
         if not body_passes(terrain, probe, here, half):
             wall[0] = half_plane(normal, share * fabs(move.x if sideways else move.y), -1)
