@@ -3,9 +3,10 @@
 from .agent import Agent
 from .body.state import AgentState
 from .events import Event
+from .orders.order import Order
 from .walkers.moves import Move
 from .walkers.steps import Face, Teleport
 from .walkers.walker import Walker
 from .world import World
 
-__all__ = ["Agent", "AgentState", "Event", "Face", "Move", "Teleport", "Walker", "World"]
+__all__ = ["Agent", "AgentState", "Event", "Face", "Move", "Order", "Teleport", "Walker", "World"]

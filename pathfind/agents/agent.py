@@ -1,7 +1,8 @@
 """Agent: the game's view of a body that moves freely. It checks arguments, and its system does the work."""
 
-from collections.abc import Callable, Iterable
-from typing import Any, Self, TypeAlias, get_args
+from collections.abc import Callable, Hashable, Iterable
+from math import atan2, pi
+from typing import Any, Literal, Self, TypeAlias, get_args
 
 from ..core import Path, saves
 from ..core._read import as_point, read_amount
@@ -13,12 +14,14 @@ from .body.state import AgentState
 from .events import AgentEventName, Event, read_function
 from .maps.registry import Nav
 from .member import Member
-from .orders.order import Fleeing, Kind, Order, Wandering
+from .orders.order import Fleeing, Intent, Kind, Order, Wandering
 from .orders.targets import read_target
 from .saving import load_removed_agent, save_agent
 from .system import AgentSystem
 
 Handler: TypeAlias = Callable[[Event["Agent"]], object]
+Compass: TypeAlias = Literal["E", "SE", "S", "SW", "W", "NW", "N", "NE"]
+COMPASS: tuple[Compass, ...] = get_args(Compass)
 
 
 class Agent(Member[Body, AgentEventName]):
@@ -53,17 +56,21 @@ class Agent(Member[Body, AgentEventName]):
 
     @property
     def facing(self) -> Point:
-        """A unit vector: the way it last moved, or towards the target that it has caught. Settable."""
+        """A unit vector: where it goes or last went, or towards the target that it has caught. Settable."""
         return self._body.facing
 
     @facing.setter
     def facing(self, direction: Pair) -> None:
         self._body.facing = direction
 
-    @property
-    def radius(self) -> float:
-        """Half the side of its square against walls, and the radius of its disc against other agents."""
-        return self._body.radius
+    def direction(self, count: Literal[4, 8] = 4) -> Compass:
+        """The nearest of 4 or 8 compass names to `facing`, steady enough to pick a sprite by. "N" is -y."""
+        if not isinstance(count, int) or count not in (4, 8):
+            raise InvalidValueError(f"count must be 4 or 8, not {count!r}.")
+        x, y = self._body.bearing
+        if count == 4:  # on an exact diagonal it shows its side
+            return ("E" if x > 0 else "W") if abs(x) >= abs(y) - 1e-6 else "S" if y > 0 else "N"
+        return COMPASS[round(atan2(y, x) / (pi / 4))]
 
     @property
     def speed(self) -> float:
@@ -72,7 +79,106 @@ class Agent(Member[Body, AgentEventName]):
 
     @speed.setter
     def speed(self, speed: float) -> None:
-        self._body.speed = speed
+        if self._body.system is None:
+            self._body.set_speed(speed)
+        else:
+            with self._services().lock:
+                self._system().orders.set_speed(self._body, speed)
+
+    @property
+    def speed_scale(self) -> float:
+        """A factor on its speed, for slows and hastes. The order and its own speed stay as they are."""
+        return self._body.speed_scale
+
+    @speed_scale.setter
+    def speed_scale(self, speed_scale: float) -> None:
+        self._body.slow(speed_scale, self._body.paused)
+
+    @property
+    def paused(self) -> bool:
+        """While true it stands still and keeps its order, as when stunned. A `push` still moves it."""
+        return self._body.paused
+
+    @paused.setter
+    def paused(self, paused: bool) -> None:
+        self._body.slow(self._body.speed_scale, bool(paused))
+
+    @property
+    def radius(self) -> float:
+        """The radius of its disc against other agents, and against walls unless it has a `size`."""
+        return self._body.radius
+
+    @radius.setter
+    def radius(self, radius: float | None) -> None:
+        self._configure(radius=radius)
+
+    @property
+    def size(self) -> Point | None:
+        """The width and height of its box against walls, or `None`."""
+        return self._body.settings.size
+
+    @size.setter
+    def size(self, size: Pair | None) -> None:
+        self._configure(size=size)
+
+    @property
+    def avoid(self) -> bool | list[Hashable]:
+        """`True`, `False`, or the groups that it avoids, as for `add_agent`."""
+        return avoid if isinstance(avoid := self._body.settings.avoid, bool) else list(avoid)
+
+    @avoid.setter
+    def avoid(self, avoid: bool | Iterable[Hashable]) -> None:
+        self._configure(avoid=avoid)
+
+    @property
+    def group(self) -> Hashable:
+        """A name by which others can avoid it or look for it."""
+        return self._body.settings.group
+
+    @group.setter
+    def group(self, group: Hashable) -> None:
+        self._configure(group=group)
+
+    @property
+    def acceleration(self) -> float | None:
+        """The most that its velocity may change in a second, or `None` for no limit."""
+        return self._body.settings.acceleration
+
+    @acceleration.setter
+    def acceleration(self, acceleration: float | None) -> None:
+        self._configure(acceleration=acceleration)
+
+    @property
+    def turn_rate(self) -> float | None:
+        """The radians that it can turn in a second, or `None` for no limit."""
+        return self._body.settings.turn_rate
+
+    @turn_rate.setter
+    def turn_rate(self, turn_rate: float | None) -> None:
+        self._configure(turn_rate=turn_rate)
+
+    @property
+    def mass(self) -> float:
+        """In a crowd, the lighter of two gives more of the way."""
+        return self._body.settings.mass
+
+    @mass.setter
+    def mass(self, mass: float) -> None:
+        self._configure(mass=mass)
+
+    @property
+    def pushable(self) -> bool:
+        """Whether others in the crowd can move it."""
+        return self._body.settings.pushable
+
+    @pushable.setter
+    def pushable(self, pushable: bool) -> None:
+        self._configure(pushable=pushable)
+
+    @property
+    def order(self) -> Order | None:
+        """The order that it is carrying out, or carried out last."""
+        return None if self._body.intent is None else self._body.intent.order
 
     @property
     def waypoint(self) -> Point | None:
@@ -87,23 +193,23 @@ class Agent(Member[Body, AgentEventName]):
     @property
     def target(self) -> Any:
         """The target of the last order, or `None` after `stop`."""
-        return None if self._body.handle is None else self._body.handle.target
+        return None if self._body.intent is None else self._body.intent.target
 
     @property
     def path(self) -> Path[Point]:
-        """The way that it last planned, from where it planned it. Empty when it has none."""
-        if self._body.handle is None:
-            return Path()
+        """The way that it last planned, from where it planned it. Empty and "unplanned" until it has one."""
+        if self._body.system is None or self._body.intent is None or self._body.intent.kind == "drive":
+            return Path(status="unplanned")
         with self._services().lock:
             return self._body.path
 
     @property
     def sees_target(self) -> bool:
         """Whether no wall lies between it and its target, as of the last tick."""
-        order = self._body.handle
-        if order is None or order.kind in ("wander", "drive"):
+        intent = self._body.intent
+        if intent is None or intent.kind in ("wander", "drive"):
             return False
-        goal = order.roaming.threat.point if order.roaming else self._body.goal
+        goal = intent.roaming.threat.point if intent.roaming else self._body.goal
         with self._services().lock:
             return self._body.map.can_see(self.position, goal)
 
@@ -122,8 +228,8 @@ class Agent(Member[Body, AgentEventName]):
         nav: Nav | None = None,
         on_arrive: Handler | None = None,
         on_blocked: Handler | None = None,
-    ) -> None:
-        """Go to a target. The order ends with one "arrive" or one "blocked".
+    ) -> Order:
+        """Go to a target. The order that it returns ends with one "arrive" or one "blocked".
 
         Args:
             target: Where to go. One that moves is followed until it is reached.
@@ -144,7 +250,7 @@ class Agent(Member[Body, AgentEventName]):
         options = read_options(
             speed, stop_distance, partial, smooth, repath_every, repath_tolerance, waypoint_radius, max_nodes
         )
-        self._pursue("navigate_to", target, options, nav, on_arrive, on_blocked)
+        return self._pursue("navigate_to", target, options, nav, on_arrive, on_blocked)
 
     def chase(
         self,
@@ -161,7 +267,7 @@ class Agent(Member[Body, AgentEventName]):
         nav: Nav | None = None,
         on_arrive: Handler | None = None,
         on_blocked: Handler | None = None,
-    ) -> None:
+    ) -> Order:
         """Keep following a target, with the options of `navigate_to`.
 
         "arrive" fires each time it comes into range anew. If the target is in a wall or cut off, the agent
@@ -170,7 +276,7 @@ class Agent(Member[Body, AgentEventName]):
         options = read_options(
             speed, stop_distance, partial, smooth, repath_every, repath_tolerance, waypoint_radius, max_nodes
         )
-        self._pursue("chase", target, options, nav, on_arrive, on_blocked)
+        return self._pursue("chase", target, options, nav, on_arrive, on_blocked)
 
     def follow(
         self,
@@ -182,7 +288,7 @@ class Agent(Member[Body, AgentEventName]):
         nav: Nav | None = None,
         on_arrive: Handler | None = None,
         on_blocked: Handler | None = None,
-    ) -> None:
+    ) -> Order:
         """Visit points in order: straight where the way is clear, and round any wall between them.
 
         `points` may be a `Path`, of cells too. "arrive" fires at the last point, so never with `loop=True`.
@@ -194,8 +300,8 @@ class Agent(Member[Body, AgentEventName]):
             stops = map.in_world_units(points if isinstance(points, Path) else Path(points))
             if not stops:
                 raise InvalidValueError("follow needs at least one point. Check that the path was found.")
-            system.orders.follow(
-                self._body, self._order("follow", stops, options, on_arrive, on_blocked), map
+            return system.orders.follow(
+                self._body, _intent("follow", stops, options, on_arrive, on_blocked), map
             )
 
     def flee(
@@ -207,14 +313,14 @@ class Agent(Member[Body, AgentEventName]):
         nav: Nav | None = None,
         on_arrive: Handler | None = None,
         on_blocked: Handler | None = None,
-    ) -> None:
+    ) -> Order:
         """Keep at least `distance` from a target.
 
         "arrive" fires each time it gets that far away, and "blocked" each time it is cornered.
         """
-        order = self._order("flee", threat, read_options(speed), on_arrive, on_blocked)
-        order.roaming = Fleeing(read_amount(distance, "distance"), read_target(threat))
-        self._roam(order, nav)
+        intent = _intent("flee", threat, read_options(speed), on_arrive, on_blocked)
+        intent.roaming = Fleeing(read_amount(distance, "distance"), read_target(threat))
+        return self._roam(intent, nav)
 
     def wander(
         self,
@@ -224,18 +330,18 @@ class Agent(Member[Body, AgentEventName]):
         pause: float | tuple[float, float] = (0.5, 2.0),
         speed: float | None = None,
         nav: Nav | None = None,
-    ) -> None:
+    ) -> Order:
         """Stroll to random places within `distance` of `around` (by default, of where it is now).
 
         It is idle for `pause` seconds at each, and fires no events.
         """
         centre = None if around is None else as_point(around, "around")
-        order = self._order("wander", centre, read_options(speed))
+        intent = _intent("wander", centre, read_options(speed))
         home = centre or self.position
-        order.roaming = Wandering(read_amount(distance, "distance"), read_span(pause, "pause"), home)
-        self._roam(order, nav)
+        intent.roaming = Wandering(read_amount(distance, "distance"), read_span(pause, "pause"), home)
+        return self._roam(intent, nav)
 
-    def drive(self, velocity: Pair, *, speed: float | None = None, nav: Nav | None = None) -> None:
+    def drive(self, velocity: Pair, *, speed: float | None = None, nav: Nav | None = None) -> Order:
         """Move at a velocity until the next order, sliding along walls. It fires no events.
 
         This is for a body that keys or a stick control. A velocity above the agent's speed, or above `speed`,
@@ -245,11 +351,9 @@ class Agent(Member[Body, AgentEventName]):
         velocity = as_point(velocity, "velocity")
         options = read_options(speed, 0.0, True)  # partial, for the search that takes it out of a wall
         with system.services.lock:
-            map = system.maps.of(nav)
-            if velocity == (0, 0):
-                system.orders.stop(self._body)
-            else:
-                system.orders.drive(self._body, self._order("drive", None, options), map, velocity)
+            return system.orders.drive(
+                self._body, _intent("drive", None, options), system.maps.of(nav), velocity
+            )
 
     def stop(self) -> None:
         """Drop the order and stand idle. No event fires."""
@@ -263,16 +367,19 @@ class Agent(Member[Body, AgentEventName]):
         with system.services.lock:
             system.orders.repath(self._body)
 
-    def _order(
-        self,
-        kind: Kind,
-        target: Any,
-        options: Options,
-        on_arrive: Handler | None = None,
-        on_blocked: Handler | None = None,
-    ) -> Order:
-        arrive, blocked = read_function(on_arrive, "on_arrive"), read_function(on_blocked, "on_blocked")
-        return Order(kind, target, options, arrive, blocked, self._system().services.clock.ticks)
+    def can_reach(self, target: Any, *, nav: Nav | None = None) -> bool:
+        """Whether there is a way for its body to a target, others apart. It searches now, with no budget."""
+        system: AgentSystem = self._system()
+        with system.services.lock:
+            return system.can_reach(self._body, read_target(target), system.maps.of(nav))
+
+    def push(self, velocity: Pair, duration: float) -> None:
+        """Knock it back: for `duration` seconds it moves at `velocity`, as far as walls and the crowd allow.
+
+        It keeps its order and its facing. A new push replaces one that is under way.
+        """
+        with self._services().lock:
+            self._body.push(velocity, duration)
 
     def _pursue(
         self,
@@ -282,24 +389,23 @@ class Agent(Member[Body, AgentEventName]):
         nav: Nav | None,
         on_arrive: Handler | None,
         on_blocked: Handler | None,
-    ) -> None:
+    ) -> Order:
         system: AgentSystem = self._system()
         if target is self:
             raise InvalidValueError("An agent cannot be its own target.")
         with system.services.lock:
             map = system.maps.usual if nav is None else system.maps.of(nav)
-            old = self._body.handle
-            if old is not None and old.target is target and old.ending is None and old.options is options:
-                unchanged = old.on_arrive is on_arrive and old.on_blocked is on_blocked
-                if unchanged and old.kind == kind and self._body.map is map:
-                    old.given = system.services.clock.ticks
-                    return
-            system.orders.pursue(self._body, self._order(kind, target, options, on_arrive, on_blocked), map)
+            return system.orders.pursue(self._body, kind, target, options, map, on_arrive, on_blocked)
 
-    def _roam(self, order: Order, nav: Nav | None) -> None:
+    def _roam(self, intent: Intent, nav: Nav | None) -> Order:
         system: AgentSystem = self._system()
         with system.services.lock:
-            system.orders.roam(self._body, order, system.maps.of(nav))
+            return system.orders.roam(self._body, intent, system.maps.of(nav))
+
+    def _configure(self, **changes: Any) -> None:
+        system: AgentSystem = self._system()
+        with system.services.lock:
+            system.configure(self._body, **changes)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The world saves its own agents, so that pickle does not recurse from one to the next.
@@ -314,3 +420,14 @@ class Agent(Member[Body, AgentEventName]):
     def __repr__(self) -> str:
         x, y = self.position
         return f"<Agent {self.state} at ({x:g}, {y:g})>"
+
+
+def _intent(
+    kind: Kind,
+    target: Any,
+    options: Options,
+    on_arrive: Handler | None = None,
+    on_blocked: Handler | None = None,
+) -> Intent:
+    arrive, blocked = read_function(on_arrive, "on_arrive"), read_function(on_blocked, "on_blocked")
+    return Intent(kind=kind, target=target, options=options, on_arrive=arrive, on_blocked=blocked)

@@ -34,10 +34,11 @@ class Event(Generic[Who]):
         agent: The agent or walker that it happened to.
         target: The target of the order, as it was given.
         path: The route that was taken.
-        reason: Why it is blocked: a path's status, or "crowded", "cornered", "target_removed", "occupied"
-            or "step_refused".
+        reason: Why it is blocked: a path's status, or "stuck", "crowded", "cornered", "target_removed",
+            "occupied" or "step_refused".
         cell: The cell that a walker leaves, enters, touches, arrives in or cannot step to.
         link: The two ends of the link that was used.
+        kind: That link's `kind`.
     """
 
     name: WalkerEventName
@@ -47,6 +48,7 @@ class Event(Generic[Who]):
     reason: str | None = None
     cell: Cell | None = None
     link: tuple[Point, Point] | None = None
+    kind: Any = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         return saves.reduce_value(self, {each.name: getattr(self, each.name) for each in fields(self)})
@@ -67,6 +69,8 @@ class Listeners:
 
     handlers: dict[str, tuple[Handler, ...]] = field(default_factory=dict)
     brain: Brain | None = None
+    removed: bool = False  # from its world, so nothing more will be heard
+    early_sprite: Callable[[], object] | None = None  # attaches one that came while the member was blank
 
     def hear(self, name: str) -> bool:
         return self.brain is not None or name in self.handlers

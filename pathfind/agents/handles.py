@@ -33,7 +33,7 @@ class Outcome:
 
 
 class Handle:
-    """The base of `Move`."""
+    """The base of `Order` and `Move`."""
 
     __slots__ = ("__dict__", "__weakref__", "_outcome")
     _outcome: Outcome
@@ -45,7 +45,7 @@ class Handle:
 
     @property
     def result(self) -> str | None:
-        """How it ended: "arrived", "touched", "blocked", "stopped" or "replaced". `None` until then."""
+        """ "arrived", "blocked", "stopped", "replaced" or a walker's "touched"; `None` until it ends."""
         return self._outcome.result
 
     @property

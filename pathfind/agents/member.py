@@ -1,13 +1,13 @@
 """Member: what agents and walkers have in common, which is a world, handlers, a brain and a sprite."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NoReturn, Protocol, Self, TypeVar
 
 from ..core._read import as_point
 from ..core.errors import InvalidTypeError, InvalidValueError, StateError, unknown_name
 from ..core.types import Pair
 from ..fsm import Chart, Machine
-from .brains import Brain
 from .events import Event, Handler, Listeners, read_function
 from .services import Services
 
@@ -54,7 +54,7 @@ class Member(Generic[Inner, EventName]):
         return self._body.listeners and self._body.listeners.brain
 
     @brain.setter
-    def brain(self, brain: Chart | Brain | None) -> None:
+    def brain(self, brain: Any) -> None:
         services = self._services()
         with services.lock:
             listeners = self._listeners()
@@ -90,6 +90,9 @@ class Member(Generic[Inner, EventName]):
 
         A sprite is saved with the world if it can be pickled or copied, and else left out with a warning.
         """
+        if self._body.system is None and not self._listeners().removed:  # from a game object's `__setstate__`
+            self._listeners().early_sprite = partial(self.attach, sprite, offset=offset)
+            return
         services = self._services()
         with services.lock:
             if sprite is None:
@@ -129,6 +132,19 @@ def body_of(member: Member[Inner, Any]) -> Inner:
     return member._body
 
 
+def note_removal(member: Member[Any, Any]) -> None:
+    body = body_of(member)
+    body.listeners = body.listeners or Listeners()
+    body.listeners.removed = True
+
+
+def attach_early_sprite(member: Member[Any, Any]) -> None:
+    body = body_of(member)
+    if body.listeners is not None and (attach := body.listeners.early_sprite) is not None:
+        body.listeners.early_sprite = None
+        attach()
+
+
 def save_member(body: AnyBody) -> dict[str, Any]:
     listeners = body.listeners or Listeners()
     return {"handlers": listeners.handlers, "brain": listeners.brain, "attributes": vars(body.owner)}
@@ -136,7 +152,8 @@ def save_member(body: AnyBody) -> dict[str, Any]:
 
 def load_member(body: AnyBody, saved: dict[str, Any]) -> None:
     if saved["handlers"] or saved["brain"] is not None:
-        handlers = {name: tuple(each) for name, each in saved["handlers"].items()}
-        body.listeners = Listeners(handlers, saved["brain"])
+        listeners = body.listeners = body.listeners or Listeners()
+        listeners.handlers |= {name: tuple(each) for name, each in saved["handlers"].items()}
+        listeners.brain = saved["brain"]
     if saved["attributes"]:
         vars(body.owner).update(saved["attributes"])

@@ -3,28 +3,31 @@
 from typing import Any
 
 from .body._body import Body
+from .body.settings import Settings, read_settings
 from .body.state import AgentState
-from .crowd.groups import Groups
-from .maps._map import Map
-from .member import body_of, load_member, save_member
+from .member import body_of, load_member, note_removal, save_member
 from .orders.saving import load_order, resume_order, save_order
 from .orders.targets import restore_target
 from .system import AgentSystem
 
 
 def save_agent(body: Body) -> dict[str, Any]:
-    avoid, group = (body.system.groups if body.system else Groups()).named(*body.groups)
+    settings, avoid = body.settings, None
+    if settings.avoid is not False:
+        avoid = {
+            "everyone": settings.avoid is True,
+            "groups": () if settings.avoid is True else settings.avoid,
+        }
     return save_member(body) | {
         "position": body.position,
         "velocity": body.velocity,
         "facing": body.facing,
         "speed": body.speed,
-        "radius": body.radius,
-        "acceleration": body.acceleration,
-        "avoid": None
-        if avoid is False
-        else {"everyone": avoid is True, "groups": () if avoid is True else avoid},
-        "group": group,
+        "speed_scale": body.speed_scale,
+        "paused": body.paused,
+        "force": body.force,
+        **settings._asdict(),
+        "avoid": avoid,
         "state": body.state,
         "random_state": body.random_state,
     }
@@ -51,41 +54,48 @@ def save_working_state(system: AgentSystem) -> dict[str, Any]:
         "decisions": [(body.owner, time) for body, time in system.orders.decisions.items()],
         "first_check": first_check,
         "requests": [body.owner for body in requests],
-        "member_removed": system.member_removed,
         "planner": system.planner.save(numbers),
     }
 
 
 def load_removed_agent(body: Body, saved: dict[str, Any] | None) -> None:
     if saved is not None:
-        body.set_up(Map(), saved["radius"], saved["acceleration"], 0, 0)
+        body.configure(_load_settings(saved), 0, 0)
         _load_agent(body, saved)
+        note_removal(body.owner)
 
 
 def load_agents(system: AgentSystem, world: dict[str, Any]) -> None:
     records = [(body_of(saved["agent"]), saved) for saved in world["agents"]]
     for body, saved in records:
-        avoid = saved["avoid"] is not None and (saved["avoid"]["everyone"] or saved["avoid"]["groups"])
-        system.add(body, saved["radius"], saved["acceleration"], avoid, saved["group"])
+        system.add(body, _load_settings(saved))
         body.end(AgentState.IDLE, system.maps.of(saved["nav"]))
         _load_agent(body, saved)
     system.added = world["agents_added"]
     system.planner.counts.update(world["stats"])
     for body, saved in records:
         if saved["order"] is not None:
-            body.handle = load_order(saved["order"])
+            body.intent = load_order(body, saved["order"])
     if world["working"] is not None:
         _load_working_state(system, world["working"])
         return
-    system.note_removal()
     for body, saved in records:
         if saved["order"] is not None:
             resume_order(system.orders, body, saved["order"], AgentState(saved["state"]))
+            body.restore(
+                saved["position"], saved["velocity"], saved["facing"], saved["force"], saved["random_state"]
+            )
+
+
+def _load_settings(saved: dict[str, Any]) -> Settings:
+    avoid = saved["avoid"] is not None and (saved["avoid"]["everyone"] or saved["avoid"]["groups"])
+    return read_settings(Settings(*(saved[name] for name in Settings._fields))._replace(avoid=avoid))
 
 
 def _load_agent(body: Body, saved: dict[str, Any]) -> None:
-    body.speed = saved["speed"]
-    body.restore(saved["position"], saved["velocity"], saved["facing"], saved["random_state"])
+    body.set_speed(saved["speed"])
+    body.slow(saved["speed_scale"], saved["paused"])
+    body.restore(saved["position"], saved["velocity"], saved["facing"], saved["force"], saved["random_state"])
     load_member(body, saved)
 
 
@@ -99,6 +109,4 @@ def _load_working_state(system: AgentSystem, saved: dict[str, Any]) -> None:
     for agent, time in saved["decisions"]:
         system.orders.decisions.set(body_of(agent), time)
     system.kernel.load(saved["first_check"], [body_of(agent) for agent in saved["requests"]])
-    if saved["member_removed"]:
-        system.note_removal()
     system.planner.load(saved["planner"], targets, system.maps)

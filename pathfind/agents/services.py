@@ -23,6 +23,7 @@ class Clock:
 @dataclass(slots=True)
 class Services:
     world: Any  # only for `member.world` to hand to the game
+    terrain_speed: bool = False
     lock: RLock = field(default_factory=RLock)
     clock: Clock = field(default_factory=Clock)
     events: Dispatcher = field(default_factory=Dispatcher)

@@ -1,15 +1,19 @@
 """AgentSystem: a world's agents, and their phases of its tick."""
 
-from collections.abc import Hashable
 from typing import Any
 
 from ..core.errors import InvalidValueError
 from .body._body import Body
+from .body._target import Target
+from .body.settings import Settings, read_settings
+from .body.state import AgentState
 from .crowd.groups import Groups
+from .maps._map import Map
+from .maps.query import Query
 from .maps.registry import Maps, Nav
 from .motion._kernel import Kernel
 from .orders.life_cycle import LifeCycle
-from .orders.planner import Planner
+from .orders.planner import NO_LIMIT, Planner
 from .services import MAX_MEMBERS, Services
 
 
@@ -19,8 +23,7 @@ class AgentSystem:
         self.maps, self.groups = Maps(nav), Groups()
         self.bodies: dict[Body, None] = {}
         self.added = 0
-        self.member_removed = False  # since the last tick; it may have been somebody's target
-        self._kernel, self._kernel_is_current = Kernel(), True
+        self._kernel, self._kernel_is_current = Kernel(services.terrain_speed), True
         self._agents: tuple[Any, ...] | None = ()
         self.planner = Planner(self._kernel, services.clock, node_budget)
         self.orders = LifeCycle(services, self.planner)
@@ -39,14 +42,14 @@ class AgentSystem:
             self._kernel_is_current = True
         return self._kernel
 
-    def add(self, body: Body, radius: float, acceleration: float | None, avoid: Any, group: Hashable) -> None:
+    def add(self, body: Body, settings: Settings) -> None:
         if len(self.bodies) >= MAX_MEMBERS:
             raise InvalidValueError(f"A world holds at most {MAX_MEMBERS:,} agents. Remove some first.")
-        groups, own, avoided = self.groups.extended(avoid, group)
-        body.set_up(self.maps.usual, radius, acceleration, own, avoided)
+        body.configure(settings, *self.groups.change(body.settings, settings))
+        body.end(AgentState.IDLE, self.maps.usual)
         body.seed(self.seed, self.added)
         self.bodies[body] = None
-        self.groups, self._agents, body.system = groups, None, self
+        self._agents, body.system = None, self
         self.added += 1
         was_current, self._kernel_is_current = self._kernel_is_current, False  # in case memory runs out
         self._kernel.add(body)
@@ -55,11 +58,26 @@ class AgentSystem:
     def remove(self, body: Body) -> None:
         self.orders.stop(body)
         self.planner.forget(body)
+        self.groups.change(body.settings, Settings())
         del self.bodies[body]
         self._agents, self._kernel_is_current, body.system = None, False, None
 
-    def note_removal(self) -> None:
-        self.member_removed = True
+    def configure(self, body: Body, **changes: Any) -> None:
+        old = body.settings
+        new = read_settings(old._replace(**changes))
+        if new != old:
+            was = body.footprint, body.solid
+            body.configure(new, *self.groups.change(old, new))
+            self._kernel_is_current = False
+            if was != (body.footprint, body.solid):
+                self.orders.refit(body)
+
+    def can_reach(self, body: Body, target: Target, map: Map) -> bool:
+        query = Query(
+            body.position, target.point, body.radius, body.settings.size, body.solid, True, False, None
+        )
+        path, _ = map.search(query, NO_LIMIT)
+        return path is not None and path.found
 
     # The phases of a tick
 
@@ -68,18 +86,18 @@ class AgentSystem:
             self.orders.decide(dt, len(self.bodies))
 
     def locate_targets(self) -> None:
-        targets = self.orders.targets
-        if self.member_removed:
-            self.member_removed, removed = False, targets.removed()
-            for body in self.bodies if removed else ():
-                if body.target in removed:
-                    self.orders.lose_target(body)
-        if targets.moving:
-            self._kernel.locate(list(targets.moving), self.services.events.fail)
+        moving = self.orders.targets.moving
+        if moving and (removed := set(self._kernel.locate(list(moving), self.services.events.fail))):
+            for body in tuple(self.bodies):
+                if body.target is not None and body.target in removed:
+                    self.orders.lose_target(body, body.target)
 
     def plan(self, dt: float) -> None:
         self.planner.serve(self.kernel.check_ways(self.services.clock.now, dt))
 
-    def conclude(self, reports: list[tuple[Body, Any, Any]]) -> None:
-        for body, name, detail in reports:
+    def move(self, dt: float) -> None:
+        self.kernel.move(dt)
+
+    def conclude(self) -> None:
+        for body, name, detail in self._kernel.take_reports():
             self.orders.report(body, name, detail)

@@ -11,13 +11,16 @@ from numpy.typing import NDArray
 from ..core import saves
 from ..core._read import read_amount, read_whole
 from ..core.errors import InvalidTypeError, StateError
+from ..core.saves.attributes import game_attributes, set_attributes
 from ..core.types import Cell, Pair
 from ..fsm import Chart, Machine, Stack
 from ..grid import Grid, HexGrid
 from .agent import Agent
+from .body.settings import Settings, read_settings
 from .brains import Brain
 from .maps.registry import Nav, blank_among
-from .member import body_of
+from .member import attach_early_sprite, body_of, note_removal
+from .orders.planner import NO_LIMIT
 from .saving import load_agents, save_agents, save_working_state
 from .services import Services
 from .system import AgentSystem
@@ -27,7 +30,6 @@ from .walkers.walker import Walker
 
 AnyMachine = TypeVar("AnyMachine", bound=Machine | Stack)
 
-NO_LIMIT = 2**53
 SHORTEST_TICK = 1e-12  # seconds; velocities are found by dividing by it
 
 
@@ -38,12 +40,18 @@ class World:
         nav: The grid or mesh that they move on. `None` is an open plane with no walls.
         seed: Seeds every random choice. The same seed and inputs give the same positions, bit for bit.
         node_budget: How many search nodes one tick may spend on all agents. `None` sets no limit.
+        terrain_speed: Divide the speed of agents and walkers by the cost of the ground under them.
     """
 
     __slots__ = ("__dict__", "__weakref__", "_agents", "_nav", "_services", "_walkers")
 
     def __init__(
-        self, nav: Nav | HexGrid | None = None, *, seed: int = 0, node_budget: int | None = 10_000
+        self,
+        nav: Nav | HexGrid | None = None,
+        *,
+        seed: int = 0,
+        node_budget: int | None = 10_000,
+        terrain_speed: bool = False,
     ) -> None:
         if hasattr(self, "_services"):
             raise StateError("This world is already set up. Make a new one.")
@@ -52,7 +60,7 @@ class World:
         except TypeError:
             raise InvalidTypeError(f"seed must be a whole number, not {brief(seed)}.") from None
         budget = NO_LIMIT if node_budget is None else read_whole(node_budget, "node_budget", 1, NO_LIMIT)
-        services = Services(self)
+        services = Services(self, bool(terrain_speed))
         self._agents = AgentSystem(services, None if isinstance(nav, HexGrid) else nav, seed % 2**64, budget)
         self._walkers = WalkerSystem(services, nav, budget)
         self._nav, self._services = nav, services
@@ -83,13 +91,30 @@ class World:
     def positions(self) -> NDArray[np.float64]:
         """A read-only `(n, 2)` copy of the positions of `agents`."""
         with self._services.lock:
-            return self._agents.kernel.snapshot(False)
+            return self._agents.kernel.vectors("position")
 
     @property
     def velocities(self) -> NDArray[np.float64]:
         """A read-only `(n, 2)` copy of the velocities of `agents`."""
         with self._services.lock:
-            return self._agents.kernel.snapshot(True)
+            return self._agents.kernel.vectors("velocity")
+
+    @property
+    def facings(self) -> NDArray[np.float64]:
+        """A read-only `(n, 2)` copy of the facings of `agents`."""
+        with self._services.lock:
+            return self._agents.kernel.vectors("facing")
+
+    @property
+    def states(self) -> NDArray[np.str_]:
+        """A read-only `(n,)` copy of the states of `agents`, as strings: `world.states == "moving"`."""
+        with self._services.lock:
+            return self._agents.kernel.states()
+
+    @property
+    def terrain_speed(self) -> bool:
+        """Whether speeds are divided by the cost of the ground."""
+        return self._services.terrain_speed
 
     @property
     def stats(self) -> dict[str, int]:
@@ -111,22 +136,31 @@ class World:
         position: Pair,
         *,
         speed: float,
-        radius: float = 0.0,
+        radius: float | None = None,
+        size: Pair | None = None,
         avoid: bool | Iterable[Hashable] = False,
         group: Hashable = None,
         acceleration: float | None = None,
+        turn_rate: float | None = None,
+        mass: float = 1.0,
+        pushable: bool = True,
         brain: Chart | Brain | None = None,
     ) -> Agent:
-        """Add a body that moves freely.
+        """Add a body that moves freely. Every option can be set again on the agent, at any time.
 
         Args:
             position: Its centre, in world units.
             speed: World units per second.
-            radius: Its size. It keeps this far from walls, and from the bodies that it avoids.
+            radius: It keeps this far from the bodies that it avoids, and from walls unless it has a `size`.
+                By default it is half the shorter side of `size`, or 0.
+            size: The width and height of its box against walls.
             avoid: `True` joins the crowd: it avoids all who have joined. A list of groups joins the crowd but
                 avoids only those. With `False` it takes no part, and others walk through it.
             group: A name by which others can choose to avoid it.
             acceleration: The most that its velocity may change in a second, short of hitting something.
+            turn_rate: The radians that it can turn in a second. It turns, and then goes where it faces.
+            mass: In a crowd, the lighter of two gives more of the way.
+            pushable: With `False`, others in the crowd never move it.
             brain: A chart to run with the agent as its owner, or a brain of your own; see `Agent.brain`.
         """
         if isinstance(self.nav, HexGrid):
@@ -134,7 +168,8 @@ class World:
         with self._services.lock:
             agent = Agent.__new__(Agent)
             agent.position, agent.speed = position, speed
-            self._agents.add(body_of(agent), radius, acceleration, avoid, group)
+            given: Any = radius, size, avoid, group, acceleration, turn_rate, mass, pushable
+            self._agents.add(body_of(agent), read_settings(Settings(*given)))
             self._give_brain(agent, brain)
             return agent
 
@@ -181,7 +216,7 @@ class World:
                     self._services.brains.remove(member.brain)
                 self._services.sprites.detach(member)
                 self._services.events.forget(member)
-                self._agents.note_removal()
+                note_removal(member)
 
     def tick(self, dt: float) -> None:
         """Let `dt` seconds pass.
@@ -202,10 +237,10 @@ class World:
                 services.brains.update(dt, events.guarded)
                 agents.decide(dt)
                 agents.locate_targets()
-                agents.plan(dt)
-                reports = agents.kernel.move(dt)
+                events.guarded(agents.plan, dt)  # a map may raise, and all clocks must stay together
+                events.guarded(agents.move, dt)
                 clock.now += dt
-                agents.conclude(reports)
+                events.guarded(agents.conclude)
                 if self._walkers.bodies:
                     self._walkers.move()
                 services.sprites.move(events.guarded)
@@ -232,6 +267,7 @@ class World:
                 "nav": self._nav,
                 "seed": agents.seed,
                 "node_budget": agents.planner.budget,
+                "terrain_speed": services.terrain_speed,
                 "time": services.clock.now,
                 "ticks": services.clock.ticks,
                 "stats": agents.planner.counts,
@@ -242,10 +278,14 @@ class World:
                 "own_brains": services.brains.save(),
                 "sprites": services.sprites.save(self),
                 "pending_calls": services.events.save(),
-                "attributes": vars(self),
+                "attributes": self.__getstate__(),
                 "working": save_working_state(agents),
             }
             return saves.reduce(self, record)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The game's own attributes. A subclass may leave out those that cannot be saved."""
+        return game_attributes(self, World.__slots__)
 
     def __setstate__(self, state: Any) -> None:
         saves.load(self, state, self._restore)
@@ -256,9 +296,15 @@ class World:
         if (blank := blank_among(navs.values())) is not None:
             saves.when_restored(blank, lambda: self._restore(saved))
             return
-        World.__init__(self, saved["nav"], seed=saved["seed"], node_budget=saved["node_budget"])
+        World.__init__(
+            self,
+            saved["nav"],
+            seed=saved["seed"],
+            node_budget=saved["node_budget"],
+            terrain_speed=saved["terrain_speed"],
+        )
         services = self._services
-        vars(self).update(saved["attributes"])
+        set_attributes(self, saved["attributes"])
         services.clock.now, services.clock.ticks = saved["time"], saved["ticks"]
         services.brains.machines = saved["machines"]
         services.brains.load(saved["own_brains"])
@@ -266,6 +312,9 @@ class World:
         services.events.load(saved["pending_calls"])
         load_agents(self._agents, saved)
         load_walkers(self._walkers, saved["walkers"])
+        members: list[Agent | Walker] = [*self.agents, *self.walkers]
+        for member in members:
+            attach_early_sprite(member)
 
     def __copy__(self) -> NoReturn:
         raise InvalidTypeError("Two worlds cannot share agents. Use copy.deepcopy().")

@@ -5,7 +5,7 @@ from pathfind.core._read cimport Point
 
 
 cdef enum Outcome:  # a Status, for code that runs without the GIL
-    FOUND, UNREACHABLE, START_BLOCKED, GOAL_BLOCKED, LIMIT
+    FOUND, UNREACHABLE, START_BLOCKED, GOAL_BLOCKED, LIMIT, UNPLANNED
 
 
 cdef struct Cell:
@@ -32,6 +32,7 @@ cdef class Path:
     cdef tuple item(self, Py_ssize_t index)
 
 
+cdef object status_of(Outcome outcome)
 cdef Path path_from(Route* route)
 cdef void route_free(Route* route) noexcept nogil
 cdef int route_add_point(Route* route, double x, double y) except -1 nogil

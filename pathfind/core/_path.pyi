@@ -28,7 +28,10 @@ class Path(Sequence[_Point_co]):
     ) -> None: ...
     @property
     def status(self) -> Status:
-        """How the search ended: "found", "unreachable", "start_blocked", "goal_blocked" or "limit"."""
+        """How the search ended: "found", "unreachable", "start_blocked", "goal_blocked" or "limit".
+
+        The path of an agent or walker is "unplanned" while it has none.
+        """
     @property
     def found(self) -> bool:
         """Whether the points reach the goal."""

@@ -23,6 +23,7 @@ cdef dict OUTCOMES = {
     Status.START_BLOCKED: START_BLOCKED,
     Status.GOAL_BLOCKED: GOAL_BLOCKED,
     Status.LIMIT: LIMIT,
+    Status.UNPLANNED: UNPLANNED,
 }
 cdef tuple STATUSES = tuple(sorted(OUTCOMES, key=OUTCOMES.get))
 
@@ -82,7 +83,10 @@ cdef class Path:
 
     @property
     def status(self):
-        """How the search ended: "found", "unreachable", "start_blocked", "goal_blocked" or "limit"."""
+        """How the search ended: "found", "unreachable", "start_blocked", "goal_blocked" or "limit".
+
+        The path of an agent or walker is "unplanned" while it has none.
+        """
         return STATUSES[self.route.outcome]
 
     @property
@@ -198,6 +202,10 @@ cdef class Path:
 
 
 Sequence.register(Path)
+
+
+cdef object status_of(Outcome outcome):
+    return STATUSES[outcome]
 
 
 cdef Path path_from(Route* route):

@@ -62,3 +62,17 @@ cdef inline Point capped(Point a, double most) noexcept nogil:
 cdef inline Point unit(Point a) noexcept nogil:
     """For a vector that is not zero."""
     return times(a, 1 / norm(a))
+
+
+cdef inline Point rotation(double angle) noexcept nogil:
+    """`(cos, sin)` of an angle from 0 to pi, by a series and doubling: libm's last bit differs by platform."""
+    cdef double x = angle / 16, sine = x * (1 - x * x / 6 * (1 - x * x / 20 * (1 - x * x / 42)))
+    cdef Point turn = point(sqrt(1 - sine * sine), sine)
+    for _ in range(4):
+        turn = rotated(turn, turn)
+    return turn
+
+
+cdef inline Point rotated(Point a, Point turn) noexcept nogil:
+    """`turn` is a `(cos, sin)`."""
+    return point(a.x * turn.x - a.y * turn.y, a.x * turn.y + a.y * turn.x)

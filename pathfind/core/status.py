@@ -14,6 +14,7 @@ class Status(StrEnum):
     START_BLOCKED = "start_blocked"
     GOAL_BLOCKED = "goal_blocked"
     LIMIT = "limit"
+    UNPLANNED = "unplanned"
 
     def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
         return saves.reduce_value(self, {"value": self.value})

@@ -309,7 +309,7 @@ def _way_ahead(member: Agent | Walker) -> Floats:
 
 
 def _label(member: Agent | Walker) -> str:
-    state = None if member.brain is None else member.brain.state
+    state = getattr(member.brain, "state", None)
     if state is None:
         return member.state.value
     return state.name if isinstance(state, Enum) and not isinstance(state, str) else str(state)

@@ -16,7 +16,7 @@ from typing import Any, Protocol, Self, TypeAlias, cast
 from ..core import saves
 from ..core._read import read_amount
 from ..core.errors import InvalidTypeError, InvalidValueError, StateError, keep_first, unknown_name
-from ._attributes import game_attributes, set_attributes
+from ..core.saves.attributes import game_attributes, set_attributes
 from ._clock import Clock, Registration
 from ._extras import NO_EXTRAS, Extras
 from ._graph import TIME_UP, Edge, Graph, Node

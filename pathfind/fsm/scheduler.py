@@ -5,7 +5,7 @@ from typing import Any, NoReturn, TypeVar
 
 from ..core import saves
 from ..core.errors import InvalidTypeError, StateError
-from ._attributes import game_attributes, set_attributes
+from ..core.saves.attributes import game_attributes, set_attributes
 from ._clock import Clock
 from ._limits import saved_while_running
 from .machine import Machine, restore_clock

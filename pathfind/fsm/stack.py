@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from ..core import saves
 from ..core.errors import InvalidTypeError, StateError, keep_first
-from ._attributes import game_attributes, set_attributes
+from ..core.saves.attributes import game_attributes, set_attributes
 from ._clock import Clock
 from ._limits import MAX_STACK_STEPS, TRAIL_LENGTH, endless_loop, saved_while_running
 from .machine import Machine, restore_clock

@@ -9,7 +9,7 @@ from typing import Any, Self, TypeAlias
 from ..core import saves
 from ..core._read import read_amount, read_number
 from ..core.errors import InvalidTypeError, InvalidValueError, StateError
-from ._attributes import game_attributes, set_attributes
+from ..core.saves.attributes import game_attributes, set_attributes
 
 Name: TypeAlias = str | Enum
 EventName: TypeAlias = Name | int

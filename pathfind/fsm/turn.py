@@ -4,7 +4,7 @@ from typing import Any, Protocol
 
 from ..core import saves
 from ..core.errors import StateError, keep_first
-from ._attributes import game_attributes, set_attributes
+from ..core.saves.attributes import game_attributes, set_attributes
 from .states import Name
 
 

@@ -97,3 +97,8 @@ def cave(size, seed=0, muddy=False):
     if muddy:
         costs *= random.integers(1, 4, costs.shape)
     return pf.Grid(costs), [tuple(place) for place in (random.permutation(cells) + 0.5).tolist()]
+
+
+def on_grid_or_mesh(request):
+    """The body of a fixture that makes a world on a grid, or on that grid's mesh."""
+    return lambda grid, **options: pf.World(grid if request.param == "grid" else pf.NavMesh(grid), **options)

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from agents.scenes import heard, in_wall, names, play
+from agents.scenes import heard, in_wall, names, on_grid_or_mesh, play
 
 import pathfind as pf
 
@@ -23,10 +23,7 @@ CELLAR = """
 """
 
 
-@pytest.fixture(params=["grid", "mesh"])
-def on(request):
-    """Makes a world on a grid, or on that grid's mesh."""
-    return lambda grid, **options: pf.World(grid if request.param == "grid" else pf.NavMesh(grid), **options)
+on = pytest.fixture(params=["grid", "mesh"])(on_grid_or_mesh)
 
 
 @pytest.mark.parametrize("dt", [0.5, 0.1, 1 / 60])

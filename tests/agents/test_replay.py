@@ -56,7 +56,7 @@ def with_walkers():
 
 @pytest.mark.parametrize(
     ("scene", "expected"),
-    [(on_a_grid, "7ad37e85690e911e"), (on_a_mesh, "7ef15ac0c6d5d1e6"), (with_walkers, "e88435aebfbea51a")],
+    [(on_a_grid, "a37fbdbc820f7c16"), (on_a_mesh, "9f62f3f11cba0095"), (with_walkers, "e88435aebfbea51a")],
 )
 def test_a_scene_replays_to_its_hash(scene, expected):
     grid, world = scene()

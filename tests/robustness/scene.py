@@ -44,6 +44,7 @@ class Scene:
     Agent = cached_property(lambda self: self.World.agents[0])
     Walker = cached_property(lambda self: self.World.walkers[0])
     Move = cached_property(lambda self: self.Walker.move)
+    Order = cached_property(lambda self: self.Agent.order)
     Level = LEVEL
 
     @cached_property
@@ -82,7 +83,7 @@ class Scene:
             **dict.fromkeys(("starts", "goals", "ends", "points"), (cell, other, cell)),
             "cells": [(0, 5), (1, 5)],
             "velocity": (1, 0),
-            **dict.fromkeys(("cost", "max_cost", "radius", "speed", "distance", "factor"), 2),
+            **dict.fromkeys(("cost", "max_cost", "radius", "speed", "distance", "factor", "duration"), 2),
             **dict.fromkeys(("width", "height", "dx", "dy", "code", "old", "new"), 1),
             **dict.fromkeys(("costs", "mask"), ROOM),
             **dict.fromkeys(("is_blocked", "listener", "handler", "callback"), ignore),
@@ -170,6 +171,7 @@ NOT_CALLED = {
     "Agent",
     "Walker",
     "Move",
+    "Order",
     "Link",
     "Obstacle",
     "Level",

@@ -64,7 +64,7 @@ def orders(as_mesh=False):
     world.day, world.crate, grid.world = 3, SimpleNamespace(pos=(15.5, 0.5)), world
     hero = add(world, "hero", (0.5, 0.5), avoid=[], group="player")
     hero.follow([(3.5, 0.5), (3.5, 6.5), (13.5, 1.5)], speed=5, on_arrive=note)
-    hero.size, hero.mass, hero.order, hero.direction, hero.paused = "large", "heavy", 66, "up", "no"
+    vars(hero).update(size="large", mass="heavy", order=66, direction="up", paused="no")  # now names of ours
     for index in range(9):
         add(world, f"pack {index}", (0.5 + index, 7.5)).chase(hero, stop_distance=1)
     add(world, "guard", (8.5, 0.5), avoid=["player", 7], group=7, acceleration=30).navigate_to(gate)

@@ -2,14 +2,16 @@ cimport cython
 from libc.stdint cimport uint64_t
 
 from pathfind.agents.body._avoidance cimport Avoidance
-from pathfind.agents.body._corridor cimport ROUTE, Corridor
+from pathfind.agents.body._corridor cimport NO_LEG, ROUTE, STALE, Corridor, has_failed
 from pathfind.agents.body._motion cimport Motion
-from pathfind.agents.body._order cimport FOLLOW, Kind, Order
+from pathfind.agents.body._order cimport DRIVE, FOLLOW, Kind, Order
 from pathfind.agents.body._replanning cimport Replanning
 from pathfind.agents.body._target cimport Target
 from pathfind.agents.body._traits cimport Traits
+from pathfind.agents.body._watchdog cimport Watchdog
 from pathfind.agents.maps._map cimport Map
-from pathfind.core._path cimport Path
+from pathfind.core._path cimport UNPLANNED, Path
+from pathfind.core._plane cimport distance
 from pathfind.core._read cimport Point
 
 
@@ -17,19 +19,21 @@ from pathfind.core._read cimport Point
 cdef class Body:
     cdef readonly Map map
     cdef readonly Target target
-    cdef Traits traits
+    cdef Watchdog watchdog
     cdef Motion motion
     cdef Order order
     cdef Corridor corridor
     cdef Replanning replanning
+    cdef Traits traits
     cdef Avoidance avoidance
     cdef Path route  # what the last search found, or None
     cdef Path stops  # the points of `follow`, or None
     cdef uint64_t random  # a stream of its own, so that what others draw does not affect it
-    cdef readonly object owner
-    cdef public object system, handle, listeners
+    cdef readonly object owner, settings
+    cdef public object system, intent, listeners
 
     cdef void begin(self, Kind kind, Map map, Point goal, int stop) noexcept
+    cdef void look_at(self, Point spot) noexcept
 
 
 cdef inline bint has_next_stop(Body body) noexcept:
@@ -38,3 +42,18 @@ cdef inline bint has_next_stop(Body body) noexcept:
 
 cdef inline bint has_next_waypoint(Body body) noexcept:
     return body.corridor.source == ROUTE and body.corridor.index + 1 < body.route.route.count
+
+
+cdef inline bint needs_leg(Body body) noexcept:
+    """Whether it would stand, or walk the wrong way, while it waits for a search."""
+    if body.order.kind == DRIVE or has_failed(&body.corridor):
+        return False
+    if body.corridor.source == ROUTE and body.corridor.outcome == UNPLANNED:
+        # Checks come up to 0.3 s apart, and the next leg should be there before this one ends.
+        return distance(body.motion.position, body.corridor.waypoint) + body.corridor.beyond < 0.5 * body.order.speed
+    return body.corridor.source == NO_LEG or body.corridor.source == STALE
+
+
+cdef inline double teleport_distance(Body body) noexcept:
+    """When the game sets a position further off than this, it is no mere correction by its physics."""
+    return 2 * (body.map.unit + body.traits.radius) + 0.25 * body.order.speed

@@ -6,19 +6,21 @@ from ..maps._map import Map
 from ..maps.query import Footprint
 from ._target import Target
 from .options import Options
+from .settings import Settings
 from .state import AgentState
+
+STATES_BY_CODE: list[AgentState]
 
 class Body:
     """Hold the world's lock to start, change or end an order.
 
-    `owner` is the public Agent. `system` runs it, `handle` is its last order, and `listeners` are its
+    `owner` is the public Agent. `system` runs it, `intent` is that of its last order, and `listeners` are its
     handlers and brain; each may be None.
     """
 
     system: Any
-    handle: Any
+    intent: Any
     listeners: Any
-    speed: float
     def __init__(self, owner: object) -> None: ...
     @property
     def owner(self) -> Any: ...
@@ -41,11 +43,6 @@ class Body:
     @property
     def footprint(self) -> Footprint: ...
     @property
-    def acceleration(self) -> float | None: ...
-    @property
-    def groups(self) -> tuple[int, int]:
-        """The bit of its own group, and the bits of those that it avoids."""
-    @property
     def solid(self) -> bool:
         """Whether it cannot slip between walls that meet at a corner, as an unsteered point can."""
     @property
@@ -63,9 +60,29 @@ class Body:
         """What has become of the order since it was given."""
     @property
     def random_state(self) -> int: ...
-    def set_up(
-        self, map: Map, radius: float, acceleration: float | None, group: int, avoids: int
-    ) -> None: ...
+    @property
+    def settings(self) -> Settings: ...
+    @property
+    def speed(self) -> float: ...
+    @property
+    def speed_scale(self) -> float: ...
+    @property
+    def paused(self) -> bool: ...
+    @property
+    def bearing(self) -> Point: ...
+    @property
+    def needs_leg(self) -> bool: ...
+    @property
+    def wants_partial(self) -> bool:
+        """With a `stop_distance`, the nearest place to a goal that cannot be reached may be near enough."""
+    @property
+    def force(self) -> dict[str, Any] | None: ...
+    def configure(self, settings: Settings, group: int, avoids: int) -> None:
+        """Take on checked settings. One who has grown into a wall moves out of it."""
+    def push(self, velocity: Pair, duration: float) -> None: ...
+    def set_speed(self, speed: float) -> None:
+        """It replaces the speed of the present order too."""
+    def slow(self, speed_scale: float, paused: bool) -> None: ...
     def seed(self, seed: int, serial: int) -> None: ...
     def random_fraction(self) -> float: ...
     def random_direction(self) -> Point: ...
@@ -78,7 +95,9 @@ class Body:
     def repath(self) -> None: ...
     def end(self, state: AgentState, map: Map | None = None) -> None:
         """Drop the goal. An order that picks its own goals gives the map that they will be on."""
-    def restore(self, position: Point, velocity: Point, facing: Point, random: int) -> None: ...
+    def restore(
+        self, position: Point, velocity: Point, facing: Point, force: dict[str, Any] | None, random: int
+    ) -> None: ...
     def resume(self, state: AgentState, speed: float) -> None:
         """Take up a restored order where it was, so that an event that has fired does not fire again."""
     def save_working_state(self) -> dict[str, Any]: ...

@@ -4,32 +4,37 @@ cimport cython
 from libc.math cimport INFINITY
 
 from pathfind.agents.body._avoidance cimport forget_order, stand, take_post
-from pathfind.agents.body._corridor cimport FIELD, NO_LEG, begin_corridor, clear_corridor, point_of
-from pathfind.agents.body._motion cimport displace, face, init_motion, move_to, set_velocity
+from pathfind.agents.body._corridor cimport FIELD, begin_corridor, clear_corridor, point_of
+from pathfind.agents.body._motion cimport (
+    CROSSING, NO_FORCE, PUSH, apply_force, displace, face_exactly, move_to, note_displacement, set_velocity,
+)
 from pathfind.agents.body._order cimport (
-    ARRIVED, BLOCKED, CHASE, DRIVE, IDLE, MOVING, NAVIGATE, State, arrive, begin_order, block, end_order,
+    ARRIVED, BLOCKED, CHASE, IDLE, MOVING, NAVIGATE, State, arrive, begin_order, block, end_order,
     set_drive, set_options, set_speed,
 )
 from pathfind.agents.body._replanning cimport (
     NOW, REQUESTED, begin_plan, hurry, invalidate, lift_throttle, set_policy, withdraw,
 )
 from pathfind.agents.body._target cimport AGENT
-from pathfind.agents.body._traits cimport set_traits, set_usual_speed
+from pathfind.agents.body._traits cimport init_traits, set_pace, set_traits, speed_factor
+from pathfind.agents.body._watchdog cimport note_progress, reset_watchdog
 from pathfind.core._path cimport route_add_point
-from pathfind.core._plane cimport distance, norm, point, same, unit
+from pathfind.core._plane cimport along, minus, norm, point, same, unit
 from pathfind.core._random cimport random_direction, random_fraction
-from pathfind.core._read cimport read_amount, read_number, read_point
+from pathfind.core._read cimport read_amount, read_point
 
+from pathfind.agents.body.settings import Settings
 from pathfind.agents.body.state import AgentState
 from pathfind.core.errors import InvalidValueError
 from pathfind.core.saves.structs import from_values, to_values
 
-cdef double LEAST_CROWD_RADIUS = 1e-9
 cdef Map OPEN_PLANE = Map()
+cdef object NO_SETTINGS = Settings()
 cdef dict STATES = {
     IDLE: AgentState.IDLE, MOVING: AgentState.MOVING, ARRIVED: AgentState.ARRIVED, BLOCKED: AgentState.BLOCKED,
 }
 cdef dict STATE_CODES = {state: code for code, state in STATES.items()}
+STATES_BY_CODE = [STATES[code] for code in sorted(STATES)]
 
 
 cdef bint has_point(Path path, Py_ssize_t index) noexcept:
@@ -40,26 +45,33 @@ cdef bint has_point(Path path, Py_ssize_t index) noexcept:
 cdef class Body:
     """Hold the world's lock to start, change or end an order.
 
-    `owner` is the public Agent. `system` runs it, `handle` is its last order, and `listeners` are its
+    `owner` is the public Agent. `system` runs it, `intent` is that of its last order, and `listeners` are its
     handlers and brain; each may be None.
     """
 
     def __cinit__(self, owner):
-        self.owner, self.map = owner, OPEN_PLANE
-        set_traits(&self.traits, 0, INFINITY, 0, 0)
-        init_motion(&self.motion)
+        self.owner, self.map, self.settings = owner, OPEN_PLANE, NO_SETTINGS
+        init_traits(&self.traits)
+        face_exactly(&self.motion, point(0, 1))
         stand(&self.avoidance, self.motion.position)
 
-    def set_up(self, Map map not None, radius, acceleration, uint64_t group, uint64_t avoids):
-        cdef double size = read_amount(radius, "radius"), limit = INFINITY
-        if acceleration is not None and read_number(acceleration, "acceleration") != INFINITY:
-            limit = read_amount(acceleration, "acceleration")
-            if limit == 0:
-                raise InvalidValueError("acceleration must be above 0, or None for no limit.")
-        if group and size < LEAST_CROWD_RADIUS:
-            raise InvalidValueError("An agent that avoids others needs a size. Give it a radius above 0.")
-        self.map = map
-        set_traits(&self.traits, size, limit, group, avoids)
+    def configure(self, settings, uint64_t group, uint64_t avoids):
+        """Take on checked settings. One who has grown into a wall moves out of it."""
+        cdef Point spot = self.motion.position
+        cdef bint resized = self.system is not None and settings[:2] != self.settings[:2]
+        set_traits(&self.traits, settings, group, avoids)
+        self.settings = settings
+        if resized:
+            self.map.lock()
+            try:
+                self.map.place(&spot, self.traits.footprint)
+            finally:
+                self.map.unlock()
+            move_to(&self.motion, spot)
+            clear_corridor(&self.corridor, False)
+            self.repath()
+        note_displacement(&self.motion, 0)
+        forget_order(&self.avoidance, self.motion.position, False)
 
     def seed(self, uint64_t seed, uint64_t serial):
         cdef uint64_t state = <uint64_t>(random_fraction(&seed) * 2.0 ** 53) + serial
@@ -74,7 +86,7 @@ cdef class Body:
 
     def as_target(self):
         cdef Target target = Target.__new__(Target)
-        target.kind, target.source, target.body = AGENT, self.owner, self
+        target.kind, target.source, target.member = AGENT, self.owner, self
         target.motion, target.traits = &self.motion, &self.traits
         target.locate()
         return target
@@ -85,10 +97,16 @@ cdef class Body:
 
     @position.setter
     def position(self, value):
-        cdef Point to
+        cdef Point to, was = self.motion.position, waypoint = self.corridor.waypoint
         read_point(value, "position", &to)
-        if displace(&self.motion, to):
-            take_post(&self.avoidance, to)
+        if not displace(&self.motion, to):
+            return
+        take_post(&self.avoidance, to)
+        if distance(was, to) > teleport_distance(self):
+            reset_watchdog(&self.watchdog)
+            apply_force(&self.motion, NO_FORCE, to, 0)
+        elif self.corridor.source != NO_LEG:
+            note_progress(&self.watchdog, distance(was, waypoint) - distance(to, waypoint))
 
     @property
     def velocity(self):
@@ -104,7 +122,23 @@ cdef class Body:
         read_point(value, "facing", &direction)
         if norm(direction) == 0:
             raise InvalidValueError("facing must be a direction, such as (1, 0), not (0, 0).")
-        face(&self.motion, unit(direction))
+        face_exactly(&self.motion, unit(direction))
+
+    @property
+    def bearing(self):
+        return self.motion.bearing_x, self.motion.bearing_y
+
+    cdef void look_at(self, Point spot) noexcept:
+        """So that a sprite faces the right way straight after an order."""
+        if self.traits.turn_rate == INFINITY and not self.traits.paused and distance(spot, self.motion.position) > 0:
+            face_exactly(&self.motion, unit(minus(spot, self.motion.position)))
+
+    def push(self, velocity, duration):
+        cdef Point forced
+        read_point(velocity, "velocity", &forced)
+        cdef double seconds = read_amount(duration, "duration")
+        if self.motion.force != CROSSING:
+            apply_force(&self.motion, PUSH, forced, seconds)
 
     @property
     def radius(self):
@@ -115,27 +149,30 @@ cdef class Body:
         return self.traits.footprint
 
     @property
-    def acceleration(self):
-        return None if self.traits.acceleration == INFINITY else self.traits.acceleration
-
-    @property
-    def groups(self):
-        """The bit of its own group, and the bits of those that it avoids."""
-        return self.traits.group, self.traits.avoids
-
-    @property
     def solid(self):
         """Whether it cannot slip between walls that meet at a corner, as an unsteered point can."""
-        return self.traits.steered or self.traits.radius > 0
+        return self.traits.steered or self.traits.footprint.x > 0 or self.traits.footprint.y > 0
 
     @property
     def speed(self):
         return self.traits.speed
 
-    @speed.setter
-    def speed(self, value):
-        set_usual_speed(&self.traits, read_amount(value, "speed"))
-        set_speed(&self.order, self.traits.speed)
+    @property
+    def speed_scale(self):
+        return self.traits.speed_scale
+
+    @property
+    def paused(self):
+        return self.traits.paused != 0
+
+    def set_speed(self, speed):
+        """It replaces the speed of the present order too."""
+        set_pace(&self.traits, read_amount(speed, "speed"), self.traits.speed_scale, self.traits.paused)
+        set_speed(&self.order, self.traits.speed, speed_factor(&self.traits))
+
+    def slow(self, speed_scale, bint paused):
+        set_pace(&self.traits, self.traits.speed, read_amount(speed_scale, "speed_scale"), paused)
+        set_speed(&self.order, self.order.own_speed, speed_factor(&self.traits))
 
     @property
     def state(self):
@@ -156,16 +193,27 @@ cdef class Body:
         return self.replanning.plan == REQUESTED
 
     @property
+    def needs_leg(self):
+        return needs_leg(self)
+
+    @property
+    def wants_partial(self):
+        """With a `stop_distance`, the nearest place to a goal that cannot be reached may be near enough."""
+        return self.order.partial or self.order.range > 0
+
+    @property
     def path(self):
         cdef Corridor* corridor = &self.corridor
         cdef Path path = Path.__new__(Path)
         cdef Point end = self.motion.position if corridor.source == NO_LEG else corridor.waypoint
-        if self.route is not None and (self.stops is None or self.order.state != ARRIVED):
+        if self.route is not None and corridor.outcome != UNPLANNED and (
+            self.stops is None or self.order.state != ARRIVED
+        ):
             return self.route
         if self.stops is not None:
             return self.stops
-        if corridor.source == NO_LEG and self.order.state != ARRIVED:
-            return Path()
+        if self.order.state != ARRIVED and (corridor.source == NO_LEG or corridor.outcome == UNPLANNED):
+            return Path(status="unplanned")
         route_add_point(&path.route, corridor.origin.x, corridor.origin.y)
         if not same(corridor.origin, end):
             route_add_point(&path.route, end.x, end.y)
@@ -185,6 +233,7 @@ cdef class Body:
         """It keeps walking its old leg until it has a new one, and so does not stutter."""
         clear_corridor(&self.corridor, self.order.state == MOVING and map is self.map and kind != DRIVE)
         forget_order(&self.avoidance, self.motion.position, False)
+        reset_watchdog(&self.watchdog)
         withdraw(&self.replanning)
         self.map, self.target, self.stops, self.route = map, None, None, None
         begin_order(&self.order, kind, goal, stop)
@@ -197,6 +246,7 @@ cdef class Body:
         self.set_options(options)
         self.begin(CHASE if chases else NAVIGATE, map, target.at, 0)
         self.target = target
+        self.look_at(target.at)
 
     def follow(self, Path stops not None, Py_ssize_t first, Map map not None, options):
         if not has_point(stops, first):
@@ -204,6 +254,9 @@ cdef class Body:
         self.set_options(options)
         self.begin(FOLLOW, map, point_of(stops, first), first)
         self.stops = stops
+        if same(self.order.goal, self.motion.position) and has_point(stops, first + 1):
+            first += 1
+        self.look_at(point_of(stops, first))
 
     def drive(self, velocity, Map map not None, options):
         cdef Point wanted
@@ -212,9 +265,12 @@ cdef class Body:
         if self.order.kind != DRIVE:
             self.begin(DRIVE, map, self.order.goal, 0)
         set_drive(&self.order, wanted)
+        self.look_at(along(self.motion.position, wanted, 1))
 
     def set_options(self, options):
-        set_options(&self.order, options, self.traits.speed)
+        set_options(&self.order, options)
+        cdef double speed = self.traits.speed if options.speed is None else options.speed
+        set_speed(&self.order, speed, speed_factor(&self.traits))
         set_policy(&self.replanning, options)
 
     def retarget(self, Target target not None):
@@ -228,7 +284,7 @@ cdef class Body:
     def end(self, state, Map map=None):
         """Drop the goal. An order that picks its own goals gives the map that they will be on."""
         end_order(&self.order, <State>STATE_CODES[state])
-        set_speed(&self.order, self.traits.speed)
+        set_speed(&self.order, self.traits.speed, speed_factor(&self.traits))
         clear_corridor(&self.corridor, False)
         withdraw(&self.replanning)
         forget_order(&self.avoidance, self.motion.position, self.order.state == ARRIVED)
@@ -240,41 +296,51 @@ cdef class Body:
     def progress(self):
         """What has become of the order since it was given."""
         return {
-            "speed": self.order.speed,
+            "speed": self.order.own_speed,
             "next_point": self.order.stop,
             "velocity": (self.order.velocity.x, self.order.velocity.y),
         }
 
     @property
+    def force(self):
+        if self.motion.force == NO_FORCE:
+            return None
+        kind, forced = "push" if self.motion.force == PUSH else "crossing", self.motion.forced
+        return {"kind": kind, "vector": (forced.x, forced.y), "seconds": self.motion.forced_for}
+
+    @property
     def random_state(self):
         return self.random
 
-    def restore(self, position, velocity, facing, uint64_t random):
+    def restore(self, position, velocity, facing, force, uint64_t random):
         self.random = random
+        if force is not None:
+            x, y = force["vector"]
+            apply_force(&self.motion, PUSH if force["kind"] == "push" else CROSSING, point(x, y), force["seconds"])
         move_to(&self.motion, point(position[0], position[1]))
         set_velocity(&self.motion, point(velocity[0], velocity[1]))
-        face(&self.motion, point(facing[0], facing[1]))
+        face_exactly(&self.motion, point(facing[0], facing[1]))
         take_post(&self.avoidance, self.motion.position)
 
     def resume(self, state, double speed):
         """Take up a restored order where it was, so that an event that has fired does not fire again."""
-        set_speed(&self.order, speed)
+        set_speed(&self.order, speed, speed_factor(&self.traits))
         if state == AgentState.ARRIVED:
             arrive(&self.order)
         elif state == AgentState.BLOCKED:
             block(&self.order)
 
     def save_working_state(self):
-        parts = [self.motion, self.order, self.corridor, self.replanning, self.avoidance]
+        parts = [self.motion, self.order, self.corridor, self.replanning, self.watchdog, self.avoidance]
         return {"values": to_values(parts), "route": self.route, "stops": self.stops}
 
     def load_working_state(self, saved, Target target):
-        parts = [self.motion, self.order, self.corridor, self.replanning, self.avoidance]
-        motion, order, corridor, replanning, avoidance = from_values(parts, saved["values"])
+        parts = [self.motion, self.order, self.corridor, self.replanning, self.watchdog, self.avoidance]
+        motion, order, corridor, replanning, watchdog, avoidance = from_values(parts, saved["values"])
         if (corridor["source"] == ROUTE and not has_point(saved["route"], corridor["index"])) or (
             order["kind"] == FOLLOW and not has_point(saved["stops"], order["stop"])
         ) or order["state"] not in STATES:
             raise ValueError("an agent is on a route that it does not have")
         self.motion, self.order, self.corridor = motion, order, corridor
-        self.replanning, self.avoidance = replanning, avoidance
+        self.replanning, self.watchdog, self.avoidance = replanning, watchdog, avoidance
         self.route, self.stops, self.target = saved["route"], saved["stops"], target

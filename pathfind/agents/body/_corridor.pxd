@@ -4,7 +4,7 @@
 
 from pathfind.agents.body._motion cimport Flag
 from pathfind.agents.maps._map cimport Leg
-from pathfind.core._path cimport FOUND, Outcome, Path
+from pathfind.core._path cimport FOUND, UNPLANNED, Outcome, Path
 from pathfind.core._plane cimport distance
 from pathfind.core._read cimport Point
 
@@ -27,7 +27,7 @@ cdef struct Corridor:
     double beyond  # the length left after `waypoint`
     double route_cost
     double straight_cost  # the most per unit of length that a straight way is known to be worth
-    int outcome  # of the last search
+    Outcome outcome  # of the last search; UNPLANNED while it has none, or is on a first leg
     Flag at_link
 
 
@@ -44,6 +44,10 @@ cdef inline bint is_link_end(Path path, Py_ssize_t index) noexcept:
     return False
 
 
+cdef inline bint has_failed(const Corridor* corridor) noexcept nogil:
+    return corridor.outcome != FOUND and corridor.outcome != UNPLANNED
+
+
 cdef inline void drop_leg(Corridor* corridor, bint walk_on) noexcept nogil:
     """Give up the way. With `walk_on` the present leg is still walked."""
     corridor.source = STALE if walk_on and corridor.source != NO_LEG else NO_LEG
@@ -56,7 +60,7 @@ cdef inline void clear_corridor(Corridor* corridor, bint walk_on) noexcept nogil
 
 
 cdef inline void begin_corridor(Corridor* corridor, Point origin, Point goal) noexcept nogil:
-    corridor.origin, corridor.goal, corridor.outcome, corridor.straight_cost = origin, goal, FOUND, 0
+    corridor.origin, corridor.goal, corridor.outcome, corridor.straight_cost = origin, goal, UNPLANNED, 0
 
 
 cdef inline void go_straight(Corridor* corridor, Point position, Point waypoint, Point goal) noexcept nogil:

@@ -14,12 +14,12 @@ cdef enum State:
 
 cdef struct Order:
     Point goal  # where the target is
-    double speed
+    double speed  # as it is now: `own_speed`, slowed or paused
     double range  # `stop_distance`, or more if the bodies would touch sooner
     Kind kind
     State state
     Point velocity  # of DRIVE
-    double stop_distance
+    double stop_distance, own_speed
     float waypoint_radius
     int stop  # of FOLLOW: the index of the point that is the goal
     Flag smooth, partial, loop
@@ -34,16 +34,15 @@ cdef inline void end_order(Order* order, State state) noexcept nogil:
     order.kind, order.state, order.blocked_reported = NO_ORDER, state, False
 
 
-cdef inline int set_options(Order* order, options, double usual_speed) except -1:
-    order.speed = usual_speed if options.speed is None else options.speed
+cdef inline int set_options(Order* order, options) except -1:
     order.range = order.stop_distance = options.stop_distance
     order.waypoint_radius = options.waypoint_radius
     order.smooth, order.partial, order.loop = options.smooth, options.partial, options.loop
     return 0
 
 
-cdef inline void set_speed(Order* order, double speed) noexcept nogil:
-    order.speed = speed
+cdef inline void set_speed(Order* order, double speed, double factor) noexcept nogil:
+    order.own_speed, order.speed = speed, min(speed * factor, 1e15)
 
 
 cdef inline void set_goal(Order* order, Point goal) noexcept nogil:

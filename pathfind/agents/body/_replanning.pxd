@@ -80,6 +80,14 @@ cdef inline void lift_throttle(Replanning* replanning) noexcept nogil:
     replanning.next_search = 0
 
 
+cdef inline void replan_now(Replanning* replanning) noexcept nogil:
+    """The way has proved bad, so the pause between searches does not hold. An order to search only once does."""
+    invalidate(replanning)
+    hurry(replanning, NOW)
+    if may_search_again(replanning):
+        lift_throttle(replanning)
+
+
 cdef inline bint may_search_again(const Replanning* replanning) noexcept nogil:
     return replanning.next_search != INFINITY
 

@@ -17,11 +17,11 @@ cdef class Target:
     cdef double radius
     cdef uint64_t group
     cdef TargetKind kind
-    cdef object body  # of an AGENT; it keeps the two pointers valid
+    cdef public object member  # the body of an agent or walker, which also keeps the two pointers valid
     cdef const Motion* motion
     cdef const Traits* traits
     cdef readonly object source
     cdef public FlowField field
     cdef public Py_ssize_t followers
     cdef public object key
-    cpdef int locate(self) except -1
+    cpdef bint locate(self) except -1

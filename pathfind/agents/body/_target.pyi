@@ -7,6 +7,7 @@ class Target:
     """A target, read once a tick for all its `followers`. `Body.as_target` makes one of an agent."""
 
     source: Any
+    member: Any
     field: FlowField | None
     followers: int
     key: Any
@@ -21,5 +22,5 @@ class Target:
     def moves(self) -> bool: ...
     def resembles(self, target: object) -> bool:
         """Whether both are points, rects or functions: things that a game may make anew in each frame."""
-    def locate(self) -> int:
-        """Read where the target is. This runs the game's code."""
+    def locate(self) -> bool:
+        """Read where the target is, which runs the game's code. False for one that has left its world."""

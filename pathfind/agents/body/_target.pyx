@@ -68,8 +68,8 @@ cdef class Target:
         """Whether both are points, rects or functions: things that a game may make anew in each frame."""
         return self.kind in (POINT, RECT, FUNCTION) and kind_of(target) == self.kind
 
-    cpdef int locate(self) except -1:
-        """Read where the target is. This runs the game's code."""
+    cpdef bint locate(self) except -1:
+        """Read where the target is, which runs the game's code. False for one that has left its world."""
         cdef Point at = self.at
         if self.kind == UNREAD:
             self.kind = <TargetKind>kind_of(self.source)
@@ -86,4 +86,4 @@ cdef class Target:
         elif self.kind == FUNCTION:
             read_point(self.source(), "What the target function returns", &at)
         self.at = at
-        return 0
+        return self.member is None or self.member.system is not None

@@ -1,16 +1,18 @@
 cimport cython
+from libc.math cimport INFINITY
 from libc.stdint cimport int32_t
 
 from pathfind.agents.body._body cimport Body
+from pathfind.agents.body._motion cimport PUSH, turn_towards
 from pathfind.agents.crowd._rules cimport Around
 from pathfind.agents.crowd._spatial_hash cimport SpatialHash
 from pathfind.agents.maps._map cimport MapLock
+from pathfind.core._plane cimport along, capped, distance, dot, minus, norm, times
 from pathfind.core._read cimport Point
 
 
 cdef enum:
     SIZE_CLASSES = 8
-    PATIENCE = 10  # seconds stuck at a wall, or at one who cannot move
 
 
 @cython.final
@@ -25,7 +27,7 @@ cdef class Crowd:
     cdef int sort(self) except -1
     cdef void find_neighbours(self, Py_ssize_t me, SpatialHash* own) noexcept
     cdef bint step(self, MapLock lock, double dt) except -1
-    cdef bint make_room(self, Body body, Point spot) except -1
+    cdef bint find_landing(self, Body body, Point* landing) except -1
 
 
 cdef Point return_to_post(Body body, double dt) except *
@@ -39,14 +41,19 @@ cdef inline void note_company(Body body, int followers) noexcept:
     body.avoidance.company = max(body.avoidance.company, followers)
 
 
-cdef inline void note_walls(Body body, double speed, double dt) noexcept:
-    if not body.motion.on_wall:
-        if not body.traits.group:
-            body.avoidance.obstructed = 0
-    elif speed == 0 and not body.avoidance.crowded:
-        body.avoidance.obstructed += dt
-
-
-cdef inline bint has_given_up(Body body) noexcept:
-    # A jam of two files takes long to clear.
-    return body.avoidance.obstructed > PATIENCE * (1 + min(body.avoidance.priority, 5))
+cdef inline Point limited(Body body, Point velocity, double dt) noexcept:
+    """As near to a velocity as its limits on turning and acceleration allow. It turns the body."""
+    cdef double speed = norm(velocity), aligned
+    if body.motion.force == PUSH or body.traits.paused:
+        return velocity
+    if body.traits.turn_rate != INFINITY and speed > 0:
+        turn_towards(&body.motion, times(velocity, 1 / speed), body.traits.turn_rate * dt)
+        # It sets off as it comes round, and slowly enough not to circle its waypoint.
+        aligned = max((dot(body.motion.facing, velocity) / speed - 0.87) / 0.13, 0)
+        if aligned < 0.999:
+            speed = min(speed * aligned, body.traits.turn_rate * distance(body.motion.position, body.corridor.waypoint))
+        velocity = times(body.motion.facing, speed)
+    if body.traits.acceleration != INFINITY:
+        velocity = capped(minus(velocity, body.motion.velocity), body.traits.acceleration * dt)
+        return along(body.motion.velocity, velocity, 1)
+    return velocity

@@ -4,20 +4,19 @@ There is one hash for each class of sizes, so that a giant does not coarsen the 
 """
 
 cimport cython
-from libc.math cimport INFINITY
 from libc.stdint cimport int64_t
 from libc.string cimport memset
 
 from pathfind.agents.body._avoidance cimport Avoidance
 from pathfind.agents.body._corridor cimport STRAIGHT, aim_at
-from pathfind.agents.body._motion cimport WALL_PLANES, take_step
+from pathfind.agents.body._motion cimport CROSSING, WALL_PLANES, take_step
 from pathfind.agents.body._order cimport NO_ORDER
 from pathfind.agents.crowd._spatial_hash cimport bucket_of, collect, size_buckets
 from pathfind.core._half_planes cimport HalfPlane
 from pathfind.core._random cimport random_direction
 from pathfind.agents.crowd._rules cimport Disc, choose_velocity, react
 from pathfind.core._memory cimport release, reserve
-from pathfind.core._plane cimport along, capped, distance, minus, norm, point, squared_distance, times
+from pathfind.core._plane cimport point, squared_distance
 
 # Two discs heed each other within this many times the sum of their radii.
 cdef double REACH = 4
@@ -147,9 +146,13 @@ cdef class Crowd:
             if body.map is not lock.held:
                 lock.hold(body.map)
             self.find_neighbours(me, table)
-            wish = capped(times(choose_velocity(around, me), dt), disc.radius)
+            if body.motion.force == CROSSING:
+                continue
+            wish = choose_velocity(around, me)
+            wish = body.avoidance.preferred if body.motion.force == PUSH else limited(body, wish, dt)
+            wish = capped(times(wish, dt), disc.radius)
             step = take_step(
-                &body.motion, body.map, body.traits.footprint, body.traits.acceleration, wish, around.planes,
+                &body.motion, body.map, body.traits.footprint, wish, around.planes,
                 around.plane_count, dt,
             )
             react(around, me, wish, step)
@@ -158,8 +161,9 @@ cdef class Crowd:
             moved |= step.x != 0 or step.y != 0
         return moved
 
-    cdef bint make_room(self, Body body, Point spot) except -1:
+    cdef bint find_landing(self, Body body, Point* landing) except -1:
         """Whether a body can appear at a spot. If not, one who stands there takes up a new post."""
+        cdef Point spot = landing[0]
         cdef Body other
         cdef double touch
         if not body.traits.avoids:

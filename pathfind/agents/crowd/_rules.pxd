@@ -17,6 +17,7 @@ from libc.stdint cimport int32_t, uint64_t
 
 from pathfind.agents.body._body cimport Body
 from pathfind.agents.body._order cimport ARRIVED, CHASE, DRIVE, MOVING
+from pathfind.agents.body._watchdog cimport queue_behind
 from pathfind.core._random cimport random_fraction, random_direction
 from pathfind.core._half_planes cimport HalfPlane, half_plane, nearest_step
 from pathfind.core._plane cimport (
@@ -201,6 +202,8 @@ cdef inline void meet(Around* around, Disc* disc, Py_ssize_t owner, Point offset
                 dot((<Body>disc.body).motion.wall, normal) < -0.98
         around.planes[around.plane_count] = half_plane(normal, max(space + brushes * GIVE * touch, 0), owner)
         around.plane_count += 1
+        if other.underway:
+            queue_behind(&(<Body>disc.body).watchdog, &(<Body>other.body).watchdog, around.dt)
     if other.rank != INFINITY and (<Body>disc.body).order.speed > 0:
         give_way(around, disc, other, normal, space)
 

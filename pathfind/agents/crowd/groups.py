@@ -1,41 +1,46 @@
-"""Groups: gives each name that agents avoid one another by a bit, for the kernels to test."""
+"""Groups: gives each name that agents in the crowd use a bit, for the kernels to test."""
 
-from collections.abc import Hashable, Iterable
-from typing import Any
+from collections import Counter
+from collections.abc import Hashable
 
-import numpy as np
-
-from ...core.errors import InvalidTypeError, InvalidValueError
+from ...core.errors import InvalidValueError
+from ..body.settings import Settings
 
 MAX_GROUPS = 64
 EVERY_GROUP = 2**MAX_GROUPS - 1
 
 
 class Groups:
-    def __init__(self, bits: dict[Hashable, int] | None = None) -> None:
-        self.bits = bits or {}
+    """A name keeps its bit for as long as some agent belongs to that group or avoids it by name."""
 
-    def extended(self, avoid: Any, group: Hashable) -> tuple["Groups", int, int]:
-        """These groups with any new ones, and an agent's own bit and those that it avoids."""
-        if not isinstance(avoid, Iterable) and not avoid:
-            return self, 0, 0
-        everyone = isinstance(avoid, int | np.bool_)
-        names = [] if everyone else list(avoid) if isinstance(avoid, Iterable) else [avoid]
-        known = dict(self.bits)
-        try:
-            own, *bits = (
-                known.setdefault(name, 1 << len(known))
-                for name in (group, *([avoid] if isinstance(avoid, str) else names))
+    def __init__(self) -> None:
+        self._bits: dict[Hashable, int] = {}
+        self._users: Counter[Hashable] = Counter()
+
+    def change(self, old: Settings, new: Settings) -> tuple[int, int]:
+        """Follow a change of an agent's settings. Returns its own bit, and the bits that it avoids."""
+        dropped, taken = _names(old), _names(new)
+        freed = [name for name in dropped if self._users[name] == 1 and name not in taken]
+        added = [name for name in taken if name not in self._bits]
+        if len(self._bits) - len(freed) + len(added) > MAX_GROUPS:
+            raise InvalidValueError(
+                f"A crowd has at most {MAX_GROUPS} groups at once. Let some agents share one."
             )
-        except TypeError:
-            raise InvalidTypeError("A group's name must be hashable, such as a string.") from None
-        if len(known) > MAX_GROUPS:
-            raise InvalidValueError(f"A world has at most {MAX_GROUPS} groups. Let some agents share one.")
-        return Groups(known), own, EVERY_GROUP if everyone else sum(set(bits))
+        for name in taken:
+            self._users[name] += 1
+        for name in dropped:
+            self._users[name] -= 1
+        for name in freed:
+            del self._bits[name], self._users[name]
+        for name in added:
+            used = sum(self._bits.values())
+            self._bits[name] = ~used & (used + 1)
+        if isinstance(new.avoid, bool):
+            return (self._bits[new.group], EVERY_GROUP) if new.avoid else (0, 0)
+        return self._bits[new.group], sum({self._bits[name] for name in new.avoid})
 
-    def named(self, own: int, avoided: int) -> tuple[bool | list[Hashable], Hashable]:
-        """The `avoid` and `group` that give an agent's bits."""
-        if not own:
-            return False, None
-        group = next((name for name, bit in self.bits.items() if bit == own), None)
-        return avoided == EVERY_GROUP or [name for name, bit in self.bits.items() if bit & avoided], group
+
+def _names(settings: Settings) -> dict[Hashable, None]:
+    if isinstance(settings.avoid, bool):
+        return {settings.group: None} if settings.avoid else {}
+    return dict.fromkeys((settings.group, *settings.avoid))

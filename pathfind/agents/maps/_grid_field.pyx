@@ -9,7 +9,7 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int64_t
 
 from pathfind.agents.maps._grid_map cimport GridMap
-from pathfind.agents.maps._map cimport GUIDED, PENDING, UNGUIDED, FlowField, Leg
+from pathfind.agents.maps._map cimport FlowField, Leg
 from pathfind.core._path cimport Cell, Route, route_add_point, route_mark_link
 from pathfind.core._plane cimport distance, same
 from pathfind.core._queue cimport Queue, queue_list, queue_put_back, queue_reset
@@ -32,6 +32,7 @@ from pathfind.core.saves.structs import from_values, to_values
 
 cdef enum:
     LOOK_AHEAD = 24  # cells
+    FURTHEST_LOOK = 9 * LOOK_AHEAD
     CELLS_PER_NODE = 3  # Dijkstra's algorithm fills so many in the time that a search takes for a node
     REFRESH_SLICES = 16
     LEAST_SLICE = 4000  # cells
@@ -62,8 +63,12 @@ cdef class GridField(FlowField):
         self.wanted, self.farthest = True, INFINITY
 
     @property
-    def ready(self):
-        return self.front is not None
+    def urgent_nodes(self):
+        """About how many nodes it needs if it is missing, or misleads since an edit. Otherwise 0."""
+        if self.front is not None and self.shown.version == self.map.version:
+            return 0
+        cells = self.map.terrain.open_count if self.front is None else self.front.expanded
+        return max((cells - (self.back.expanded if self.busy else 0)) // CELLS_PER_NODE, 1)
 
     cdef inline bint is_stale(self, Point goal) noexcept:
         return self.shown.version != self.map.version or not self.map.same_cell(self.shown.goal, goal)
@@ -76,59 +81,60 @@ cdef class GridField(FlowField):
     cdef inline Point middle(self, Cell cell) noexcept:
         return to_world(&self.map.frame, block_middle(self.size, cell))
 
-    cdef int guide(self, Point position, Footprint body, Point goal, bint partial, Leg* leg) except -1:
+    cdef bint guide(self, Point position, Footprint body, bint partial, Leg* leg) except -1:
         """Lead to the furthest of the next cells downhill that the body can go straight to, for no more."""
         cdef Point half = half_in_cells(&self.map.frame, body)
         cdef Terrain terrain = self.map.terrain
         cdef Point here = to_cells(&self.map.frame, position), there
         cdef double left, lead_in = 0
-        cdef Cell cells[LOOK_AHEAD + 1]
+        cdef Cell cells[FURTHEST_LOOK + 1]
         cdef Cell cell
-        cdef int count = 0, move = 0, index, seen = -1, hidden
+        cdef int count = 0, move = 0, index, seen = -1, hidden, reach = LOOK_AHEAD
         self.wanted = True
         if not body_passes(terrain, here, here, half):
-            return UNGUIDED
+            return False
         if self.front is None:
-            return PENDING
+            return False
         cell = cells[0] = block_under(terrain, self.size, here)
         left = self.cost_from(cell)
         self.farthest = max(self.farthest, left)
-        cdef int lost = PENDING if self.is_stale(goal) else UNGUIDED
         if left == INFINITY:
-            return PENDING if self.front.ceiling < INFINITY else lost
+            return False
         if not self.shown.exact and (not partial or left < 2 * terrain.least_cost):
-            return lost
-        while count < LOOK_AHEAD:
-            move = self.front.step_from(&cell)
-            if move >= NO_STEP:
-                break
-            count += 1
-            cells[count] = cell
-        if not count and move == NO_STEP:
-            return lost
+            return False
         if not self.map.uniform:
             lead_in = segment_cost(terrain, here, block_middle(self.size, cells[0]))
-        index, hidden = count, count + 1
-        while hidden - seen > 1 + seen // 3:  # the further it sees, the less the last cell matters
-            there = block_middle(self.size, cells[index])
-            if body_passes(terrain, here, there, half) and (
-                self.map.uniform or index <= 1
-                or segment_cost(terrain, here, there) <= lead_in + left - self.cost_from(cells[index])
-            ):
-                seen = index
-            else:
-                hidden = index
-            index = (seen + hidden + 1) // 2
+        while seen == count - (reach == LOOK_AHEAD) and move < NO_STEP and count < FURTHEST_LOOK:
+            # In the open it looks further, or it would keep to the eight directions of the cells.
+            while count < reach:
+                move = self.front.step_from(&cell)
+                if move >= NO_STEP:
+                    break
+                count += 1
+                cells[count] = cell
+            index, hidden, reach = count, count + 1, 3 * reach
+            while hidden - seen > 1 + seen // 3:  # the further it sees, the less the last cell matters
+                there = block_middle(self.size, cells[index])
+                if body_passes(terrain, here, there, half) and (
+                    self.map.uniform or index <= 1
+                    or segment_cost(terrain, here, there) <= lead_in + left - self.cost_from(cells[index])
+                ):
+                    seen = index
+                else:
+                    hidden = index
+                index = (seen + hidden + 1) // 2
+        if not count and move == NO_STEP:
+            return False
         if seen < 0:
-            return lost
+            return False
         cdef Point aim = self.middle(cells[seen])
         cdef bint at_link = seen == count and move == BY_LINK
         if not self.map.linked(aim, self.middle(cell)) if at_link else same(aim, position):
-            return lost
+            return False
         leg.end, leg.at_link = aim, at_link
         leg.next = self.middle(cell if at_link else cells[min(seen + self.size.width + self.size.height, count)])
         leg.beyond = self.cost_from(cells[seen]) / terrain.base_cost * self.map.unit
-        return GUIDED
+        return True
 
     cdef int extend(self, Point start, Route* route) except -1:
         cdef Cell cell = block_under(self.map.terrain, self.size, to_cells(&self.map.frame, start))
@@ -154,10 +160,10 @@ cdef class GridField(FlowField):
     def is_due(self, goal, double now):
         """Whether it has cells to fill. If a new fill is called for, this begins it."""
         cdef Point target
-        if self.busy or not self.wanted or now < self.next_fill:
+        self.map.current_version()
+        if self.busy or not (self.urgent_nodes or (self.wanted and now >= self.next_fill)):
             return self.busy
         read_point(goal, "goal", &target)
-        self.map.current_version()
         if self.front is None or self.is_stale(target) or self.farthest > self.front.ceiling:
             self.begin(target)
             self.next_fill = now + REFRESH_EVERY
@@ -193,7 +199,7 @@ cdef class GridField(FlowField):
             return False, 0
         cdef PlannerPool pool = self.map.searches.begin(self.size, self.solid)
         cdef int64_t before = self.back.expanded, cells = nodes * CELLS_PER_NODE
-        if self.front is not None:  # nobody is waiting for it, so it can be spread thin
+        if not self.urgent_nodes:  # nobody is waiting for it, so it can be spread thin
             cells = min(cells, max(self.front.expanded // REFRESH_SLICES, LEAST_SLICE))
         try:
             self.back.terrain = pool.clearance.terrain

@@ -11,6 +11,7 @@ cdef class Map:
     cdef object __weakref__
     cdef readonly object nav
     cdef readonly double unit  # a length that counts as nearby: a cell, on a grid
+    cdef public double default_radius  # that a body of no size has on it
     cdef double skin  # the least radius of a body that slides along walls
     cdef int64_t version  # of the map, as of `lock`
     cdef double least_cost  # the lowest cost per unit of length anywhere
@@ -38,18 +39,13 @@ cdef struct Leg:  # a straight piece of a way
     bint at_link
 
 
-cdef enum Guidance:
-    GUIDED  # there is a new leg
-    PENDING  # the field is being filled
-    UNGUIDED  # the body needs a search of its own
-
-
 cdef class SlicedSearch:
     pass
 
 
 cdef class FlowField:
-    cdef int guide(self, Point position, Footprint body, Point goal, bint partial, Leg* leg) except -1
+    cdef public object target
+    cdef bint guide(self, Point position, Footprint body, bint partial, Leg* leg) except -1
     cdef int extend(self, Point start, Route* route) except -1
 
 

@@ -16,7 +16,9 @@ class SlicedSearch:
 class FlowField:
     """A field that leads many agents to one target."""
 
-    ready: bool
+    target: Any
+    @property
+    def urgent_nodes(self) -> int: ...
     def is_due(self, goal: Point, now: float) -> bool: ...
     def advance(self, nodes: int) -> tuple[bool, int]: ...
     def save(self) -> Any: ...
@@ -27,6 +29,7 @@ class Map:
 
     nav: Any
     unit: float
+    default_radius: float
     def current_version(self) -> int:
         """A number that changes when the map does."""
     def can_walk(self, a: Point, b: Point, body: Footprint) -> bool:

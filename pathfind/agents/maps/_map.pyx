@@ -124,9 +124,9 @@ cdef class SlicedSearch:
 cdef class FlowField:
     """A field that leads many agents to one target."""
 
-    cdef int guide(self, Point position, Footprint body, Point goal, bint partial, Leg* leg) except -1:
-        """Choose the body's next leg, and return a `Guidance`."""
-        return UNGUIDED
+    cdef bint guide(self, Point position, Footprint body, bint partial, Leg* leg) except -1:
+        """Choose a body's next leg. If the field cannot, now, the body searches as it would without one."""
+        return False
 
     cdef int extend(self, Point start, Route* route) except -1:
         """Add the way on from the end of a leg to a route that ends there."""

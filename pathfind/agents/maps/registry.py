@@ -8,8 +8,9 @@ from weakref import WeakValueDictionary
 from ...core.errors import InvalidTypeError, StateError
 from ...grid import Grid
 from ...mesh import NavMesh
+from ._grid_field import GridField
 from ._grid_map import GridMap
-from ._map import Map
+from ._map import FlowField, Map
 from ._mesh_map import MeshMap
 
 Nav: TypeAlias = Grid | NavMesh
@@ -31,7 +32,13 @@ class Maps:
                     f"Agents move on a Grid or a NavMesh, and walkers on a HexGrid too, not on {brief(nav)}."
                 )
             found = self._in_use[id(nav)] = GridMap(nav) if isinstance(nav, Grid) else MeshMap(nav)
+            found.default_radius = nav.radius if isinstance(nav, NavMesh) else 0
         return found
+
+
+def new_field(map: Map, size_class: int) -> FlowField:
+    """For a map that has size classes."""
+    return GridField(map, size_class)
 
 
 def blank_among(navs: Iterable[Any]) -> object:

@@ -1,25 +1,37 @@
 """Path following: moves an agent along its leg, and on past waypoints, links and the points of `follow`."""
 
 cimport cython
-from libc.math cimport ceil, fmod
+from libc.math cimport INFINITY, ceil, fmod
 
 from pathfind.agents.body._avoidance cimport forget_goal, stand
-from pathfind.agents.body._body cimport has_next_waypoint
+from pathfind.agents.body._body cimport has_next_stop, has_next_waypoint
 from pathfind.agents.body._corridor cimport (
-    FIELD, NO_LEG, ROUTE, STALE, STRAIGHT, Corridor, drop_leg, go_by_link, go_by_route, is_link_end, point_of,
+    FIELD, NO_LEG, ROUTE, STALE, STRAIGHT, Corridor, drop_leg, go_by_link, go_by_route, has_failed, is_link_end,
+    point_of, set_outcome,
 )
-from pathfind.agents.body._motion cimport WALL_PLANES, move_to, set_velocity, take_step
-from pathfind.agents.body._order cimport ARRIVED, CHASE, DRIVE, arrive, block, end_order, set_off, set_stop
-from pathfind.agents.body._replanning cimport REQUESTED, begin_plan, invalidate, withdraw
+from pathfind.agents.body._motion cimport (
+    NO_FORCE, PUSH, WALL_PLANES, apply_force, cross_link, face, move_to, note_displacement, set_velocity,
+    spend_force, take_step, turn_towards,
+)
+from pathfind.agents.body._order cimport (
+    ARRIVED, CHASE, DRIVE, arrive, block, end_order, found_way, set_off, set_stop,
+)
+from pathfind.agents.body._replanning cimport (
+    NOW, REQUESTED, begin_plan, hurry, invalidate, replan_now, withdraw,
+)
+from pathfind.agents.body._watchdog cimport (
+    GIVE_UP, REPLAN, REPLAN_AFTER, has_given_up, judge, note_progress, reset_watchdog,
+)
+from pathfind.agents.motion._arrival cimport distance_to_range, has_reached_goal, in_range
 from pathfind.core._half_planes cimport HalfPlane
-from pathfind.core._path cimport FOUND, LIMIT, UNREACHABLE
-from pathfind.core._plane cimport distance, same, times
+from pathfind.core._path cimport FOUND, GOAL_BLOCKED, LIMIT, status_of
+from pathfind.core._plane cimport capped, distance, dot, minus, norm, same, squared_distance, times, unit
 from pathfind.geometry._footprint cimport Footprint, at_least
-
-from pathfind.core.status import Status
 
 cdef double SLIDE_STEP = 0.25  # of the map's unit
 cdef double MOST_SLIDE_STEPS = 1 << 17  # enough to cross the largest map
+cdef double HEADWAY_SECONDS = 0.5  # progress counts as headway once it is this long a walk, or the body's radius
+cdef int COST_ROUNDS = 24  # of the search for where a tick's time runs out on uneven ground
 
 
 cdef inline Point next_stop(Body body) noexcept:
@@ -28,13 +40,22 @@ cdef inline Point next_stop(Body body) noexcept:
 
 cdef inline bint is_heard(Body body) except -1:
     """Whether Python needs to hear of an event that does not end the order."""
-    return body.listeners is not None or body.handle.has_handlers
+    return body.listeners is not None or body.intent.has_handlers
 
 
 cdef int progress_without_leg(Body body) noexcept:
-    if body.corridor.outcome == FOUND or (body.order.kind != CHASE and body.replanning.plan == REQUESTED):
+    if not has_failed(&body.corridor) or (body.order.kind != CHASE and body.replanning.plan == REQUESTED):
         return UNDER_WAY
     return NO_WAY
+
+
+cdef inline double impatience(Body body) noexcept:
+    """The watchdog's clock runs slower for one who may need most of its patience just to turn or to reverse."""
+    cdef double reversal
+    if not body.traits.steered:
+        return 1
+    reversal = 4 * body.order.own_speed / body.traits.acceleration + 3.2 / body.traits.turn_rate
+    return 1 if reversal < 2 * REPLAN_AFTER else 2 * REPLAN_AFTER / reversal
 
 
 cdef int turn_into_gap(Body body, Point step, double unspent) except -1:
@@ -55,82 +76,156 @@ cdef int turn_into_gap(Body body, Point step, double unspent) except -1:
     return 0
 
 
-cdef int slide(Body body, double dt) except -1:
-    """Move one who is driven. Near walls it takes short steps, so that a long tick goes the same way."""
+cdef int slide(Body body, Point velocity, double dt, bint into_gaps) except -1:
+    """Move at a velocity. Near walls it takes short steps, so that a long tick goes the same way."""
     cdef HalfPlane planes[WALL_PLANES]
-    cdef Point start = body.motion.position, wish = times(driven_velocity(body, dt), dt), step
+    cdef Point start = body.motion.position, wish = times(within_limits(body, velocity, dt), dt), step
     cdef double steps = 1
     if not body.map.can_move(start, along(start, wish, 1), at_least(body.traits.footprint, body.map.skin)):
         steps = ceil(norm(wish) / (SLIDE_STEP * body.map.unit))
     for _ in range(<int>min(steps, MOST_SLIDE_STEPS)):
-        step = take_step(
-            &body.motion, body.map, body.traits.footprint, INFINITY, times(wish, 1 / steps), planes, 0, dt
-        )
+        step = take_step(&body.motion, body.map, body.traits.footprint, times(wish, 1 / steps), planes, 0, dt)
         if same(step, point(0, 0)):
             break
-        if body.motion.on_wall:
+        if body.motion.on_wall and into_gaps:
             turn_into_gap(body, step, dot(wish, body.motion.wall) / steps - dot(step, body.motion.wall))
     set_velocity(&body.motion, times(minus(body.motion.position, start), 1 / dt))
     return 0
 
 
+cdef int be_moved(Following following, Body body, double dt) except -1:
+    """Be pushed or cross a link, and use what is left of the tick to go on."""
+    cdef Point start = body.motion.position
+    cdef double left = dt, spent
+    while body.motion.force != NO_FORCE and left > 0:
+        if body.motion.force == PUSH:
+            spent = spend_force(&body.motion, left)
+            slide(body, body.motion.forced, spent, False)
+            note_displacement(&body.motion, distance(start, body.motion.position))
+            left -= spent
+        else:
+            left = cross_link(&body.motion, left)
+    if left > 1e-9 and body.order.kind != NO_ORDER:
+        lock_map(following, body)
+        following.routing.check_way(body)
+        move_by_order(following, body, left)
+    set_velocity(&body.motion, times(minus(body.motion.position, start), 1 / dt))
+    return 0
+
+
+cdef inline int move_by_order(Following following, Body body, double dt) except -1:
+    cdef Point velocity
+    if body.traits.paused:
+        set_velocity(&body.motion, point(0, 0))
+    elif body.order.kind != DRIVE:
+        following.conclude(body, following.walk(body, dt), dt)
+    else:
+        velocity = capped(body.order.velocity, body.order.own_speed)
+        face(&body.motion, unit(body.order.velocity))
+        velocity = times(velocity, body.traits.speed_scale / following.ground_cost(body, body.motion.facing))
+        slide(body, velocity, dt, True)
+    return 0
+
+
+cdef double affordable_length(Body body, Point direction, double length, double budget) except -1:
+    """How far along a leg its cost reaches `budget`, which is less than that of the whole leg."""
+    cdef Point start = body.motion.position
+    cdef double low = 0, high = length, guess = min(budget / body.map.least_cost, length), cost
+    for turn in range(COST_ROUNDS):
+        cost = body.map.cost(start, along(start, direction, guess))
+        if abs(cost - budget) <= 1e-9 * budget or cost == 0:
+            break
+        low, high = (guess, high) if cost < budget else (low, guess)
+        # Scaling is exact on even ground, and halving is sure where the cost changes.
+        guess = guess * budget / cost if turn < 2 and low < guess * budget / cost < high else (low + high) / 2
+    return guess
+
+
 @cython.final
 cdef class Following:
-    def __cinit__(self, Routing routing not None, MapLock lock not None, Crowd crowd not None):
-        self.routing, self.lock, self.crowd, self.reports = routing, lock, crowd, []
+    def __cinit__(self, Routing routing not None, MapLock lock not None, Crowd crowd not None, bint terrain_speed):
+        self.routing, self.lock, self.crowd, self.terrain_speed = routing, lock, crowd, terrain_speed
+        self.reports = []
 
     cdef int move_unsteered(self, list bodies, double dt) except -1:
         cdef Body body
         for body in bodies:
-            if body.traits.steered:
-                continue
-            if body.order.kind == NO_ORDER:
+            if body.motion.force != NO_FORCE:
+                lock_map(self, body)
+                be_moved(self, body, dt)
+            elif body.order.kind == NO_ORDER:
                 set_velocity(&body.motion, point(0, 0))
-                continue
-            lock_map(self, body)
-            if body.order.kind == DRIVE:
-                slide(body, dt)
             else:
-                self.conclude(body, self.walk(body, dt))
+                lock_map(self, body)
+                move_by_order(self, body, dt)
         return 0
 
-    cdef int conclude(self, Body body, int progress) except -1:
-        """Bring the order's state up to date, and report a change that Python must hear of."""
-        cdef bint ends = body.order.kind != CHASE
+    cdef int conclude(self, Body body, int progress, double dt) except -1:
+        """Bring the order's state up to date after a step, under the watchdog's eye."""
+        cdef double headway
+        cdef int verdict
         cdef Point offset
         if progress == UNDER_WAY:
-            # Jostling must not make a chaser arrive again and again.
-            if body.order.state != ARRIVED or not body.traits.steered or (
-                distance(body.motion.position, body.order.goal) > body.order.range + body.traits.radius
-            ):
-                if body.corridor.source != NO_LEG or body.order.state == ARRIVED:
+            if body.order.speed == 0 or (body.corridor.source == NO_LEG and body.replanning.plan == REQUESTED):
+                verdict = judge(&body.watchdog, INFINITY, 0)  # it has no speed, or waits in the planner's queue
+            else:
+                headway = min(HEADWAY_SECONDS * body.order.speed, max(body.traits.radius, body.map.unit / 4))
+                verdict = judge(&body.watchdog, headway, dt * impatience(body))
+            if verdict == REPLAN:
+                replan_now(&body.replanning)
+            elif verdict == GIVE_UP:
+                return self.report(body, STUCK)
+            if body.order.state == ARRIVED:
+                # Jostling must not make a chaser arrive again and again.
+                if not body.traits.steered or (
+                    distance(body.motion.position, body.order.goal) > body.order.range + body.traits.radius
+                ):
                     set_off(&body.order)
+            elif body.corridor.source != NO_LEG and not has_given_up(&body.watchdog):
+                set_off(&body.order)
+                if body.corridor.outcome == FOUND and body.corridor.source != FIELD:
+                    found_way(&body.order)
             return 0
+        reset_watchdog(&body.watchdog)
+        offset = minus(body.order.goal, body.motion.position)
+        if progress == AT_GOAL and body.order.range > 0 and dot(offset, offset) > 0:
+            turn_towards(&body.motion, unit(offset), body.traits.turn_rate * dt)
+        return self.report(body, progress)
+
+    cdef int report(self, Body body, int progress) except -1:
+        """Arrive or be blocked, and tell Python if it must hear of that."""
+        cdef bint ends = body.order.kind != CHASE
         if progress == AT_GOAL:
-            offset = minus(body.order.goal, body.motion.position)
-            if body.order.range > 0 and dot(offset, offset) > 0:
-                face(&body.motion, unit(offset))
             if arrive(&body.order) and (ends or is_heard(body)):
                 self.reports.append((body, "arrive", None))
         elif block(&body.order) and (ends or is_heard(body)):
-            reason = tuple(Status)[body.corridor.outcome if progress == NO_WAY else UNREACHABLE]
-            crowded = progress == OBSTRUCTED and body.traits.avoids != 0
-            self.reports.append((body, "blocked", "crowded" if crowded else reason))
+            if progress == NO_WAY:
+                self.reports.append((body, "blocked", status_of(body.corridor.outcome)))
+            else:
+                self.reports.append((body, "blocked", "crowded" if body.avoidance.crowded else "stuck"))
         if ends:
             end_order(&body.order, body.order.state)
             withdraw(&body.replanning)
             stand(&body.avoidance, body.motion.position)
         return 0
 
+    cdef double ground_cost(self, Body body, Point direction) except -1:
+        """What its speed is divided by where it stands."""
+        cdef double probe = 1e-4 * body.map.unit, cost
+        if not self.terrain_speed:
+            return 1
+        cost = body.map.cost(body.motion.position, along(body.motion.position, direction, probe)) / probe
+        return cost if 0 < cost < INFINITY else body.map.least_cost
+
     cdef int walk(self, Body body, double dt) except -1:
         """Move exactly along the legs, carrying leftover distance round corners."""
         cdef Point travel = point(0, 0), direction, at
-        cdef double left = body.order.speed * dt, length, stride, edge, lap_left = INFINITY
+        cdef double left = body.order.speed * dt, length, stride, spent, edge, lap_left = INFINITY
         cdef int progress = UNDER_WAY, idle_turns = 0
         cdef Py_ssize_t stop
         if body.order.waypoint_radius > 0 and body.corridor.source != NO_LEG:
             self.cut_corner(body, body.order.waypoint_radius)
-        while True:
+        while body.motion.force == NO_FORCE:
             if in_range(body):
                 progress = AT_GOAL
                 break
@@ -145,7 +240,12 @@ cdef class Following:
                     break
                 direction = times(direction, 1 / length)
                 face(&body.motion, direction)
-                stride = min(left, length)
+                stride = spent = min(left, length)
+                if self.terrain_speed:
+                    stride = min(left / body.map.least_cost, length)
+                    spent = body.map.cost(at, along(at, direction, stride))
+                    if spent > left:
+                        stride, spent = affordable_length(body, direction, stride, left), left
                 if body.order.range > 0 and squared_distance(at, body.order.goal) < (
                     (body.order.range + stride) * (body.order.range + stride)
                 ) and not has_next_stop(body):
@@ -153,7 +253,8 @@ cdef class Following:
                     if edge < stride and body.map.no_wall_between(along(at, direction, edge), body.order.goal):
                         stride, progress = edge, AT_GOAL
                 travel = along(travel, direction, stride)
-                left -= stride
+                note_progress(&body.watchdog, spent)
+                left -= spent
                 if stride < length * (1 - 1e-9) or progress == AT_GOAL:
                     move_to(&body.motion, along(at, direction, stride))
                     if progress == AT_GOAL:
@@ -163,6 +264,8 @@ cdef class Following:
                 move_to(&body.motion, body.corridor.waypoint)
             stop, at = body.order.stop, body.motion.position
             progress = self.reach_waypoint(body)
+            if body.motion.force != NO_FORCE and left > 0:
+                left = body.order.speed * cross_link(&body.motion, left / body.order.speed)
             idle_turns += 1
             if length > 0 or stop != body.order.stop or not same(at, body.motion.position):
                 idle_turns = 0
@@ -185,15 +288,19 @@ cdef class Following:
         if has_next_waypoint(body):
             go_by_route(corridor, body.route, corridor.index + 1)
             return UNDER_WAY
-        if corridor.source == ROUTE and corridor.outcome != FOUND:
+        if has_reached_goal(body):
+            return self.pass_stop(body) if has_next_stop(body) else AT_GOAL
+        if corridor.outcome == FOUND and same(corridor.goal, body.order.goal) and (
+            corridor.source == STRAIGHT or corridor.source == ROUTE
+        ):
+            set_outcome(corridor, GOAL_BLOCKED)  # the way has ended, and not at the goal
+            return progress_without_leg(body)
+        if corridor.source == ROUTE and has_failed(corridor):
             if corridor.outcome == LIMIT and body.route.route.count > 1:
                 invalidate(&body.replanning)  # from here, a search that ran out of nodes may get further
             return progress_without_leg(body)
-        if corridor.source == STRAIGHT or corridor.source == ROUTE:
-            if same(corridor.goal, body.order.goal):
-                return self.pass_stop(body) if has_next_stop(body) else AT_GOAL
-            if corridor.source == ROUTE:
-                invalidate(&body.replanning)
+        if corridor.source == ROUTE:
+            invalidate(&body.replanning)
         if corridor.source != FIELD and corridor.source != STRAIGHT:
             drop_leg(corridor, False)
         self.routing.check_way(body)
@@ -205,6 +312,7 @@ cdef class Following:
         drop_leg(&body.corridor, False)
         begin_plan(&body.replanning, body.order.goal)
         forget_goal(&body.avoidance)
+        reset_watchdog(&body.watchdog)
         if is_link_end(body.stops, body.order.stop) and body.map.linked(here, body.order.goal):
             go_by_link(&body.corridor, body.motion.position, body.order.goal)
         else:
@@ -214,18 +322,28 @@ cdef class Following:
     cdef int take_link(self, Body body) except -1:
         """Go through a link, once there is room at its far end."""
         cdef Corridor* corridor = &body.corridor
-        cdef Point start = corridor.waypoint, end = corridor.next
-        if not self.crowd.make_room(body, end):
+        cdef Point start = corridor.waypoint, end = corridor.next, landing = end
+        if not self.crowd.find_landing(body, &landing):
             return UNDER_WAY
         if is_heard(body):
             self.reports.append((body, "link", ((start.x, start.y), (end.x, end.y))))
-        move_to(&body.motion, end)
+        cdef double duration = body.map.link_duration(start, end)
+        reset_watchdog(&body.watchdog)
+        if duration > 0:
+            apply_force(&body.motion, CROSSING, landing, duration)
+            if not same(landing, body.motion.position):
+                turn_towards(&body.motion, unit(minus(landing, body.motion.position)), INFINITY)
+        else:
+            move_to(&body.motion, landing)
+        if body.replanning.plan == REQUESTED:
+            withdraw(&body.replanning)  # its start is on the wrong side now
         if corridor.source == ROUTE:
             go_by_route(corridor, body.route, corridor.index + 1)
-            if has_next_waypoint(body) and not corridor.at_link:
+            if has_next_waypoint(body) and not corridor.at_link and same(landing, end):
                 go_by_route(corridor, body.route, corridor.index + 1)
         else:
             drop_leg(corridor, False)
+            hurry(&body.replanning, NOW)
             self.routing.check_way(body)
         return UNDER_WAY
 

@@ -4,9 +4,10 @@ cimport cython
 from libc.stdint cimport int64_t
 
 from pathfind.agents.body._body cimport Body
-from pathfind.agents.body._corridor cimport NO_LEG, STRAIGHT
+from pathfind.agents.body._corridor cimport FIELD, NO_LEG, STRAIGHT
+from pathfind.agents.body._motion cimport Motion
 from pathfind.agents.body._order cimport ARRIVED, DRIVE, NO_ORDER, reach_from, set_goal, set_off
-from pathfind.agents.body._replanning cimport NOW, hurry, saw_map, withdraw
+from pathfind.agents.body._replanning cimport NOW, REQUESTED, hurry, saw_map
 from pathfind.agents.body._target cimport Target
 from pathfind.agents.crowd._crowd cimport Crowd, note_company
 from pathfind.agents.maps._map cimport MapLock
@@ -19,6 +20,9 @@ from pathfind.core._read cimport Point, read_point
 
 import numpy as np
 
+from pathfind.agents.body._body import STATES_BY_CODE
+
+cdef object STATE_NAMES = np.array([state.value for state in STATES_BY_CODE])
 cdef double DRIFT = 0.05  # a straight leg is chosen anew when the target has moved by this share of it
 cdef double TOUCHING = 1.02  # times the sum of two radii
 cdef double CHECKS_PER_TICK = 400, CHECKS_PER_SECOND = 8  # the second is per agent
@@ -29,10 +33,11 @@ cdef inline bint track_target(Body body) noexcept:
     if body.target is None:
         return False
     cdef Point goal = body.target.at, position = body.motion.position
+    cdef bint touches
     if body.traits.steered:
         note_company(body, body.target.followers)
-        if body.traits.avoids & body.target.group:
-            reach_from(&body.order, TOUCHING * (body.traits.radius + body.target.radius))
+        touches = body.traits.avoids & body.target.group != 0
+        reach_from(&body.order, touches * TOUCHING * (body.traits.radius + body.target.radius))
     if body.order.state == ARRIVED and not same(body.order.goal, goal):
         if min(distance(body.order.goal, goal), distance(position, goal) - body.order.range) > body.map.unit:
             set_off(&body.order)  # it was teleported, so catching it again is a new arrival
@@ -50,33 +55,46 @@ cdef class Kernel:
     cdef Following following
     cdef Crowd crowd
     cdef MapLock lock
-    cdef list bodies, steered
+    cdef list bodies, steered, unsteered
     cdef Py_ssize_t first_check  # takes turns, for ticks in which not every way can be checked
 
-    def __cinit__(self):
-        self.routing, self.lock, self.crowd, self.bodies, self.steered = Routing(), MapLock(), Crowd(), [], []
-        self.following = Following(self.routing, self.lock, self.crowd)
+    def __cinit__(self, bint terrain_speed):
+        self.routing, self.lock, self.crowd = Routing(), MapLock(), Crowd()
+        self.following = Following(self.routing, self.lock, self.crowd, terrain_speed)
+        self.replace(())
 
     def add(self, Body body not None):
         self.bodies.append(body)
-        if body.traits.steered:
-            self.steered.append(body)
+        (self.steered if body.traits.steered else self.unsteered).append(body)
         if body.traits.group:
             self.crowd.bodies.append(body)
 
     def replace(self, bodies):
-        self.bodies, self.steered, self.crowd.bodies = [], [], []
+        self.bodies, self.steered, self.unsteered, self.crowd.bodies = [], [], [], []
         for body in bodies:
             self.add(body)
 
-    def snapshot(self, bint of_velocities):
+    def vectors(self, str name):
+        """A read-only array of every body's "position", "velocity" or "facing"."""
         array = np.empty((len(self.bodies), 2))
         cdef double[:, ::1] rows = array
+        cdef int which = ("position", "velocity", "facing").index(name)
+        cdef const Motion* motion
         cdef Point value
         cdef Py_ssize_t i
         for i in range(min(rows.shape[0], len(self.bodies))):
-            value = (<Body>self.bodies[i]).motion.velocity if of_velocities else (<Body>self.bodies[i]).motion.position
+            motion = &(<Body>self.bodies[i]).motion
+            value = motion.position if which == 0 else motion.velocity if which == 1 else motion.facing
             rows[i, 0], rows[i, 1] = value.x, value.y
+        array.flags.writeable = False
+        return array
+
+    def states(self):
+        cdef unsigned char[::1] codes = np.empty(len(self.bodies), np.uint8)
+        cdef Py_ssize_t i
+        for i in range(min(codes.shape[0], len(self.bodies))):
+            codes[i] = (<Body>self.bodies[i]).order.state
+        array = STATE_NAMES.take(codes)
         array.flags.writeable = False
         return array
 
@@ -87,13 +105,19 @@ cdef class Kernel:
         self.first_check, self.routing.requests = max(first_check, 0), requests
 
     def locate(self, list targets, fail):
-        """Read every moving target. One that raises keeps its last position, and `fail` gets the error."""
+        """Read every moving target, and return those that have left their world.
+
+        One that raises keeps its last position, and `fail` gets the error.
+        """
         cdef Target target
+        removed = []
         for target in targets:
             try:
-                target.locate()
+                if not target.locate():
+                    removed.append(target)
             except Exception as error:
                 fail(error)
+        return removed
 
     def check_ways(self, double now, double dt):
         """Let each body react to its target and the map. Returns those who need a search."""
@@ -114,9 +138,9 @@ cdef class Kernel:
                     body.motion.displaced > 0 and body.corridor.source != NO_LEG
                 ):
                     self.routing.check_way(body)
-                elif checks > 0 and needs_check(body, now):
+                elif (checks > 0 or body.corridor.source == NO_LEG) and needs_check(body, now):
                     checks -= 1
-                    if checks <= 0:
+                    if -1 < checks <= 0:
                         self.first_check = index
                     self.routing.check_way(body)
         finally:
@@ -125,29 +149,55 @@ cdef class Kernel:
         return requests
 
     def deliver(self, Body body not None, Path route not None, start, goal, int64_t version):
-        """Hand a body the answer to its search. `version` is that of the map that was searched."""
+        """Hand a body the answer to its search, and say whether it could join the route.
+
+        `version` is that of the map that was searched.
+        """
         cdef Point began, sought
         read_point(start, "start", &began)
         read_point(goal, "goal", &sought)
         try:
             self.lock.hold(body.map)
-            self.routing.take_route(body, route, began, sought)
             saw_map(&body.replanning, version)
+            return self.routing.take_route(body, route, began, sought)
         finally:
             self.lock.release()
 
-    def dismiss(self, Body body not None):
-        """Withdraw a body's request, because a flow field will serve it."""
-        withdraw(&body.replanning)
-        hurry(&body.replanning, NOW)
+    def deliver_first_leg(self, Body body not None, Path leg not None, int64_t version):
+        try:
+            self.lock.hold(body.map)
+            if leg.route.count > 1:
+                saw_map(&body.replanning, version)
+                self.routing.take_first_leg(body, leg)
+            elif body.corridor.source == NO_LEG and same(body.corridor.origin, body.motion.position):
+                self.routing.take_any_leg(body)
+        finally:
+            self.lock.release()
+
+    def consult_field(self, Target target not None):
+        """Its field has news, which those who follow it or wait for a search should have in this tick."""
+        cdef double checks = CHECKS_PER_TICK
+        cdef Body body
+        try:
+            for body in self.bodies:
+                if body.target is target and (body.corridor.source == FIELD or body.replanning.plan == REQUESTED):
+                    hurry(&body.replanning, NOW)
+                    if checks > 0:
+                        checks -= 1
+                        lock_map(self.following, body)
+                        self.routing.check_way(body)
+        finally:
+            self.lock.release()
 
     def move(self, double dt):
-        """Move everybody, and return what happened as `(body, event, detail)`."""
         try:
-            self.following.move_unsteered(self.bodies, dt)
+            self.following.move_unsteered(self.unsteered, dt)
             if self.steered:
                 move_steered(self.following, self.steered, dt)
         finally:
             self.lock.release()
+
+    def take_reports(self):
+        """What has happened, as `(body, event, detail)`."""
         reports, self.following.reports = self.following.reports, []
         return reports

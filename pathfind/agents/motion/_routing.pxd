@@ -17,7 +17,9 @@ cdef class Routing:
     cdef int check_footing(self, Body body) except -1
     cdef int check_edits(self, Body body) except -1
     cdef int request_search(self, Body body) except -1
-    cdef int take_route(self, Body body, Path route, Point start, Point goal) except -1
+    cdef int take_first_leg(self, Body body, Path leg) except -1
+    cdef int take_any_leg(self, Body body) except -1
+    cdef bint take_route(self, Body body, Path route, Point start, Point goal) except -1
 
 
 cdef inline bint needs_check(Body body, double now) noexcept:

@@ -5,36 +5,40 @@ Everything here runs with the agent's map locked.
 
 cimport cython
 
+from pathfind.agents.body._body cimport needs_leg, teleport_distance
 from pathfind.agents.body._corridor cimport (
-    NO_LEG, Corridor, drop_leg, forget_straight_cost, go_by_field, go_by_route, go_straight, is_link_end,
-    note_cost, note_search, point_of, set_outcome,
+    NO_LEG, Corridor, drop_leg, forget_straight_cost, go_by_field, go_by_route, go_straight, has_failed,
+    is_link_end, note_cost, note_search, point_of, set_outcome,
 )
-from pathfind.agents.body._motion cimport move_to, take_displacement
-from pathfind.agents.body._order cimport CHASE, DRIVE, FOLLOW, found_way, set_goal
+from pathfind.agents.body._motion cimport CROSSING, move_to, take_displacement
+from pathfind.agents.body._order cimport CHASE, DRIVE, FOLLOW, set_goal
 from pathfind.agents.body._replanning cimport (
-    NOW, REQUESTED, Replanning, answered, checked, hurry, invalidate, may_search_again, request,
-    saw_map, withdraw,
+    NOW, REQUESTED, Replanning, answered, checked, hurry, invalidate, may_search_again, replan_now,
+    request, saw_map, withdraw,
 )
-from pathfind.agents.maps._map cimport GUIDED, PENDING, Leg, Map
-from pathfind.core._path cimport FOUND, START_BLOCKED, UNREACHABLE
-from pathfind.core._plane cimport distance, dot, minus, point
+from pathfind.agents.body._watchdog cimport REPLAN_AFTER
+from pathfind.agents.maps._map cimport Leg, Map
+from pathfind.agents.motion._arrival cimport in_range_from
+from pathfind.core._path cimport FOUND, START_BLOCKED, UNPLANNED, UNREACHABLE
+from pathfind.core._plane cimport along, distance, dot, minus, point
 from pathfind.core._random cimport random_fraction
-from pathfind.geometry._footprint cimport Footprint, at_least
+from pathfind.geometry._footprint cimport Footprint, at_least, longest_half
 
 cdef double CHECK_EVERY = 0.15  # seconds, and up to twice that
 # On a field it waits longer, by this share of the time to the target, up to so many seconds.
-cdef double FIELD_DELAY = 0.02, MOST_FIELD_DELAY = 1
+cdef double FIELD_DELAY = 0.04, MOST_FIELD_DELAY = 1
 cdef double NO_DEARER = 1 + 1e-9, DEARER = 1 + 1e-6  # factors that allow for rounding
+cdef double FIRST_STEP = 0.2  # seconds
 cdef Py_ssize_t STEPS_BACK = 3  # how many passed waypoints one who was pushed aside may return to
 
 
-cdef bint try_straight(Body body) except -1:
-    """Head for the target if the body can get there in a line, and no other way could be cheaper."""
+cdef bint try_straight(Body body, Point spot) except -1:
+    """Head for the goal's spot if the body can get there in a line, and no other way could be cheaper."""
     cdef Corridor* corridor = &body.corridor
     cdef Map map = body.map
-    cdef Point position = body.motion.position, spot = body.order.goal
+    cdef Point position = body.motion.position
     cdef double cost, length
-    if not map.place(&spot, body.traits.footprint) or not map.can_move(position, spot, body.traits.footprint):
+    if not map.can_move(position, spot, body.traits.footprint):
         return False
     if body.order.kind != FOLLOW and not map.same_cell(position, spot):
         length = distance(position, spot)
@@ -50,7 +54,6 @@ cdef bint try_straight(Body body) except -1:
     if corridor.source != STRAIGHT:
         body.route = None
     go_straight(corridor, position, spot, body.order.goal)
-    found_way(&body.order)
     withdraw(&body.replanning)
     return True
 
@@ -118,9 +121,9 @@ cdef bint edits_matter(Body body) noexcept:
     """Whether the edits since the last check are near enough to its way to matter."""
     cdef Corridor* corridor = &body.corridor
     cdef Point low = body.motion.position, high = low
-    cdef double margin = body.traits.radius + body.map.unit
+    cdef double margin = longest_half(body.traits.footprint) + body.map.unit
     cdef Py_ssize_t i
-    if corridor.outcome != FOUND or corridor.source == NO_LEG:
+    if has_failed(corridor) or corridor.source == NO_LEG:
         return True
     enclose(&low, &high, corridor.waypoint)
     if corridor.at_link:
@@ -155,24 +158,29 @@ cdef class Routing:
 
     cdef int check_way(self, Body body) except -1:
         """Find the best waypoint that needs no search, and ask for a search if one is due."""
+        if body.motion.force == CROSSING:
+            return 0
         if body.order.kind == DRIVE:
             return self.check_footing(body)
         cdef Corridor* corridor = &body.corridor
         cdef Replanning* replanning = &body.replanning
-        cdef double radius = body.traits.radius, displaced = take_displacement(&body.motion), delay
+        cdef double displaced = take_displacement(&body.motion), delay
         cdef bint off_leg = displaced > 0 or body.traits.steered, target_moved = target_has_moved(body)
         # Walls turn a steered body aside, so it can press on while it waits for a new route.
         cdef bint may_slide = body.traits.steered and not displaced and may_search_again(replanning)
-        cdef int guidance
+        cdef Point spot = body.order.goal
+        cdef bint goal_fits = body.map.place(&spot, body.traits.footprint)
+        # One who has stalled gets a search of its own, in case the cheap answers are what holds it.
+        cdef bint must_search = body.watchdog.stalled >= REPLAN_AFTER and replanning.plan != CURRENT
         cdef Leg leg
         if displaced or corridor.source == NO_LEG:
             place_body(body, body.traits.footprint)
-        if displaced > 2 * (body.map.unit + radius):
-            invalidate(replanning)
+        if displaced > teleport_distance(body):
+            replan_now(replanning)
         checked(replanning, self.now + CHECK_EVERY * (1 + random_fraction(&body.random)))
         if target_moved and self.now >= replanning.next_search:
             forget_straight_cost(corridor)
-        if try_straight(body):
+        if goal_fits and try_straight(body, spot):
             return 0
         if corridor.source == ROUTE:
             if not join_route(body, off_leg):
@@ -190,20 +198,17 @@ cdef class Routing:
             )
         if replanning.plan == CURRENT and not target_moved:
             return 0
-        if body.target is not None and body.target.field is not None:
-            guidance = body.target.field.guide(
-                body.motion.position, body.traits.footprint, body.order.goal, body.order.partial, &leg
-            )
-            if guidance == GUIDED:
-                body.route = None
-                go_by_field(corridor, body.motion.position, &leg)
-                withdraw(replanning)
-                if not body.traits.steered and body.order.speed > 0:
-                    delay = FIELD_DELAY * distance(body.motion.position, body.order.goal) / body.order.speed
-                    checked(replanning, replanning.next_check + min(delay, MOST_FIELD_DELAY))
-                return 0
-            if guidance == PENDING:
-                return 0
+        if body.target is not None and body.target.field is not None and not must_search and (
+            (goal_fits or body.order.partial)
+            and body.target.field.guide(body.motion.position, body.traits.footprint, body.order.partial, &leg)
+        ):
+            body.route = None
+            go_by_field(corridor, body.motion.position, &leg)
+            withdraw(replanning)
+            if not body.traits.steered and body.order.speed > 0:
+                delay = FIELD_DELAY * distance(body.motion.position, body.order.goal) / body.order.speed
+                checked(replanning, replanning.next_check + min(delay, MOST_FIELD_DELAY))
+            return 0
         return self.request_search(body)
 
     cdef int check_footing(self, Body body) except -1:
@@ -215,22 +220,49 @@ cdef class Routing:
         return 0
 
     cdef int request_search(self, Body body) except -1:
-        if request(&body.replanning, self.now):
+        """One who is already waiting asks again when it needs a leg to walk meanwhile."""
+        if request(&body.replanning, self.now) or (body.replanning.plan == REQUESTED and needs_leg(body)):
             self.requests.append(body)
         elif body.replanning.plan != REQUESTED and not may_search_again(&body.replanning):
-            if body.corridor.source == NO_LEG and body.corridor.outcome == FOUND:
+            if body.corridor.source == NO_LEG and not has_failed(&body.corridor):
                 set_outcome(&body.corridor, UNREACHABLE)
         return 0
 
-    cdef int take_route(self, Body body, Path route, Point start, Point goal) except -1:
-        """Set out on a route that was searched from `start`, where the body may no longer be."""
+    cdef int take_first_leg(self, Body body, Path leg) except -1:
+        body.route = leg
+        set_outcome(&body.corridor, UNPLANNED)
+        drop_leg(&body.corridor, False)
+        go_by_route(&body.corridor, leg, 1)
+        note_cost(&body.corridor, leg, route_cost(body))
+        return 0
+
+    cdef int take_any_leg(self, Body body) except -1:
+        """No good start is known, as behind a wall. A step along it still shows that the order was heard."""
+        cdef Point at = body.motion.position, way = minus(body.order.goal, at), end, best = at
+        cdef Footprint footprint = at_least(body.traits.footprint, body.map.skin)
+        cdef int x, y
+        cdef double length = min(FIRST_STEP * body.order.speed, body.map.unit)
+        for x in range(-1, 2 if body.order.smooth else -1):
+            for y in range(-1, 2):
+                end = along(at, point(x, y), length)
+                if not same(end, at) and (same(best, at) or dot(minus(end, best), way) > 0):
+                    if body.map.can_move(at, end, footprint) and body.map.can_move(end, at, footprint):
+                        best = end
+        if not same(best, at):
+            self.take_first_leg(body, Path([(at.x, at.y), (best.x, best.y)]))
+        return 0
+
+    cdef bint take_route(self, Body body, Path route, Point start, Point goal) except -1:
+        """Set out on a route that was searched from `start`. False if it has moved, and cannot join it."""
         cdef Corridor* corridor = &body.corridor
         cdef Map map = body.map
         cdef Py_ssize_t count = route.route.count
         cdef bint off_leg = not same(body.motion.position, start)
+        if count and route.route.outcome != FOUND and not body.order.partial:
+            if not in_range_from(body, point_of(route, count - 1)):
+                route, count = Path(status=route.status, expanded=route.expanded), 0
         body.route = route
         note_search(corridor, goal, route.route.outcome)
-        answered(&body.replanning, goal, self.now, &body.random)
         drop_leg(corridor, False)
         if count and not off_leg and not same(start, point_of(route, 0)):
             # One who is inside a wall comes out of it, but one who is only cramped may not cross a wall.
@@ -241,18 +273,15 @@ cdef class Routing:
                 move_to(&body.motion, point_of(route, 0))
         if body.order.kind == DRIVE:
             body.route = None
-        if body.route is None or not count:
-            return 0
-        go_by_route(corridor, route, 0 if count == 1 or is_link_end(route, 1) else 1)
-        if off_leg and not join_route(body, True):
-            drop_leg(corridor, False)
-            set_outcome(corridor, FOUND)
-            body.repath()
-            return 0
-        if corridor.outcome == FOUND:
-            found_way(&body.order)
-        note_cost(corridor, route, map.least_cost * route.route.length if map.uniform else route_cost(body))
-        return 0
+        elif count:
+            go_by_route(corridor, route, 0 if count == 1 or is_link_end(route, 1) else 1)
+            if off_leg and not join_route(body, True):
+                drop_leg(corridor, False)
+                set_outcome(corridor, UNPLANNED)
+                return False
+            note_cost(corridor, route, map.least_cost * route.route.length if map.uniform else route_cost(body))
+        answered(&body.replanning, goal, self.now, &body.random)
+        return True
 
     cdef int check_edits(self, Body body) except -1:
         """After edits to the map, give up a way that they have closed or made dearer."""
@@ -275,11 +304,13 @@ cdef class Routing:
                 spoilt = route_cost(body) > corridor.route_cost * DEARER
             elif not map.uniform:
                 hurry(&body.replanning, NOW)
+        if spoilt:
+            replan_now(&body.replanning)
+            if corridor.source == NO_LEG:
+                set_outcome(corridor, UNPLANNED)
         # A chaser also looks for a short cut when something changes within the span of its route.
-        if spoilt or corridor.outcome != FOUND or (corridor.source == ROUTE and body.order.kind == CHASE):
+        if spoilt or has_failed(corridor) or (corridor.source == ROUTE and body.order.kind == CHASE):
             invalidate(&body.replanning)
             hurry(&body.replanning, NOW)
             forget_straight_cost(corridor)
-            if corridor.source == NO_LEG and spoilt:
-                set_outcome(corridor, FOUND)
         return 0

@@ -3,27 +3,30 @@
 from math import dist, inf
 from typing import Any
 
-from ...core import Path
 from ...core.timers import Timers
 from ...core.types import Point
 from ..body._body import Body
 from ..body._target import Target
+from ..body.options import Options
 from ..body.state import AgentState
-from ..events import AgentEventName, Event
+from ..events import AgentEventName, Event, Handler, read_function
 from ..maps._map import Map
 from ..services import Services
 from . import roaming
-from .order import Ending, Fleeing, Order, Wandering
+from .order import Ending, Fleeing, Intent, Kind, Order, Wandering, new_order
 from .planner import Planner
 from .targets import Targets, read_target
 
 IDLE, MOVING, ARRIVED, BLOCKED = AgentState
 GLANCE_EVERY = 0.15  # seconds between a fleeing agent's looks at the threat, and up to twice that
 DECISIONS_PER_TICK, DECISIONS_PER_SECOND = 50, 6  # of those who flee or wander; the second is per agent
+# A chase of a new point in each frame stays one order if the point has moved by no more than this share of
+# the distance to it, plus so many seconds of the chaser's way.
+CHASE_DRIFT, CHASE_SECONDS = 0.25, 0.1
 
 
 class LifeCycle:
-    """It writes each body's `handle`, which is its last Order."""
+    """It writes each body's `intent`, which is that of its last order."""
 
     def __init__(self, services: Services, planner: Planner) -> None:
         self.events, self.clock, self.planner = services.events, services.clock, planner
@@ -32,135 +35,207 @@ class LifeCycle:
 
     # Giving orders. A repeat of the last order stands for it.
 
-    def pursue(self, body: Body, order: Order, map: Map) -> None:
-        """`navigate_to` or `chase`."""
-        target = read_target(order.target)
-        order.target = target.source
-        if not (_is_alike(body, order, map) and self._keep_course(body, order, target)):
-            self._replace(body, order)
-            self.head_for(body, target, map)
+    def pursue(
+        self,
+        body: Body,
+        kind: Kind,
+        source: Any,
+        options: Options,
+        map: Map,
+        on_arrive: Handler | None,
+        on_blocked: Handler | None,
+    ) -> Order:
+        """`navigate_to` or `chase`. Games call it for every agent in every frame."""
+        if on_arrive is not None or on_blocked is not None:
+            read_function(on_arrive, "on_arrive"), read_function(on_blocked, "on_blocked")
+        old: Intent = body.intent
+        alike = _is_alike(body, kind, options, map)
+        if alike and old.target is source and old.ending is None:
+            return self._renew(body, source, options, on_arrive, on_blocked)
+        target = read_target(source)
+        if alike and self._is_repeat(body, target):
+            if old.ending is None:
+                self.targets.move(body, target)
+            return self._renew(body, target.source, options, on_arrive, on_blocked)
+        order = self.start(
+            body, Intent(None, None, (), (), kind, target.source, options, on_arrive, on_blocked)
+        )
+        self.head_for(body, target, map)
+        return order
 
-    def follow(self, body: Body, order: Order, map: Map) -> None:
-        if not (
-            _is_alike(body, order, map) and body.handle.target == order.target and self._renew(body, order)
-        ):
-            self._replace(body, order)
-            self.targets.leave(body.target)
-            body.follow(order.target, 0, map, order.options)
+    def follow(self, body: Body, intent: Intent, map: Map) -> Order:
+        alike = _is_alike(body, intent.kind, intent.options, map)
+        if alike and body.intent.target == intent.target and self._still_holds(body):
+            return self._renew(body, intent.target, intent.options, intent.on_arrive, intent.on_blocked)
+        order = self.start(body, intent)
+        self.targets.leave(body.target)
+        body.follow(intent.target, 0, map, intent.options)
+        return order
 
-    def drive(self, body: Body, order: Order, map: Map, velocity: Point) -> None:
-        if _is_alike(body, order, map):
-            self._renew(body, order)
+    def drive(self, body: Body, intent: Intent, map: Map, velocity: Point) -> Order:
+        if velocity == (0, 0):
+            if body.intent is None or body.intent.kind != "drive":
+                self.start(body, intent)
+            self.stop(body)
         else:
-            self._drop_goal(body, IDLE)
-            self._replace(body, order)
-        body.drive(velocity, map, order.options)
+            if _is_alike(body, intent.kind, intent.options, map):
+                self._renew(body, None, intent.options, None, None)
+            else:
+                self._drop_goal(body, IDLE)
+                self.start(body, intent)
+            body.drive(velocity, map, intent.options)
+        order: Order = body.intent.order
+        return order
 
-    def roam(self, body: Body, order: Order, map: Map) -> None:
+    def roam(self, body: Body, intent: Intent, map: Map) -> Order:
         """`flee` or `wander`."""
-        if _is_alike(body, order, map) and _roams_alike(body.handle, order):
-            if isinstance(order.roaming, Fleeing):
-                body.handle.roaming.threat = order.roaming.threat
-            self._renew(body, order)
-        else:
-            self._replace(body, order)
-            self._drop_goal(body, IDLE, map)
-            self.decisions.set(body, self.clock.now)
+        alike = _is_alike(body, intent.kind, intent.options, map)
+        if alike and _roams_alike(body.intent, intent) and self._still_holds(body):
+            if isinstance(intent.roaming, Fleeing):
+                body.intent.roaming.threat = intent.roaming.threat
+            return self._renew(body, intent.target, intent.options, intent.on_arrive, intent.on_blocked)
+        order = self.start(body, intent)
+        self._drop_goal(body, IDLE, map)
+        self.decisions.set(body, self.clock.now)
+        return order
 
     def stop(self, body: Body) -> None:
-        self._replace(body, None)
+        self.decisions.cancel(body)
         self._drop_goal(body, IDLE)
+        if (intent := body.intent) is not None:
+            self._settle(intent, "stopped", None)
+            intent.kind, intent.target, intent.roaming, intent.ending = "drive", None, None, None
 
     def repath(self, body: Body) -> None:
-        order: Order | None = body.handle
-        if order is None or order.ending is None:
+        old: Intent | None = body.intent
+        if old is None or old.ending is None:
             body.repath()
-        elif body.state is BLOCKED and order.kind == "follow":
-            order.ending = None
-            body.follow(order.target, body.progress["next_point"], body.map, order.options)
         elif body.state is BLOCKED:
-            target = read_target(order.target)
-            order.ending = None
-            self.head_for(body, target, body.map)
+            target = None if old.kind == "follow" else read_target(old.target)
+            self.start(
+                body,
+                Intent(
+                    None,
+                    None,
+                    (),
+                    (),
+                    old.kind,
+                    old.target,
+                    old.options,
+                    old.on_arrive,
+                    old.on_blocked,
+                    roaming=old.roaming,
+                ),
+            )
+            if target is None:
+                body.follow(old.target, body.progress["next_point"], body.map, old.options)
+            elif old.roaming is None:
+                self.head_for(body, target, body.map)
+            else:
+                self.decisions.set(body, self.clock.now)
+
+    def set_speed(self, body: Body, speed: float) -> None:
+        body.set_speed(speed)
+        if body.intent is not None and body.intent.options.speed is not None:
+            body.intent.options = body.intent.options._replace(speed=None)
+
+    def refit(self, body: Body) -> None:
+        """Its size has changed, and with it the field that it can share and the search that it needs."""
+        self.planner.withdraw(body)
+        if body.target is not None:
+            self.targets.move(body, read_target(body.target.source), afresh=True)
+
+    def start(self, body: Body, intent: Intent) -> Order:
+        self.planner.withdraw(body)
+        self.decisions.cancel(body)
+        if body.intent is not None:
+            self._settle(body.intent, "replaced", None)
+            body.intent.order = None
+        order = intent.order = new_order(body.owner, intent)
+        body.intent, intent.given = intent, self.clock.ticks
+        return order
 
     def head_for(self, body: Body, target: Target, map: Map) -> None:
         """The old leg is walked until there is another."""
-        order, old = body.handle, body.target
-        body.head_for(
-            self.targets.join(target, map, body, order.options), map, order.options, order.kind == "chase"
-        )
+        intent, old = body.intent, body.target
+        shared = self.targets.join(target, map, body, intent.options)
+        body.head_for(shared, map, intent.options, intent.kind == "chase")
         self.targets.leave(old)
 
-    def _replace(self, body: Body, order: Order | None) -> None:
-        self.planner.withdraw(body)
-        self.decisions.cancel(body)
-        body.handle = order
-
-    def _keep_course(self, body: Body, order: Order, target: Target) -> bool:
-        """Treat a repeat as one order, even if it names the same moving thing by a new point or function."""
-        old: Order = body.handle
-        if old.target is order.target or (target.point == body.goal and target.resembles(old.target)):
-            if old.ending is not None:
-                return target.point == old.ending.goal and self._renew(body, order)
-        elif not (
-            old.ending is None
-            and old.given >= self.clock.ticks - 1
-            and order.options.repath_every[0] != inf
-            and target.resembles(old.target)
-            and dist(target.point, body.goal) <= 2 * body.map.unit + body.radius
-        ):
+    def _is_repeat(self, body: Body, target: Target) -> bool:
+        """A game may name the same moving thing by a new point or function in each frame."""
+        old: Intent = body.intent
+        if not (old.target is target.source or target.resembles(old.target)):
             return False
-        old_target = body.target
-        body.retarget(self.targets.join(target, body.map, body, order.options))
-        self.targets.leave(old_target)
-        return self._renew(body, order)
+        if old.ending is not None:
+            return target.point == old.ending.goal and self._still_holds(body)
+        moved = dist(target.point, goal := body.goal)
+        if moved == 0:
+            return True
+        allowed = 2 * body.map.unit + body.radius
+        if moved > allowed and old.kind == "chase":
+            allowed += CHASE_DRIFT * dist(body.position, goal) + CHASE_SECONDS * body.speed
+        return moved <= allowed and old.given >= self.clock.ticks - 1 and old.options.repath_every[0] != inf
 
-    def _renew(self, body: Body, order: Order) -> bool:
-        """Let a repeat stand for the last order. One that has ended stays so while nothing changes."""
-        old: Order = body.handle
-        if old.ending is not None and (
+    def _still_holds(self, body: Body) -> bool:
+        """An order that has ended stands for its repeats only while nothing changes."""
+        old: Intent = body.intent
+        return old.ending is None or not (
             self.events.dispatching
             or old.given < self.clock.ticks - 1
             or (body.state is BLOCKED and old.ending.map_version != body.map.current_version())
             or dist(old.ending.position, body.position) > body.radius
-        ):
-            return False
-        if old.options != order.options and body.state is not IDLE and old.ending is None:
-            body.set_options(order.options)
-        old.target, old.given, old.options = order.target, order.given, order.options
-        old.on_arrive, old.on_blocked = order.on_arrive, order.on_blocked
-        return True
+        )
+
+    def _renew(
+        self, body: Body, target: Any, options: Options, on_arrive: Handler | None, on_blocked: Handler | None
+    ) -> Order:
+        old: Intent = body.intent
+        if old.options is not options and old.ending is None and body.state is not IDLE:
+            body.set_options(options)
+        old.target, old.given, old.options = target, self.clock.ticks, options
+        old.on_arrive, old.on_blocked = on_arrive, on_blocked
+        order: Order = old.order
+        return order
 
     # Ending them
 
     def report(self, body: Body, name: AgentEventName, detail: Any) -> None:
         """Take in what the kernel reports: the end of a way, or a passage through a link."""
-        order: Order = body.handle
+        intent: Intent = body.intent
         if name == "link":
-            self.events.announce(
-                Event(name, body.owner, order.target, body.path, link=detail), body.listeners
+            event = Event(
+                name, body.owner, intent.target, body.path, link=detail, kind=body.map.link_kind(*detail)
             )
-        elif order.roaming is not None:
-            self._reach_place(body, order.roaming, name == "arrive")
+            self.events.announce(event, body.listeners)
+        elif intent.roaming is not None:
+            self._reach_place(body, intent.roaming, name == "arrive")
         else:
             self._announce(body, name, detail)
-            if order.kind != "chase":
-                self._end(body, ARRIVED if name == "arrive" else BLOCKED)
+            if intent.kind != "chase":
+                self._end(body, ARRIVED if name == "arrive" else BLOCKED, detail, body.goal)
 
-    def lose_target(self, body: Body) -> None:
+    def lose_target(self, body: Body, target: Target) -> None:
+        self.decisions.cancel(body)
         self._announce(body, "blocked", "target_removed")
-        self._end(body, BLOCKED)
+        self._end(body, BLOCKED, "target_removed", target.point)
 
     def _announce(self, body: Body, name: AgentEventName, reason: str | None) -> None:
-        order: Order = body.handle
-        own = order.on_arrive if name == "arrive" else order.on_blocked
+        intent: Intent = body.intent
+        own = intent.on_arrive if name == "arrive" else intent.on_blocked
         if own is not None or body.listeners is not None:
-            path: Path[Point] = body.path
-            self.events.announce(Event(name, body.owner, order.target, path, reason), body.listeners, own)
+            self.events.announce(
+                Event(name, body.owner, intent.target, body.path, reason), body.listeners, own
+            )
 
-    def _end(self, body: Body, state: AgentState) -> None:
-        body.handle.ending = Ending(body.position, body.goal, body.map.current_version())
+    def _end(self, body: Body, state: AgentState, reason: str | None, goal: Point) -> None:
+        body.intent.ending = Ending(body.position, goal, body.map.current_version())
         self._drop_goal(body, state)
+        self._settle(body.intent, state.value, reason)
+
+    def _settle(self, intent: Intent, result: str, reason: str | None) -> None:
+        if intent.result is None:
+            intent.settle(intent.order, self.events, result, reason)
 
     def _drop_goal(self, body: Body, state: AgentState, map: Map | None = None) -> None:
         self.targets.leave(body.target)
@@ -178,14 +253,17 @@ class LifeCycle:
             self.events.guarded(self._pick_place, body)
 
     def _pick_place(self, body: Body) -> None:
-        settings = body.handle and body.handle.roaming  # another's threat function may have given a new order
+        settings = body.intent and body.intent.roaming  # another's threat function may have given a new order
         if isinstance(settings, Wandering):
             self._go_to(body, roaming.place_to_stroll(body, settings))
         elif isinstance(settings, Fleeing):
             self.decisions.set(body, self.clock.now + GLANCE_EVERY * (1 + body.random_fraction()))
-            settings.threat.locate()
-            if body.handle and body.handle.roaming is settings:
-                self._keep_away(body, settings)
+            present = settings.threat.locate()
+            if body.intent.roaming is settings:
+                if present:
+                    self._keep_away(body, settings)
+                else:
+                    self.lose_target(body, settings.threat)
 
     def _keep_away(self, body: Body, fleeing: Fleeing) -> None:
         if roaming.is_safe(body, fleeing):
@@ -221,15 +299,15 @@ class LifeCycle:
                 self.decisions.set(body, self.clock.now)
 
 
-def _is_alike(body: Body, order: Order, map: Map) -> bool:
+def _is_alike(body: Body, kind: Kind, options: Options, map: Map) -> bool:
     """Whether a new order is of the same sort as the last, so that it may be a repeat of it."""
-    old: Order | None = body.handle
-    if old is None or old.kind != order.kind or body.map is not map:
+    old: Intent | None = body.intent
+    if old is None or old.kind != kind or body.map is not map or (old.ending is None and old.result):
         return False
-    return old.options[1:] == order.options[1:]  # the first is the speed, which may change on the way
+    return old.options is options or old.options[1:] == options[1:]  # the speed, first, may change on the way
 
 
-def _roams_alike(old: Order, new: Order) -> bool:
+def _roams_alike(old: Intent, new: Intent) -> bool:
     was, now = old.roaming, new.roaming
     if isinstance(was, Wandering) and isinstance(now, Wandering):
         return (was.distance, was.pause, old.target) == (now.distance, now.pause, new.target)

@@ -1,12 +1,15 @@
-"""An order as Python keeps it: its target, its checked options and its handlers."""
+"""Order: the handle that the game gets for each order, and the Intent behind it."""
 
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+from ...core import saves
+from ...core.errors import InvalidTypeError
 from ...core.types import Point
 from ..body._target import Target
-from ..body.options import Options
+from ..body.options import Options, read_options
 from ..events import Handler
+from ..handles import Handle, Outcome
 
 Kind: TypeAlias = Literal["navigate_to", "chase", "follow", "drive", "flee", "wander"]
 
@@ -34,17 +37,64 @@ class Fleeing:
     cut_off: bool = False  # no way was found to the last place that it picked
 
 
-@dataclass(slots=True)
-class Order:
-    kind: Kind
-    target: Any
-    options: Options
+@dataclass(slots=True, eq=False)
+class Intent(Outcome):
+    """What an order asks for. The life cycle writes it."""
+
+    kind: Kind = "drive"
+    target: Any = None
+    options: Options = read_options()  # noqa: RUF009  # immutable
     on_arrive: Handler | None = None
     on_blocked: Handler | None = None
     given: int = 0  # the tick in which it was last given
     ending: Ending | None = None
     roaming: Wandering | Fleeing | None = None
+    order: Any = None  # its handle, for as long as it is its agent's last
 
     @property
     def has_handlers(self) -> bool:
         return self.on_arrive is not None or self.on_blocked is not None
+
+
+class Order(Handle):
+    """One order to an agent. Every order returns one, and a repeat in each frame returns the same one.
+
+    `navigate_to` and `follow` end as "arrived" or "blocked". The others go on until they are "stopped" or
+    "replaced", or are "blocked" because their target was removed. `await order` gives its `result`.
+    """
+
+    __slots__ = ("_agent",)
+    _agent: Any
+
+    def __init__(self, *arguments: object, **options: object) -> None:
+        raise InvalidTypeError("Orders come from an agent's navigate_to, chase and the like.")
+
+    def stop(self) -> None:
+        """End it as "stopped", if it is still under way. The agent stands idle, and no event fires."""
+        if not self.done:
+            self._agent.stop()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return saves.reduce(self, {"agent": self._agent, **self._outcome.save(), "attributes": vars(self)})
+
+    def __setstate__(self, state: Any) -> None:
+        saves.load(self, state, self._restore)
+
+    def _restore(self, saved: dict[str, Any]) -> None:
+        self._agent = saved["agent"]
+        intent_of(self).load(saved)
+        vars(self).update(saved["attributes"])
+
+
+def new_order(agent: object, intent: Intent) -> Order:
+    order = Order.__new__(Order)
+    order._agent, order._outcome = agent, intent
+    return order
+
+
+def intent_of(order: Order) -> Intent:
+    """An order that is being restored gets a blank one, which it and its world each fill their part of."""
+    if not hasattr(order, "_outcome"):
+        order._outcome = Intent()
+    assert isinstance(order._outcome, Intent)
+    return order._outcome

@@ -1,8 +1,8 @@
 """Runs the searches that agents ask for, within a budget of nodes per tick.
 
-Three kinds of work share the budget, and what one leaves goes to the others. Every request first gets a brief
-search, in order of asking. Those that need more queue for a search that can be resumed, so a long search
-never holds up a short one. Flow fields are filled in slices.
+Each request first gets a brief search. One that needs more queues for a search that can be resumed, so a long
+search never holds up a short one, and meanwhile its agent gets first legs to walk. Flow fields are filled in
+slices. Those who would otherwise stand are served first, and what one kind of work leaves goes to the others.
 """
 
 from collections import OrderedDict
@@ -12,77 +12,122 @@ from ...core import Path
 from ...core.types import Point
 from ..body._body import Body
 from ..body._target import Target
-from ..maps._grid_field import GridField
 from ..maps._map import FlowField, Map, SlicedSearch
 from ..maps.query import Query
-from ..maps.registry import Maps
+from ..maps.registry import Maps, new_field
 from ..member import body_of
 from ..motion._kernel import Kernel
 from ..services import Clock
 
-BRIEF_NODES = 1000
+LEAST_NODES, BRIEF_NODES = 40, 1000  # of a brief search, and of a first leg
 SEARCH_FEE = 30  # the nodes' worth of time that a search takes apart from its nodes
 CACHE_FEE = 10
 CACHED_ROUTES = 256
+RUSH_TICKS = 2  # in which all who stand should be given a leg
+NO_LIMIT = 2**53
 
 
 class Planner:
     def __init__(self, kernel: Kernel, clock: Clock, budget: int) -> None:
         self.kernel, self.clock, self.budget = kernel, clock, budget
         self.debt = 0  # nodes spent beyond the budget by work that could not be cut short
-        self.fresh: OrderedDict[Body, None] = OrderedDict()
+        self.urgent: OrderedDict[Body, None] = OrderedDict()  # they have no leg, or soon will have none
+        self.routine: OrderedDict[Body, None] = OrderedDict()
         self.long: OrderedDict[Body, None] = OrderedDict()
         self.running: tuple[Body, Query, SlicedSearch] | None = None
-        self.fields: dict[Target, FlowField] = {}
+        self.fields: dict[FlowField, None] = {}
         self.cache: OrderedDict[tuple[Map, Query], tuple[int, Path[Point]]] = OrderedDict()
         self.counts = {"searches": 0, "nodes": 0, "cache_hits": 0, "fields": 0}
+        self._rush_nodes = BRIEF_NODES
+
+    @property
+    def waiting(self) -> int:
+        queued = {*self.urgent, *self.routine, *self.long, *(self.running or ())[:1]}
+        return sum(body.awaits_search for body in queued)
 
     def withdraw(self, body: Body) -> None:
-        """Forget the long search of an agent whose goal has changed. A place in `fresh` stays good."""
+        """Forget the long search of an agent whose goal has changed. Other places in queues stay good."""
         self.long.pop(body, None)
         if self.running is not None and self.running[0] is body:
             self.running[2].close()
             self.running = None
+        if body.awaits_search:
+            self.routine[body] = None
 
     def forget(self, body: Body) -> None:
         self.withdraw(body)
-        self.fresh.pop(body, None)
+        self.urgent.pop(body, None)
+        self.routine.pop(body, None)
 
     def serve(self, requests: list[Body]) -> None:
         for body in requests:
-            if body not in self.long and (self.running is None or self.running[0] is not body):
-                self.fresh[body] = None
-        if not (self.fresh or self.long or self.running or self.fields):
+            if body.needs_leg:
+                self.urgent[body] = None
+            elif not self._searches_at_length(body):
+                self.routine[body] = None
+            if (target := body.target) is not None and target.field is None and target.followers > 1:
+                self._offer_field(target)
+        if not (self.urgent or self.routine or self.long or self.running or self.fields):
             self.debt = 0
             return
         left = allowed = self.budget - self.debt
-        lanes = self._search_briefly, self._search_at_length, self._fill_fields
+        if self.fields:  # a field that is nearly ready is the quickest way to set its followers off
+            left -= self._fill_fields(left, min(left, 3 * SEARCH_FEE * len(self.urgent) + left // 2))
+        if self.urgent and left > 0:
+            # Requests for legs must not starve the searches that they wait for.
+            left -= self._search_at_length(-(-left // (16 if len(self.urgent) > len(self.long) // 8 else 3)))
+            left -= self._serve_urgent(left)
+        lanes = self._fill_fields, self._serve_routine, self._search_at_length
         for turn, lane in enumerate(lanes + lanes[:2]):
             if left > 0:
-                left -= lane(-(-left // max(len(lanes) - turn, 1)))
+                left -= lane(-(-left // max(len(lanes) - turn - (turn == 0), 1)))
         self.counts["nodes"] += allowed - left
         self.debt = min(max(-left, 0), self.budget // 2)
 
     # An agent leaves a queue only once it has been served, so that none is lost if a search raises.
 
-    def _search_briefly(self, allowed: int) -> int:
+    def _serve_urgent(self, allowed: int) -> int:
+        # The share is set by the length of the whole rush, so it grows only slowly as the queue shortens.
+        share = (RUSH_TICKS * self.budget // len(self.urgent) - SEARCH_FEE) // 2
+        nodes = max(min(share, 2 * self._rush_nodes, BRIEF_NODES, self.budget), LEAST_NODES)
         spent = 0
-        while self.fresh and spent < allowed:
-            body = next(iter(self.fresh))
-            if not body.awaits_search or self._shares_field(body):
-                spent += 1
-            elif self._recall(body, query := self._query(body)):
-                spent += CACHE_FEE
-            else:
-                version = body.map.current_version()
-                path, nodes = body.map.search(query, min(BRIEF_NODES, self.budget))
-                spent += SEARCH_FEE + nodes
-                if path is None:
-                    self.long[body] = None
-                else:
-                    self._deliver(body, query, path, version, "searches")
-            del self.fresh[body]
+        while self.urgent and spent < allowed:
+            body = next(iter(self.urgent))
+            if body.awaits_search:
+                query = self._query(body)
+                spent += (
+                    SEARCH_FEE if self._searches_at_length(body) else self._search_briefly(body, query, nodes)
+                )
+                if body.awaits_search and body.needs_leg:
+                    version = body.map.current_version()
+                    leg, used = body.map.first_leg(query, nodes)
+                    self.kernel.deliver_first_leg(body, leg, version)
+                    spent += used
+                    if len(leg) < 2 and body in self.long:  # nothing but its own search will do
+                        self.long.move_to_end(body, last=False)
+            del self.urgent[body]
+        self._rush_nodes = nodes // 2 if self.urgent else BRIEF_NODES
         return spent
+
+    def _serve_routine(self, allowed: int) -> int:
+        spent = 0
+        while self.routine and spent < allowed:
+            body = next(iter(self.routine))
+            if body.awaits_search and not self._searches_at_length(body):
+                spent += self._search_briefly(body, self._query(body), min(BRIEF_NODES, self.budget))
+            del self.routine[body]
+        return spent
+
+    def _search_briefly(self, body: Body, query: Query, nodes: int) -> int:
+        if self._recall(body, query):
+            return CACHE_FEE
+        version = body.map.current_version()
+        path, used = body.map.search(query, nodes)
+        if path is None:
+            self.long[body] = None
+        else:
+            self._deliver(body, query, path, version, "searches")
+        return SEARCH_FEE + used
 
     def _search_at_length(self, allowed: int) -> int:
         spent = 0
@@ -91,7 +136,7 @@ class Planner:
                 body = next(iter(self.long))
                 if body.awaits_search and not self._recall(body, query := self._query(body)):
                     self.running = body, query, body.map.start_search(query)
-                spent += SEARCH_FEE
+                    spent += SEARCH_FEE
                 del self.long[body]
                 continue
             body, query, search = self.running
@@ -100,90 +145,106 @@ class Planner:
                 spent += nodes
                 if path is None:
                     continue
-                self._deliver(body, query, path, search.version, "searches")
+                if not self._deliver(body, query, path, search.version, "searches"):
+                    spent += self._lead_back(body, query, path, search.version)
             self.withdraw(body)
         return spent
 
-    def _fill_fields(self, allowed: int) -> int:
-        """Serve the fields in turn. One that is finished goes to the back."""
+    def _lead_back(self, body: Body, query: Query, path: Path[Point], version: int) -> int:
+        """It has walked on out of sight of its route. The way back is short, and is cut as it goes."""
+        way = self._query(body)._replace(goal=path[0], partial=False, max_nodes=None)
+        back, nodes = body.map.search(way, NO_LIMIT)
+        if back and back.found:
+            jumps = *back.jumps, *(index + len(back) - 1 for index in path.jumps)
+            whole: Path[Point] = Path([*back, *path[1:]], path.status, back.cost + path.cost, jumps=jumps)
+            self.kernel.deliver(body, whole, way.start, query.goal, version)
+        return SEARCH_FEE + nodes
+
+    def _searches_at_length(self, body: Body) -> bool:
+        return body in self.long or (self.running is not None and self.running[0] is body)
+
+    def _offer_field(self, target: Target) -> None:
+        _, map, size_class = target.key
+        if size_class is not None and map.affords_field(target.followers, len(self.fields)):
+            self._add_field(target)
+
+    def _add_field(self, target: Target) -> FlowField:
+        field = target.field = new_field(*target.key[1:])
+        field.target, self.fields[field] = target, None
+        return field
+
+    def _fill_fields(self, allowed: int, if_within: int = NO_LIMIT) -> int:
+        """Serve the fields in turn, or only those that so many nodes would finish."""
         spent = 0
-        for target, field in list(self.fields.items()):
-            if not target.followers:
-                del self.fields[target]
-            elif spent < allowed and field.is_due(target.point, self.clock.now):
+        for field in list(self.fields):
+            if not field.target.followers:
+                del self.fields[field]
+                field.target.field = None
+            elif spent < allowed and field.is_due(field.target.point, self.clock.now):
+                if if_within != NO_LIMIT and not 0 < field.urgent_nodes <= if_within - spent:
+                    continue
+                was_urgent = field.urgent_nodes > 0
                 finished, nodes = field.advance(allowed - spent)
                 spent += nodes
                 if finished:
                     self.counts["fields"] += 1
-                    self.fields[target] = self.fields.pop(target)
+                    self.fields[field] = self.fields.pop(field)
+                    if was_urgent:
+                        self.kernel.consult_field(field.target)
         return spent
 
-    def _shares_field(self, body: Body) -> bool:
-        """Start a field if the agent's target has enough followers, and hand the agent over to it."""
-        target = body.target
-        if target is None or target.key[2] is None:
-            return False
-        if target.field is None:
-            if not body.map.affords_field(target.followers, len(self.fields)):
-                return False
-            target.field = self.fields[target] = GridField(*target.key[1:])
-        if target.field.ready:
-            return False
-        self.kernel.dismiss(body)
-        return True
-
     def _query(self, body: Body) -> Query:
-        options = body.handle.options
-        size = body.radius, None, body.solid
-        return Query(body.position, body.goal, *size, options.smooth, options.partial, options.max_nodes)
+        options = body.intent.options
+        return Query(
+            body.position,
+            body.goal,
+            body.radius,
+            body.settings.size,
+            body.solid,
+            options.smooth,
+            body.wants_partial,
+            options.max_nodes,
+        )
 
     def _recall(self, body: Body, query: Query) -> bool:
         cached = self.cache.get((body.map, query))
         if cached is None or cached[0] != body.map.current_version():
             return False
-        self._deliver(body, query, cached[1], cached[0], "cache_hits")
-        return True
+        return self._deliver(body, query, cached[1], cached[0], "cache_hits")
 
-    def _deliver(self, body: Body, query: Query, path: Path[Point], version: int, source: str) -> None:
+    def _deliver(self, body: Body, query: Query, path: Path[Point], version: int, source: str) -> bool:
         self.counts[source] += 1
         key = body.map, query
         self.cache[key] = version, path
         self.cache.move_to_end(key)
         if len(self.cache) > CACHED_ROUTES:
             self.cache.popitem(last=False)
-        self.kernel.deliver(body, path, query.start, query.goal, version)
-
-    @property
-    def waiting(self) -> int:
-        return len(self.fresh) + len(self.long) + bool(self.running)
+        return self.kernel.deliver(body, path, query.start, query.goal, version)
 
     def save(self, numbers: dict[Target, int]) -> dict[str, Any]:
         running = self.running
         return {
             "debt": self.debt,
-            "fresh": [body.owner for body in self.fresh],
-            "long": [body.owner for body in self.long],
+            "rush_nodes": self._rush_nodes,
+            "queues": [[body.owner for body in queue] for queue in (self.urgent, self.routine, self.long)],
             "running": running and (running[0].owner, running[1], running[2].save()),
-            "fields": [
-                (numbers[each], field.save()) for each, field in self.fields.items() if each.followers
-            ],
+            "fields": [(numbers[each.target], each.save()) for each in self.fields if each.target.followers],
             "cache": [
                 (map.nav, query, version, path) for (map, query), (version, path) in self.cache.items()
             ],
         }
 
     def load(self, saved: dict[str, Any], targets: list[Target], maps: Maps) -> None:
-        self.debt = saved["debt"]
-        self.fresh = OrderedDict.fromkeys(map(body_of, saved["fresh"]))
-        self.long = OrderedDict.fromkeys(map(body_of, saved["long"]))
+        self.debt, self._rush_nodes = saved["debt"], saved["rush_nodes"]
+        self.urgent, self.routine, self.long = (
+            OrderedDict.fromkeys(map(body_of, queue)) for queue in saved["queues"]
+        )
         if saved["running"]:
             agent, values, progress = saved["running"]
             body, query = body_of(agent), Query(*values)
             self.running = body, query, body.map.start_search(query)
             self.running[2].load(progress)
-        for number, field in saved["fields"]:
-            target = targets[number]
-            target.field = self.fields[target] = GridField(*target.key[1:])
-            target.field.load(field)
+        for number, state in saved["fields"]:
+            self._add_field(targets[number]).load(state)
         for nav, values, version, path in saved["cache"]:
             self.cache[maps.of(nav), Query(*values)] = version, path

@@ -9,11 +9,12 @@ from .order import Fleeing, Wandering
 TRIES = 8
 FURTHEST = 1e15  # the range of all points
 MARGIN = 1.05  # it runs this much further than it must, so that it does not halt at each step
+NEAREST_PASS = 0.85  # the cosine of the angle to the threat at which it still runs past, as out of a corner
 WAYS = tuple(
     (x / sqrt(x * x + y * y), y / sqrt(x * x + y * y))
-    for x in range(-2, 3)
-    for y in range(-2, 3)
-    if max(abs(x), abs(y)) == 2
+    for x in range(-4, 5)
+    for y in range(-4, 5)
+    if max(abs(x), abs(y)) == 4
 )
 
 
@@ -43,6 +44,12 @@ def place_to_stroll(body: Body, wandering: Wandering) -> Point:
     return wandering.home
 
 
+def _passes_by(here: Point, place: Point, threat: Point) -> bool:
+    """Whether the straight way to a place keeps clear of the threat."""
+    towards = (place[0] - here[0]) * (threat[0] - here[0]) + (place[1] - here[1]) * (threat[1] - here[1])
+    return towards <= NEAREST_PASS * _apart(here, place) * _apart(here, threat)
+
+
 def is_safe(body: Body, fleeing: Fleeing) -> bool:
     return _apart(body.position, fleeing.threat.point) >= fleeing.distance
 
@@ -52,7 +59,7 @@ def is_escaping(body: Body, fleeing: Fleeing) -> bool:
     threat = fleeing.threat.point
     if body.target is None or _apart(body.goal, threat) < fleeing.distance:
         return False
-    return body.waypoint is None or _apart(body.waypoint, threat) >= _apart(body.position, threat)
+    return body.waypoint is None or _passes_by(body.position, body.waypoint, threat)
 
 
 def place_to_flee(body: Body, fleeing: Fleeing) -> Point | None:
@@ -65,10 +72,11 @@ def place_to_flee(body: Body, fleeing: Fleeing) -> Point | None:
 
 
 def _ways_from(here: Point, threat: Point) -> list[tuple[float, Point]]:
-    """The directions that lead no nearer to the threat, best first, each with how well it leads away."""
+    """The directions that do not lead at the threat, best first, each with how well it leads away."""
     dx, dy, apart = here[0] - threat[0], here[1] - threat[1], _apart(here, threat)
     ways = [(dx / apart, dy / apart), *WAYS] if apart else WAYS
-    return sorted(((lead, way) for way in ways if (lead := way[0] * dx + way[1] * dy) >= 0), reverse=True)
+    leads = ((way[0] * dx + way[1] * dy, way) for way in ways)
+    return sorted(((lead, way) for lead, way in leads if lead >= -NEAREST_PASS * apart), reverse=True)
 
 
 def _straight_escape(body: Body, threat: Point, distance: float) -> Point | None:
@@ -82,13 +90,13 @@ def _straight_escape(body: Body, threat: Point, distance: float) -> Point | None
 
 
 def _winding_escape(body: Body, threat: Point, distance: float) -> Point | None:
-    """A safe place on the agent's side of the threat, which a search may find a way to."""
+    """A safe place that is not behind the threat, which a search may find a way to."""
     here = body.position
     places = [
         _along(threat, body.random_direction(), distance * (1 + body.random_fraction() / 2)) for _ in WAYS
     ]
     for place in sorted(places, key=lambda each: _apart(each, here)):
-        if _apart(place, here) < _apart(place, threat) and body.map.can_walk(place, place, body.footprint):
+        if _passes_by(here, place, threat) and body.map.can_walk(place, place, body.footprint):
             return place
     return None
 

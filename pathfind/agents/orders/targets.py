@@ -13,13 +13,19 @@ from ..member import Member, body_of
 
 
 def read_target(source: object) -> Target:
-    body = body_of(source) if isinstance(source, Member) else None
-    return body.as_target() if isinstance(body, Body) else Target(source)
+    if not isinstance(source, Member):
+        return Target(source)
+    body = body_of(source)
+    target = body.as_target() if isinstance(body, Body) else Target(source)
+    target.member = body
+    return target
 
 
 def restore_target(source: object, at: Point) -> Target:
     target = read_target(source) if _is_agent(source) else Target.restored(source, at)
     target.last_seen(at)
+    if isinstance(source, Member):
+        target.member = body_of(source)
     return target
 
 
@@ -39,6 +45,21 @@ class Targets:
         may_share = options.smooth and options.max_nodes is None and options.repath_every[0] != inf
         return self.enlist(target, map, map.size_class(body.footprint, body.solid) if may_share else None, 1)
 
+    def move(self, body: Body, target: Target, *, afresh: bool = False) -> None:
+        """Give a body a target that stands for the same thing as its present one, or `afresh`, a new size."""
+        old = body.target
+        assert old is not None
+        if afresh:
+            shared = self.join(target, body.map, body, body.intent.options)
+        else:
+            shared = self.enlist(target, body.map, old.key[2], 1)
+        body.retarget(shared)
+        self.leave(old)
+        if not (afresh or old.followers) and old.field is not None and shared.field is None:
+            # A crowd that is given a new point in each frame keeps its field.
+            shared.field, old.field = old.field, None
+            shared.field.target = shared
+
     def enlist(self, target: Target, map: Map, size_class: int | None, followers: int) -> Target:
         by_value = not target.moves or isinstance(target.source, MethodType)
         target.key = target.source if by_value else id(target.source), map, size_class
@@ -54,7 +75,3 @@ class Targets:
             if not target.followers:
                 del self.all[target.key]
                 self.moving.pop(target, None)
-
-    def removed(self) -> set[Target]:
-        """Those that stand for an agent or walker that has left its world."""
-        return {each for each in self.moving if isinstance(each.source, Member) and each.source.world is None}

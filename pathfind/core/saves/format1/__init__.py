@@ -35,7 +35,8 @@ MOVED_MODULES = (
 
 
 def upgrade_value(kind: str, arguments: tuple[Any, ...]) -> Data:
-    return dict(zip(ARGUMENTS[kind], arguments, strict=True))
+    added = {"kind": None} if kind == "Event" else {}
+    return dict(zip(ARGUMENTS[kind], arguments, strict=True)) | added
 
 
 def upgrade(kind: str, instance: object, state: Any, finish: Callable[[Data], None]) -> None:

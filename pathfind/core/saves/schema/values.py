@@ -2,7 +2,7 @@
 
 from ..fields import COUNT, FLAG, LIMIT, POINT, Choice, List, Record
 
-STATUS = Choice("found", "unreachable", "start_blocked", "goal_blocked", "limit")
+STATUS = Choice("found", "unreachable", "start_blocked", "goal_blocked", "limit", "unplanned")
 
 SCHEMA = {
     "Status": Record(value=STATUS),

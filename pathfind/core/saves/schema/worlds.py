@@ -18,6 +18,7 @@ from ..fields import (
     TEXT,
     WHOLE,
     Array,
+    Choice,
     Field,
     Instance,
     List,
@@ -40,16 +41,25 @@ NAV = Maybe(Instance("Grid", "HexGrid", "NavMesh"))  # None is the open plane
 
 AGENT_FIELDS: dict[str, Field] = {
     **MEMBER,
-    "position": VECTOR,
+    "position": POINT,
     "velocity": VECTOR,
     "facing": VECTOR,
-    "radius": AMOUNT,
+    "speed_scale": AMOUNT,
+    "paused": FLAG,
+    # The vector is the velocity of a push, or the far end of the link that is being crossed.
+    "force": Maybe(Record(kind=Choice("push", "crossing"), vector=POINT, seconds=AMOUNT)),
+    "radius": Maybe(AMOUNT),
+    "size": Maybe(Tuple(AMOUNT, AMOUNT)),
     "acceleration": Maybe(AMOUNT),
+    "turn_rate": Maybe(AMOUNT),
+    "mass": AMOUNT,
+    "pushable": FLAG,
     "avoid": Maybe(Record(everyone=FLAG, groups=List(OBJECT))),  # None for one who takes no part
     "group": OBJECT,
     "random_state": SEED,
 }
 ANY_ORDER: dict[str, Field] = {
+    "handle": Maybe(Instance("Order")),
     "target": OBJECT,
     "options": Record(
         speed=Maybe(AMOUNT),
@@ -96,11 +106,10 @@ AGENTS_AT_WORK = Record(
     decisions=List(Tuple(AGENT, LIMIT)),
     first_check=COUNT,
     requests=List(AGENT),
-    member_removed=FLAG,
     planner=Record(
         debt=COUNT,
-        fresh=List(AGENT),
-        long=List(AGENT),
+        rush_nodes=COUNT,
+        queues=Tuple(List(AGENT), List(AGENT), List(AGENT)),
         running=Maybe(Tuple(AGENT, QUERY, VALUES)),
         fields=List(Tuple(COUNT, Tuple(VALUES, Maybe(DIJKSTRA), Maybe(DIJKSTRA)))),
         cache=List(Tuple(NAV, QUERY, WHOLE, PATH)),
@@ -112,6 +121,7 @@ SCHEMA: dict[str, Field] = {
         nav=NAV,
         seed=SEED,
         node_budget=COUNT,
+        terrain_speed=FLAG,
         time=LIMIT,
         ticks=COUNT,
         stats=Record(searches=COUNT, nodes=WHOLE, cache_hits=COUNT, fields=COUNT),
@@ -126,6 +136,13 @@ SCHEMA: dict[str, Field] = {
         working=Working(AGENTS_AT_WORK),
     ),
     "Agent": Record(world=Maybe(Instance("World")), removed=Maybe(Record(**AGENT_FIELDS))),
+    "Order": Record(
+        agent=AGENT,
+        result=Maybe(Choice("arrived", "blocked", "stopped", "replaced")),
+        reason=Maybe(TEXT),
+        callbacks=List(CALLBACK),
+        attributes=ATTRIBUTES,
+    ),
     "Event": Record(
         name=TEXT,
         agent=OBJECT,
@@ -134,6 +151,7 @@ SCHEMA: dict[str, Field] = {
         reason=OBJECT,
         cell=Maybe(CELL),
         link=OBJECT,
+        kind=OBJECT,
     ),
     "AgentState": Record(value=STATE),
 }
