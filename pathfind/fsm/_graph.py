@@ -1,4 +1,7 @@
-"""A chart's states, checked and linked, with all that they inherit worked out ahead of time."""
+"""A chart's states, checked and linked, with all that they inherit.
+
+Edges are made when they are first needed, since each chart-wide transition has one from every state.
+"""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -57,11 +60,13 @@ class Node:
 
     __slots__ = (
         "children",
+        "condition_edges",
         "conditions",
         "cooldown",
         "depth",
         "duration",
         "edges_by_route",
+        "ends_chart",
         "enter",
         "events",
         "exit",
@@ -74,6 +79,7 @@ class Node:
         "parent",
         "path",
         "polls",
+        "routes",
         "shortcuts",
         "state",
         "tags",
@@ -100,10 +106,19 @@ class Node:
         self.updates = tuple(each.update for each in active if each.update is not None)
         self.timed = tuple(node for node in self.path if node.state.then)  # those with a `then`
 
+        self.ends_chart = self.final and self.depth == 0
+        self.routes: dict[object, tuple[Go, ...]] = {}  # its own, by event
+        for event, route in state.on:
+            self.routes[event] = self.routes.get(event, ()) + route
+        inherited = (*(parent.conditions if parent else ()), *([state.when] if state.when else ()))
+        self.conditions: tuple[tuple[Go, ...], ...] = () if self.ends_chart else inherited  # outer ones first
+
         self.events: dict[object, tuple[Edge, ...]] = {}
         self.shortcuts: dict[object, Edge] = {}  # by event, by the node that `go` names, or by TIME_UP
-        self.conditions: tuple[tuple[Edge, ...], ...] = ()
-        self.polls = False  # has conditions or `update` callbacks, so it runs at every update
+        self.condition_edges: tuple[tuple[Edge, ...], ...] = ()
+        self.polls = bool(
+            self.conditions or (self.updates and not self.ends_chart)
+        )  # it runs at every update
         self.edges_by_route: dict[tuple[tuple[Go, ...], Node | None], tuple[Edge, ...]] = {}
         self.forced_edges: dict[Node, Edge] = {}
         self.children = tuple(Node(graph, each, self) for each in state.states)
@@ -114,19 +129,22 @@ class Node:
             yield child
             yield from child.walk()
 
-    def link(self, root: "Node") -> None:
-        """Gather the transitions that apply here. Inner states hear events first; outer rules come first."""
-        if self.final and self.parent is root:
-            return
-        states = [node.state for node in (root, *self.path)]
-        for state in reversed(states):
-            for event, route in state.on:
-                self.events[event] = self.events.get(event, ()) + self.edges(route)
-        self.shortcuts = {
-            key: edges[0] for key, edges in self.events.items() if len(edges) == 1 and edges[0].is_shortcut()
-        }
-        self.conditions = tuple(self.edges(state.when) for state in states if state.when)
-        self.polls = bool(self.conditions or self.updates)
+    def event_edges(self, event: object) -> tuple[Edge, ...]:
+        """The transitions that an event may take from here. Inner states hear it first."""
+        if event not in self.events and not self.ends_chart:
+            routes = [
+                node.routes[event] for node in (*self.path[::-1], self.graph.root) if event in node.routes
+            ]
+            if routes:
+                edges = self.events[event] = tuple(edge for route in routes for edge in self.edges(route))
+                if len(edges) == 1 and edges[0].is_shortcut():
+                    self.shortcuts[event] = edges[0]
+        return self.events.get(event, ())
+
+    def link_conditions(self) -> tuple[tuple[Edge, ...], ...]:
+        """The edges of its `conditions`."""
+        self.condition_edges = tuple(map(self.edges, self.conditions))
+        return self.condition_edges
 
     def link_timer(self) -> None:
         """Make a shortcut of a timer that has one edge, where no condition or update could come first."""
@@ -192,8 +210,6 @@ class Graph:
         self.labels = {node.label: node for node in self.root.walk()}
         self.initial = self.root.children[0] if initial is None else self.find(initial)
         self.fallback = None if fallback is None else self.find(fallback)
-        for node in self.root.walk():
-            node.link(self.root)
         for node in self.root.walk():
             node.link_timer()
 

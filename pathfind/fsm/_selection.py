@@ -74,8 +74,8 @@ def automatic_edge(machine: MachineView, poll: bool) -> Edge | None:
             entered, duration = machine._timer(each.depth)
             if duration is not None and entered + duration <= now:
                 due.append(each)
-    if poll or due:
-        for rules in node.conditions:
+    if node.conditions and (poll or due):
+        for rules in node.condition_edges or node.link_conditions():
             if edge := first_open(machine, rules, (), node.path):
                 return edge
     for each in due:

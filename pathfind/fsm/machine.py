@@ -615,7 +615,7 @@ class Machine:
 
     def _handle_event(self, event: object, data: EventData, urgent: bool = False) -> bool:
         node = self._node
-        edges = node.events.get(event)
+        edges = node.events.get(event) or node.event_edges(event)
         if not edges or not self._running:
             return False
         if node.grace_times and not urgent and in_grace_time(self):

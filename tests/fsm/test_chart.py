@@ -2,6 +2,7 @@
 
 import html
 import re
+import tracemalloc
 from enum import Enum, IntEnum, StrEnum
 from math import inf, nan
 
@@ -171,3 +172,18 @@ def test_mermaid_keeps_names_as_text(name):
     for label in re.fullmatch(r' +state "(.*)" as s0', state)[1], arrow.removeprefix("    s0 --> s0 : "):
         assert html.unescape(re.sub(r"#\d+;", r"&\g<0>", label)) == name
         assert re.fullmatch(r"([\w .-]|#\d+;)+", label) and "direction " not in label
+
+
+def test_chart_wide_transitions_take_memory_in_proportion():
+    def size(count):
+        names = [f"s{i}" for i in range(count)]
+        tracemalloc.start()
+        rules = [Go(name, guard=bool) for name in names]
+        chart = Chart(*map(State, names), on={f"to {name}": name for name in names}, when=rules)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        machine = chart.start(None)
+        assert machine.send("to s7") and machine.state == "s7"
+        return peak
+
+    assert size(400) < 6 * size(100)

@@ -63,6 +63,8 @@ def test_every_way_of_running_a_machine_agrees(chart, script):
     for node in no_short_cuts._graph.root.walk():
         for target in no_short_cuts._graph.root.walk():
             node.forced_edge(target)
+        for event in "xy":
+            node.event_edges(event)
         node.shortcuts.clear()
     plain, general, scheduled = (each.start([], scales={"slow": 2}) for each in (chart, no_short_cuts, chart))
     scheduler.add(scheduled)
