@@ -126,6 +126,7 @@ try:
 except Exception:
     sys.exit({NO_OPENGL})
 import pathfind as pf
+from pathfind.draw.on_arcade import ArcadeCanvas
 
 game = runpy.run_path(sys.argv[1])["Game"]()
 game.on_mouse_press(60, 400, 1, 0)
@@ -143,6 +144,14 @@ game.clear()
 pf.Drawer(game, scale=100).draw(pf.Grid.from_text("#.\\n.."), pf.Path([(3, 3), (5, 3)]))
 assert sum(arcade.get_pixel(50, 50)) < 200 < 600 < sum(arcade.get_pixel(50, 150))
 assert arcade.get_pixel(400, 300)[:3] == (40, 104, 224)
+
+pictures = []
+for zoom in (1, 4):
+    game.clear()
+    with arcade.Camera2D(position=(10, 10), zoom=zoom).activate():
+        ArcadeCanvas(game).text((10, 10), "label", (0, 0, 0, 255))
+    pictures.append(arcade.get_image())
+assert pictures[0].tobytes() == pictures[1].tobytes() and len(pictures[0].getcolors()) > 2
 """
 
 

@@ -57,11 +57,13 @@ class ArcadeCanvas(Canvas):
 
     def text(self, point: Point, text: str, color: Color) -> None:
         words = self.words(text, color)
-        words.position = round(point[0]), round(point[1]) + 3
-        arcade.draw_lrbt_rectangle_filled(
-            words.left - 2, words.right + 2, words.bottom, words.top, (255,) * 3
-        )
-        words.draw()
+        x, y = self.window.current_camera.project(point)[:2]
+        words.position = round(x), round(y) + 3
+        with self.window.default_camera.activate():  # so that no zoom changes its size
+            arcade.draw_lrbt_rectangle_filled(
+                words.left - 2, words.right + 2, words.bottom, words.top, (255,) * 3
+            )
+            words.draw()
 
 
 def _texture(data: bytes, size: tuple[int, int]) -> Any:

@@ -67,7 +67,7 @@ class Tile:
 
 Rule: TypeAlias = Tile | float
 Window: TypeAlias = tuple[slice, slice]
-EFFECT = np.dtype([("cost", float), ("closed", np.uint8), ("wall", bool), ("opaque", bool)])
+EFFECT = np.dtype([("cost", float), ("closed", np.uint8), ("wall", bool), ("opaque", bool), ("gate", bool)])
 
 
 class Rules:
@@ -97,7 +97,7 @@ class Rules:
                 wall = shut_gate or (solid and not tile.gate)
                 opaque = (wall if tile.opaque is None else tile.opaque) and (shut_gate or not tile.gate)
                 cost = 0 if tile.cost is None or tile.cost == inf else tile.cost
-                row[int(is_open)] = (cost, closed_sides(tile.enter, tile.leave), wall, opaque)
+                row[int(is_open)] = (cost, closed_sides(tile.enter, tile.leave), wall, opaque, tile.gate)
         return table[places.reshape(codes.shape), opened.view(np.uint8)]
 
 
@@ -188,6 +188,8 @@ class TileMap:
         codes, window = self._codes[self._layer(layer)], self._window(cell)
         with self._lock:
             old, new = codes[window].item(), self._known(code)
+            if old == new:
+                return
             codes[window] = new
             if self._swaps_gate(old, new):
                 self._opened[window] = False
@@ -197,8 +199,9 @@ class TileMap:
         """Change every `old` code to `new`, on one layer or by default on all."""
         with self._lock:
             old, new = read_code(old), self._known(new)
+            layers = self._codes.values() if layer is None else [self._codes[self._layer(layer)]]
             chosen = np.zeros(self._opened.shape, bool)
-            for codes in self._codes.values() if layer is None else [self._codes[self._layer(layer)]]:
+            for codes in layers if old != new else ():
                 chosen |= codes == old
                 codes[codes == old] = new
             if self._swaps_gate(old, new):
@@ -209,15 +212,17 @@ class TileMap:
         """Open or shut the gate on one cell."""
         window = self._window(cell)
         with self._lock:
+            changed = self._opened[window] != bool(is_open)
             self._opened[window] = bool(is_open)
-            self._repaint(window, np.ones((1, 1), bool))
+            self._repaint(window, changed, only_gates=True)
 
     def set_gates(self, code: int, is_open: bool = True) -> None:
         """Open or shut every gate that has a code."""
         with self._lock:
             chosen = np.logical_or.reduce([codes == read_code(code) for codes in self._codes.values()])
+            chosen &= self._opened != bool(is_open)
             self._opened[chosen] = bool(is_open)
-            self._repaint_scattered(chosen)
+            self._repaint_scattered(chosen, only_gates=True)
 
     def gate_is_open(self, cell: Pair) -> bool:
         """Whether a gate on this cell has been opened."""
@@ -250,7 +255,7 @@ class TileMap:
         )
         return old != new and any(tile is not None and tile.gate for tile in tiles)
 
-    def _repaint_scattered(self, chosen: NDArray[np.bool_]) -> None:
+    def _repaint_scattered(self, chosen: NDArray[np.bool_], only_gates: bool = False) -> None:
         """Repaint block by block where few hold a chosen cell, so that the map between them costs nothing."""
         rows, columns = np.divmod(np.flatnonzero(chosen), self.width)
         if not len(rows):
@@ -262,19 +267,23 @@ class TileMap:
             corners = (np.argwhere(held) * BLOCK).tolist()
             windows = [(slice(y, y + BLOCK), slice(x, x + BLOCK)) for y, x in corners]
         for window in windows:
-            self._repaint(window, chosen[window])
+            self._repaint(window, chosen[window], only_gates)
 
-    def _repaint(self, window: Window, chosen: NDArray[np.bool_]) -> None:
+    def _repaint(self, window: Window, chosen: NDArray[np.bool_], only_gates: bool = False) -> None:
         for grid, rules in list(self._grids.items()):
-            self._paint(grid, rules, window, chosen)
+            self._paint(grid, rules, window, chosen, only_gates)
 
-    def _paint(self, grid: Grid, rules: Rules, window: Window, chosen: NDArray[np.bool_]) -> None:
+    def _paint(
+        self, grid: Grid, rules: Rules, window: Window, chosen: NDArray[np.bool_], only_gates: bool = False
+    ) -> None:
         total = np.zeros(chosen.shape, EFFECT)
         for name, codes in self._codes.items():
             effects = rules.effects(codes[window], self._opened[window], name == self._main)
             total["cost"] = np.maximum(total["cost"], effects["cost"])
-            for part in ("closed", "wall", "opaque"):
+            for part in ("closed", "wall", "opaque", "gate"):
                 total[part] |= effects[part]
+        if only_gates and not (chosen := chosen & total["gate"]).any():
+            return
         costs = np.where(total["wall"], 0.0, np.where(total["cost"] == 0, 1.0, total["cost"]))
         grid._cell_editor.paint(
             window[1].start,
@@ -318,7 +327,7 @@ def _name_layers(layers: Any) -> Mapping[Any, Any]:
     if isinstance(layers, Mapping):
         return layers
     try:
-        stacked = np.ndim(layers[0]) == 2
+        stacked = np.ndim(layers[0][0]) == 1
     except (TypeError, LookupError, ValueError):
         stacked = False
     return dict(enumerate(layers)) if stacked else {0: layers}

@@ -96,3 +96,31 @@ def test_gates_far_apart_open_together():
     assert (grid.costs == 1 + codes).all()
     tiles.set_gates(2, False)
     assert (grid.costs == (codes == 0)).all()
+
+
+def test_a_call_that_changes_nothing_keeps_manual_edits():
+    tiles = pf.TileMap([[0, 1, 1, 0]])
+    grid = tiles.grid({0: 1, 1: pf.Tile(gate=True)})
+    tiles.set_gate((1, 0))
+    for x in range(4):
+        grid.set_cost((x, 0), 5)
+        grid.set_blocked((x, 0), False)
+    tiles.set((0, 0), 0)
+    tiles.replace(0, 0)
+    tiles.set_gate((1, 0))
+    tiles.set_gate((3, 0))  # no gate
+    tiles.set_gates(0)
+    assert str(grid) == "5555"
+    tiles.set_gates(1)
+    assert str(grid) == "55.5"
+
+
+@pytest.mark.parametrize("make", [pf.Grid, pf.HexGrid, pf.TileMap, lambda rows: pf.TileMap([rows])])
+def test_a_list_that_is_too_big_is_refused_unread(make):
+    with pytest.raises(pf.InvalidValueError, match="12000x12000 grid is too big"):
+        make([[0] * 12_000, *[None] * 11_999])
+
+
+def test_a_text_that_is_too_big_is_refused_unread():
+    with pytest.raises(pf.InvalidValueError, match="12000x12000 grid is too big"):
+        pf.Grid.from_text(["." * 12_000, *[b"." * 12_000] * 11_999])

@@ -1,5 +1,6 @@
 """Checks the arrays that grids are made from, and states their limits."""
 
+from collections.abc import Sized
 from typing import Any
 
 import numpy as np
@@ -26,6 +27,14 @@ def read_table(values: ArrayLike, name: str, axes: str = "yx") -> NDArray[Any]:
     """A 2-D array of real numbers as `[y, x]`, not copied where it need not be."""
     if not isinstance(axes, str) or axes not in ("yx", "xy"):
         raise InvalidValueError(unknown_name("axes", axes, ("yx", "xy")))
+    if (
+        isinstance(values, list | tuple)
+        and values
+        and np.iterable(row := values[0])
+        and isinstance(row, Sized)
+    ):
+        sides = len(row), len(values)  # converting a list that is too big would take seconds
+        check_size(*(sides[::-1] if axes == "xy" else sides))
     try:
         table = np.asarray(values)
     except ValueError:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ...core._read import read_number
 from ...core.errors import InvalidTypeError, InvalidValueError
-from .costs import check_size
+from .costs import MAX_CELLS, MAX_SIDE, check_size
 
 LEGEND = {"#": 0.0, ".": 1.0}
 
@@ -16,7 +16,9 @@ def costs_from_text(text: str | Iterable[str], legend: Mapping[str, float] | Non
     """Blank lines and the indentation of a triple-quoted string are dropped, unless a space has a cost."""
     try:
         costs = {**LEGEND, **({} if legend is None else legend)}
-        whole = text if isinstance(text, str) else "\n".join(row.rstrip("\r\n") for row in text)
+        pieces = text if isinstance(text, str) else list(text)
+        _refuse_early(pieces)
+        whole = pieces if isinstance(pieces, str) else "\n".join(row.rstrip("\r\n") for row in pieces)
     except (TypeError, AttributeError):
         raise InvalidTypeError("text must be a string or rows of strings, and legend a dict.") from None
     lines = whole.removeprefix("\ufeff").splitlines()
@@ -35,6 +37,15 @@ def costs_from_text(text: str | Iterable[str], legend: Mapping[str, float] | Non
         symbol = rows[y][x]
         raise InvalidValueError(f"{symbol!r} at ({x}, {y}) has no cost. Add it: legend={{{symbol!r}: 1}}.")
     return result
+
+
+def _refuse_early(text: str | list[str]) -> None:
+    """Size up a very long text by its first row, before it is copied."""
+    length = len(text) if isinstance(text, str) else sum(map(len, text))
+    if length > MAX_CELLS:
+        start = text[: 4 * MAX_SIDE] if isinstance(text, str) else next(filter(str.strip, text), "")
+        if line := next(filter(str.strip, start.splitlines(keepends=True)), ""):
+            check_size(len(line.strip()), length // len(line))
 
 
 def text_from_costs(costs: NDArray[np.float64]) -> str:
