@@ -1,13 +1,94 @@
-"""Reads the shapes and tags of a game's own objects: sprites, rects and pymunk shapes."""
+"""The one reader of shapes: plain ones, and those of a game's sprites, rects, bodies and level objects."""
 
-from collections.abc import Iterable
-from math import hypot
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping, Set
+from operator import attrgetter
+from reprlib import repr as brief
+from typing import Any, TypeAlias
 
-from ..core.errors import InvalidTypeError
-from .shapes import Circle, Shape, read_shape
+import numpy as np
+
+from ..core.errors import InvalidTypeError, InvalidValueError
+from .libraries import lineage, reader_for
+from .precision import is_single
+from .shapes import Circle, Shape, read_plain_shape, read_rect
+
+Key: TypeAlias = str | Callable[[Any], Any] | None
 
 PYMUNK_STATIC = 2  # pymunk.Body.STATIC
+# With any of these, an object's x and y need not be the least corner of an upright box.
+_PLACEMENT = ("anchor", "anchor_x", "anchor_y", "angle", "rotation", "center_x", "origin", "pivot")
+
+
+def read_shape(thing: Any, key: Key = None) -> Shape:
+    """The one shape of an object, or of the part that `key` picks."""
+    shapes = read_shapes(thing, key)
+    if len(shapes) != 1:
+        raise InvalidValueError(f"{brief(thing)} has {len(shapes)} shapes, not one. Pass each by itself.")
+    return shapes[0]
+
+
+def read_shapes(thing: Any, key: Key = None) -> list[Shape]:
+    """The shapes with which an object collides. It has none if `key` gives None."""
+    if key is not None and (thing := picked(thing, key)) is None:
+        return []
+    if reader := reader_for(thing.__class__):
+        return reader(thing)
+    if hasattr(thing, "left") and hasattr(thing, "top"):
+        return [read_rect(thing, is_single([thing.left, thing.top]))]
+    if (rect := getattr(thing, "rect", None)) is not None and rect is not thing:
+        return read_shapes(rect)
+    if all(hasattr(thing, name) for name in ("x", "y", "width", "height")):
+        for name in _PLACEMENT:
+            if getattr(thing, name, None):
+                raise InvalidTypeError(
+                    f"{brief(thing)} has {name}, so its x, y, width and height may not be its box. "
+                    "Pass a key= that gives its shape."
+                )
+        thing = thing.x, thing.y, thing.width, thing.height
+    is_sequence = np.iterable(thing) and not isinstance(thing, str | bytes | Mapping | Set)
+    if is_sequence or isinstance(thing, Circle):
+        return [read_plain_shape(thing)]
+    raise InvalidTypeError(
+        f"{brief(thing)} has no shape. Pass a rectangle, a pf.Circle, a polygon's corners, a sprite, "
+        "or a key= that gives one of those."
+    )
+
+
+def read_key(key: Any) -> Key:
+    if key is None or isinstance(key, str):
+        return key
+    if not callable(key):
+        raise InvalidTypeError(f"key must be the name of an attribute, or a function, not {brief(key)}.")
+    function: Callable[[Any], Any] = key
+    return function
+
+
+def picked(thing: Any, key: Key) -> Any:
+    """The part of an object that a key picks."""
+    if not isinstance(key := read_key(key), str):
+        return thing if key is None else key(thing)
+    try:
+        return attrgetter(key)(thing)
+    except AttributeError as error:
+        raise InvalidTypeError(f"{brief(thing)} has no {key!r}. Pass a function as key=.") from error
+
+
+def read_walls(objects: Iterable[Any], tags: frozenset[str] | None = None, key: Key = None) -> list[Shape]:
+    """The shapes of those objects that have one of the tags. Of pymunk's, only static solids are walls."""
+    tagged = (thing for thing in objects if tags is None or has_tag(thing, tags))
+    if key is not None:
+        tagged = (part for thing in tagged if (part := picked(thing, key)) is not None)
+    return [shape for thing in tagged for part in _solid_parts(thing) for shape in read_shapes(part)]
+
+
+def _solid_parts(thing: Any) -> list[Any]:
+    names = lineage(thing.__class__)
+    if "pymunk.Body" in names:
+        return [part for shape in thing.shapes for part in _solid_parts(shape)]
+    if "pymunk.Shape" in names:
+        is_static = thing.body is not None and thing.body.body_type == PYMUNK_STATIC
+        return [thing] if is_static and not thing.sensor else []
+    return [thing]
 
 
 def has_tag(thing: Any, tags: frozenset[str]) -> bool:
@@ -25,34 +106,3 @@ def read_tags(tags: Any) -> frozenset[str]:
         return frozenset(tags if isinstance(tags, Iterable) and not isinstance(tags, str) else [tags])
     except TypeError:
         raise InvalidTypeError(f"tags must be a name or a collection of names, not {tags!r}.") from None
-
-
-def shapes_of(thing: Any) -> list[tuple[Shape, float]]:
-    """The shapes that a game object blocks, each with its own margin."""
-    if hasattr(thing, "body") and hasattr(thing, "cache_bb"):
-        return _pymunk_shapes(thing)
-    if hasattr(thing, "left") and hasattr(thing, "top"):
-        return [(read_shape(thing), 0.0)]
-    if hasattr(thing, "rect"):
-        return [(read_shape(thing.rect), 0.0)]
-    if all(hasattr(thing, name) for name in ("x", "y", "width", "height")):
-        return [(read_shape((thing.x, thing.y, thing.width, thing.height)), 0.0)]
-    if isinstance(thing, Circle | Iterable) and not isinstance(thing, str):
-        return [(read_shape(thing), 0.0)]
-    raise InvalidTypeError(f"{thing!r} is no wall: it needs a `rect` or edges, or to be a shape itself.")
-
-
-def _pymunk_shapes(shape: Any) -> list[tuple[Shape, float]]:
-    body = shape.body
-    if body is None or body.body_type != PYMUNK_STATIC or shape.sensor:
-        return []
-    if hasattr(shape, "get_vertices"):
-        return [(read_shape([body.local_to_world(corner) for corner in shape.get_vertices()]), shape.radius)]
-    if hasattr(shape, "offset"):
-        return [(Circle(body.local_to_world(shape.offset), shape.radius), 0.0)]
-    (ax, ay), (bx, by) = body.local_to_world(shape.a), body.local_to_world(shape.b)
-    scale = shape.radius / (hypot(bx - ax, by - ay) or 1)
-    dx, dy = (ay - by) * scale, (bx - ax) * scale
-    band = [(ax + dx, ay + dy), (bx + dx, by + dy), (bx - dx, by - dy), (ax - dx, ay - dy)]
-    caps = [Circle(end, shape.radius) for end in ((ax, ay), (bx, by)) if shape.radius]
-    return [(part, 0.0) for part in (read_shape(band), *caps)]

@@ -7,9 +7,9 @@ import numpy as np
 
 from ..core import saves
 from ..core._read import as_bounds, as_point, read_amount, read_number
-from ..core.errors import InvalidTypeError
 from ..core.types import Point
-from .polygons import Outline, Rect, bounding_box
+from .polygons import Box, Outline, Rect, bounding_box
+from .precision import intended, is_single
 from .rings import read_corners
 
 
@@ -31,22 +31,34 @@ class Circle:
 Shape: TypeAlias = Circle | Rect | Outline
 
 
-def read_shape(shape: Any) -> Shape:
-    """A Circle, a rectangle (by its edges or as `(x, y, w, h)`) or a polygon's corners, as plain data."""
+def read_plain_shape(shape: Any) -> Shape:
+    """A Circle, `(x, y, w, h)` or a polygon's corners, checked and copied."""
     if isinstance(shape, Circle):
         return shape
-    if not hasattr(shape, "left"):
-        try:
-            shape = list(shape)
-        except TypeError:
-            raise InvalidTypeError(
-                f"A shape is a rectangle, a pf.Circle or a polygon's corners, not {shape!r}."
-            ) from None
-        if not shape or not np.isscalar(shape[0]):
-            corners = read_corners(shape, "A polygon", " For a disc, use pf.Circle.")
-            return [(x, y) for x, y in corners.tolist()]
-    x0, y0, x1, y1 = as_bounds(shape, "A rectangle")
+    shape = list(shape)
+    if shape and np.isscalar(shape[0]):
+        return read_rect(shape, is_single(shape))
+    numbers = read_corners(shape, "A polygon", " For a disc, use pf.Circle.").ravel().tolist()
+    if is_single(shape):
+        numbers = intended(numbers)
+    return list(zip(numbers[::2], numbers[1::2], strict=True))
+
+
+def read_rect(rect: Any, single: bool) -> Rect:
+    """A rectangle, by its edges or as `(x, y, w, h)`, whose numbers may be in `single` precision."""
+    bounds = as_bounds(rect, "A rectangle")
+    x0, y0, x1, y1 = intended(bounds) if single else bounds
     return x0, y0, x1 - x0, y1 - y0
+
+
+def box_of(shape: Shape) -> Box:
+    """The smallest upright box round a shape."""
+    if isinstance(shape, Circle):
+        (x, y), radius = shape.center, shape.radius
+        return x - radius, y - radius, x + radius, y + radius
+    if isinstance(shape, tuple):
+        return shape[0], shape[1], shape[0] + shape[2], shape[1] + shape[3]
+    return bounding_box(shape)
 
 
 def center_of(shape: Shape) -> Point:

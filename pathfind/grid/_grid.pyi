@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..core._path import Path
 from ..core.types import Cell, Pair, Point
+from ..geometry.game_objects import Key
 from ._base_grid import BaseGrid
 from .obstacles import Obstacle, ObstacleLayer
 from .options import (
@@ -65,17 +66,26 @@ class Grid(BaseGrid):
         A step east needs `E` in the `leave` of its first cell and `W` in the `enter` of the second. North is
         the row before. A diagonal step needs the two-step routes round it, as the `diagonal` rule says.
         """
-    def add_obstacle(self, shape: Any, *, margin: float = 0.0, opaque: bool = True) -> Obstacle:
-        """Block the cells that a rectangle, Circle or polygon in world units overlaps, until it is removed.
+    def add_obstacle(
+        self, shape: Any, *, key: Key = None, margin: float = 0.0, opaque: bool = True
+    ) -> Obstacle:
+        """Block the cells that a shape in world units overlaps, until it is removed.
 
+        The shape is a rectangle, a Circle, a polygon, or a game's object as it is now. `key` is as for `set_walls`.
         `margin` grows the shape, or shrinks it if negative. With `opaque=False` sight passes through.
         """
     def set_walls(
-        self, objects: Iterable[Any], *, tags: str | Iterable[str] | None = None, margin: float = 0.0
+        self,
+        objects: Iterable[Any],
+        *,
+        tags: str | Iterable[str] | None = None,
+        key: Key = None,
+        margin: float = 0.0,
     ) -> None:
         """Block the cells under a game's objects, in place of those from the last call.
 
-        An object is a pygame or arcade sprite, a static pymunk shape, a shape, or anything with a rectangle.
+        An object is a sprite, a static pymunk shape, a level's object, a shape, or anything with a rectangle.
+        `key` picks the part that blocks: an attribute's name, such as "hitbox", or a function of the object.
         With `tags`, only objects whose `tags` or `tag` holds one of them count. The collection is kept, so
         that `rebuild` sees what was added to it since.
         """

@@ -24,7 +24,8 @@ import numpy as np
 from pathfind.core import saves
 from pathfind.core.batch import read_ends, run_batch
 from pathfind.core.errors import InvalidValueError, unknown_name
-from pathfind.geometry.shapes import read_margin, read_shape
+from pathfind.geometry.game_objects import read_shape
+from pathfind.geometry.shapes import read_margin
 from pathfind.grid.obstacles import Obstacle, ObstacleLayer
 from pathfind.grid.sight.hit import Hit
 from pathfind.grid.storage._storage import DIAGONALS
@@ -80,21 +81,23 @@ diagonal_cost=1.4142135623730951, axes="yx")\n--\n
         """
         self.editor.set_closed_sides(cell, closed_sides(enter, leave))
 
-    def add_obstacle(self, shape, *, margin=0.0, opaque=True):
-        """Block the cells that a rectangle, Circle or polygon in world units overlaps, until it is removed.
+    def add_obstacle(self, shape, *, key=None, margin=0.0, opaque=True):
+        """Block the cells that a shape in world units overlaps, until it is removed.
 
+        The shape is a rectangle, a Circle, a polygon, or a game's object as it is now. `key` is as for `set_walls`.
         `margin` grows the shape, or shrinks it if negative. With `opaque=False` sight passes through.
         """
-        return Obstacle(self, read_shape(shape), read_margin(margin), bool(opaque))
+        return Obstacle(self, read_shape(shape, key), read_margin(margin), bool(opaque))
 
-    def set_walls(self, objects, *, tags=None, margin=0.0):
+    def set_walls(self, objects, *, tags=None, key=None, margin=0.0):
         """Block the cells under a game's objects, in place of those from the last call.
 
-        An object is a pygame or arcade sprite, a static pymunk shape, a shape, or anything with a rectangle.
+        An object is a sprite, a static pymunk shape, a level's object, a shape, or anything with a rectangle.
+        `key` picks the part that blocks: an attribute's name, such as "hitbox", or a function of the object.
         With `tags`, only objects whose `tags` or `tag` holds one of them count. The collection is kept, so
         that `rebuild` sees what was added to it since.
         """
-        self._obstacle_layer.set_walls(objects, tags, margin)
+        self._obstacle_layer.set_walls(objects, tags, key, margin)
 
     def rebuild(self):
         """Read the objects given to `set_walls` again. Other edits stay.

@@ -9,9 +9,9 @@ from ..core import saves
 from ..core._read import as_point
 from ..core.errors import InvalidTypeError, StateError
 from ..core.types import Pair, Point
-from ..geometry.game_objects import has_tag, read_tags, shapes_of
+from ..geometry.game_objects import Key, read_key, read_shape, read_tags, read_walls
 from ..geometry.raster import Footprint, rasterize
-from ..geometry.shapes import Circle, Shape, center_of, moved, read_margin, read_shape
+from ..geometry.shapes import Circle, Shape, center_of, moved, read_margin
 from .storage._editor import Editor
 
 
@@ -20,6 +20,7 @@ class Walls(NamedTuple):
 
     objects: Collection[Any] | None  # None if they could not be saved
     tags: frozenset[str] | None
+    key: Key
     margin: float
     footprints: list[Footprint]
 
@@ -38,11 +39,11 @@ class ObstacleLayer:
     def swap(self, added: list[Footprint], removed: list[Footprint], opaque: bool) -> None:
         self._editor.cover(added, removed, opaque)
 
-    def set_walls(self, objects: Iterable[Any], tags: object, margin: object) -> None:
+    def set_walls(self, objects: Iterable[Any], tags: object, key: object, margin: object) -> None:
         if not np.iterable(objects):
             raise InvalidTypeError(f"objects must be a collection of sprites or shapes, not {objects!r}.")
         kept = objects if isinstance(objects, Collection) else list(objects)
-        self._read_walls(kept, None if tags is None else read_tags(tags), read_margin(margin))
+        self._read_walls(kept, None if tags is None else read_tags(tags), read_key(key), read_margin(margin))
 
     def rebuild(self) -> None:
         if self._walls is None:
@@ -52,17 +53,14 @@ class ObstacleLayer:
                 "This grid was restored without the objects given to set_walls, which could not be saved. "
                 "Their cells are still blocked. Call set_walls again."
             )
-        self._read_walls(self._walls.objects, self._walls.tags, self._walls.margin)
+        self._read_walls(self._walls.objects, self._walls.tags, self._walls.key, self._walls.margin)
 
-    def _read_walls(self, objects: Collection[Any], tags: frozenset[str] | None, margin: float) -> None:
-        footprints = [
-            self.footprint(shape, margin + own_margin)
-            for thing in objects
-            if tags is None or has_tag(thing, tags)
-            for shape, own_margin in shapes_of(thing)
-        ]
+    def _read_walls(
+        self, objects: Collection[Any], tags: frozenset[str] | None, key: Key, margin: float
+    ) -> None:
+        footprints = [self.footprint(shape, margin) for shape in read_walls(objects, tags, key)]
         self.swap(footprints, self._walls.footprints if self._walls else [], True)
-        self._walls = Walls(objects, tags, margin, footprints)
+        self._walls = Walls(objects, tags, key, margin, footprints)
 
     def forget(self) -> None:
         """Call it once the editor has cleared the cells."""
@@ -72,8 +70,8 @@ class ObstacleLayer:
     def record(self, grid: object) -> dict[str, Any]:
         walls = None
         if self._walls is not None:
-            objects, tags, margin, footprints = self._walls
-            given = objects, None if tags is None else list(tags)
+            objects, tags, key, margin, footprints = self._walls
+            given = objects, None if tags is None else list(tags), key
             source: Iterable[object] = [] if objects is None else saves.IfPossible(given, grid)
             walls = {"source": source, "margin": margin, "footprints": footprints}
         return {"clearings": self.clearings, "walls": walls}
@@ -81,10 +79,10 @@ class ObstacleLayer:
     def restore(self, record: dict[str, Any]) -> None:
         self.clearings = record["clearings"]
         if (walls := record["walls"]) is not None:
-            objects, tags = next(iter(walls["source"]), (None, None))
+            objects, tags, key = next(iter(walls["source"]), (None, None, None))
             tags = None if tags is None else frozenset(tags)
             self._walls = Walls(
-                objects, tags, walls["margin"], [Footprint(*each) for each in walls["footprints"]]
+                objects, tags, key, walls["margin"], [Footprint(*each) for each in walls["footprints"]]
             )
 
 

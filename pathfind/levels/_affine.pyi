@@ -7,6 +7,7 @@ from ..core.types import Point
 class Affine:
     """The map from `(x, y)` to `(xx * x + xy * y + dx, yx * x + yy * y + dy)`."""
 
+    xx: float
     dx: float
     dy: float
     def __init__(

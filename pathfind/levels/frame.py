@@ -29,7 +29,10 @@ class Frame:
         tiles = [each for each in picked if isinstance(each, Tiles)]
         sizes = [each.layer.cell for each in tiles if each.layer.cell]
         natural = (min(sizes),) * 2 if sizes else self.projection.cell
-        self.cell: Point = (cell_size, cell_size) if cell_size else natural
+        scale = self.projection.scale
+        self.own_cell_size = natural[0] * scale  # these two are in world units
+        self.cell_size = cell_size or self.own_cell_size
+        self.cell: Point = (cell_size / scale, cell_size / scale) if cell_size else natural
         (left, top), columns, rows = self.projection.span(*contents.extent)
         size = contents.pixel_size or (columns * self.projection.cell[0], rows * self.projection.cell[1])
         self.width, self.height = (max(ceil(round(size[i] / self.cell[i], _DECIMALS)), 1) for i in (0, 1))
@@ -151,7 +154,7 @@ class Frame:
             return self.projection.grid_options(left, top, rows, self.origin)
         x, y = self.origin
         first_row = y + self.height * self.cell[1] if self.projection.y_up else y
-        return {"cell_size": self.cell[0], "origin": self.projection.to_world(x, first_row)}
+        return {"cell_size": self.cell_size, "origin": self.projection.to_world(x, first_row)}
 
 
 def _resample_axis(values: NDArray[Any], edges: NDArray[np.float64], axis: int) -> tuple[slice, NDArray[Any]]:

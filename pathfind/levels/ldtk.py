@@ -1,5 +1,6 @@
 """Reads one level of an LDtk project."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -8,6 +9,7 @@ import numpy as np
 
 from ..core.errors import unknown_name
 from ..core.types import Point
+from ..geometry.outlines import rounded_box
 from ..geometry.polygons import rect_outline
 from ..grid.storage.costs import check_size
 from ._affine import Affine
@@ -17,35 +19,38 @@ from .model import (
     Contents,
     LevelObject,
     ObjectLayer,
+    Options,
     Placed,
     TileKind,
     TileLayer,
     check_tile_total,
     detail_allowance,
 )
-from .outlines import rounded_box
 from .projection import Projection
 from .tile_data import decode
 
 Entries: TypeAlias = dict[str, Any]
 
 _LAYER_TYPES = ("IntGrid", "Entities", "Tiles", "AutoLayer")
+_OLDER_FORMATS = re.compile(r"0\.[0-5](\.|$)")
 _DEFAULT_GRID_SIZE = 16
 _ID_LIMIT = 2**30  # for a tile's id and its place
 _PLACED_LAYOUTS = ("Free", "GridVania")  # the linear layouts give their levels no position
 
 
-def read_ldtk(project: Entries, path: Path, wanted: str | int | None, y_up: bool) -> Contents:
+def read_ldtk(project: Entries, path: Path, options: Options) -> Contents:
     """A level of a project, or the level that a separate level file holds."""
+    if _OLDER_FORMATS.match(version := str(project.get("jsonVersion"))):
+        raise ValueError(f"it has the format of LDtk {version}, from before 0.6. Save it with a newer LDtk.")
     if "layerInstances" in project:
         project = {"levels": [project]}
     levels = [(world, level) for world in project.get("worlds") or [project] for level in world["levels"]]
     names = [_identifier(level) for _, level in levels]
     in_world = [f"{world.get('identifier', 'World')}/{_identifier(level)}" for world, level in levels]
     listed = names if len(set(names)) == len(names) else in_world
-    index = choose_level(wanted, listed, in_world, [level.get("iid") for _, level in levels], names)
+    index = choose_level(options.level, listed, in_world, [level.get("iid") for _, level in levels], names)
     world, level = levels[index]
-    reader = _LevelReader(project.get("defs", {}), y_up)
+    reader = _LevelReader(project.get("defs", {}), options)
     if level.get("layerInstances") is None:
         external = referred_path(path, level["externalRelPath"])
         with blame(external):
@@ -57,7 +62,9 @@ def read_ldtk(project: Entries, path: Path, wanted: str | int | None, y_up: bool
         contents = reader.read(level)
     contents.level_names = tuple(listed)
     if world.get("worldLayout") in _PLACED_LAYOUTS:
-        contents.world_position = number(level["worldX"], "worldX"), number(level["worldY"], "worldY")
+        contents.world_position = _pair(
+            [number(level[key], key) * options.scale for key in ("worldX", "worldY")], "a level's place"
+        )
     return contents
 
 
@@ -93,9 +100,23 @@ def _grid_size(layer: Entries) -> int:
     return whole(layer["__gridSize"], "__gridSize", 1)
 
 
+def _offset(layer: Entries) -> Point:
+    return _pair([layer.get(f"__pxTotalOffset{axis}", 0) for axis in "XY"], "a layer's offset")
+
+
+def _int_grid(layer: Entries, name: str) -> Any:
+    width, height = _cells(layer)
+    if "intGridCsv" in layer or "intGrid" not in layer:
+        return decode(layer["intGridCsv"], width, height, name)
+    ids = np.zeros(width * height, np.uint32)  # before LDtk 0.8, it listed the full cells, with values from 0
+    for each in layer["intGrid"]:
+        ids[whole(each["coordId"], "coordId", 0)] = whole(each["v"], "an IntGrid value", -1) + 1
+    return ids.reshape(height, width)
+
+
 class _LevelReader:
-    def __init__(self, definitions: Entries, y_up: bool) -> None:
-        self.y_up, self.details = y_up, detail_allowance()
+    def __init__(self, definitions: Entries, options: Options) -> None:
+        self.options, self.details = options, detail_allowance()
         self.entities = {each["uid"]: each for each in definitions.get("entities", ())}
         self.values = {each["uid"]: _value_kinds(each) for each in definitions.get("layers", ())}
         self.tilesets = {
@@ -105,14 +126,16 @@ class _LevelReader:
     def read(self, level: Entries) -> Contents:
         layers = level["layerInstances"][::-1]  # LDtk lists the top layer first
         of_tiles = [each for each in layers if one_of(each["__type"], "__type", _LAYER_TYPES) != "Entities"]
-        check_tile_total(sum(width * height for width, height in map(_cells, of_tiles)))
         of_values = [each for each in layers if each["__type"] == "IntGrid"]
+        painted = [each for each in of_values if each.get("__tilesetDefUid") in self.tilesets]
+        check_tile_total(sum(width * height for width, height in map(_cells, of_tiles + painted)))
         cell = min(map(_grid_size, of_values or layers), default=_DEFAULT_GRID_SIZE)
         width, height = whole(level["pxWid"], "pxWid", 1), whole(level["pxHei"], "pxHei", 1)
         size = -(-width // cell), -(-height // cell)
         check_size(*size)
-        self.projection = Projection("orthogonal", size, (cell, cell), self.y_up)
+        self.projection = Projection("orthogonal", size, (cell, cell), self.options.y_up)
         self.projection.set_heights(height, height)
+        self.projection.magnify(self.options.scale)
         entities = self.entities.values()
         tags = tuple(text(tag, "a tag") for each in entities for tag in each.get("tags", ()))
         fields = tuple(_identifier(field) for each in entities for field in each.get("fieldDefs", ()))
@@ -122,22 +145,25 @@ class _LevelReader:
             extent=(0, 0, *size),
             pixel_size=(width, height),
             layers=[self._layer(each) for each in layers],
+            auto_tiles=[self._tile_layer(each) for each in painted],
             properties=self._fields(level, cell, (0, 0)),
             unplaced_names=tuple(map(_identifier, entities)),
             unplaced_properties=tags + fields,
         )
 
     def _layer(self, entries: Entries) -> TileLayer | ObjectLayer:
-        name, cell = _identifier(entries, "__identifier"), _grid_size(entries)
-        offset = _pair([entries.get(f"__pxTotalOffset{axis}", 0) for axis in "XY"], "a layer's offset")
+        name, cell, offset = _identifier(entries, "__identifier"), _grid_size(entries), _offset(entries)
         if entries["__type"] == "Entities":
             objects = [self._entity(each, name, cell, offset) for each in entries["entityInstances"]]
             return ObjectLayer(name=name, objects=objects)
-        width, height = _cells(entries)
         if entries["__type"] == "IntGrid":
-            ids = decode(entries["intGridCsv"], width, height, name)
+            ids = _int_grid(entries, name)
             kinds = self.values.get(entries.get("layerDefUid"), {})
             return TileLayer(name=name, ids=ids, kinds=kinds, offset=offset, cell=cell)
+        return self._tile_layer(entries)
+
+    def _tile_layer(self, entries: Entries) -> TileLayer:
+        (width, height), cell = _cells(entries), _grid_size(entries)
         tileset, kinds = self.tilesets.get(entries.get("__tilesetDefUid"), ("", {}))
         tiles = _tile_rows(entries, cell, width, height)
         # Tiles are listed from the bottom up, and several may share a cell.
@@ -146,11 +172,11 @@ class _LevelReader:
         ids = np.zeros((height, width), np.uint32)
         ids[tiles[top, 1], tiles[top, 0]] = tiles[top, 2]
         return TileLayer(
-            name=name,
+            name=_identifier(entries, "__identifier"),
             ids=ids,
             kinds=kinds,
             tilesets={tileset: range(1, _ID_LIMIT + 1)} if tileset else {},
-            offset=offset,
+            offset=_offset(entries),
             cell=cell,
             decorative=True,
             covered=np.delete(tiles, top, axis=0),
@@ -158,9 +184,14 @@ class _LevelReader:
 
     def _entity(self, entries: Entries, layer: str, cell: int, offset: Point) -> Placed:
         x, y = Affine().moved(*offset)(*_pair(entries["px"], "px"))
-        across, down = _pair(entries["__pivot"], "__pivot")
+        definition = self.entities.get(entries.get("defUid"), {})
+        # Before LDtk 0.8, only the definition had the size, and before 0.7 the pivot.
+        entries = {key: definition[key] for key in ("width", "height") if key in definition} | entries
+        across, down = _pair(
+            entries.get("__pivot") or (definition["pivotX"], definition["pivotY"]), "__pivot"
+        )
         width, height = whole(entries["width"], "width", 0), whole(entries["height"], "height", 0)
-        is_round = self.entities.get(entries.get("defUid"), {}).get("renderMode") == "Ellipse"
+        is_round = definition.get("renderMode") == "Ellipse"
         outline = (
             rounded_box(width, height, width / 2, height / 2)
             if is_round
@@ -202,7 +233,7 @@ class _LevelReader:
 
 def _tile_rows(layer: Entries, cell: int, width: int, height: int) -> Any:
     """Rows of `(x, y, id + 1)` for the tiles whose middles lie in the layer."""
-    tiles = layer["gridTiles" if layer["__type"] == "Tiles" else "autoLayerTiles"]
+    tiles = layer["gridTiles"] if layer["__type"] == "Tiles" else layer.get("autoLayerTiles", ())
     rows = np.array([(*tile["px"], tile["t"]) for tile in tiles], float).reshape(len(tiles), 3)
     if not (np.abs(rows) < _ID_LIMIT).all() or (rows[:, 2] < 0).any():
         raise ValueError(f"layer {layer['__identifier']!r} has a tile with an impossible place or id.")

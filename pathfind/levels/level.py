@@ -27,6 +27,7 @@ from .records import contents_of, record_of
 
 _OWN_ATTRIBUTES = ("_contents", "_projection", "_picker")
 _LEAST_CELL_SIZE = 1e-5
+_ROUNDING = 1e-9
 
 
 class GridOptions(TypedDict, total=False):
@@ -42,7 +43,8 @@ class Level:
     Editors have no convention for collision, so you pick what blocks. A *pick* is one of:
 
     - the name of a layer or a group, or a path such as `"Group/Layer"`;
-    - the class of a tile or an object, an object's name, or an LDtk IntGrid value's or entity's identifier;
+    - the class of a layer, a tile or an object, an object's name, or an LDtk IntGrid value's or entity's
+      identifier;
     - a Tiled global tile id or an IntGrid value, as an `int`;
     - either of the last two within one layer, as `"Terrain:lava"` or `"Terrain:2"`;
     - a tile by its id within its tileset, as `"dungeon:14"`.
@@ -103,7 +105,13 @@ class Level:
     @property
     def tile_size(self) -> Point:
         """The width and height of a tile on the screen."""
-        return self._projection.tile
+        (width, height), scale = self._projection.tile, self.scale
+        return self._projection.tile if scale == 1 else (width * scale, height * scale)
+
+    @property
+    def scale(self) -> float:
+        """World units for each of the editor's pixels."""
+        return self._projection.scale
 
     @property
     def world_position(self) -> Point | None:
@@ -120,18 +128,21 @@ class Level:
         costs: Mapping[Any, float] | None = None,
         cost_property: str | None = None,
         cell_size: float | None = None,
+        coarser: bool = False,
         **options: Unpack[GridOptions],
     ) -> Grid:
         """A new `Grid` of the level, or a `HexGrid` if it is hexagonal. A shape takes each cell it overlaps.
 
         - `walls`: picks that block.
-        - `wall_property`: what has this property true blocks. `"name=value"` asks for a value.
+        - `wall_property`: what has this property true blocks. `"name=value"` asks for a value or a flag,
+          and `"name.member"` looks inside a class.
         - `tile_shapes`: the collision shapes of the picked tiles block, or of all tiles if `True`. A wall
           tile that has shapes then blocks only there.
         - `floor`: picks outside which everything blocks.
         - `costs`: a cost for each pick. Later entries win, and 0 blocks.
         - `cost_property`: a property whose value is a cost. Higher layers win, and `costs` wins over it.
-        - `cell_size`: the side of a cell, where the level's own is too coarse for its shapes.
+        - `cell_size`: the side of a cell, where the level's own is too coarse for its shapes. It does not
+          enlarge the level, as `load_level`'s `scale` does, so cells larger than tiles need `coarser=True`.
 
         `diagonal` and `diagonal_cost` go to the grid. Only a Moving AI map needs no picks. To a type checker
         the result is a `Grid`, so for a hexagonal level `cast` it.
@@ -152,7 +163,7 @@ class Level:
                 raise InvalidTypeError(unknown_name("option", name, GridOptions.__annotations__))
             if self.orientation == "hexagonal":
                 raise InvalidTypeError(f"A hexagonal level has no diagonal steps. Leave out {name}.")
-        grid: Grid = self._grid(blocked or [], ground, priced, cell_size, options)
+        grid: Grid = self._grid(blocked or [], ground, priced, cell_size, coarser, options)
         return grid
 
     def _grid(
@@ -161,11 +172,19 @@ class Level:
         floor: list[Area] | None,
         priced: list[tuple[Area, float]],
         cell_size: float | None,
+        coarser: bool,
         options: Mapping[str, Any],
     ) -> Any:
         if floor is None:
             priced = self._defaults() + priced
         frame = self._frame([*walls, *(floor or ()), *(area for area, _ in priced)], cell_size)
+        if not coarser and frame.cell_size > frame.own_cell_size * (1 + _ROUNDING):
+            scale = self.scale * frame.cell_size / frame.own_cell_size
+            raise self._picker.error(
+                f"cell_size={frame.cell_size:g} would merge tiles of {frame.own_cell_size:g}. "
+                f"If they are drawn at that size, use load_level(..., scale={scale:g}). "
+                "To merge them, add coarser=True."
+            )
         kind = HexGrid if self.orientation == "hexagonal" else Grid
         with self._naming_file():
             return kind(frame.costs(walls, floor, priced), **frame.grid_options(), **options)
@@ -192,7 +211,7 @@ class Level:
         blocked = blocked or []
         picked = blocked + (ground or [])
         if all(isinstance(area, Tiles) for area in picked):
-            return NavMesh(self._grid(blocked, ground, [], None, {}), radius=radius)
+            return NavMesh(self._grid(blocked, ground, [], None, False, {}), radius=radius)
         if ground == []:
             raise self._picker.error("The floor is empty, so there is no ground for a mesh.")
         frame, radius = self._frame(picked), read_amount(radius, "radius")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from math import log10
 from typing import Any
 
 import numpy as np
@@ -43,10 +44,11 @@ def exact_mesh(frame: Frame, walls: list[Area], floor: list[Area] | None, radius
 def _polygons(frame: Frame, areas: list[Area]) -> list[NDArray[np.float64]]:
     """The areas as polygons in the world."""
     polygons: list[NDArray[np.float64]] = []
+    decimals = _DECIMALS - round(log10(frame.projection.scale))
     for area in areas:
         for batch in _batches(frame, area):
             in_world = np.stack(frame.projection.to_world(batch[..., 0], batch[..., 1]), axis=-1)
-            polygons.extend(in_world.round(_DECIMALS))
+            polygons.extend(in_world.round(decimals))
     return polygons
 
 

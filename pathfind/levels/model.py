@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from functools import cached_property
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +18,15 @@ from .tile_shapes import TileShapes
 # Compression, templates and shared tilesets let a small file stand for far more than it holds.
 MAX_TILES = 2**29
 MAX_DETAILS = 2**23
+
+
+class Options(NamedTuple):
+    """How `load_level` was asked to read a file."""
+
+    level: str | int | None
+    y_up: bool
+    scale: float
+    project: Path | Literal[False] | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +51,8 @@ class LevelObject:
     """Its custom properties or fields, with those that it has from its template and its tile."""
     tile: int = 0
     """The id of the tile that it shows, or 0."""
+    collision: tuple[tuple[Point, ...], ...] = field(default=(), repr=False)
+    """The outlines of its tile's collision shapes. If it has any, it blocks only there."""
 
     @property
     def bounds(self) -> tuple[float, float, float, float]:
@@ -78,6 +90,7 @@ class Layer:
 
     name: str
     groups: tuple[str, ...] = ()
+    classes: tuple[str, ...] = ()  # its own and its groups'
     properties: dict[str, Any] = field(default_factory=dict)
     kinds: Mapping[int, TileKind] = field(default_factory=dict)
     tilesets: Mapping[str, range] = field(default_factory=dict)  # the ids that each tileset's tiles have
@@ -122,6 +135,8 @@ class Contents:
     projection: Projection
     extent: tuple[int, int, int, int]  # left, top, columns and rows, in tiles
     layers: list[TileLayer | ObjectLayer]  # bottom first
+    auto_tiles: list[TileLayer] = field(default_factory=list)  # what LDtk's rules paint over IntGrid layers
+    enum_names: Mapping[str, Mapping[int, str]] = field(default_factory=dict)  # by property, then number
     properties: dict[str, Any] = field(default_factory=dict)
     level_names: tuple[str, ...] = ()
     world_position: Point | None = None

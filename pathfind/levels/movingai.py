@@ -6,7 +6,7 @@ import numpy as np
 
 from ..grid.storage.costs import check_size
 from ._numbers import whole
-from .model import Contents, TileKind, TileLayer
+from .model import Contents, Options, TileKind, TileLayer
 from .projection import Projection
 
 _TERRAIN = {
@@ -22,7 +22,7 @@ _LETTERS = "".join(_TERRAIN).encode()
 _HEADER_LINES = 4
 
 
-def read_movingai(data: bytes, path: Path, y_up: bool) -> Contents:
+def read_movingai(data: bytes, path: Path, options: Options) -> Contents:
     """A map with one layer, whose tile ids are the character codes."""
     stripped = map(bytes.strip, data.removeprefix(b"\xef\xbb\xbf").upper().splitlines())
     lines = [(number, line) for number, line in enumerate(stripped, 1) if line]
@@ -50,9 +50,11 @@ def read_movingai(data: bytes, path: Path, y_up: bool) -> Contents:
         ids=np.frombuffer(b"".join(row for _, row in rows), np.uint8).reshape(height, width),
         kinds={ord(letter): TileKind((name,), {}) for letter, name in _TERRAIN.items()},
     )
+    projection = Projection("orthogonal", (width, height), (1, 1), options.y_up)
+    projection.magnify(options.scale)
     return Contents(
         name=path.stem,
-        projection=Projection("orthogonal", (width, height), (1, 1), y_up),
+        projection=projection,
         extent=(0, 0, width, height),
         layers=[terrain],
         # The published path lengths keep to the ground.

@@ -12,19 +12,20 @@ from numpy.typing import NDArray
 
 from ..core._read import read_number
 from ..core.errors import InvalidTypeError, unknown_name
+from ..geometry.outlines import solids
 from ..geometry.polygons import Outline
 from ..grid.storage.costs import GREATEST_COST, LEAST_COST, bad_cost
 from .errors import LevelError
 from .model import Contents, Layer, ObjectLayer, Placed, TileKind, TileLayer
-from .outlines import solids
+from .properties import has_value, is_true, look_up, names_in
 from .tile_shapes import FLIP_BITS
 
 Pick: TypeAlias = str | int
 Picks: TypeAlias = Pick | Iterable[Pick]
 
-_FALSE_WORDS = ("", "false", "no", "0")
 _MOST_ID_DIGITS = 11
 _MOST_LISTED = 100  # ids in an error message
+_UNSET = object()
 
 
 class Tiles(NamedTuple):
@@ -94,6 +95,8 @@ class Picker:
 
     def __init__(self, contents: Contents, source: str) -> None:
         self.contents, self.source = contents, source
+        # Auto-tiles answer to their tags and ids, but are no part of their layer when that is picked whole.
+        self._searched = [*contents.layers, *contents.auto_tiles]
 
     def error(self, message: str) -> LevelError:
         return LevelError(f"{self.source}: {message}")
@@ -122,7 +125,7 @@ class Picker:
         return [*(Tiles(*each) for each in tiles.items()), *objects.values()]
 
     def _named(self, pick: str) -> list[Found]:
-        everywhere = self.contents.layers
+        everywhere = self._searched
         if layers := self.layers_named(pick):
             return [found for layer in layers for found in _whole(layer)]
         found = _with_name(pick, everywhere)
@@ -133,6 +136,7 @@ class Picker:
         if scope and (layers := self.layers_named(scope)):
             if is_id and int(name) in _ids_of(layers):
                 return _with_id(int(name), layers)
+            layers = [layer for layer in everywhere if layer.answers_to(scope)]
             found = _with_name(name, layers)
             if found or name in self.contents.unplaced_names:
                 return found
@@ -146,7 +150,7 @@ class Picker:
 
     def _in_tileset(self, tileset: str, index: int) -> list[Found]:
         found: list[Found] = []
-        for layer in self.contents.layers:
+        for layer in self._searched:
             if index < len(ids := layer.tilesets.get(tileset, range(0))):
                 found += _with_id(ids[index], [layer])
         return found
@@ -161,7 +165,7 @@ class Picker:
         return list(dict.fromkeys(names))
 
     def property_names(self) -> list[str]:
-        names = {name for properties in self._all_properties() for name in properties}
+        names = {name for properties in self._all_properties() for name in names_in(properties)}
         return sorted(names.union(self.contents.unplaced_properties))
 
     def _all_properties(self) -> Iterator[Mapping[str, Any]]:
@@ -169,26 +173,33 @@ class Picker:
             yield layer.properties
             if isinstance(layer, ObjectLayer):
                 yield from (placed.object.properties for placed in layer.objects)
-        yield from (kind.properties for kind in _kinds_of(self.contents.layers))
+        yield from (kind.properties for kind in _kinds_of(self._searched))
 
     def _values_of(self, name: str) -> list[Any]:
-        values = [properties[name] for properties in self._all_properties() if name in properties]
+        found = (look_up(properties, name, _UNSET) for properties in self._all_properties())
+        values = [value for value in found if value is not _UNSET]
         if not values and name not in self.contents.unplaced_properties:
             raise self.error(unknown_name("property", name, self.property_names()))
+        if classes := [value for value in values if isinstance(value, dict)]:
+            members = sorted({f"{name}.{member}" for value in classes for member in value})
+            raise self.error(
+                f"The property {name!r} is a class. Pick one of its members: "
+                f"{', '.join(map(repr, members)) or '(none is set)'}."
+            )
         return values
 
     def _rated(self, name: str, rate: Callable[[Any], Any]) -> Iterator[tuple[Found, Any]]:
         """Whatever has a property, bottom first, with `rate` of its value. Its own overrides its layer's."""
-        for layer in self.contents.layers:
-            usual = layer.properties.get(name)
+        for layer in self._searched:
+            usual = look_up(layer.properties, name)
             if isinstance(layer, ObjectLayer):
                 for placed in layer.objects:
-                    if (value := placed.object.properties.get(name, usual)) is not None:
+                    if (value := look_up(placed.object.properties, name, usual)) is not None:
                         yield placed, rate(value)
                 continue
             ids: dict[Any, set[int]] = {}
             for tile in sorted(layer.present):
-                value = layer.kinds[tile].properties.get(name, usual) if tile in layer.kinds else usual
+                value = look_up(layer.kinds[tile].properties, name, usual) if tile in layer.kinds else usual
                 if value is not None:
                     ids.setdefault(rate(value), set()).add(tile)
             yield from ((Tiles(layer, frozenset(each)), rating) for rating, each in ids.items())
@@ -197,14 +208,15 @@ class Picker:
         """Whatever has a property that is true or, given `name=value`, that has the value."""
         if not isinstance(test, str):
             raise InvalidTypeError(f"wall_property takes the names of properties, not {brief(test)}.")
-        name, has_value, wanted = (part.strip() for part in test.partition("="))
+        name, equals, wanted = (part.strip() for part in test.partition("="))
+        enum_names = self.contents.enum_names.get(name, {})
 
         def passes(value: Any) -> bool:
-            return _equals(value, wanted) if has_value else _is_true(value)
+            return has_value(value, wanted, enum_names) if equals else is_true(value)
 
         values = self._values_of(name)
         if name not in self.contents.unplaced_properties and not any(map(passes, values)):
-            seen = ", ".join(sorted({brief(value) for value in values}))
+            seen = ", ".join(sorted({*map(brief, values), *map(brief, enum_names.values())}))
             raise self.error(f"Nothing has {name} = {wanted or 'true'}. Its values are: {seen}.")
         return [found for found, passed in self._rated(name, passes) if passed]
 
@@ -279,13 +291,15 @@ def _with_id(tile: int, layers: Iterable[Layer]) -> list[Found]:
     return found
 
 
-def _with_name(name: str, layers: Iterable[Layer]) -> list[Found]:
+def _with_name(name: str, layers: Iterable[TileLayer | ObjectLayer]) -> list[Found]:
     found: list[Found] = []
     named: dict[int, set[int]] = {}  # layers may share their kinds
     for layer in layers if name else ():
-        if isinstance(layer, ObjectLayer):
+        if name in layer.classes:
+            found += _whole(layer)
+        elif isinstance(layer, ObjectLayer):
             found += [placed for placed in layer.objects if name in (placed.object.name, placed.object.type)]
-        elif isinstance(layer, TileLayer):
+        else:
             if id(layer.kinds) not in named:
                 named[id(layer.kinds)] = {tile for tile, kind in layer.kinds.items() if name in kind.names}
             if ids := named[id(layer.kinds)]:
@@ -301,6 +315,7 @@ def _kinds_of(layers: Iterable[Layer]) -> list[TileKind]:
 def _names_of(layers: list[TileLayer | ObjectLayer]) -> list[str]:
     objects = (placed.object for each in layers if isinstance(each, ObjectLayer) for placed in each.objects)
     names = {name for each in objects for name in (each.name, each.type)}
+    names.update(name for layer in layers for name in layer.classes)
     return sorted(names.union(*(kind.names for kind in _kinds_of(layers))) - {""})
 
 
@@ -313,16 +328,3 @@ def _ids_of(layers: Iterable[TileLayer | ObjectLayer]) -> set[int]:
         else:
             ids.update(layer.present, () if layer.tilesets else layer.kinds)
     return ids - {0}
-
-
-def _is_true(value: Any) -> bool:
-    # A property that was given no type in the editor holds the text "false".
-    return value.strip().lower() not in _FALSE_WORDS if isinstance(value, str) else bool(value)
-
-
-def _equals(value: Any, wanted: str) -> bool:
-    if isinstance(value, list):
-        return any(_equals(item, wanted) for item in value if not isinstance(item, list))
-    if isinstance(value, bool):
-        return value == _is_true(wanted)
-    return str(value) == wanted or (isinstance(value, float) and f"{value:.15g}" == wanted)

@@ -1,8 +1,8 @@
 """How a map's tiles lie on the screen, and the flat space in which they are square.
 
 There are three spaces. *Pixels* are the editor's picture, y down. The *plane* is that picture undistorted, so
-that each tile is an upright square (hexagons stay as they are). The *world* is the plane, upside down if the
-game's y points up. Readers and painters work in the plane.
+that each tile is an upright square (hexagons stay as they are). The *world* is the plane at the game's
+scale, upside down if its y points up. Readers and painters work in the plane.
 """
 
 from typing import Any, Literal, NamedTuple, TypeAlias
@@ -52,6 +52,18 @@ class Projection:
         to_world = Affine(yy=-1, dy=plane_height) if self.y_up else Affine()
         upright = Affine(yy=-1, dy=pixel_height) if self.y_up else Affine()
         self.set_maps(self.to_pixels, to_world, to_world.then(self.to_pixels).then(upright))
+
+    def magnify(self, scale: float) -> None:
+        """Make the world and the screen so many times larger."""
+        larger = Affine(xx=scale, yy=scale)
+        self.set_maps(
+            self.to_pixels, self.to_world.then(larger), larger.inverse().then(self.to_screen).then(larger)
+        )
+
+    @property
+    def scale(self) -> float:
+        """World units for each unit of the plane."""
+        return self.to_world.xx
 
     def set_maps(self, to_pixels: Affine, to_world: Affine, to_screen: Affine) -> None:
         self.to_pixels, self.from_pixels = to_pixels, to_pixels.inverse()
@@ -196,7 +208,8 @@ class Hexagonal(Staggered):
             even += 1 if self.by_columns else rows - 1
             y += self.pixel_height(rows)
         layout = f"{'even' if even & 1 else 'odd'}-{'q' if self.by_columns else 'r'}"
-        return {"layout": layout, "cell_size": self.tile, "side": self.side, "origin": self.to_world(x, y)}
+        size, side = (self.tile[0] * self.scale, self.tile[1] * self.scale), self.side * self.scale
+        return {"layout": layout, "cell_size": size, "side": side, "origin": self.to_world(x, y)}
 
 
 def _diamonds(tile: tuple[float, float], top_corner: float) -> Affine:

@@ -10,27 +10,38 @@ from .projection import Hexagonal, Projection, Staggered
 from .tile_shapes import FLIP_BITS, TileShapes
 
 _MAPS = ("to_pixels", "to_world", "to_screen")
+_LAYER_LISTS = ("layers", "auto_tiles")
 
 
 def record_of(contents: Contents) -> Data:
     # Layers share their tables of tiles, which can be large, so each is saved once.
-    tables = {id(layer.kinds): layer.kinds for layer in contents.layers}
+    tables = {id(layer.kinds): layer.kinds for layer in (*contents.layers, *contents.auto_tiles)}
     numbers = {key: number for number, key in enumerate(tables)}
-    return _fields_of(contents) | {
-        "projection": _projection_record(contents.projection),
-        "layers": [_layer_record(layer) | {"kinds": numbers[id(layer.kinds)]} for layer in contents.layers],
-        "kinds": [{tile: kind._asdict() for tile, kind in table.items()} for table in tables.values()],
-        "collision": {tile: shapes._asdict() for tile, shapes in contents.collision.items()},
+    layers = {
+        name: [
+            _layer_record(layer) | {"kinds": numbers[id(layer.kinds)]} for layer in getattr(contents, name)
+        ]
+        for name in _LAYER_LISTS
     }
+    return (
+        _fields_of(contents)
+        | layers
+        | {
+            "projection": _projection_record(contents.projection),
+            "kinds": [{tile: kind._asdict() for tile, kind in table.items()} for table in tables.values()],
+            "collision": {tile: shapes._asdict() for tile, shapes in contents.collision.items()},
+        }
+    )
 
 
 def contents_of(record: Data) -> Contents:
     tables = [{tile: TileKind(**kind) for tile, kind in table.items()} for table in record["kinds"]]
     parts: Data = {
         "projection": _projection(record["projection"]),
-        "layers": [_layer(layer | {"kinds": tables[layer["kinds"]]}) for layer in record["layers"]],
         "collision": {tile: TileShapes(**shapes) for tile, shapes in record["collision"].items()},
     }
+    for name in _LAYER_LISTS:
+        parts[name] = [_layer(layer | {"kinds": tables[layer["kinds"]]}) for layer in record[name]]
     return Contents(**{each.name: record[each.name] for each in fields(Contents)} | parts)
 
 

@@ -18,6 +18,7 @@ from .model import (
     Contents,
     LevelObject,
     ObjectLayer,
+    Options,
     Placed,
     TileKind,
     TileLayer,
@@ -30,15 +31,14 @@ from .tile_shapes import TileShapes
 from .tiled_parts import (
     FLIP_SHIFT,
     ID_MASK,
-    Entries,
     Library,
     TileImage,
     Tileset,
     placement,
     read_class,
-    read_properties,
     read_shape,
 )
+from .tiled_project import Entries, Project, Use
 
 _layer_collision = TileShapes.in_layer  # a Level that release 0.1.0 pickled refers to this name
 
@@ -49,6 +49,7 @@ class _Leaf(NamedTuple):
     entries: Entries
     name: str
     groups: tuple[str, ...]
+    classes: tuple[str, ...]
     properties: Entries
     offset: Point  # in pixels
 
@@ -63,17 +64,20 @@ class _Block(NamedTuple):
     data: Any = None
 
 
-def read_tiled(entries: Entries, path: Path, y_up: bool) -> Contents:
-    return _MapReader(entries, path, y_up).read()
+def read_tiled(entries: Entries, path: Path, options: Options) -> Contents:
+    return _MapReader(entries, path, options).read()
 
 
 class _MapReader:
-    def __init__(self, entries: Entries, path: Path, y_up: bool) -> None:
-        self.entries, self.path, self.library = entries, path, Library()
+    def __init__(self, entries: Entries, path: Path, options: Options) -> None:
+        self.project = Project(path, options.project)
+        self.entries, self.path, self.library = entries, path, Library(self.project)
         self.infinite = entries.get("infinite") in (True, "1", "true")
         least = 0 if self.infinite else 1
         self.size = whole(entries["width"], "width", least), whole(entries["height"], "height", least)
-        self.projection = _read_projection(entries, self.size, y_up)
+        self.projection = _read_projection(entries, self.size, options.y_up)
+        self.projection.magnify(options.scale)
+        self.plane_is_world = not options.y_up and options.scale == 1
         self.hexagonal = isinstance(self.projection, Hexagonal)
         self.object_space = self.projection.object_space()
         self.tilesets = {
@@ -95,10 +99,11 @@ class _MapReader:
             self.library.details.spend(len(tileset.tiles))
             for index, tile in tileset.tiles.items():
                 if first + index < min(end, ID_MASK + 1):
-                    self.kinds[first + index] = TileKind((tile.type,) if tile.type else (), tile.properties)
+                    properties = self.project.defaults(tile.type, "tile") | tile.properties
+                    self.kinds[first + index] = TileKind((tile.type,) if tile.type else (), properties)
                     if tile.collision:
                         collision[first + index] = tileset.shapes_of(tile)
-        leaves = list(self._leaves(_Leaf(self.entries, "", (), {}, (0, 0)), ()))
+        leaves = list(self._leaves(_Leaf(self.entries, "", (), (), {}, (0, 0)), ()))
         blocks = [self._blocks(leaf) if leaf.entries["type"] == "tilelayer" else None for leaf in leaves]
         check_tile_total(sum(_tile_count(each) for each in blocks if each))
         layers = [
@@ -110,17 +115,24 @@ class _MapReader:
             projection=self.projection,
             extent=self._used_extent(layers) if self.infinite else (0, 0, *self.size),
             layers=layers,
-            properties=read_properties(self.entries),
+            properties=self._properties(self.entries, "map"),
+            enum_names=self.project.enum_names,
             collision=collision,
         )
+
+    def _properties(self, entries: Entries, use: Use) -> Entries:
+        return self.project.defaults(_class_of(entries), use) | self.project.properties(entries)
 
     def _leaves(self, parent: _Leaf, groups: tuple[str, ...]) -> Iterator[_Leaf]:
         for entries in parent.entries["layers"]:
             x, y = read_pair(entries, "offsetx", "offsety")
-            properties = parent.properties | read_properties(entries)
+            properties = parent.properties | self._properties(entries, "layer")
             self.library.details.spend(len(properties) + len(groups))
             name = text(entries.get("name", ""), "a layer's name")
-            leaf = _Leaf(entries, name, groups, properties, (parent.offset[0] + x, parent.offset[1] + y))
+            classes = (*parent.classes, kind) if (kind := _class_of(entries)) else parent.classes
+            leaf = _Leaf(
+                entries, name, groups, classes, properties, (parent.offset[0] + x, parent.offset[1] + y)
+            )
             if entries["type"] == "group":
                 yield from self._leaves(leaf, (*groups, name))
             elif entries["type"] in ("tilelayer", "objectgroup"):
@@ -145,7 +157,12 @@ class _MapReader:
         ]
 
     def _common(self, leaf: _Leaf) -> Entries:
-        own = {"name": leaf.name, "groups": leaf.groups, "properties": leaf.properties}
+        own = {
+            "name": leaf.name,
+            "groups": leaf.groups,
+            "classes": leaf.classes,
+            "properties": leaf.properties,
+        }
         return own | {"kinds": self.kinds, "tilesets": self.ranges}
 
     def _tile_layer(self, leaf: _Leaf, blocks: list[_Block]) -> TileLayer:
@@ -191,16 +208,18 @@ class _MapReader:
             place = placement(entries, self.object_space, upright=shape == "text").then(to_plane)
             points = place.each(points)
         self.library.details.spend(len(points))
+        to_world = self.projection.to_world
         found = LevelObject(
             name=text(entries.get("name", ""), "an object's name"),
             type=kind,
             id=whole(own.get("id", 0), "an object's id"),
             layer=layer,
             shape=shape,
-            anchor=self.projection.to_world(place.dx, place.dy),
-            points=tuple(self.projection.to_world.each(points) if self.projection.y_up else points),
-            properties=properties,
+            anchor=to_world(place.dx, place.dy),
+            points=tuple(points if self.plane_is_world else to_world.each(points)),
+            properties=self.project.defaults(kind, "object") | properties if kind else properties,
             tile=tile_id,
+            collision=tuple(tuple(to_world.each(each)) for each in collision) if collision else (),
         )
         return Placed(found, points, collision)
 
@@ -251,6 +270,11 @@ class _MapReader:
                 x, y = (layer.corner[axis] + round(moved[axis] - zero[axis]) for axis in (0, 1))
                 used.append(_Block(x + int(xs[0]), y + int(ys[0]), int(np.ptp(xs)) + 1, int(np.ptp(ys)) + 1))
         return _around(used or [_Block(0, 0, self.size[0] or 1, self.size[1] or 1)])[:4]
+
+
+def _class_of(entries: Entries) -> str:
+    """That of a map or a layer, whose `type` is something else."""
+    return text(entries.get("class", ""), "class")
 
 
 def _tiles_under(left: float, top: float, right: float, bottom: float, closed: bool) -> _Block:

@@ -3,21 +3,20 @@
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from ..core.types import Point
+from ..geometry.outlines import rounded_box, solids
 from ..geometry.polygons import Outline, rect_outline
 from ._affine import Affine
 from ._numbers import number, read_pair, whole
 from .files import blame, one_of, read_document, referred_path, text
 from .model import detail_allowance
-from .outlines import rounded_box, solids
 from .projection import Projection
 from .tile_shapes import FLIP_BITS, TileShapes
+from .tiled_project import Entries, Project
 from .tmx import as_json
-
-Entries: TypeAlias = dict[str, Any]
 
 # The top bits of a global tile id say how the tile is flipped.
 FLIP_SHIFT = 32 - FLIP_BITS
@@ -26,24 +25,24 @@ ID_MASK = (1 << FLIP_SHIFT) - 1
 _SHAPES = ("polygon", "polyline", "ellipse", "capsule", "point", "text")
 _ALIGNMENTS = ("topleft", "top", "topright", "left", "center", "right", "bottomleft", "bottom", "bottomright")
 
+# Tiled has this tileset built in, for the maps that hold automapping rules.
+_AUTOMAPPING_SOURCES = (":/automap-tiles.tsx", "qrc:/automap-tiles.tsx")
+_AUTOMAPPING_TILESET: Entries = {
+    "name": "AutoMap Rules",
+    "tilewidth": 32,
+    "tileheight": 32,
+    "tilerendersize": "grid",
+    "fillmode": "preserve-aspect-fit",
+    "tiles": [
+        {"id": tile, "properties": {"MatchType": match}}
+        for tile, match in enumerate(("Negate", "Ignore", "NonEmpty", "Empty", "Other"))
+    ],
+}
+
 
 def read_class(entries: Entries) -> str:
     """Tiled 1.9 saved as `class` what other versions save as `type`."""
     return text(entries.get("class") or entries.get("type", ""), "class")
-
-
-def read_properties(entries: Entries) -> Entries:
-    """Custom properties, which are a list since Tiled 1.2 and were a mapping before."""
-    properties = entries.get("properties") or {}
-    if isinstance(properties, dict):
-        return dict(properties)
-    return {text(each["name"], "a property's name"): _property_value(each) for each in properties}
-
-
-def _property_value(entries: Entries) -> Any:
-    if entries.get("type") == "list":
-        return [_property_value(item) for item in entries["value"]]
-    return entries["value"]
 
 
 def read_shape(entries: Entries) -> tuple[str, Outline]:
@@ -97,8 +96,8 @@ class Library:
     References cannot loop: a tileset may use templates but not their tilesets, and a template none at all.
     """
 
-    def __init__(self) -> None:
-        self.details = detail_allowance()
+    def __init__(self, project: Project) -> None:
+        self.project, self.details = project, detail_allowance()
         self._tilesets: dict[str, Tileset] = {}
         self._templates: dict[str, Entries] = {}
         self._real_paths: dict[Path, str] = {}
@@ -107,6 +106,8 @@ class Library:
         """A tileset that the file `base` holds or refers to."""
         if "source" not in entries:
             return self._read_tileset(entries, base)
+        if entries["source"] in _AUTOMAPPING_SOURCES:
+            return self._read_tileset(_AUTOMAPPING_TILESET, base)
         path = referred_path(base, entries["source"])
         key = self._real_path(path)
         if key not in self._tilesets:
@@ -116,7 +117,7 @@ class Library:
 
     def complete(self, entries: Entries, base: Path) -> tuple[Entries, tuple[Entries, Path] | None]:
         """An object filled in from its template; and if its tile is the template's, where the tileset is."""
-        properties = read_properties(entries)
+        properties = self.project.properties(entries)
         if "template" not in entries:
             return entries | {"properties": properties}, None
         path = referred_path(base, entries["template"])
@@ -150,7 +151,7 @@ class Library:
                     raise ValueError("a template cannot be made from another template.")
                 if "gid" in template["object"] and "source" not in template["tileset"]:
                     raise ValueError("a template's tileset must be a file of its own.")
-                template["object"]["properties"] = read_properties(template["object"])
+                template["object"]["properties"] = self.project.properties(template["object"])
             self._templates[key] = template
         return self._templates[key]
 
@@ -176,7 +177,7 @@ class Library:
                 for key, usual in zip(("width", "height"), size, strict=True)
             )
             collision = self._read_collision(tile, entries.get("grid", {}), height, path)
-            image = TileImage((width, height), read_class(tile), read_properties(tile), collision)
+            image = TileImage((width, height), read_class(tile), self.project.properties(tile), collision)
             tileset.tiles[whole(tile["id"], "a tile's id", 0)] = image
         return tileset
 

@@ -24,20 +24,20 @@ def _entries(element: Element) -> dict[str, Any]:
     return {**element.attrib, "properties": _properties(element)}
 
 
-def _properties(element: Element) -> dict[str, Any]:
-    return {
-        each.attrib["name"]: _value(each)
-        for block in element.findall("properties")
-        for each in block.findall("property")
-    }
+def _properties(element: Element) -> list[dict[str, Any]]:
+    return [_typed(each) for block in element.findall("properties") for each in block.findall("property")]
+
+
+def _typed(element: Element) -> dict[str, Any]:
+    return {**element.attrib, "value": _value(element)}
 
 
 def _value(element: Element) -> Any:
     kind, value = element.get("type"), element.get("value", element.text or "")
     if kind == "class":
-        return _properties(element)
+        return {each["name"]: each["value"] for each in _properties(element)}
     if kind == "list":
-        return [_value(item) for item in element.findall("item")]
+        return [_typed(item) for item in element.findall("item")]
     if kind == "bool":
         word = one_of(value.strip().lower() or "false", "a bool property", ("true", "false", "1", "0"))
         return word in ("true", "1")

@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..core import Path
 from ..core.types import Pair, Point
+from ..geometry.game_objects import Key
 from ..grid import Grid
 from .primitives import Portals
 
@@ -20,10 +21,13 @@ class NavMesh:
     """
     def __init__(self, grid: Grid, *, radius: float = 0.0, walls_only: bool = False) -> None: ...
     @classmethod
-    def from_polygons(cls, outline: Any, obstacles: Iterable[Any] = (), *, radius: float = 0.0) -> Self:
+    def from_polygons(
+        cls, outline: Any, obstacles: Iterable[Any] = (), *, key: Key = None, radius: float = 0.0
+    ) -> Self:
         """The ground inside an outline and outside all obstacles. Needs shapely.
 
-        Each is a sequence of points that winds either way, a rectangle, a `Circle` or a shapely polygon.
+        Each is a sequence of points that winds either way, a rectangle, a `Circle`, a shapely polygon or a
+        game's object. `key` picks the part of each obstacle that blocks, as for `Grid.set_walls`.
         Obstacles may overlap each other and the outline. A body is a disc, and corners are rounded outwards
         by at most 2% of its radius.
         """

@@ -41,16 +41,17 @@ cdef class NavMesh:
         self.start(layers)
 
     @classmethod
-    def from_polygons(cls, outline, obstacles=(), *, radius=0.0):
+    def from_polygons(cls, outline, obstacles=(), *, key=None, radius=0.0):
         """The ground inside an outline and outside all obstacles. Needs shapely.
 
-        Each is a sequence of points that winds either way, a rectangle, a `Circle` or a shapely polygon.
+        Each is a sequence of points that winds either way, a rectangle, a `Circle`, a shapely polygon or a
+        game's object. `key` picks the part of each obstacle that blocks, as for `Grid.set_walls`.
         Obstacles may overlap each other and the outline. A body is a disc, and corners are rounded outwards
         by at most 2% of its radius.
         """
         cdef NavMesh mesh = cls.__new__(cls)
         cdef double size = read_amount(radius, "radius")
-        mesh.start(polygon_layers(triangles_inside(outline, obstacles), size, True, None))
+        mesh.start(polygon_layers(triangles_inside(outline, obstacles, key), size, True, None))
         return mesh
 
     @classmethod

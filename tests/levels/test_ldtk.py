@@ -1,5 +1,7 @@
 """LDtk projects."""
 
+import pickle
+
 import pytest
 from levels.writers import entity, int_grid, ldtk, ldtk_layer, ldtk_level, picture
 
@@ -104,3 +106,40 @@ def test_separate_level_files(folder):
     assert picture(folder.load(ldtk(*stubs)).grid(walls="mud")) == "..../..#."
     assert picture(pf.load_level(file).grid(walls="Terrain")) == "#.../..#."
     folder.refuses(ldtk(*stubs), r"B\.ldtkl: there is no such file", level="B")
+
+
+def test_the_auto_tiles_of_an_int_grid_answer_to_their_tags(folder):
+    tiles = [{"px": [0, 0], "t": 0}, {"px": [30, 10], "t": 5}]
+    terrain = int_grid("Terrain", "11../....", autoLayerTiles=tiles, __tilesetDefUid=4)
+    level = pickle.loads(pickle.dumps(folder.load(ldtk(ldtk_level("A", terrain)))))
+    for picks in (
+        {"wall_property": "Hard"},
+        {"walls": "Hard"},
+        {"walls": "Terrain:Hard"},
+        {"walls": "Atlas:0"},
+    ):
+        assert picture(level.grid(**picks)) == "#.../...."
+    assert picture(level.grid(walls="Terrain")) == "##../...."
+    assert level.layers == ("Terrain",)
+
+
+def test_a_project_from_before_version_0_8(folder):
+    terrain = ldtk_layer("Terrain", "IntGrid", intGrid=[{"coordId": 1, "v": 0}, {"coordId": 6, "v": 1}])
+    project = ldtk(ldtk_level("A", entities({"__identifier": "Door", "defUid": 3, "px": [15, 20]}), terrain))
+    project["defs"]["entities"][1] |= {"width": 10, "height": 8, "pivotX": 0.5, "pivotY": 1}
+    level = folder.load(project | {"jsonVersion": "0.6.0"})
+    assert level.tiles("Terrain").tolist() == [[0, 1, 0, 0], [0, 0, 2, 0]]
+    assert level.object("Door").bounds == (10, 12, 10, 8)
+    folder.refuses(project | {"jsonVersion": "0.3.2"}, r"LDtk 0\.3\.2.*newer LDtk")
+
+
+def test_the_simplified_export_is_named(folder):
+    export = {
+        "identifier": "A",
+        "width": 40,
+        "height": 20,
+        "customFields": {},
+        "layers": ["A.png"],
+        "entities": {},
+    }
+    folder.refuses(export, r"simplified export.*\.ldtk project")

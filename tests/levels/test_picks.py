@@ -43,7 +43,7 @@ def level(folder):
         ({"cost_property": "cost"}, "2.5..."),
         ({"cost_property": "cost", "costs": {"grass": 7}, "floor": "Ground"}, "7.5.##"),
         ({"walls": "rock", "cell_size": 5}, "..##......../..##........"),
-        ({"walls": "rock", "cell_size": 15}, "##.."),
+        ({"walls": "rock", "cell_size": 15, "coarser": True}, "##.."),
     ],
 )
 def test_picks(level, picks, expected):

@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 
 from ...core.errors import InvalidValueError, PathfindError, import_extra
+from ...geometry.game_objects import Key, picked, read_shapes
 from ...geometry.polygons import UNIT_CIRCLE, rect_outline
 from ...geometry.rings import Floats, Rings, check_range, cross, read_list, read_ring
-from ...geometry.shapes import Circle, read_shape
+from ...geometry.shapes import Circle, Shape
 
 # A rounded corner is made of tangents this far apart, which stand out by 1 / cos(ARC_STEP / 2) - 1 < 2%.
 ARC_STEP = pi / 8
@@ -32,12 +33,14 @@ def _shapely(purpose: str) -> Iterator[ModuleType]:
         ) from error
 
 
-def triangles_inside(outline: Any, obstacles: Any) -> Rings:
+def triangles_inside(outline: Any, obstacles: Any, key: Key = None) -> Rings:
     """The ground inside an outline and outside all obstacles."""
     with _shapely("NavMesh.from_polygons") as shapely:
         obstacles = (
             [obstacles] if isinstance(obstacles, shapely.Geometry) else read_list(obstacles, "obstacles")
         )
+        if key is not None:
+            obstacles = [part for each in obstacles if (part := picked(each, key)) is not None]
         ground = _read_area(shapely, outline, "The outline")
         if ground.is_empty:
             raise InvalidValueError("The outline has no area.")
@@ -107,15 +110,15 @@ def _read_area(shapely: ModuleType, shape: Any, name: str) -> Any:
         if not isinstance(shape, shapely.Polygon | shapely.MultiPolygon):
             raise InvalidValueError(f"{name} must be a polygon, not a {shape.geom_type}. Buffer it first.")
         return _valid(shapely, shapely.force_2d(shape))
-    ring = read_ring(_corners(shape, name), name)
-    return _valid(shapely, shapely.Polygon(ring if len(ring) > 2 else None))
-
-
-def _corners(shape: Any, name: str) -> Any:
     try:
-        shape = read_shape(shape)
+        rings = [read_ring(_corners(part), "A polygon") for part in read_shapes(shape)]
     except PathfindError as error:
         raise type(error)(f"{name}: {error}") from None
+    parts = [shapely.Polygon(ring) for ring in rings if len(ring) > 2]
+    return _valid(shapely, parts[0] if len(parts) == 1 else shapely.MultiPolygon(parts))
+
+
+def _corners(shape: Shape) -> Any:
     if isinstance(shape, Circle):
         return np.array(UNIT_CIRCLE) * shape.radius + shape.center
     return rect_outline(*shape) if isinstance(shape, tuple) else shape

@@ -20,6 +20,7 @@ ARGUMENTS = {
     **walkers.ARGUMENTS,
     **worlds.ARGUMENTS,
 }
+ADDED_FIELDS: dict[str, Data] = {"Event": {"kind": None}, "LevelObject": {"collision": ()}}
 STATES = grids.STATES | meshes.STATES | machines.STATES | levels.STATES
 # A handler such as `Walker.stop` was pickled by the module that it was written in.
 MOVED_MODULES = (
@@ -35,8 +36,7 @@ MOVED_MODULES = (
 
 
 def upgrade_value(kind: str, arguments: tuple[Any, ...]) -> Data:
-    added = {"kind": None} if kind == "Event" else {}
-    return dict(zip(ARGUMENTS[kind], arguments, strict=True)) | added
+    return dict(zip(ARGUMENTS[kind], arguments, strict=True)) | ADDED_FIELDS.get(kind, {})
 
 
 def upgrade(kind: str, instance: object, state: Any, finish: Callable[[Data], None]) -> None:

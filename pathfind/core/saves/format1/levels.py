@@ -29,7 +29,12 @@ def _level(state: Data) -> Data:
     return {name: contents[name] for name in _CONTENTS} | {
         "file": str(state["_path"]),
         "projection": _projection(vars(contents["projection"])),
-        "layers": [_layer(layer) | {"kinds": numbers[id(layer["kinds"])]} for layer in layers],
+        "layers": [
+            _layer(layer, contents["projection"].to_world) | {"kinds": numbers[id(layer["kinds"])]}
+            for layer in layers
+        ],
+        "auto_tiles": [],
+        "enum_names": {},
         "kinds": [
             {tile: {"names": names, "properties": properties} for tile, (names, properties) in table.items()}
             for table in tables.values()
@@ -48,12 +53,14 @@ def _projection(old: Data) -> Data:
     return record | {name: old[name].coefficients() for name in ("to_pixels", "to_world", "to_screen")}
 
 
-def _layer(old: Data) -> Data:
-    record = {name: old[name] for name in ("name", "groups", "properties", "decorative")}
+def _layer(old: Data, to_world: Any) -> Data:
+    record = {name: old[name] for name in ("name", "groups", "properties", "decorative")} | {"classes": ()}
     record["tilesets"] = {name: (ids.start, ids.stop) for name, ids in old["tilesets"].items()}
     if "ids" in old:
         names = ("ids", "corner", "offset", "cell", "flips", "covered")
         return record | {"kind": "tiles"} | {name: old[name] for name in names}
+    for thing, _, collision in old["objects"]:  # the objects themselves did not have these
+        object.__setattr__(thing, "collision", tuple(tuple(to_world.each(each)) for each in collision))
     objects = [dict(zip(("object", "outline", "collision"), each, strict=True)) for each in old["objects"]]
     return record | {"kind": "objects", "objects": objects}
 

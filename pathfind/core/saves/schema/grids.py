@@ -70,7 +70,7 @@ SCHEMA: dict[str, Field] = {
         diagonal_cost=LENGTH,
         obstacle_counts=Maybe(Array("uint16", 3)),  # how many cover each cell; then how many opaque ones
         clearings=COUNT,  # calls of `clear`
-        # The source is `[(objects, tags)]` as given to `set_walls`, or `[]` if they could not be saved.
+        # The source is `[(objects, tags, key)]` as given to `set_walls`, or `[]` if they could not be saved.
         walls=Maybe(Record(source=OBJECT, margin=COORDINATE, footprints=List(FOOTPRINT))),
     ),
     "HexGrid": Record(

@@ -47,21 +47,23 @@ STAGGERED = Record(**_PROJECTION, axis=Choice("x", "y"), index=Choice("odd", "ev
 _LAYER: dict[str, Field] = {
     "name": TEXT,
     "groups": NAMES,
+    "classes": NAMES,
     "properties": PROPERTIES,
     "kinds": COUNT,  # an index into the level's `kinds`
     "tilesets": Mapping(TEXT, Tuple(WHOLE, WHOLE)),  # the first id of each, and the one after its last
     "decorative": FLAG,  # a bare id does not pick its tiles
 }
+TILES = Record(
+    **_LAYER,
+    ids=Array("uint32", 2),
+    corner=Tuple(WHOLE, WHOLE),  # the column and row of ids[0, 0]
+    offset=PLACE,
+    cell=Maybe(SIZE),
+    flips=Maybe(Array("uint8", 2)),  # the top four bits of Tiled's global ids
+    covered=Maybe(Array("int64", 2)),  # rows of (x, y, id) for tiles that lie beneath others
+)
 LAYER = Variants(
-    tiles=Record(
-        **_LAYER,
-        ids=Array("uint32", 2),
-        corner=Tuple(WHOLE, WHOLE),  # the column and row of ids[0, 0]
-        offset=PLACE,
-        cell=Maybe(SIZE),
-        flips=Maybe(Array("uint8", 2)),  # the top four bits of Tiled's global ids
-        covered=Maybe(Array("int64", 2)),  # rows of (x, y, id) for tiles that lie beneath others
-    ),
+    tiles=TILES,
     objects=Record(
         **_LAYER,
         objects=List(Record(object=Instance("LevelObject"), outline=OUTLINE, collision=List(OUTLINE))),
@@ -79,6 +81,7 @@ SCHEMA: dict[str, Field] = {
         points=FrozenList(PLACE),
         properties=PROPERTIES,
         tile=COUNT,
+        collision=FrozenList(FrozenList(PLACE)),
     ),
     "Level": Record(
         file=TEXT,  # for error messages
@@ -92,6 +95,8 @@ SCHEMA: dict[str, Field] = {
         pixel_size=Maybe(PLACE),
         world_position=Maybe(PLACE),
         layers=List(LAYER),
+        auto_tiles=List(Variants(tiles=TILES)),  # what LDtk's rules paint over IntGrid layers
+        enum_names=Mapping(TEXT, Mapping(WHOLE, TEXT)),  # by property, for enums that are numbers
         kinds=List(Mapping(WHOLE, Record(names=NAMES, properties=PROPERTIES))),  # by tile id
         collision=Mapping(
             WHOLE,
