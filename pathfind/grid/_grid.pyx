@@ -6,7 +6,8 @@ from libc.stdint cimport uint8_t
 from pathfind.core._path cimport Route, path_from
 from pathfind.core._plane cimport distance
 from pathfind.core._read cimport Point, read_amount, read_point, read_whole
-from pathfind.geometry._footprint cimport Footprint, of_radius, of_size
+from pathfind.geometry._footprint cimport Footprint, of_radius
+from pathfind.geometry._size cimport read_size
 from pathfind.grid._base_grid cimport read_length
 from pathfind.grid.search._batch cimport Batch
 from pathfind.grid.search._cell_planner cimport UNLIMITED
@@ -243,15 +244,7 @@ def astar(
 
 cdef inline Footprint read_body(object radius, object size) except *:
     cdef double half_side = 0 if radius is NO_RADIUS else read_amount(radius, "radius")
-    cdef Point box
-    if size is None:
-        return of_radius(half_side)
-    if half_side:
-        raise InvalidValueError("Give a radius or a size, not both.")
-    read_point(size, "size", &box)
-    if not (box.x > 0 and box.y > 0):
-        raise InvalidValueError(f"size must be a width and a height above 0, not ({box.x}, {box.y}).")
-    return of_size(box.x, box.y)
+    return of_radius(half_side) if size is None else read_size(size, half_side != 0)
 
 
 cdef int read_path_query(Storage storage, PathQuery* query, bint smooth, bint partial, max_nodes, snap) except -1:

@@ -1,6 +1,7 @@
 cimport cython
 from libc.stdint cimport int64_t
 
+from pathfind.geometry._footprint cimport Footprint
 from pathfind.mesh._layer cimport Layer
 from pathfind.mesh.build._grid_reader cimport GridReader
 from pathfind.mesh.build._tiles cimport TileGrid
@@ -21,12 +22,12 @@ cdef class LayerCache:
     # whose items any thread may replace at any time.
     cdef GridReader reader  # None for polygons
     cdef double radius  # the mesh's own
-    cdef dict exact_layers, rect_layers  # by radius
-    cdef dict prepared  # the layer as it was when prepared, by radius
+    cdef dict exact_layers, rect_layers  # by `key_of` their body
+    cdef dict prepared  # the layer as it was when prepared, by the same key
     cdef int64_t version(self) except -1
-    cdef Layer layer(self, double radius, bint of_rects)
-    cdef CacheEntry retire(self, dict cache, double radius)
-    cdef Layer build(self, double radius, bint of_rects, CacheEntry earlier)
+    cdef Layer layer(self, Footprint body, bint of_rects)
+    cdef CacheEntry retire(self, dict cache, object key)
+    cdef Layer build(self, Footprint body, bint of_rects, CacheEntry earlier)
     cdef int prepare(self, Layer layer, object progress) except -1
     cdef object public_numbers(self, Layer layer)
     cdef list polygons(self, Layer layer)
@@ -40,5 +41,6 @@ cdef class PolygonLayers(LayerCache):
     cdef object base_numbers
 
 
+cdef object key_of(Footprint body)
 cdef LayerCache grid_layers(object grid, double radius, bint walls_only)
 cdef LayerCache polygon_layers(object rings, double radius, bint are_triangles, object tolerance)

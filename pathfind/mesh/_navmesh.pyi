@@ -63,11 +63,15 @@ class NavMesh:
         """The `segments` where polygons meet, and the `pairs` of polygons that meet there."""
     def polygon_at(self, point: Pair) -> int | None:
         """The index in `polygons` of one that holds a point, or None."""
-    def contains(self, point: Pair, *, radius: float | None = None) -> bool:
+    def contains(self, point: Pair, *, radius: float | None = None, size: Pair | None = None) -> bool:
         """Whether a body can stand at a point. It may touch a wall."""
-    def nearest_point(self, point: Pair, *, radius: float | None = None) -> Point | None:
+    def nearest_point(
+        self, point: Pair, *, radius: float | None = None, size: Pair | None = None
+    ) -> Point | None:
         """The nearest place where a body can stand, or None if there is none."""
-    def line_of_sight(self, a: Pair, b: Pair, *, radius: float | None = None) -> bool:
+    def line_of_sight(
+        self, a: Pair, b: Pair, *, radius: float | None = None, size: Pair | None = None
+    ) -> bool:
         """Whether a body can go straight from `a` to `b`, by the same rules as a path."""
     def path(
         self,
@@ -75,6 +79,7 @@ class NavMesh:
         goal: Pair,
         *,
         radius: float | None = None,
+        size: Pair | None = None,
         exact: bool = True,
         smooth: bool = True,
         partial: bool = False,
@@ -82,9 +87,10 @@ class NavMesh:
     ) -> Path[Point]:
         """The shortest path between two points, as a `Path` whose cost is its length.
 
-        A start that is off the mesh moves to the nearest place on it, and so does a goal on free ground that
-        is too near a wall for the body. With `partial`, a goal in a wall or out of reach gives the path to
-        the nearest place that can be reached.
+        The body has a `radius`, or is a box of `size=(w, h)`. A start where it does not fit moves to the nearest
+        place where it does. A goal that is too near a wall moves by at most 1.5 radii, or 0.75 of a box's longer
+        side, and never across a wall. With `partial`, a goal in a wall or out of reach gives the path to the
+        nearest place that can be reached.
 
         `exact=False` picks a row of `polygons` by A* over their portals, and pulls the path tight in those.
         `smooth=False` gives the middles of those portals instead. `max_nodes` limits the search.
@@ -95,6 +101,7 @@ class NavMesh:
         goals: ArrayLike | Pair,
         *,
         radius: float | None = None,
+        size: Pair | None = None,
         exact: bool = True,
         smooth: bool = True,
         partial: bool = False,
@@ -106,9 +113,13 @@ class NavMesh:
         They are found on `workers` threads, by default one per core, on the mesh as it is at the call.
         """
     def prepare(
-        self, *, radius: float | None = None, progress: Callable[[float], object] | None = None
+        self,
+        *,
+        radius: float | None = None,
+        size: Pair | None = None,
+        progress: Callable[[float], object] | None = None,
     ) -> None:
-        """Do work now that makes later exact paths for one radius much faster, and never different in length.
+        """Do work now that makes later exact paths for one body much faster, and never different in length.
 
         It releases the GIL. `progress` is called now and then with the share done, from 0 to 1; an exception
         from it, or Ctrl-C, stops the work and leaves the mesh as it was. On a map where the work would not

@@ -1,15 +1,20 @@
 """NavMesh: the public face of the mesh package."""
 
 cimport cython
+from libc.limits cimport LLONG_MAX
 
 from pathfind.core._batch cimport BatchRunner
 from pathfind.core._lock cimport atomic_store, atomic_swap
 from pathfind.core._path cimport Path, Route
 from pathfind.core._read cimport Point, read_amount, read_point, read_whole
-from pathfind.mesh._layer cimport can_go_straight, index_without_gaps, locate, move_onto, without_gaps
+from pathfind.geometry._footprint cimport of_radius
+from pathfind.geometry._size cimport read_size
+from pathfind.mesh._bodies cimport body_passes
+from pathfind.mesh._layer cimport find_location, index_without_gaps, move_onto, without_gaps
 from pathfind.mesh._layer_cache cimport grid_layers, polygon_layers
 from pathfind.mesh._query cimport PathOptions, find_route
 from pathfind.mesh._records cimport layers_of, record_of
+from pathfind.mesh._walks cimport EXACT, FUNNEL, MIDPOINTS
 from pathfind.mesh.build._grid_reader cimport is_blank_grid
 
 import numpy as np
@@ -80,15 +85,30 @@ cdef class NavMesh:
             raise StateError("This NavMesh is blank. A subclass must call super().__init__(grid).")
         return self.layers
 
-    cdef Layer layer_for(self, double radius):
-        return self.ready().layer(radius, False)
+    cdef Layer layer_for(self, Footprint body):
+        return self.ready().layer(body, False)
 
     cdef int64_t current_version(self) except -1:
         return self.ready().version()
 
-    cdef Layer read_layer(self, object radius, bint of_rects):
-        cdef LayerCache layers = self.ready()
-        return layers.layer(layers.radius if radius is None else read_amount(radius, "radius"), of_rects)
+    cdef bint changed_since(self, int64_t version, Box box) noexcept:
+        return self.layers.reader is not None and self.layers.reader.changed_since(version, box)
+
+    cdef Footprint read_body(self, object radius, object size) except *:
+        if size is not None:
+            return read_size(size, radius is not None and read_amount(radius, "radius") != 0)
+        return of_radius(self.ready().radius if radius is None else read_amount(radius, "radius"))
+
+    cdef Layer rect_layer(self):
+        return self.ready().layer(of_radius(self.layers.radius), True)
+
+    cdef bint passes(self, Footprint body, Point start, Point goal) except -1:
+        cdef Layer base = self.layer_for(of_radius(0))
+        cdef Scratch scratch = self.borrow_scratch()
+        try:
+            return body_passes(base, scratch.walls, body, start, goal)
+        finally:
+            self.return_scratch(scratch)
 
     cdef Scratch borrow_scratch(self):
         return Scratch() if atomic_swap(&self.scratch_in_use, 1) else self.scratch
@@ -120,18 +140,18 @@ cdef class NavMesh:
         """
         if self.grid is None:
             return np.empty((0, 4))
-        boxes = boxes_of(without_gaps(self.read_layer(None, True)))
+        boxes = boxes_of(without_gaps(self.rect_layer()))
         return np.hstack([boxes[:, 0], boxes[:, 1] - boxes[:, 0]])
 
     @property
     def polygons(self):
         """The convex polygons, each a list of `(x, y)` points. For a grid they are its `rects`."""
-        return self.ready().polygons(without_gaps(self.read_layer(None, True)))
+        return self.ready().polygons(without_gaps(self.rect_layer()))
 
     @property
     def portals(self):
         """The `segments` where polygons meet, and the `pairs` of polygons that meet there."""
-        cdef Layer layer = without_gaps(self.read_layer(None, True))
+        cdef Layer layer = without_gaps(self.rect_layer())
         segments, pairs = edges_of(layer)
         numbers = self.layers.public_numbers(layer)
         if numbers is not None:
@@ -143,38 +163,39 @@ cdef class NavMesh:
         """The index in `polygons` of one that holds a point, or None."""
         cdef Point at
         read_point(point, "point", &at)
-        cdef Layer layer = self.read_layer(None, True)
-        cdef int polygon = locate(layer, at, NULL)
+        cdef Layer layer = self.rect_layer()
+        cdef int polygon = find_location(layer, at).polygon
         if polygon < 0:
             return None
         numbers = self.layers.public_numbers(layer)
         return index_without_gaps(layer, polygon) if numbers is None else int(numbers[polygon])
 
-    def contains(self, point, *, radius=None):
+    def contains(self, point, *, radius=None, size=None):
         """Whether a body can stand at a point. It may touch a wall."""
         cdef Point at
         read_point(point, "point", &at)
-        return locate(self.read_layer(radius, False), at, NULL) >= 0
+        return self.passes(self.read_body(radius, size), at, at)
 
-    def nearest_point(self, point, *, radius=None):
+    def nearest_point(self, point, *, radius=None, size=None):
         """The nearest place where a body can stand, or None if there is none."""
         cdef Point at
         read_point(point, "point", &at)
-        return (at.x, at.y) if move_onto(self.read_layer(radius, False), &at, NULL) else None
+        return (at.x, at.y) if move_onto(self.layer_for(self.read_body(radius, size)), &at) else None
 
-    def line_of_sight(self, a, b, *, radius=None):
+    def line_of_sight(self, a, b, *, radius=None, size=None):
         """Whether a body can go straight from `a` to `b`, by the same rules as a path."""
         cdef Point start, goal
         read_point(a, "a", &start)
         read_point(b, "b", &goal)
-        return can_go_straight(self.read_layer(radius, False), start, goal, NULL)
+        return self.passes(self.read_body(radius, size), start, goal)
 
-    def path(self, start, goal, *, radius=None, exact=True, smooth=True, partial=False, max_nodes=None):
+    def path(self, start, goal, *, radius=None, size=None, exact=True, smooth=True, partial=False, max_nodes=None):
         """The shortest path between two points, as a `Path` whose cost is its length.
 
-        A start that is off the mesh moves to the nearest place on it, and so does a goal on free ground that
-        is too near a wall for the body. With `partial`, a goal in a wall or out of reach gives the path to
-        the nearest place that can be reached.
+        The body has a `radius`, or is a box of `size=(w, h)`. A start where it does not fit moves to the nearest
+        place where it does. A goal that is too near a wall moves by at most 1.5 radii, or 0.75 of a box's longer
+        side, and never across a wall. With `partial`, a goal in a wall or out of reach gives the path to the
+        nearest place that can be reached.
 
         `exact=False` picks a row of `polygons` by A* over their portals, and pulls the path tight in those.
         `smooth=False` gives the middles of those portals instead. `max_nodes` limits the search.
@@ -182,18 +203,22 @@ cdef class NavMesh:
         cdef Point source, target
         read_point(start, "start", &source)
         read_point(goal, "goal", &target)
-        cdef PathOptions options = read_options(exact, smooth, partial, max_nodes)
-        cdef Layer layer = self.read_layer(radius, options.inexact)
+        cdef PathOptions options = read_options(exact, smooth, partial)
+        cdef long long limit = read_max_nodes(max_nodes)
+        cdef Layer layer = self.ready().layer(self.read_body(radius, size), options.method != EXACT), base = None
+        if (layer.body.x or layer.body.y) and find_location(layer, target).polygon < 0:
+            base = self.layer_for(of_radius(0))
         cdef Path path = Path.__new__(Path)
         cdef Scratch scratch = self.borrow_scratch()
         try:
-            find_route(layer, scratch, source, target, &options, &path.route)
+            scratch.begin_query(limit)
+            find_route(layer, base, scratch, source, target, options, &path.route)
         finally:
             self.return_scratch(scratch)
         return path
 
     def paths(
-        self, starts, goals, *, radius=None, exact=True, smooth=True, partial=False, max_nodes=None,
+        self, starts, goals, *, radius=None, size=None, exact=True, smooth=True, partial=False, max_nodes=None,
         workers=None,
     ):
         """A list with the `path` for each start and goal. A single pair on either side serves every query.
@@ -205,12 +230,15 @@ cdef class NavMesh:
         check_range(starts, "starts")
         check_range(goals, "goals")
         batch.mesh, batch.starts, batch.goals = self, starts, goals
-        batch.options = read_options(exact, smooth, partial, max_nodes)
-        batch.layer = self.read_layer(radius, batch.options.inexact)
+        batch.options = read_options(exact, smooth, partial)
+        batch.limit = read_max_nodes(max_nodes)
+        batch.layer = self.ready().layer(self.read_body(radius, size), batch.options.method != EXACT)
+        if batch.layer.body.x or batch.layer.body.y:
+            batch.base = self.layer_for(of_radius(0))
         return batch.run(workers)
 
-    def prepare(self, *, radius=None, progress=None):
-        """Do work now that makes later exact paths for one radius much faster, and never different in length.
+    def prepare(self, *, radius=None, size=None, progress=None):
+        """Do work now that makes later exact paths for one body much faster, and never different in length.
 
         It releases the GIL. `progress` is called now and then with the share done, from 0 to 1; an exception
         from it, or Ctrl-C, stops the work and leaves the mesh as it was. On a map where the work would not
@@ -218,7 +246,7 @@ cdef class NavMesh:
         """
         if progress is not None and not callable(progress):
             raise InvalidTypeError(f"progress must be a function that takes a fraction, not {progress!r}.")
-        self.ready().prepare(self.read_layer(radius, False), progress)
+        self.ready().prepare(self.layer_for(self.read_body(radius, size)), progress)
         if progress is not None:
             progress(1.0)
 
@@ -244,16 +272,20 @@ cdef class NavMesh:
             saves.load(self, state, restore)
 
 
-cdef inline PathOptions read_options(bint exact, bint smooth, bint partial, max_nodes) except *:
-    cdef long long limit = 0 if max_nodes is None else read_whole(max_nodes, "max_nodes", 1, 2**53)
-    return PathOptions(partial, limit, not (exact and smooth), not smooth)
+cdef inline PathOptions read_options(bint exact, bint smooth, bint partial) noexcept:
+    return PathOptions(MIDPOINTS if not smooth else EXACT if exact else FUNNEL, partial)
+
+
+cdef inline long long read_max_nodes(max_nodes) except -1:
+    return LLONG_MAX if max_nodes is None else read_whole(max_nodes, "max_nodes", 0, 2**53)
 
 
 @cython.final
 cdef class MeshBatch(BatchRunner):
     cdef NavMesh mesh
-    cdef Layer layer
+    cdef Layer layer, base
     cdef PathOptions options
+    cdef long long limit
 
     cdef object borrow_searcher(self):
         return self.mesh.borrow_scratch()
@@ -263,4 +295,6 @@ cdef class MeshBatch(BatchRunner):
         return 0
 
     cdef int search(self, object searcher, Point start, Point goal, Route* route) except -1 nogil:
-        return find_route(self.layer, <Scratch>searcher, start, goal, &self.options, route)
+        (<Scratch>searcher).begin_query(self.limit)
+        find_route(self.layer, self.base, <Scratch>searcher, start, goal, self.options, route)
+        return 0

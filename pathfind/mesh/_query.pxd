@@ -1,20 +1,21 @@
 from pathfind.core._path cimport Route
 from pathfind.core._read cimport Point
 from pathfind.mesh._layer cimport Layer
+from pathfind.mesh._walks cimport Method
 from pathfind.mesh.search._scratch cimport Scratch
 
 
 cdef struct PathOptions:
-    # A zeroed struct asks for the exact path, whole or not at all, with no limit.
+    Method method
     bint partial
-    long long max_nodes  # 0 for no limit
-    bint inexact
-    bint midpoints  # with `inexact`: leave out the funnel
 
 
-# Search as `NavMesh.path` does, in world units. `route` is empty or one to overwrite; its `outcome` says how
-# it went and its `expanded` how many nodes were used, at about 60 ns each. Make a scratch with `Scratch()`,
-# one for each thread. The only error is MemoryError.
-cdef int find_route(
-    Layer layer, Scratch scratch, Point start, Point goal, const PathOptions* options, Route* route
+# Search as `NavMesh.path` does, in world units, after the scratch's `begin_query` or `resume_query`. Returns
+# False if it has paused. Otherwise `route` is overwritten, and its `outcome` says how it went. `base` is the
+# layer for bodies of no size, and may be None if the body fits at the goal. The only error is MemoryError.
+cdef bint find_route(
+    Layer layer, Layer base, Scratch scratch, Point start, Point goal, PathOptions options, Route* route
 ) except -1 nogil
+
+# A start on the way to a goal, as far as an exact search gets within the scratch's limit. It may be empty.
+cdef int find_first_leg(Layer layer, Layer base, Scratch scratch, Point start, Point goal, Route* route) except -1 nogil

@@ -1,22 +1,20 @@
 """One query from end to end: puts the ends on the mesh, picks a search, and writes the route."""
 
-from libc.limits cimport LLONG_MAX
 from libc.math cimport INFINITY
 
 from pathfind.core._memory cimport reserve
 from pathfind.core._path cimport FOUND, GOAL_BLOCKED, LIMIT, START_BLOCKED, UNREACHABLE
 from pathfind.core._plane cimport distance, same
-from pathfind.mesh.search._polyanya cimport path_towards, shortest_path
-from pathfind.mesh.search._corridor cimport corridor_path, corridor_towards
+from pathfind.mesh._bodies cimport place_goal
+from pathfind.mesh._layer cimport inset_for, made_exact, to_surface, to_world
+from pathfind.mesh._walks cimport EXACT, MIDPOINTS, find_walk, length_of
+from pathfind.mesh.search._corridor cimport corridor_towards
 from pathfind.mesh.search._funnel cimport straighten
-from pathfind.mesh.prepared._indexed_search cimport indexed_path
-from pathfind.mesh._layer cimport made_exact, to_surface, to_world
-from pathfind.mesh.storage._locate cimport Location, in_sight, nearest_in_polygon, nearest_location, next_near
-from pathfind.mesh.search._scratch cimport Endpoint, Points, add_point, are_connected, place_endpoint
+from pathfind.mesh.search._polyanya cimport path_to_frontier, path_towards
+from pathfind.mesh.search._scratch cimport ARRIVED, GAVE_UP, PAUSED, Endpoint, Points, are_connected, place_endpoint
+from pathfind.mesh.storage._locate cimport Location, nearest_in_polygon, nearest_location, next_near
 from pathfind.mesh.storage._surface cimport NONE, Surface, region_of
 
-# A goal on free ground moves to where the body fits if that is within so many cells or radii.
-cdef double GOAL_REACH = 8
 # Distances that differ by no more than this share, plus so many epsilons, are a tie.
 cdef double TIE_SHARE = 1e-15
 cdef double TIE_EPSILONS = 4
@@ -72,44 +70,26 @@ cdef int snap_endpoint(const Surface* surface, Endpoint* end, const Endpoint* ot
     return place_endpoint(surface, end, best.at, best.polygon)
 
 
-cdef double goal_reach(Layer layer, Point goal) noexcept nogil:
-    """How far a goal may move and still count as reached."""
-    cdef double radius = layer.radius / layer.scale
-    if layer.cells is not None:
-        return GOAL_REACH + 2 * radius if radius > 0 and layer.cells.holds(goal) else 0
-    if radius > 0 and distance(nearest_location(&layer.base.surface, goal, NONE).at, goal) <= layer.build_error:
-        return GOAL_REACH * radius + layer.build_error
-    return layer.build_error
+cdef int place_ends(Layer layer, Layer base, Scratch scratch, Point start, Point goal) except -1 nogil:
+    """Put the start on the surface, and the goal too if the goal rule allows."""
+    cdef const Surface* surface = layer.surface
+    cdef double reach = layer.build_error
+    place_endpoint(surface, &scratch.start, to_surface(layer, start), NONE)
+    place_endpoint(surface, &scratch.goal, to_surface(layer, goal), NONE)
+    if not scratch.goal.count and base is not None and base is not layer:
+        if place_goal(base, scratch.walls, layer.body, start, &goal):
+            place_endpoint(surface, &scratch.goal, to_surface(layer, goal), NONE)
+            reach = 8 * inset_for(layer, layer.body)
+    if not scratch.start.count:
+        snap_endpoint(surface, &scratch.start, &scratch.goal, INFINITY)
+    if not scratch.goal.count and reach > 0:
+        snap_endpoint(surface, &scratch.goal, &scratch.start, reach)
+    if scratch.start.count and scratch.goal.count and 0 < distance(scratch.start.at, scratch.goal.at) <= reach:
+        place_endpoint(surface, &scratch.goal, scratch.start.at, scratch.start.polygons[0])  # they differ by rounding
+    return 0
 
 
-cdef bint search(Layer layer, Scratch scratch, const PathOptions* options) except -1 nogil:
-    """Write a path between the scratch's connected ends. False if the limit comes first."""
-    if options.midpoints:
-        return corridor_path(layer.surface, scratch, False)
-    if in_sight(layer.surface, Location(scratch.start.at, scratch.start.polygons[0]), scratch.goal.at):
-        scratch.path.count = 0
-        add_point(&scratch.path, scratch.start.at)
-        add_point(&scratch.path, scratch.goal.at)
-        return True
-    if options.inexact:
-        return corridor_path(layer.surface, scratch, True)
-    if layer.indexed is not None and indexed_path(layer.indexed, layer.surface, scratch):
-        return True
-    if shortest_path(layer.surface, scratch):
-        return True
-    # Polygons that a wide tolerance has bent over each other can hide a way from sight.
-    return scratch.expanded < scratch.limit and corridor_path(layer.surface, scratch, True)
-
-
-cdef double length_of(const Points* path) noexcept nogil:
-    cdef double length = 0
-    cdef Py_ssize_t i
-    for i in range(1, path.count):
-        length += distance(path.items[i - 1], path.items[i])
-    return length
-
-
-cdef bint search_near(Layer layer, Scratch scratch, Point goal, const PathOptions* options) except -1 nogil:
+cdef int search_near(Layer layer, Scratch scratch, Point goal, Method method) except -1 nogil:
     """Search for the reachable place nearest to a goal; of equally near ones, the cheapest."""
     cdef const Surface* surface = layer.surface
     cdef double gap = INFINITY, least = INFINITY
@@ -121,25 +101,25 @@ cdef bint search_near(Layer layer, Scratch scratch, Point goal, const PathOption
             place_endpoint(surface, &scratch.goal, best.at, best.polygon)
             gap = min(gap, distance(best.at, goal))
     cdef Ties ties = ties_within(surface, goal, gap, &scratch.start)
+    cdef int progress
     cdef Point tried = Point(INFINITY, INFINITY)
     while next_tie(surface, &ties):
         if same(ties.location.at, tried) or distance(scratch.start.at, ties.location.at) >= least:
             continue
         tried = ties.location.at
         place_endpoint(surface, &scratch.goal, tried, ties.location.polygon)
-        if not search(layer, scratch, options):
-            return False
+        progress = find_walk(layer, scratch, method)
+        if progress != ARRIVED:
+            return progress
         if length_of(&scratch.path) < least:
             best, least = ties.location, length_of(&scratch.path)
     if same(best.at, tried):
-        return True
+        return ARRIVED
     place_endpoint(surface, &scratch.goal, best.at, best.polygon)
-    return search(layer, scratch, options)
+    return find_walk(layer, scratch, method)
 
 
-cdef int write_route(
-    Layer layer, Points* path, Point start, Point goal, const PathOptions* options, Route* route
-) except -1 nogil:
+cdef int write_route(Layer layer, Points* path, Point start, Point goal, Method method, Route* route) except -1 nogil:
     """An end that has not moved keeps its very coordinates."""
     cdef Py_ssize_t i, last = path.count - 1
     cdef bint keeps_start = distance(path.items[0], to_surface(layer, start)) <= layer.build_error
@@ -147,7 +127,7 @@ cdef int write_route(
     cdef Point point
     for i in range(keeps_start, path.count - keeps_goal):
         path.items[i] = made_exact(layer, path.items[i])
-    if not options.midpoints:
+    if method != MIDPOINTS:
         straighten(path, layer.surface.epsilon)
     reserve(&route.items, &route.capacity, path.count + 1, sizeof(Point))
     cdef Points world = Points(<Point*>route.items, 1, route.capacity)
@@ -163,39 +143,47 @@ cdef int write_route(
     return 0
 
 
-cdef int find_route(
-    Layer layer, Scratch scratch, Point start, Point goal, const PathOptions* options, Route* route
+cdef bint find_route(
+    Layer layer, Layer base, Scratch scratch, Point start, Point goal, PathOptions options, Route* route
 ) except -1 nogil:
-    cdef const Surface* surface = layer.surface
     cdef Point target = to_surface(layer, goal)
-    cdef bint arrived
-    route.count = route.link_count = route.expanded = scratch.expanded = 0
+    cdef int progress
+    route.count = route.link_count = route.expanded = 0
     route.of_cells = False
-    scratch.limit = options.max_nodes if options.max_nodes > 0 else LLONG_MAX
-    place_endpoint(surface, &scratch.start, to_surface(layer, start), NONE)
-    place_endpoint(surface, &scratch.goal, target, NONE)
-    if not scratch.start.count:
-        snap_endpoint(surface, &scratch.start, &scratch.goal, INFINITY)
+    place_ends(layer, base, scratch, start, goal)
     if not scratch.start.count:
         route.outcome = START_BLOCKED
-        return 0
-    if not scratch.goal.count:
-        snap_endpoint(surface, &scratch.goal, &scratch.start, goal_reach(layer, target))
-    if are_connected(surface, &scratch.start, &scratch.goal):
+        return True
+    if are_connected(layer.surface, &scratch.start, &scratch.goal):
         route.outcome = FOUND
-        arrived = search(layer, scratch, options)
+        progress = find_walk(layer, scratch, options.method)
     else:
         route.outcome = UNREACHABLE if scratch.goal.count else GOAL_BLOCKED
         if not options.partial:
-            return 0
-        arrived = search_near(layer, scratch, target, options)
+            return True
+        progress = search_near(layer, scratch, target, options.method)
+    if progress == PAUSED:
+        return False
     route.expanded = scratch.expanded
-    if not arrived:
+    if progress == GAVE_UP:
         route.outcome = LIMIT
         if not options.partial:
-            return 0
-        if options.inexact:
-            corridor_towards(surface, scratch, target, not options.midpoints)
+            return True
+        if options.method == EXACT:
+            path_towards(layer.surface, scratch, target)
         else:
-            path_towards(surface, scratch, target)
-    return write_route(layer, &scratch.path, start, goal, options, route)
+            corridor_towards(layer.surface, scratch, target, options.method != MIDPOINTS)
+    write_route(layer, &scratch.path, start, goal, options.method, route)
+    return True
+
+
+cdef int find_first_leg(
+    Layer layer, Layer base, Scratch scratch, Point start, Point goal, Route* route
+) except -1 nogil:
+    route.count = route.link_count = 0
+    place_ends(layer, base, scratch, start, goal)
+    if not are_connected(layer.surface, &scratch.start, &scratch.goal):
+        return 0
+    if find_walk(layer, scratch, EXACT) == GAVE_UP:
+        path_to_frontier(layer.surface, scratch)
+    return write_route(layer, &scratch.path, start, goal, EXACT, route)

@@ -4,6 +4,7 @@ Only what the mesh was made from is saved. Preparing again, for the walls of tha
 paths just as they were.
 """
 
+from pathfind.geometry._footprint cimport Footprint
 from pathfind.mesh._layer cimport Layer, grid_layer
 from pathfind.mesh._layer_cache cimport PolygonLayers, grid_layers, polygon_layers
 from pathfind.mesh.build._grid_reader cimport GridReader
@@ -23,7 +24,7 @@ from pathfind.geometry.rings import Rings, check_range
 
 cdef dict record_of(LayerCache layers):
     prepared = layers.prepared.copy()
-    record = {"radius": layers.radius, "prepared": list(prepared)}
+    record = {"radius": layers.radius, "prepared": [fields_of((<Layer>layer).body) for layer in prepared.values()]}
     if layers.reader is not None:
         return record | {
             "kind": "grid",
@@ -50,14 +51,22 @@ cdef LayerCache layers_of(dict record):
         )
     if record.get("prepared_cells") is None:
         with suppress(InvalidValueError):  # the grid has gained costs or links, which each query will say
-            for radius in record["prepared"]:
-                layers.prepare(layers.layer(radius, False), None)
+            for body in record["prepared"]:
+                layers.prepare(layers.layer(body_of(body), False), None)
         return layers
-    for radius, saved in zip(record["prepared"], record["prepared_cells"], strict=True):
+    for body, saved in zip(record["prepared"], record["prepared_cells"], strict=True):
         cells = cells_of(layers.reader, saved)
-        tile_grid = build_tiles(cells, radius / cells.cell_size, False, None)
-        layers.prepare(grid_layer(tile_grid, stitch(tile_grid, None), radius, None), None)
+        tile_grid = build_tiles(cells, body_of(body), False, None)
+        layers.prepare(grid_layer(tile_grid, stitch(tile_grid, None), body_of(body), None), None)
     return layers
+
+
+cdef tuple fields_of(Footprint body):
+    return body.x, body.y, body.is_box
+
+
+cdef Footprint body_of(fields) except *:
+    return Footprint(fields[0], fields[1], fields[2])
 
 
 cdef rings_of(dict record):

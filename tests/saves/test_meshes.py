@@ -100,7 +100,13 @@ def test_portals_are_saved_without_numpy(meshes, clone):
 @pytest.mark.skipif(int(np.__version__[0]) < 2, reason="Release 0.1.0 pickled NumPy's own objects.")
 def test_the_meshes_of_format_1_open_whole():
     meshes, answers, portals = pickle.loads(zlib.decompress(FORMAT_1.read_bytes()))
-    assert {name: mesh_answers(mesh) for name, mesh in meshes.items()} == answers
+    for name, mesh in meshes.items():
+        (radius, _, paths), (old_radius, _, old_paths) = mesh_answers(mesh), answers[name]
+        assert radius == old_radius
+        for (points, status, _), (old_points, old_status, _) in zip(paths, old_paths, strict=True):
+            # 0.1.0 moved goals farther than the goal rule does.
+            assert status == old_status or (status == "goal_blocked" and name == "walls only")
+            assert not points or pf.Path(points).length == pytest.approx(pf.Path(old_points).length, rel=1e-3)
     assert (meshes["plain"].name, meshes["plain"].grid.mesh) == ("yard", meshes["plain"])
     assert portals.segments.tolist() == meshes["convex"].portals.segments.tolist() != []
 

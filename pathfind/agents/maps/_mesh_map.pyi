@@ -2,5 +2,5 @@ from ...mesh import NavMesh
 from ._map import Map
 
 class MeshMap(Map):
-    """No polygon hints are kept: on a border they could change an answer, and they are not saved."""
+    """Places and moves are tested against the walls themselves, so they cost the same for any mix of bodies."""
     def __init__(self, mesh: NavMesh) -> None: ...

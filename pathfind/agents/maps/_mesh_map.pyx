@@ -1,17 +1,24 @@
 """A navmesh as agents see it. Its layers never change, so holding it takes no lock."""
 
 cimport cython
-from libc.stdint cimport int32_t
+from libc.limits cimport LLONG_MAX
+from libc.math cimport INFINITY, fabs
+from libc.stdint cimport int64_t
 
-from pathfind.core._half_planes cimport HalfPlane, half_plane
 from pathfind.agents.maps._grid_map cimport GridMap
-from pathfind.agents.maps._map cimport Map
+from pathfind.agents.maps._map cimport Map, SlicedSearch
+from pathfind.core._half_planes cimport HalfPlane, half_plane
 from pathfind.core._path cimport Path
-from pathfind.core._plane cimport along, capped, distance, dot, minus, point, times
-from pathfind.core._read cimport Point
-from pathfind.geometry._footprint cimport Footprint
-from pathfind.mesh._layer cimport Layer, can_go_straight, locate, move_onto
+from pathfind.core._plane cimport along, capped, distance, minus, point, same, times, unit
+from pathfind.core._read cimport Point, read_point
+from pathfind.geometry._footprint cimport Footprint, of_radius, of_size
+from pathfind.mesh._bodies cimport body_passes, first_contact, is_point, move_to_fit, place_goal
+from pathfind.mesh._layer cimport Layer, can_go_straight, find_location, move_onto
 from pathfind.mesh._navmesh cimport NavMesh
+from pathfind.mesh._query cimport PathOptions, find_first_leg, find_route
+from pathfind.mesh._walks cimport EXACT, MIDPOINTS
+from pathfind.mesh.search._scratch cimport Scratch
+from pathfind.mesh.storage._near_walls cimport Contact, NearWalls
 from pathfind.mesh.storage._surface cimport FAN_OUT, Box, Surface, box_union
 
 cdef double UNITS_ACROSS = 100  # polygons have no cells, so "nearby" is a share of the whole map
@@ -20,7 +27,10 @@ cdef double UNITS_ACROSS = 100  # polygons have no cells, so "nearby" is a share
 cdef double SHORT = 1e-4
 cdef double TOUCHING = 5e-7  # the same for one who steers, which must still count as reaching a waypoint
 cdef double GRAZE = 1e-8  # a step that ends no deeper in a wall is off by rounding alone
-cdef int BISECTIONS = 30
+# A physics engine in float32 leaves a body up to this share of its coordinates inside a wall that it touches.
+cdef double FLOAT32_ROUNDING = 2.0 ** -22
+cdef double MOST_ROUNDING = 0.01  # units
+cdef int64_t NODES_PER_POINT = 2  # checking and writing a point of a route takes as long as so many nodes
 
 
 cdef Path stopping_short(Path path, double by):
@@ -32,23 +42,25 @@ cdef Path stopping_short(Path path, double by):
 
 @cython.final
 cdef class MeshMap(Map):
-    """No polygon hints are kept: on a border they could change an answer, and they are not saved."""
+    """Places and moves are tested against the walls themselves, so they cost the same for any mix of bodies."""
 
     cdef NavMesh mesh
-    cdef double own_radius
-    cdef dict layers  # by radius, for `version`
-    cdef Layer latest
+    cdef Footprint own_body
+    cdef Layer base  # for bodies of no size, as of `version`
+    cdef NearWalls walls
+    cdef list spare_scratches
 
     def __cinit__(self, NavMesh mesh not None):
         cdef const Surface* surface
         cdef Box bounds
         cdef int i
         self.nav = self.mesh = mesh
-        self.own_radius, self.layers, self.version = mesh.radius, {}, -1
+        self.own_body, self.version = of_radius(mesh.radius), -1
+        self.walls, self.spare_scratches = NearWalls(), []
         if mesh.grid is not None:
             self.unit = mesh.grid.cell_size
             return
-        layer = mesh.layer_for(0)
+        layer = mesh.layer_for(of_radius(0))
         surface = layer.surface
         if surface.polygon_count:
             bounds = surface.boxes[surface.level_starts[surface.top_level]]
@@ -57,70 +69,81 @@ cdef class MeshMap(Map):
             self.unit = distance(point(bounds.x0, bounds.y0), point(bounds.x1, bounds.y1)) / UNITS_ACROSS
 
     cdef int lock(self) except -1:
-        version = self.mesh.current_version()
+        cdef int64_t version = self.mesh.current_version()
         if version != self.version:
-            self.layers, self.latest, self.version = {}, None, version
+            self.base, self.version = None, -1  # so that its surface can be used again
+            self.base, self.version = self.mesh.layer_for(of_radius(0)), version
         return 0
 
-    cdef Layer layer(self, double radius):
-        if self.latest is None or self.latest.radius != radius:
-            layer = self.layers.get(radius)
-            if layer is None:
-                layer = self.layers[radius] = self.mesh.layer_for(radius)
-            self.latest = layer
-        return self.latest
+    cdef inline Footprint sized(self, Footprint body) noexcept:
+        return body if body.x or body.y else self.own_body
+
+    cdef bint out_of_wall(self, Point* at, Footprint body) except -1:
+        """Move a body out of a wall that it overlaps by no more than rounding. False if there is no such wall."""
+        cdef double most = min(FLOAT32_ROUNDING * max(fabs(at.x), fabs(at.y)), MOST_ROUNDING * self.unit)
+        cdef Point moved = at[0]
+        most += GRAZE * self.unit
+        if not (move_onto(self.base, &moved) and move_to_fit(self.base, self.walls, body, most, moved, &moved)):
+            return False
+        if same(moved, at[0]) or distance(moved, at[0]) > 2 * most:
+            return False
+        at[0] = moved
+        return True
 
     cdef bint can_move(self, Point a, Point b, Footprint body) except -1:
-        cdef double radius = body.x
-        return can_go_straight(self.layer(radius or self.own_radius), a, b, NULL)
+        cdef Contact contact
+        cdef bint stays = same(a, b)
+        body = self.sized(body)
+        if is_point(self.base, body):
+            return self.no_wall_between(a, b)
+        first_contact(self.base, self.walls, body, a, b, &contact)
+        if contact.share >= 0 or not self.out_of_wall(&a, body):
+            return contact.share == INFINITY
+        return stays or body_passes(self.base, self.walls, body, a, b)
 
     cdef bint no_wall_between(self, Point a, Point b) except -1:
-        return can_go_straight(self.layer(0), a, b, NULL)
+        if can_go_straight(self.base, a, b):
+            return True
+        return (self.out_of_wall(&a, of_radius(0)) | self.out_of_wall(&b, of_radius(0))) and can_go_straight(
+            self.base, a, b
+        )
 
     cdef bint place(self, Point* at, Footprint body) except -1:
-        cdef double radius = body.x
-        cdef Layer layer = self.layer(radius or self.own_radius)
-        cdef Point spot = at[0]
-        if locate(layer, spot, NULL) >= 0:
-            return True
-        if locate(self.layer(0), spot, NULL) < 0 or not move_onto(layer, &spot, NULL):
-            return False
-        if distance(spot, at[0]) > 1.5 * layer.radius or not self.no_wall_between(at[0], spot):
-            return False
-        at[0] = spot
-        return True
+        return place_goal(self.base, self.walls, self.sized(body), at[0], at)
 
     cdef bint meets_wall(self, Point at, Point* to, Footprint body, HalfPlane* wall) except -1:
-        """Bisect the step for a point just inside the first wall on it. The way out from there is the normal."""
-        cdef double radius = body.x
-        cdef Layer layer = self.layer(radius or self.own_radius)
-        cdef double length = distance(to[0], at), free = 0, barred = length, reach = length
-        cdef double graze = GRAZE * self.unit
-        cdef Point way = times(minus(to[0], at), 1 / length), probe = to[0], nearest, normal
-        cdef int32_t hint = -1, polygon = locate(layer, at, &hint)
-        for _ in range(BISECTIONS if polygon >= 0 else 0):
-            nearest, hint = probe, polygon
-            move_onto(layer, &nearest, &hint)
-            hint = polygon
-            if distance(nearest, probe) > graze:
-                normal = times(minus(probe, nearest), 1 / distance(nearest, probe))
-                if dot(minus(nearest, at), normal) > -graze / 2 - layer.build_error:
-                    wall[0] = half_plane(normal, max(dot(minus(nearest, at), normal), 0), -1)
-                    return True
-                barred = reach
-            elif not can_go_straight(layer, at, nearest, &hint):
-                barred = reach
-            elif reach < length:
-                free = reach
-            else:
-                if not (layer.radius or can_go_straight(layer, at, along(nearest, way, SHORT * self.unit), &hint)):
-                    nearest = along(nearest, minus(at, nearest), min(TOUCHING * self.unit / length, 1))
-                to[0] = nearest
-                return False
-            reach = (free + barred) / 2
-            probe = along(at, way, reach)
-        wall[0] = half_plane(way, free, -1)
+        cdef Point step = minus(to[0], at), end = to[0]
+        cdef Contact contact
+        body = self.sized(body)
+        if is_point(self.base, body) and self.base.build_error:  # a hair inside a wall, it would catch on the corner
+            at = find_location(self.base, at).at
+            end = along(at, step, 1)
+        first_contact(self.base, self.walls, body, at, end, &contact)
+        if contact.share < 0 and self.out_of_wall(&at, body):
+            end = along(at, step, 1)
+            first_contact(self.base, self.walls, body, at, end, &contact)
+        if contact.share < 0:
+            wall[0] = half_plane(unit(step), 0, -1)
+            return True
+        if contact.share < INFINITY and not (is_point(self.base, body) and self.grazes(at, &end)):
+            wall[0] = half_plane(times(contact.normal, -1), contact.gap, -1)
+            return True
+        if is_point(self.base, body) and not can_go_straight(self.base, at, along(end, unit(step), SHORT * self.unit)):
+            end = along(end, capped(minus(at, end), TOUCHING * self.unit), 1)
+        to[0] = end
+        return False
+
+    cdef bint grazes(self, Point at, Point* end) noexcept:
+        """Whether a point's step ends in a wall by rounding alone. If so, its end is moved out."""
+        cdef Point moved = end[0]
+        move_onto(self.base, &moved)
+        if distance(moved, end[0]) > GRAZE * self.unit or not can_go_straight(self.base, at, moved):
+            return False
+        end[0] = moved
         return True
+
+    cdef bint changed(self, int64_t version, Point low, Point high) noexcept:
+        return version != self.version and self.mesh.changed_since(version, Box(low.x, low.y, high.x, high.y))
 
     def current_version(self):
         return self.mesh.current_version()
@@ -131,10 +154,97 @@ cdef class MeshMap(Map):
         return GridMap(self.mesh.grid).in_world_units(path)
 
     def search(self, query, nodes):
-        path = self.mesh.path(
-            query.start, query.goal, radius=query.radius or None, exact=query.smooth, smooth=query.smooth,
-            partial=query.partial, max_nodes=query.max_nodes,
-        )
-        if path.partial and len(path) > 1 and not (query.radius or self.own_radius):
-            path = stopping_short(path, SHORT * self.unit)
-        return path, path.expanded
+        cdef MeshSearch search = MeshSearch(self, query)
+        try:
+            return search.advance(nodes)
+        finally:
+            search.close()
+
+    def start_search(self, query):
+        return MeshSearch(self, query)
+
+    def first_leg(self, query, nodes):
+        cdef MeshSearch search = MeshSearch(self, query)
+        try:
+            return search.first_leg(nodes)
+        finally:
+            search.close()
+
+
+@cython.final
+cdef class MeshSearch(SlicedSearch):
+    """An edit makes it start afresh, so that it can be saved as a count of nodes, and replayed.
+
+    It then takes slices at least as long as all the work that it lost, so it ends however busy the map is.
+    """
+
+    cdef MeshMap map
+    cdef Layer layer, base
+    cdef Scratch scratch
+    cdef Point start, goal
+    cdef Footprint body
+    cdef PathOptions options
+    cdef int64_t limit, spent, lost
+    cdef readonly int64_t version
+
+    def __cinit__(self, MeshMap map not None, query):
+        self.map, self.version = map, -1
+        read_point(query.start, "start", &self.start)
+        read_point(query.goal, "goal", &self.goal)
+        self.body = map.sized(of_radius(query.radius) if query.size is None else of_size(query.size[0], query.size[1]))
+        self.options = PathOptions(EXACT if query.smooth else MIDPOINTS, query.partial)
+        self.limit = LLONG_MAX if query.max_nodes is None else query.max_nodes
+
+    cpdef close(self):
+        """Return the scratch memory to the map, for other searches."""
+        if self.scratch is not None:
+            self.map.spare_scratches.append(self.scratch)
+        self.scratch = self.layer = self.base = None
+
+    cdef int begin(self, int64_t limit) except -1:
+        self.base = self.map.mesh.layer_for(of_radius(0))
+        self.layer = self.map.mesh.layers.layer(self.body, self.options.method != EXACT)
+        self.scratch = self.map.spare_scratches.pop() if self.map.spare_scratches else Scratch()
+        self.scratch.begin_query(limit)
+        return 0
+
+    def advance(self, int64_t nodes):
+        """The path, or `None` if it needs more nodes; and the nodes used."""
+        cdef int64_t version = self.map.mesh.current_version(), before
+        cdef Path path = Path.__new__(Path)
+        if self.version != version:
+            self.close()
+            self.version, self.lost, self.spent = version, self.lost + self.spent, 0
+        if self.scratch is None:
+            self.begin(self.limit)
+        before = self.spent
+        self.scratch.resume_query(before + max(min(nodes, LLONG_MAX // 2), self.lost))
+        try:
+            finished = find_route(self.layer, self.base, self.scratch, self.start, self.goal, self.options, &path.route)
+        except MemoryError:
+            self.close()  # the search is in no state to go on, and is replayed next time
+            raise
+        self.spent = self.scratch.expanded
+        if not finished:
+            return None, self.spent - before
+        if path.partial and len(path) > 1 and is_point(self.base, self.body):
+            path = stopping_short(path, SHORT * self.map.unit)
+        self.close()
+        return path, self.spent - before + NODES_PER_POINT * path.route.count
+
+    cdef tuple first_leg(self, int64_t nodes):
+        cdef Path path = Path.__new__(Path)
+        self.options.method = EXACT
+        self.begin(nodes)
+        find_first_leg(self.layer, self.base, self.scratch, self.start, self.goal, &path.route)
+        if path.route.count and not same((<Point*>path.route.items)[0], self.start):
+            self.map.lock()
+            joins = self.map.can_move(self.start, (<Point*>path.route.items)[0], self.body)
+            path = Path([(self.start.x, self.start.y), *path] if joins else [])
+        return path, self.scratch.expanded + NODES_PER_POINT * path.route.count
+
+    def save(self):
+        return self.version, self.spent, self.lost
+
+    def load(self, saved):
+        self.version, self.spent, self.lost = saved

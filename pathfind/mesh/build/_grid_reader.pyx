@@ -3,6 +3,8 @@
 cimport cython
 from libc.stdint cimport uint8_t, uint64_t
 
+from pathfind.core._read cimport Point
+from pathfind.grid.storage._frame cimport to_cells
 from pathfind.grid.storage._storage cimport begin_read, end_read
 from pathfind.grid.storage._terrain cimport WALL, Box, Terrain, at, is_open
 from pathfind.mesh.build._lattice cimport new_cells, row_of
@@ -37,6 +39,16 @@ cdef class GridReader:
 
     cdef int64_t version(self) noexcept:
         return self.storage.terrain.version
+
+    cdef bint changed_since(self, int64_t version, WorldBox box) noexcept:
+        """It takes no lock: a stamp that another thread is writing counts at the next version."""
+        cdef Point low = to_cells(&self.storage.frame, Point(box.x0, box.y0))
+        cdef Point high = to_cells(&self.storage.frame, Point(box.x1, box.y1))
+        cdef double width = self.storage.columns, height = self.storage.rows
+        return self.storage.terrain.changed_since(version, Box(
+            <int>min(max(low.x, 0.0), width - 1), <int>min(max(low.y, 0.0), height - 1),
+            <int>min(max(high.x, 0.0), width - 1), <int>min(max(high.y, 0.0), height - 1),
+        ))
 
     cdef OpenCells blank(self, OpenCells like):
         cdef Storage storage = self.storage

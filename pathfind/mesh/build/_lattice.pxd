@@ -1,10 +1,11 @@
-# Where a square body's centre can be on a grid: the walls grown by its radius. That is again a grid, the
+# Where a box's centre can be on a grid: the walls grown by its size. That is again a grid, the
 # lattice, with unevenly spaced lines: two for each cell and axis. All lengths here are in cells.
 
 cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint64_t
 
 from pathfind.core._read cimport Point
+from pathfind.geometry._footprint cimport Footprint
 from pathfind.mesh.storage._surface cimport TILE
 
 
@@ -24,22 +25,25 @@ cdef class OpenCells:
     cdef double cost  # of every open cell, if that had to be checked; otherwise 0
     cdef uint64_t* own_band(self, Py_ssize_t band) except NULL
     cdef bint equals(self, OpenCells other) except -1
-    cdef bint holds(self, Point point) noexcept nogil
 
 
 cdef OpenCells new_cells(Py_ssize_t width, Py_ssize_t height, Point origin, double cell_size, OpenCells like)
 
 
+cdef struct Axis:
+    double half  # of the body
+    double lines[2]  # their offsets in a cell
+    Py_ssize_t behind[2]  # how many cells the body covers before its own, in each lattice cell
+    Py_ssize_t ahead[2]
+
+
 cdef struct Lattice:
-    double radius
+    Axis x, y
     # The lattice is laid out for a body this much smaller, so that an exact fit leaves a corridor with
-    # a width, and needs no special case anywhere. `exact_place` takes it back out of results.
+    # a width, and needs no special case anywhere. `exact_point` takes it back out of results.
     double inset
     double epsilon
     int split  # lattice cells for each cell and axis: 1 or 2
-    double lines[2]  # their offsets in a cell
-    Py_ssize_t behind[2]  # how many cells the body covers before its own, in each
-    Py_ssize_t ahead[2]
 
 
 cdef struct TileRaster:
@@ -51,8 +55,8 @@ cdef struct TileRaster:
     uint8_t open[RASTER_STRIDE * RASTER_STRIDE]  # see raster_row
 
 
-cdef Lattice lattice_for(OpenCells cells, double radius) noexcept nogil
-cdef double exact_place(const Lattice* lattice, double place) noexcept nogil
+cdef Lattice lattice_for(OpenCells cells, Footprint body) noexcept nogil  # the body is in world units
+cdef Point exact_point(const Lattice* lattice, Point point) noexcept nogil
 cdef void read_raster(
     OpenCells cells, const Lattice* lattice, int32_t column, int32_t row, TileRaster* raster
 ) noexcept nogil

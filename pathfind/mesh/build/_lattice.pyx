@@ -1,4 +1,4 @@
-"""Reads tiles of the lattice on which a square body moves among a grid's walls."""
+"""Reads tiles of the lattice on which a box moves among a grid's walls."""
 
 cimport cython
 from libc.math cimport fabs, floor, rint
@@ -35,17 +35,6 @@ cdef class OpenCells:
         """`other` must be of the same size."""
         return self.bands == other.bands
 
-    cdef bint holds(self, Point point) noexcept nogil:
-        """Whether a point is in an open cell or on its border."""
-        cdef Py_ssize_t x, y
-        if not (0 <= point.x <= self.width and 0 <= point.y <= self.height):
-            return False
-        for y in range(<Py_ssize_t>point.y - (point.y == floor(point.y)), <Py_ssize_t>point.y + 1):
-            for x in range(<Py_ssize_t>point.x - (point.x == floor(point.x)), <Py_ssize_t>point.x + 1):
-                if is_open(self, x, y):
-                    return True
-        return False
-
 
 cdef OpenCells new_cells(Py_ssize_t width, Py_ssize_t height, Point origin, double cell_size, OpenCells like):
     """OpenCells that share all bands with others. If those are None, the caller must own and fill each band."""
@@ -66,9 +55,9 @@ cdef inline bint is_open(OpenCells cells, Py_ssize_t x, Py_ssize_t y) noexcept n
     return (row_of(cells, y)[x >> 6] >> (x & 63)) & 1
 
 
-cdef Lattice lattice_for(OpenCells cells, double radius) noexcept nogil:
+cdef Lattice lattice_for(OpenCells cells, Footprint body) noexcept nogil:
     cdef Lattice lattice
-    cdef double extent = TILE, shrunk, fraction
+    cdef double extent = TILE
     memset(&lattice, 0, sizeof(Lattice))
     while extent < max(cells.width, cells.height):
         extent *= 2
@@ -78,28 +67,40 @@ cdef Lattice lattice_for(OpenCells cells, double radius) noexcept nogil:
     lattice.epsilon = epsilon_for(extent)
     lattice.inset = max(LEAST_INSET, INSET_EPSILONS * lattice.epsilon)
     lattice.split = 1
-    if radius <= 2 * lattice.inset:
-        return lattice
-    lattice.radius = radius = min(radius, <double>cells.width)
-    # Lines must not coincide, and must be exact, so that corners in a row stay in a row.
-    if fabs(radius - rint(2 * radius) / 2) <= 2 * lattice.inset:
-        radius = rint(2 * radius) / 2
-    shrunk = rint(radius / lattice.epsilon) * lattice.epsilon - lattice.inset
-    fraction = shrunk - floor(shrunk)
-    lattice.split = 2
-    lattice.lines[0], lattice.lines[1] = min(fraction, 1 - fraction), max(fraction, 1 - fraction)
-    lattice.behind[0] = lattice.ahead[0] = <Py_ssize_t>(shrunk + 0.5)
-    lattice.behind[1], lattice.ahead[1] = <Py_ssize_t>shrunk, <Py_ssize_t>shrunk + 1
+    if max(body.x, body.y) / cells.cell_size > 2 * lattice.inset:
+        lattice.split = 2
+        lattice.x = axis_for(&lattice, min(body.x / cells.cell_size, <double>cells.width))
+        lattice.y = axis_for(&lattice, min(body.y / cells.cell_size, <double>cells.height))
     return lattice
 
 
-cdef double exact_place(const Lattice* lattice, double place) noexcept nogil:
-    """Move a coordinate that is on a lattice line to where the body really touches the wall."""
-    cdef double touching = rint(place - lattice.radius) + lattice.radius
-    if fabs(place - touching) <= 4 * lattice.inset:
+cdef Axis axis_for(const Lattice* lattice, double half) noexcept nogil:
+    cdef Axis axis
+    # Lines must not coincide, and must be exact, so that corners in a row stay in a row.
+    if fabs(half - rint(2 * half) / 2) <= 2 * lattice.inset:
+        half = rint(2 * half) / 2
+    cdef double shrunk = max(rint(half / lattice.epsilon) * lattice.epsilon - lattice.inset, lattice.inset)
+    cdef double fraction = shrunk - floor(shrunk)
+    axis.half = half
+    axis.lines[0], axis.lines[1] = min(fraction, 1 - fraction), max(fraction, 1 - fraction)
+    axis.behind[0] = axis.ahead[0] = <Py_ssize_t>(shrunk + 0.5)
+    axis.behind[1], axis.ahead[1] = <Py_ssize_t>shrunk, <Py_ssize_t>shrunk + 1
+    return axis
+
+
+cdef inline double exact_place(double half, double inset, double place) noexcept nogil:
+    cdef double touching = rint(place - half) + half
+    if fabs(place - touching) <= 4 * inset:
         return touching
-    touching = rint(place + lattice.radius) - lattice.radius
-    return touching if fabs(place - touching) <= 4 * lattice.inset else place
+    touching = rint(place + half) - half
+    return touching if fabs(place - touching) <= 4 * inset else place
+
+
+cdef Point exact_point(const Lattice* lattice, Point point) noexcept nogil:
+    """Move each coordinate that is on a lattice line to where the body really touches the wall."""
+    return Point(
+        exact_place(lattice.x.half, lattice.inset, point.x), exact_place(lattice.y.half, lattice.inset, point.y)
+    )
 
 
 cdef void read_raster(
@@ -111,8 +112,8 @@ cdef void read_raster(
     raster.height = <int>min(<Py_ssize_t>TILE, cells.height - top) * lattice.split
     raster.full_side = TILE * lattice.split
     for i in range(raster.full_side + 1):
-        raster.xs[i] = left + (i >> halved) + lattice.lines[i & halved]
-        raster.ys[i] = top + (i >> halved) + lattice.lines[i & halved]
+        raster.xs[i] = left + (i >> halved) + lattice.x.lines[i & halved]
+        raster.ys[i] = top + (i >> halved) + lattice.y.lines[i & halved]
     if halved:
         grow_walls(cells, lattice, left, top, raster)
     else:
@@ -149,17 +150,17 @@ cdef void grow_walls(
     cdef int32_t lasts[RASTER_STRIDE]
     cdef int32_t last_blocked[RASTER_STRIDE]  # the latest row with a wall among those
     cdef int x, y, columns = raster.width + 2
-    cdef int32_t first_row, row = <int32_t>max(0, top - 1 - lattice.behind[1])
+    cdef int32_t first_row, row = <int32_t>max(0, top - 1 - lattice.y.behind[1])
     cdef Py_ssize_t wall, last_row
     cdef uint8_t* out
     for x in range(columns):
-        firsts[x] = <int32_t>(left + (x + 1) // 2 - 1 - lattice.behind[(x + 1) & 1])
-        lasts[x] = <int32_t>(left + (x + 1) // 2 - 1 + lattice.ahead[(x + 1) & 1])
+        firsts[x] = <int32_t>(left + (x + 1) // 2 - 1 - lattice.x.behind[(x + 1) & 1])
+        lasts[x] = <int32_t>(left + (x + 1) // 2 - 1 + lattice.x.ahead[(x + 1) & 1])
         last_blocked[x] = -1
     for y in range(-1, raster.height + 1):
         out = raster_row(raster, y) - 1
-        first_row = <int32_t>(top + (y + 2) // 2 - 1 - lattice.behind[(y + 2) & 1])
-        last_row = top + (y + 2) // 2 - 1 + lattice.ahead[(y + 2) & 1]
+        first_row = <int32_t>(top + (y + 2) // 2 - 1 - lattice.y.behind[(y + 2) & 1])
+        last_row = top + (y + 2) // 2 - 1 + lattice.y.ahead[(y + 2) & 1]
         if first_row < 0 or last_row >= cells.height:
             memset(out, 0, columns)
             continue

@@ -1,6 +1,7 @@
 cimport cython
 from libc.stdint cimport int32_t
 
+from pathfind.geometry._footprint cimport Footprint
 from pathfind.mesh.build._lattice cimport OpenCells, Lattice
 from pathfind.mesh.build._rects cimport HIGH_X, HIGH_Y, LOW_X, LOW_Y, Rects
 from pathfind.mesh.storage._surface cimport NONE, Surface
@@ -20,7 +21,7 @@ cdef struct TileMesh:
 
 @cython.final
 cdef class TileGrid:
-    # A grid for one radius, as a part for each tile. Immutable.
+    # A grid for one size of body, as a part for each tile. Immutable.
     cdef OpenCells cells
     cdef Lattice lattice
     cdef bint of_rects  # or else of merged triangles
@@ -29,7 +30,7 @@ cdef class TileGrid:
     cdef list owners  # which own them, in a list for each row
 
 
-cdef TileGrid build_tiles(OpenCells cells, double radius, bint of_rects, TileGrid earlier)
+cdef TileGrid build_tiles(OpenCells cells, Footprint body, bint of_rects, TileGrid earlier)
 
 
 cdef inline Py_ssize_t tile_beside(TileGrid tile_grid, Py_ssize_t tile, int side) noexcept nogil:

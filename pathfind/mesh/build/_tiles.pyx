@@ -46,12 +46,12 @@ cdef class TileGrid:
         release(self.meshes)
 
 
-cdef TileGrid build_tiles(OpenCells cells, double radius, bint of_rects, TileGrid earlier):
-    """`earlier` is None, or one of the same size, radius and kind, whose meshes are kept if possible."""
+cdef TileGrid build_tiles(OpenCells cells, Footprint body, bint of_rects, TileGrid earlier):
+    """`earlier` is None, or one of the same size, body and kind, whose meshes are kept if possible."""
     cdef TileGrid tile_grid = TileGrid.__new__(TileGrid)
     cdef Py_ssize_t tile, row, count
     cdef TileOwner owner
-    tile_grid.cells, tile_grid.lattice, tile_grid.of_rects = cells, lattice_for(cells, radius), of_rects
+    tile_grid.cells, tile_grid.lattice, tile_grid.of_rects = cells, lattice_for(cells, body), of_rects
     tile_grid.columns, tile_grid.rows = cells.stride, len(cells.bands)
     count = tile_grid.columns * tile_grid.rows
     tile_grid.meshes = <TileMesh**>zeroed(count, sizeof(TileMesh*))
@@ -79,7 +79,8 @@ cdef TileGrid build_tiles(OpenCells cells, double radius, bint of_rects, TileGri
 
 
 cdef set find_stale(TileGrid tile_grid, OpenCells before):
-    cdef Py_ssize_t reach = tile_grid.lattice.ahead[1] + 1, columns = tile_grid.columns, band, x, y, column, row
+    cdef Py_ssize_t reach = max(tile_grid.lattice.x.ahead[1], tile_grid.lattice.y.ahead[1]) + 1
+    cdef Py_ssize_t columns = tile_grid.columns, band, x, y, column, row
     cdef uint64_t changes
     cdef set stale = set()
     cdef int side

@@ -56,24 +56,31 @@ def triangles_inside(outline: Any, obstacles: Any, key: Key = None) -> Rings:
         return _triangles_between(shapely, [ground], walls, precision(points))
 
 
-def triangles_for_disc(walls: Floats, polygons: Rings, radius: float) -> Rings:
-    """Where a disc's centre can be on some polygons.
+def triangles_for_body(walls: Floats, polygons: Rings, body: float | tuple[float, float]) -> Rings:
+    """Where the centre of a disc of a radius, or of a box of a size, can be on some polygons.
 
     `walls` has three points for each wall: the one before it, its beginning and its end.
     """
-    if not len(walls) or 2 * radius * (1 - INSET) >= np.ptp(polygons.points, axis=0).min():
+    half = np.divide(body, 2) if isinstance(body, tuple) else np.full(2, body)
+    if not len(walls) or (2 * half * (1 - INSET) >= np.ptp(polygons.points, axis=0)).any():
         return Rings.of([])
     step = precision(walls)
-    radius = max(radius * (1 - INSET) - 4 * step, radius / 2)
+    half = np.maximum(half - INSET * half.max() - 4 * step, half / 2)
     before, begin, end = walls.transpose(1, 0, 2)
     normals, normals_before = _left_normals(end - begin), _left_normals(begin - before)
-    reach = radius * normals
-    with _shapely("A radius on a mesh of polygons") as shapely:
-        grown = list(
-            shapely.polygons(np.stack([begin - reach, end - reach, end + reach, begin + reach], axis=1))
-        )
-        for i in np.flatnonzero(cross(normals_before, normals) < 0):
-            grown.append(shapely.Polygon(begin[i] + radius * _rounded_corner(normals_before[i], normals[i])))
+    with _shapely("A body with a size on a mesh of polygons") as shapely:
+        if isinstance(body, tuple):
+            corners = walls[:, 1:, None] + half * np.array(rect_outline(-1, -1, 2, 2))
+            grown = list(shapely.convex_hull(shapely.multipoints(corners.reshape(-1, 8, 2))))
+        else:
+            reach = half * normals
+            grown = list(
+                shapely.polygons(np.stack([begin - reach, end - reach, end + reach, begin + reach], 1))
+            )
+            for i in np.flatnonzero(cross(normals_before, normals) < 0):
+                grown.append(
+                    shapely.Polygon(begin[i] + half * _rounded_corner(normals_before[i], normals[i]))
+                )
         ground = shapely.polygons(shapely.linearrings(polygons.points, indices=polygons.owners()))
         return _triangles_between(shapely, _valid(shapely, ground), _valid(shapely, grown), step)
 
@@ -91,7 +98,7 @@ def _left_normals(sides: Floats) -> Floats:
 def _rounded_corner(first: Floats, last: Floats) -> Floats:
     """A polygon round the unit circle's arc that runs clockwise between two directions."""
     sweep = np.arctan2(-cross(first, last), first @ last)
-    steps = ceil(sweep / ARC_STEP)
+    steps = 1 << (ceil(sweep / ARC_STEP * (1 - 1e-7)) - 1).bit_length()  # as `grow_wall` has them
     angles = np.arctan2(first[1], first[0]) - sweep / steps * (np.arange(steps) + 0.5)
     tangents = np.column_stack([np.cos(angles), np.sin(angles)]) / cos(sweep / steps / 2)
     # It reaches back into both walls, so that rounding can leave no crack between it and them.

@@ -24,5 +24,5 @@ cdef class IndexedSearch:
     cdef double* to_opening  # from each hub, at least
 
 
-cdef IndexedSearch indexed_search_for(CornerIndex index, OpenCells old_cells, OpenCells cells, double radius)
+cdef IndexedSearch indexed_search_for(CornerIndex index, OpenCells old_cells, OpenCells cells, Point half)
 cdef bint indexed_path(IndexedSearch indexed, const Surface* surface, Scratch scratch) except -1 nogil

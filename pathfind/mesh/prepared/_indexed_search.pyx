@@ -31,18 +31,18 @@ cdef class IndexedSearch:
         release(self.to_opening)
 
 
-cdef IndexedSearch indexed_search_for(CornerIndex index, OpenCells old_cells, OpenCells cells, double radius):
+cdef IndexedSearch indexed_search_for(CornerIndex index, OpenCells old_cells, OpenCells cells, Point half):
     """None if too much has been opened. The cells are None for a surface that cannot change."""
     cdef IndexedSearch indexed = IndexedSearch.__new__(IndexedSearch)
     indexed.index = index
-    if cells is not old_cells and not find_openings(indexed, old_cells, cells, radius):
+    if cells is not old_cells and not find_openings(indexed, old_cells, cells, half):
         return None
     if indexed.opening_count and index.labels != NULL:
         measure_openings(indexed)
     return indexed
 
 
-cdef bint find_openings(IndexedSearch indexed, OpenCells old_cells, OpenCells cells, double radius) except -1:
+cdef bint find_openings(IndexedSearch indexed, OpenCells old_cells, OpenCells cells, Point half) except -1:
     cdef Py_ssize_t band, top, column, rows, y, left, x
     cdef uint64_t opened[BLOCK]
     cdef uint64_t any_row, block
@@ -65,7 +65,7 @@ cdef bint find_openings(IndexedSearch indexed, OpenCells old_cells, OpenCells ce
                     if opened[y] & any_row & block:
                         box = box_union(box, Box(box.x0, top + y, box.x1, top + y + 1))
                 any_row &= ~block
-                add_openings(indexed, Box(box.x0 - radius, box.y0 - radius, box.x1 + radius, box.y1 + radius))
+                add_openings(indexed, Box(box.x0 - half.x, box.y0 - half.y, box.x1 + half.x, box.y1 + half.y))
                 if indexed.opening_count > MOST_OPENINGS:
                     return False
     return True

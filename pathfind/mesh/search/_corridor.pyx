@@ -8,6 +8,11 @@ from pathfind.core._plane cimport along, distance, minus
 from pathfind.mesh.search._funnel cimport pull_string
 from pathfind.mesh.storage._locate cimport Location, nearest_in_polygon, walk_straight
 from pathfind.mesh.search._scratch cimport (
+    ARRIVED,
+    GAVE_UP,
+    IN_CORRIDOR,
+    NOT_PAUSED,
+    PAUSED,
     Cone,
     Mark,
     Points,
@@ -136,30 +141,41 @@ cdef int write_path(const Surface* surface, Scratch scratch, int32_t node, bint 
     return add_point(&scratch.path, scratch.goal.at)
 
 
-cdef int corridor_path(const Surface* surface, Scratch scratch, bint smooth) except -1 nogil:
-    """Write a way between the scratch's ends to its `path`. Returns 0 if there is none within the limit."""
+cdef bint begin(const Surface* surface, Scratch scratch) except -1 nogil:
+    """False if the ends share a polygon, so that there is nothing to search."""
     cdef Py_ssize_t i
-    cdef int32_t node, polygon
     scratch.reset(surface.polygon_count)
     add_node(scratch, Funnel(scratch.start.at, scratch.start.at, scratch.start.at, 0), NONE, NONE)
     for i in range(scratch.start.count):
         if is_in(&scratch.goal, scratch.start.polygons[i]):
-            write_path(surface, scratch, 0, smooth)
-            return 1
+            return False
         scratch.marks[scratch.start.polygons[i]] = Mark(0, scratch.stamp, NONE)
     for i in range(scratch.start.count):
         cross_portals(surface, scratch, scratch.start.polygons[i], 0)
+    return True
+
+
+cdef int corridor_path(const Surface* surface, Scratch scratch, bint smooth) except -1 nogil:
+    """Write a way between the scratch's ends to its `path`. Returns a `Progress`."""
+    cdef int32_t node, polygon
+    if scratch.paused != IN_CORRIDOR and not begin(surface, scratch):
+        write_path(surface, scratch, 0, smooth)
+        return ARRIVED
+    scratch.paused = NOT_PAUSED
     while scratch.heap.size and scratch.expanded < scratch.limit:
+        if scratch.expanded >= scratch.pause_at:
+            scratch.paused = IN_CORRIDOR
+            return PAUSED
         node = heap_pop(&scratch.heap).item
         polygon = surface.edges[scratch.turns[node].edge].polygon
         if scratch.marks[polygon].turn != node:
             continue
         if is_in(&scratch.goal, polygon):
             write_path(surface, scratch, node, smooth)
-            return 1
+            return ARRIVED
         scratch.marks[polygon].turn = NONE
         cross_portals(surface, scratch, polygon, node)
-    return 0
+    return GAVE_UP
 
 
 cdef int corridor_towards(const Surface* surface, Scratch scratch, Point goal, bint smooth) except -1 nogil:

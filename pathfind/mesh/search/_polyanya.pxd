@@ -7,6 +7,7 @@ from pathfind.mesh.storage._surface cimport Surface
 
 cdef int shortest_path(const Surface* surface, Scratch scratch) except -1 nogil
 cdef int path_towards(const Surface* surface, Scratch scratch, Point goal) except -1 nogil
+cdef int path_to_frontier(const Surface* surface, Scratch scratch) except -1 nogil
 cdef int look_from_end(
     const Surface* surface, Scratch scratch, const Endpoint* end, const Endpoint* goal
 ) except -1 nogil

@@ -15,13 +15,16 @@ from pathfind.core._heap cimport HeapEntry, heap_pop, heap_push
 from pathfind.core._memory cimport reserve
 from pathfind.core._plane cimport along, cross, distance, dot, minus, norm
 from pathfind.mesh.storage._locate cimport Location, walk_straight
-from pathfind.mesh.search._scratch cimport Cone, Mark, Turn, add_point, add_turn, anywhere, is_in, leads_to
+from pathfind.mesh.search._scratch cimport (
+    ARRIVED, GAVE_UP, IN_POLYANYA, NOT_PAUSED, PAUSED, Cone, Mark, Turn, add_point, add_turn, anywhere, is_in, leads_to,
+)
 from pathfind.mesh.storage._surface cimport (
     NONE, Edge, bends_left, mirror_goal, end_of, last_in_fan, origin_of, side_of_ray, l1_norm,
 )
 
 cdef double LENGTH_ERROR = 1e-12  # of a path's length; ways that differ by less do not dominate each other
 cdef double DOMINANCE_MARGIN = 64  # epsilons by which a way must be shorter, on top of that
+cdef double GREED = 0.25  # how much more than the rest the unknown part of a way is taken to cost
 
 
 cdef struct Search:
@@ -283,19 +286,27 @@ cdef inline int begin(
 
 
 cdef int shortest_path(const Surface* surface, Scratch scratch) except -1 nogil:
-    """Write the way between the scratch's ends to its `path`. Returns 0 if there is none within the limit."""
+    """Write the way between the scratch's ends to its `path`. Returns a `Progress`."""
     cdef Search search
     cdef HeapEntry least
     cdef Turn corner
     cdef Point ray
     cdef Py_ssize_t i, first
-    begin(&search, surface, scratch, scratch.start.at, &scratch.goal, True)
-    for i in range(scratch.start.count):
-        expand_polygon(&search, scratch, scratch.start.polygons[i])
-    queue_cones(&search, scratch, 0)
+    cdef long long stop = min(scratch.limit, scratch.pause_at)
+    if scratch.paused == IN_POLYANYA:
+        search = Search(surface, &scratch.goal, True, 0, scratch.start.at, 0, scratch.last_turn, scratch.best)
+    else:
+        begin(&search, surface, scratch, scratch.start.at, &scratch.goal, True)
+        for i in range(scratch.start.count):
+            expand_polygon(&search, scratch, scratch.start.polygons[i])
+        queue_cones(&search, scratch, 0)
+    scratch.paused = NOT_PAUSED
     while scratch.heap.size and scratch.heap.entries[0].key < search.best - surface.epsilon:
-        if scratch.expanded >= scratch.limit:
-            return 0
+        if scratch.expanded >= stop:
+            if scratch.expanded >= scratch.limit:
+                return GAVE_UP
+            scratch.paused, scratch.last_turn, scratch.best = IN_POLYANYA, search.last_turn, search.best
+            return PAUSED
         least = heap_pop(&scratch.heap)
         first = scratch.cone_count
         use_root(&search, scratch, scratch.cones[least.item].root if least.item >= 0 else ~least.item)
@@ -310,10 +321,10 @@ cdef int shortest_path(const Surface* surface, Scratch scratch) except -1 nogil:
             expand_corner(&search, scratch, corner.edge, ray, corner.leftwards)
         queue_cones(&search, scratch, first)
     if search.last_turn == NONE:
-        return 0
+        return GAVE_UP
     scratch.trace(search.last_turn)
     add_point(&scratch.path, scratch.goal.at)
-    return 1
+    return ARRIVED
 
 
 cdef int path_towards(const Surface* surface, Scratch scratch, Point goal) except -1 nogil:
@@ -328,6 +339,35 @@ cdef int path_towards(const Surface* surface, Scratch scratch, Point goal) excep
     scratch.trace(best)
     walk_straight(surface, &location, goal)
     return add_point(&scratch.path, location.at)
+
+
+cdef int path_to_frontier(const Surface* surface, Scratch scratch) except -1 nogil:
+    """After a search that met its limit: go to the most promising turn or portal that it had yet to expand."""
+    cdef double least = INFINITY, score
+    cdef int32_t best = 0, turn
+    cdef Point end = scratch.start.at, at
+    cdef HeapEntry entry
+    for entry in scratch.heap.entries[:scratch.heap.size]:
+        turn = scratch.cones[entry.item].root if entry.item >= 0 else ~entry.item
+        at = scratch.turns[turn].at
+        if entry.item >= 0:
+            at = best_crossing(surface, &scratch.cones[entry.item], at, scratch.goal.at)
+        score = entry.key + GREED * distance(at, scratch.goal.at)
+        if score < least and not scratch.turns[turn].dominated:
+            least, best, end = score, turn, at
+    scratch.trace(best)
+    return add_point(&scratch.path, end)
+
+
+cdef Point best_crossing(const Surface* surface, const Cone* cone, Point eye, Point goal) noexcept nogil:
+    """Where the shortest way from a cone's root to a goal crosses the cone's part of its edge."""
+    cdef const Edge* entry = &surface.edges[cone.edge]
+    cdef Point end = minus(origin_of(entry), eye), side = minus(end_of(surface, entry), origin_of(entry))
+    cdef Point ray = mirror_goal(end, Point(-side.x, -side.y), minus(goal, eye))
+    ray = cone.right if cross(cone.right, ray) < 0 else cone.left if cross(ray, cone.left) < 0 else ray
+    if cross(ray, side) == 0:
+        return eye
+    return along(origin_of(entry), side, min(max(cross(end, ray) / cross(ray, side), 0.0), 1.0))
 
 
 cdef inline int expand_all(Search* search, Scratch scratch) except -1 nogil:

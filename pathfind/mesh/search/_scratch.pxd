@@ -6,7 +6,18 @@ from libc.stdint cimport int32_t, uint32_t
 from pathfind.core._heap cimport Heap
 from pathfind.core._memory cimport reserve
 from pathfind.core._read cimport Point
+from pathfind.mesh.storage._near_walls cimport NearWalls
 from pathfind.mesh.storage._surface cimport Edge, Surface
+
+
+cdef enum Progress:  # of a search
+    GAVE_UP  # at the scratch's `limit`, or with nothing left to try
+    ARRIVED
+    PAUSED  # at the scratch's `pause_at`; the same call resumes it
+
+
+cdef enum Pause:
+    NOT_PAUSED, IN_POLYANYA, IN_CORRIDOR
 
 
 cdef struct Endpoint:
@@ -51,6 +62,13 @@ cdef struct Points:
     Py_ssize_t count, capacity
 
 
+cdef struct WalkLog:
+    # The walks that a query has finished, end to end. One that gave up has no points.
+    Points points
+    int32_t* ends
+    Py_ssize_t count, capacity, next
+
+
 @cython.final
 cdef class Scratch:
     cdef Endpoint start, goal
@@ -69,7 +87,14 @@ cdef class Scratch:
     cdef Py_ssize_t goal_access  # where the goal's begin, after the start's
     cdef double* hub_costs  # all infinite between searches
     cdef Py_ssize_t hub_capacity
-    cdef long long expanded, limit
+    cdef NearWalls walls
+    cdef long long expanded, limit, pause_at
+    cdef WalkLog log
+    cdef Pause paused
+    cdef double best  # of a paused exact search: the best way to the goal so far, and its last turn
+    cdef int32_t last_turn
+    cdef void begin_query(self, long long limit) noexcept nogil
+    cdef void resume_query(self, long long pause_at) noexcept nogil
     cdef int reset(self, Py_ssize_t marks) except -1 nogil
     cdef int trace(self, int32_t turn) except -1 nogil
 

@@ -1,6 +1,7 @@
 """The memory that searches reuse."""
 
 cimport cython
+from libc.limits cimport LLONG_MAX
 from libc.stdint cimport UINT32_MAX
 
 from pathfind.core._heap cimport heap_free
@@ -11,6 +12,10 @@ from pathfind.mesh.storage._surface cimport NONE, region_of, zeroed
 
 @cython.final
 cdef class Scratch:
+    def __cinit__(self):
+        self.walls = NearWalls.__new__(NearWalls)
+        self.begin_query(LLONG_MAX)
+
     def __dealloc__(self):
         free_end(&self.start)
         free_end(&self.goal)
@@ -23,7 +28,18 @@ cdef class Scratch:
         release(self.hub_costs)
         release(self.path.items)
         release(self.portals.items)
+        release(self.log.points.items)
+        release(self.log.ends)
         heap_free(&self.heap)
+
+    cdef void begin_query(self, long long limit) noexcept nogil:
+        """Forget the last query. The new one gives up after `limit` nodes, and does not pause."""
+        self.expanded, self.limit, self.pause_at, self.paused = 0, limit, LLONG_MAX, NOT_PAUSED
+        self.log.count = self.log.next = self.log.points.count = 0
+
+    cdef void resume_query(self, long long pause_at) noexcept nogil:
+        """Get ready to run the query again, until it has expanded `pause_at` nodes in all."""
+        self.pause_at, self.log.next = pause_at, 0
 
     cdef int reset(self, Py_ssize_t marks) except -1 nogil:
         """Begin a search that needs so many marks."""

@@ -11,7 +11,7 @@ from ..fields import Data
 def _mesh(state: Data) -> Data:
     record = {
         "radius": state["radius"],
-        "prepared": [radius for radius, _ in state["prepared"]],
+        "prepared": [(radius, radius, False) for radius, _ in state["prepared"]],
         "attributes": state["attributes"],
     }
     if "grid" in state:

@@ -11,13 +11,16 @@ from ..fields import (
     List,
     Maybe,
     Record,
+    Tuple,
     Variants,
     Working,
 )
 
 _MESH: dict[str, Field] = {
     "radius": AMOUNT,
-    "prepared": List(AMOUNT),  # the radii
+    "prepared": List(
+        Tuple(AMOUNT, AMOUNT, FLAG)
+    ),  # each body's half width and height, and whether it is a box
     "attributes": ATTRIBUTES,
 }
 CORNERS = Array("float64", 2)  # of one polygon after another, anticlockwise with y up
@@ -28,7 +31,7 @@ SCHEMA: dict[str, Field] = {
             **_MESH,
             grid=Instance("Grid"),
             walls_only=FLAG,
-            prepared_cells=Working(List(BYTES)),  # those that were open when each radius was prepared
+            prepared_cells=Working(List(BYTES)),  # those that were open when each body was prepared
         ),
         triangles=Record(**_MESH, points=CORNERS),  # from an outline and obstacles
         convex=Record(**_MESH, points=CORNERS, counts=Array("int64", 1), tolerance=Maybe(AMOUNT)),
