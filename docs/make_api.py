@@ -19,6 +19,7 @@ PARTS = {
     "core": "Paths and errors",
     "grid": "Grids",
     "mesh": "Navmeshes",
+    "graph": "Graphs and atlases",
     "fsm": "State machines",
     "agents": "Agents and walkers",
     "levels": "Levels",

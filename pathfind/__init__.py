@@ -2,11 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from . import agents, core, fsm, grid, levels, mesh
+from . import agents, core, fsm, graph, grid, levels, mesh
 from .agents import *
 from .core import *
 from .core import notebook as _notebook
 from .fsm import *
+from .graph import *
 from .grid import *
 from .levels import *
 from .mesh import *
@@ -17,6 +18,7 @@ __all__ = ["Canvas", "Drawer", "Picture", "as_text"]
 __all__ += core.__all__
 __all__ += grid.__all__
 __all__ += mesh.__all__
+__all__ += graph.__all__
 __all__ += fsm.__all__
 __all__ += agents.__all__
 __all__ += levels.__all__

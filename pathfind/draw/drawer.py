@@ -13,12 +13,14 @@ from ..core import InvalidTypeError, InvalidValueError, Path
 from ..core._read import as_point, read_amount
 from ..core.types import Pair
 from ..geometry.rings import Floats, edges
+from ..graph import Graph, NodeField, NodePath
 from ..grid import DistanceField, FieldOfView, Grid, HexGrid, PathSearch
 from ..mesh import NavMesh
 from . import colors
 from .adapters import canvas_for
 from .canvas import Pixels
 from .colors import NAMED, read_color
+from .graphs import draw_graph, draw_node_field, graph_shapes, points_of
 from .layout import (
     AnyGrid,
     Layout,
@@ -36,6 +38,7 @@ from .pen import Pen
 Made = TypeVar("Made")
 
 DRAWN = (Grid, HexGrid, NavMesh, DistanceField, FieldOfView, PathSearch, Path, World, Agent, Walker)
+OF_GRAPHS = (Graph, NodeField, NodePath)
 # Detail is drawn only while so little is in view that it can be made out.
 MOST_HEXAGONS = 20_000
 MOST_DETAILED_CELLS = 2_500
@@ -73,7 +76,7 @@ class Drawer:
     def draw(self, *things: Any) -> None:
         """Draw each thing in its usual way, in order.
 
-        A thing is a grid, mesh, `DistanceField`, `FieldOfView`, `PathSearch`, `Path`, world (its agents and
+        A thing is a grid, mesh, graph, field, `FieldOfView`, `PathSearch`, path, world (its agents and
         walkers, not its map), agent, walker or collection of cells; or a list of these.
         """
         for thing in flatten(things):
@@ -81,11 +84,13 @@ class Drawer:
                 self.grid(thing)
             elif isinstance(thing, NavMesh):
                 self.mesh(thing)
-            elif isinstance(thing, DistanceField):
+            elif isinstance(thing, Graph):
+                self.graph(thing)
+            elif isinstance(thing, DistanceField | NodeField):
                 self.field(thing)
             elif isinstance(thing, PathSearch):
                 self.search(thing)
-            elif isinstance(thing, Path):
+            elif isinstance(thing, Path | NodePath):
                 self.path(thing)
             elif isinstance(thing, World | Agent | Walker):
                 self.agents(thing)
@@ -108,8 +113,11 @@ class Drawer:
             ends = layout.centers([link[:2] for link in links])
             pen.lines(np.concatenate([dashes(ends), arrow_heads(ends, self._unit * 0.4)]), NAMED["purple"], 2)
 
-    def field(self, field: DistanceField, *, arrows: bool | None = None) -> None:
+    def field(self, field: DistanceField | NodeField, *, arrows: bool | None = None) -> None:
         """Shade cells from yellow at the goals to purple. By default arrows show if few cells are in view."""
+        if isinstance(field, NodeField):
+            draw_node_field(self._pen(), field, arrows, self._pixels(1))
+            return
         pen, layout, distances = self._pen(), self._layout, _expect(field, DistanceField).distances
         window = layout.window(distances.shape, pen.view)
         shown = distances[window]
@@ -156,12 +164,21 @@ class Drawer:
         if portals:
             pen.lines(gates, colors.PORTAL, 1.4)
 
-    def path(self, path: Path | Iterable[Pair], *, color: Any = None, width: float = 3) -> None:
+    def graph(self, graph: Graph, *, labels: bool | None = None) -> None:
+        """Gray edges, with arrows on one-way ones, and red where blocked. Nodes without points are left out.
+
+        By default the nodes' names show while at most 40 are in view.
+        """
+        draw_graph(self._pen(), self._keep(_expect(graph, Graph), graph_shapes), labels, self._pixels(1))
+
+    def path(
+        self, path: Path | NodePath[Any] | Iterable[Pair], *, color: Any = None, width: float = 3
+    ) -> None:
         """A line from a green dot to a red one, dashed through links, and orange if it stops short.
 
         Points that are not a `Path` are in world units. `width` is in pixels.
         """
-        pen, path = self._pen(), read_path(path)
+        pen, path = self._pen(), points_of(path) if isinstance(path, NodePath) else read_path(path)
         line = read_color(color, NAMED["orange" if path.partial else "blue"])
         width = min(read_amount(width, "width"), 1000)
         if path:
@@ -258,9 +275,9 @@ def flatten(things: Iterable[Any]) -> list[Any]:
     """Open the lists of things, but not lists of cells."""
     flat: list[Any] = []
     for thing in things:
-        if isinstance(thing, list | tuple) and all(isinstance(each, DRAWN) for each in thing):
+        if isinstance(thing, list | tuple) and all(isinstance(each, DRAWN + OF_GRAPHS) for each in thing):
             flat += thing
-        elif isinstance(thing, DRAWN) or (isinstance(thing, Iterable) and not isinstance(thing, str | bytes)):
+        elif isinstance(thing, (*DRAWN, *OF_GRAPHS, Iterable)) and not isinstance(thing, str | bytes):
             flat.append(thing)
         else:
             raise InvalidTypeError(

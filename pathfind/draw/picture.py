@@ -10,11 +10,13 @@ from ..agents import Agent, Walker, World
 from ..core import InvalidValueError, MissingExtraError, Path
 from ..core._read import read_whole
 from ..geometry.rings import Floats
+from ..graph import Graph, NodeField, NodePath
 from ..grid import DistanceField, Grid, HexGrid, PathSearch
 from ..mesh import NavMesh
 from .canvas import Pixels
 from .colors import FLOOR, WALL
 from .drawer import Drawer, flatten, members_of, mesh_shapes
+from .graphs import points_in
 from .layout import Layout, read_cells
 from .on_pillow import PillowCanvas
 
@@ -101,6 +103,8 @@ def _frame(thing: Any) -> Floats:
         return Layout(None).bounds(*thing.distances.shape[::-1])
     if isinstance(thing, NavMesh):
         points = np.concatenate([np.empty((0, 2)), *(each.reshape(-1, 2) for each in mesh_shapes(thing)[0])])
+    elif isinstance(thing, Graph | NodeField | NodePath):
+        points = points_in(thing)
     elif isinstance(thing, Path):
         points = Layout(None).points(thing)
     elif isinstance(thing, World | Agent | Walker):

@@ -1,0 +1,8 @@
+"""Graphs of nodes and edges, and atlases of several maps."""
+
+from ._graph import Graph
+from ._node_field import NodeField
+from ._node_path import NodePath
+from ._node_search import NodeSearch
+
+__all__ = ["Graph", "NodeField", "NodePath", "NodeSearch"]

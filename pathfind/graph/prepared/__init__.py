@@ -1,0 +1,1 @@
+"""What `prepare()` builds: landmarks and hub labels."""

@@ -1,0 +1,1 @@
+"""A*, Dijkstra, and the planning of a query."""

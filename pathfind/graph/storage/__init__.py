@@ -1,0 +1,1 @@
+"""Nodes and edges, their names, and where they lie."""
