@@ -57,6 +57,16 @@ def test_the_guard_patrols_chases_searches_and_catches(play):
     play("guard", script)
 
 
+def test_the_colony_keeps_hauling_when_a_door_is_walled_up(play):
+    def script(game, player):
+        yield player.click(game.grid.cell_center((13, 9)))
+        yield from player.until(lambda: game.delivered > 60, 25)
+        player.screenshot("colony")
+        assert game.grid.is_blocked((13, 9)) and all(each.state == "moving" for each in game.haulers)
+
+    play("colony", script)
+
+
 def test_selected_units_cross_the_river(play):
     def script(game, player):
         before = game.world.positions

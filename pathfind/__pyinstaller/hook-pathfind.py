@@ -2,7 +2,17 @@
 
 from PyInstaller.utils.hooks import can_import_module, collect_submodules
 
-STANDARD = ["collections.abc", "contextlib", "math", "numbers", "reprlib", "threading", "types", "weakref"]
+STANDARD = [
+    "collections.abc",
+    "contextlib",
+    "math",
+    "numbers",
+    "operator",
+    "reprlib",
+    "threading",
+    "types",
+    "weakref",
+]
 # A game that draws with pygame, arcade or matplotlib imports that itself.
 EXTRAS = ["shapely", "zstandard", "PIL.Image", "PIL.ImageDraw", "PIL.ImageFont"]
 

@@ -24,6 +24,7 @@ from .orders.planner import NO_LIMIT
 from .saving import load_agents, save_agents, save_working_state
 from .services import Services
 from .system import AgentSystem
+from .walkers._body import positions_of
 from .walkers.saving import load_walkers, save_walkers
 from .walkers.system import WalkerSystem
 from .walkers.walker import Walker
@@ -62,7 +63,7 @@ class World:
         budget = NO_LIMIT if node_budget is None else read_whole(node_budget, "node_budget", 1, NO_LIMIT)
         services = Services(self, bool(terrain_speed))
         self._agents = AgentSystem(services, None if isinstance(nav, HexGrid) else nav, seed % 2**64, budget)
-        self._walkers = WalkerSystem(services, nav, budget)
+        self._walkers = WalkerSystem(services, nav, seed % 2**64, budget)
         self._nav, self._services = nav, services
 
     @property
@@ -86,6 +87,12 @@ class World:
         """The tile walkers, in the order of adding."""
         with self._services.lock:
             return tuple(body.owner for body in self._walkers.bodies)
+
+    @property
+    def walker_positions(self) -> NDArray[np.float64]:
+        """A read-only `(n, 2)` copy of the positions of `walkers`."""
+        with self._services.lock:
+            return positions_of(self._walkers.bodies)
 
     @property
     def positions(self) -> NDArray[np.float64]:
@@ -174,21 +181,31 @@ class World:
             return agent
 
     def add_walker(
-        self, cell: Pair, *, speed: float, reserve: bool = False, brain: Chart | Brain | None = None
+        self,
+        cell: Pair,
+        *,
+        speed: float,
+        reserve: bool = False,
+        yields: bool = False,
+        priority: float = 0,
+        brain: Chart | Brain | None = None,
     ) -> Walker:
         """Add a character that moves cell by cell. The world must have been made with a grid.
 
         Args:
             cell: Where it starts.
             speed: Cells per second. At 0 it moves only by `Walker.step`.
-            reserve: Hold its cell and the one that it steps into, against other walkers who reserve.
+            reserve: Hold its cell and the one that it steps into, against other walkers who reserve, and
+                make way for them while it has a move.
+            yields: Also step aside for them while it is idle, and then go back.
+            priority: Of two who want one cell, the higher goes first.
             brain: A chart to run with the walker as its owner, or a brain of your own; see `Walker.brain`.
         """
         if not isinstance(self.nav, Grid | HexGrid):
             raise StateError("Walkers need cells. Make the world with a Grid or a HexGrid.")
         with self._services.lock:
             walker = Walker.__new__(Walker)
-            self._walkers.add(body_of(walker), cell, speed, reserve)
+            self._walkers.add(body_of(walker), cell, speed, reserve, yields, priority)
             self._give_brain(walker, brain)
             return walker
 

@@ -169,6 +169,18 @@ class BaseGrid:
 
         `starts` and `goals` are `(n, 2)`; a single cell on either side serves every query.
         """
+    def plan_together(
+        self, starts: ArrayLike, goals: ArrayLike, *, effort: float = 0, seed: int = 0
+    ) -> list[Path[Cell]]:
+        """A Path for each start, with one cell per time step, such that no two units ever meet.
+
+        No two are in one cell at one step, swap cells or cross in an X. A wait repeats the cell, and a unit whose
+        path has ended stays at its goal. Without a plan, all the paths are empty and their status says why.
+
+        - `starts`, `goals`: `(n, 2)` cells.
+        - `effort`: how much work to spend on making the plan cheaper. 1 is roughly a tenth of a second.
+        - `seed`: another seed gives another plan.
+        """
     def connected(self, start: Pair, goal: Pair) -> bool:
         """Whether `cell_path(start, goal)` would be found. It searches only if the map has one-way rules."""
     def reachable_cells(

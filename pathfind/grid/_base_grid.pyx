@@ -9,6 +9,7 @@ from libc.math cimport INFINITY
 
 from pathfind.core._path cimport Cell, Route, path_from
 from pathfind.core._read cimport Point, read_amount, read_limit, read_point, read_whole
+from pathfind.grid.joint._solver cimport solve_together
 from pathfind.grid.search._astar cimport GENERATION_SHIFT
 from pathfind.grid.search._batch cimport Batch
 from pathfind.grid.search._cell_planner cimport UNLIMITED, CellPlanner, CellQuery
@@ -294,6 +295,18 @@ cdef class BaseGrid:
             point_to_cell(self.storage, Point(batch.starts[i, 0], batch.starts[i, 1]), "A start", &cell)
             point_to_cell(self.storage, Point(batch.goals[i, 0], batch.goals[i, 1]), "A goal", &cell)
         return batch.run(workers)
+
+    def plan_together(self, starts, goals, *, effort=0, seed=0):
+        """A Path for each start, with one cell per time step, such that no two units ever meet.
+
+        No two are in one cell at one step, swap cells or cross in an X. A wait repeats the cell, and a unit whose
+        path has ended stays at its goal. Without a plan, all the paths are empty and their status says why.
+
+        - `starts`, `goals`: `(n, 2)` cells.
+        - `effort`: how much work to spend on making the plan cheaper. 1 is roughly a tenth of a second.
+        - `seed`: another seed gives another plan.
+        """
+        return solve_together(self.storage, starts, goals, effort, seed)
 
     def connected(self, start, goal):
         """Whether `cell_path(start, goal)` would be found. It searches only if the map has one-way rules."""

@@ -119,6 +119,8 @@ class Scene:
         }
         special = {
             "heuristic_value": {"name": "octile"},
+            "Grid.plan_together": {"starts": (cell, other), "goals": (other, cell)},
+            "HexGrid.plan_together": {"starts": (cell, other), "goals": (other, cell)},
             "Level.grid": {"walls": LEVEL.layers[-2]},
             "Level.mesh": {"walls": LEVEL.layers[-2]},
             "Level.object": {"name": LEVEL.objects()[0].name},

@@ -9,6 +9,7 @@ from ...core import Path, saves
 from ...core.errors import InvalidTypeError, StateError
 from ...core.types import Cell
 from ..handles import Handle, Outcome
+from ..member import body_of
 from .steps import CheckedStep, Step, read_steps
 
 
@@ -25,8 +26,7 @@ class Plan:
     path: Path[Cell] = field(default_factory=Path)
     index: int = 0  # of the walker's cell in the path
     goal: Cell | None = None  # where the target was when the path was planned
-    avoided: list[Cell] = field(default_factory=list)  # cells in which other walkers were met
-    waited: int = 0  # in steps
+    avoided: list[Cell] = field(default_factory=list)  # the cells of walkers who will not move
     steps: deque[CheckedStep] = field(default_factory=deque)
     stopping: bool = False
     touched: bool = False
@@ -85,13 +85,19 @@ class Move(Handle):
 
     def stop(self) -> None:
         """End it once the present step is complete."""
-        if not self.done:
-            self._plan.stopping = True
+        body = body_of(self._plan.walker)
+        if (system := body.system) is not None:
+            with system.services.lock:
+                if not self.done:
+                    self._plan.stopping = True
+                    system.interrupt(body)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        plan = self._plan
+        plan, body = self._plan, body_of(self._plan.walker)
+        if body.system is not None:
+            body.system.current_plan(body)
         record = {name: getattr(plan, name) for name in SAVED_AS_IS} | plan.outcome.save()
-        working = {"goal": plan.goal, "avoided": plan.avoided, "waited": plan.waited}
+        working = {"goal": plan.goal, "avoided": plan.avoided}
         return saves.reduce(
             self, record | {"steps": plan.steps, "attributes": vars(self), "working": working}
         )

@@ -1,23 +1,25 @@
-"""A world's walkers as records, and back. `core/saves/schema/worlds.py` lists the fields."""
+"""A world's walkers as records, and back. `core/saves/schema/walkers.py` lists the fields."""
 
 from typing import Any
 
+from ...core import Path
 from ..body.state import AgentState
 from ..member import body_of, load_member, save_member
-from .body import WalkerBody
+from ._body import Errand, WalkerBody
 from .moves import plan_of
 from .system import WalkerSystem
 
 
 def save_walker(body: WalkerBody) -> dict[str, Any]:
-    step = body.next_cell and {"to": body.next_cell, "share": body.share, "at_time": body.since}
     return save_member(body) | {
         "grid": body.grid,
         "cell": body.cell,
-        "step": step,
+        "step": body.save_step(),
         "facing": body.facing,
         "speed": body.speed,
         "reserve": body.reserves,
+        "yields": body.yields,
+        "priority": body.priority,
         "state": body.state,
         "move": body.move,
     }
@@ -27,27 +29,47 @@ def load_walker(body: WalkerBody, saved: dict[str, Any] | None) -> None:
     if saved is None:
         return
     load_member(body, saved)
-    body.grid, body.cell, body.facing = saved["grid"], saved["cell"], saved["facing"]
-    body.speed, body.reserves, body.state = saved["speed"], saved["reserve"], AgentState(saved["state"])
+    body.place(saved["cell"])
+    body.grid, body.facing, body.speed = saved["grid"], saved["facing"], saved["speed"]
+    body.reserves, body.yields, body.priority = saved["reserve"], saved["yields"], saved["priority"]
+    body.state = AgentState(saved["state"])
     body.move, body.plan = saved["move"], saved["move"] and plan_of(saved["move"])
-    if step := saved["step"]:
-        body.next_cell, body.share, body.since = step["to"], step["share"], step["at_time"]
 
 
 def save_walkers(system: WalkerSystem) -> dict[str, Any]:
-    return {
-        "members": [{"walker": body.owner, **save_walker(body)} for body in system.bodies],
-        "triggers": system.triggers,
-        "working": [(body.owner, time) for body, time in system.step_ends.items()],
+    bodies = system.bodies
+    members = [
+        {"walker": body.owner, **save_walker(body), "home": system.kernel.home_of(body)} for body in bodies
+    ]
+    saved: dict[str, Any] = {"members": members, "triggers": system.triggers, "working": None}
+    if not bodies:
+        return saved
+    working = {
+        "time": system.clock.time,
+        "kernel": system.kernel.save(),
+        "bodies": [system.kernel.save_body(body) for body in bodies],
+        "searches": system.searches.save(),
     }
+    return saved | {"working": working}
 
 
 def load_walkers(system: WalkerSystem, saved: dict[str, Any]) -> None:
-    system.triggers = set(saved["triggers"])
+    """Their moves may still be blank."""
+    system.triggers, working = set(saved["triggers"]), saved["working"]
     for each in saved["members"]:
         load_walker(body := body_of(each["walker"]), each)
-        system.enlist(body)
-        if saved["working"] is None:
-            system.schedule(body)
-    for walker, time in saved["working"] or ():
-        system.step_ends.set(body_of(walker), time)
+        body.grid = system.grid
+        system.enlist(body, each["step"])
+        if working is None and body.state == AgentState.MOVING:
+            system.interrupt(body)
+        elif working is None and each["home"]:
+            system.interrupt(body)
+            system.kernel.follow(body, Errand.IDLE, Path([each["home"]], of_cells=True), 0)
+    if working is not None:
+        system.clock.time = working["time"]
+        system.kernel.restore(working["kernel"])
+        system.searches.load(working["searches"])
+        for body, member, each in zip(system.bodies, saved["members"], working["bodies"], strict=True):
+            system.kernel.restore_body(
+                body, each, member["step"], each["pursued"] and body_of(each["pursued"])
+            )

@@ -1,78 +1,85 @@
-"""WalkerSystem: a world's walkers, their reservations and the clock of their steps."""
+"""WalkerSystem: a world's walkers, and the life of their moves. The kernel takes the steps."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from itertools import product
-from math import inf
+from math import dist
 from typing import Any
 
 from ...core import Path
-from ...core._read import read_amount
+from ...core._read import read_amount, read_number
 from ...core.errors import InvalidValueError, StateError
-from ...core.timers import Timers
 from ...core.types import Cell, Pair
 from ..body.state import AgentState
 from ..events import Event, WalkerEventName
 from ..member import Member, body_of
-from ..orders.planner import SEARCH_FEE
 from ..services import MAX_MEMBERS, Services
-from .body import WalkerBody
+from ._body import Errand, StepClock, WalkerBody
+from ._kernel import Kernel, Need
 from .moves import Move, Plan, plan_of
+from .searches import Request, Searches
 from .steps import CheckedStep, Face, Teleport, read_cell_of
 
-PATIENCE = 8  # steps' worth of waiting for a reserved cell, when there is no way round
-NEXT_TICK = -1.0  # as a delay
-NEARBY = tuple(product(range(-2, 3), repeat=2))
-STEPS_PER_TICK = 1_000_000  # walkers who would take more catch up in the next tick
-ROUNDING = 1e-9  # seconds by which a sum of frame times may fall short of a step's end
+THICKEST_WALL = 32  # cells, through which a walker will walk out
 OnDone = Callable[[Move], object] | None
+Report = tuple[WalkerBody, WalkerEventName, Cell, tuple[Cell, Cell] | None]
 
 
 class WalkerSystem:
-    def __init__(self, services: Services, grid: Any, node_budget: int) -> None:
-        self.services, self.events, self.grid, self.node_budget = services, services.events, grid, node_budget
+    def __init__(self, services: Services, grid: Any, seed: int, node_budget: int) -> None:
+        self.services, self.events, self.grid, self.seed = services, services.events, grid, seed
         self.bodies: dict[WalkerBody, None] = {}
         self.triggers: set[Cell] = set()
-        self.step_ends: Timers[WalkerBody] = Timers()
-        self._reserved: dict[Cell, WalkerBody] = {}
-        self._instant: float | None = None  # the time within a tick that walkers have reached
-        self._nodes = 0  # spent in this tick
+        self.clock = StepClock()
+        self.searches = Searches(grid, node_budget, self._take_route)
+        self._moving = False  # inside the walkers' phase of a tick
         self._endings: dict[tuple[WalkerBody, float], int] = {}  # moves that ended at each instant of it
-        self._deferred: list[WalkerBody] = []  # those who must wait for the next tick
+
+    @cached_property
+    def kernel(self) -> Kernel:
+        """Made with the first walker, as it takes memory for each cell."""
+        self.grid.connected((0, 0), (0, 0))  # the grid finds its regions now, and not in a tick
+        return Kernel(self.grid, self.clock, self.seed, self.searches.budget, self.services.terrain_speed)
 
     @property
     def time(self) -> float:
-        return self.services.clock.now if self._instant is None else self._instant
+        return self.clock.time if self._moving else self.services.clock.now
 
-    def add(self, body: WalkerBody, cell: Pair, speed: float, reserve: bool) -> None:
+    def add(
+        self, body: WalkerBody, cell: Pair, speed: float, reserve: bool, yields: bool, priority: float
+    ) -> None:
         if len(self.bodies) >= MAX_MEMBERS:
             raise InvalidValueError(f"A world holds at most {MAX_MEMBERS:,} walkers. Remove some first.")
-        body.grid, body.reserves = self.grid, bool(reserve)
-        body.cell, body.speed = read_cell_of(self.grid, cell), read_amount(speed, "speed")
+        body.grid, body.reserves, body.speed = self.grid, bool(reserve), read_amount(speed, "speed")
+        body.yields, body.priority = _read_manner(body, yields, priority)
+        body.place(read_cell_of(self.grid, cell))
         self.enlist(body)
 
-    def enlist(self, body: WalkerBody) -> None:
-        for cell in (body.cell, body.next_cell) if body.reserves else ():
-            if cell is not None and self._reserved.setdefault(cell, body) is not body:
-                raise InvalidValueError(f"Another walker has reserved {cell}. Choose a free cell.")
+    def enlist(self, body: WalkerBody, step: dict[str, Any] | None = None) -> None:
+        if not self.bodies:
+            self.clock.time = self.time
+        self.kernel.add(body, step)
         self.bodies[body], body.system = None, self
 
     def remove(self, body: WalkerBody) -> None:
         if body.plan is not None and not body.plan.done:
             self._end(body, "stopped")
-        self.step_ends.cancel(body)
-        for cell in (body.cell, body.next_cell):
-            if cell is not None and self._reserved.get(cell) is body:
-                del self._reserved[cell]
+        self.kernel.remove(body)
         del self.bodies[body]
-        body.next_cell = body.system = None
+        body.system = None
+
+    def set_manner(self, body: WalkerBody, yields: bool, priority: float) -> None:
+        self.kernel.set_manner(body, *_read_manner(body, yields, priority))
+
+    def current_plan(self, body: WalkerBody) -> Plan | None:
+        """A walker's plan, with the path and the place on it brought up to date."""
+        plan: Plan | None = body.plan
+        if plan is not None and body.errand in (Errand.ROUTE, Errand.EXACT):
+            plan.path = self.kernel.changed_route(body) or plan.path
+            plan.index = len(plan.path) - 1 - self.kernel.steps_left(body)
+        return plan
 
     # Orders
-
-    def set_speed(self, body: WalkerBody, speed: float) -> None:
-        if body.next_cell is not None:
-            body.share, body.since = body.progress(body.next_cell), self.time
-        body.speed = speed
-        self.schedule(body)
 
     def order(
         self,
@@ -84,22 +91,21 @@ class WalkerSystem:
         teleports: bool = False,
     ) -> Move:
         if body.plan is None or teleports or not body.plan.only_walks_to(target):
+            self.interrupt(body)
             if body.plan is not None and not body.plan.done:
                 self._settle(body, "replaced", None)
             body.move = Move.__new__(Move)
-            body.plan, body.state = plan_of(body.move), AgentState.MOVING
-            plan = body.plan
-            plan.walker, plan.target, plan.seeking, plan.teleports = (
-                body.owner,
-                target,
-                target is not None,
-                teleports,
-            )
+            plan = body.plan = plan_of(body.move)
+            plan.walker, plan.target, plan.teleports = body.owner, target, teleports
+            plan.seeking, body.state = target is not None, AgentState.MOVING
             plan.steps.extend(steps)
-            self.schedule(body)
-        assert body.move is not None
+            if body.speed and isinstance(
+                target, tuple
+            ):  # so that a thousand orders do not all wake in one tick
+                self._ask(body, target, [])
+        move: Move = body.move
         body.plan.on_done = on_done or body.plan.on_done
-        return body.move
+        return move
 
     def follow(self, body: WalkerBody, path: Path[Cell], on_done: OnDone) -> Move:
         plan, cells = body.plan, list(path)
@@ -111,256 +117,239 @@ class WalkerSystem:
             and list(plan.path) == cells
         ):
             plan.on_done = on_done or plan.on_done
-            return body.move
+            move: Move = body.move
+            return move
         move = self.order(body, None, (), on_done)
         plan = plan_of(move)
         plan.target, plan.seeking, plan.exact, plan.path = cells[-1], True, True, path
         plan.index = 1 if cells[:2] == [body.cell, body.next_cell] else -1
         return move
 
+    def interrupt(self, body: WalkerBody) -> None:
+        """Have a walker's move looked at afresh when it next stands."""
+        self.current_plan(body)
+        self.searches.withdraw(body)
+        self.kernel.set_errand(body, Errand.ORDERED)
+
     def step(self, body: WalkerBody, steps: Sequence[CheckedStep]) -> bool:
         if body.stepping:
             raise StateError("A walker cannot step from inside its own step. Use walk() there.")
         before, body.stepping = body.cell, True
         try:
-            if body.next_cell is not None:
-                self._land(body)
+            self._report(self.kernel.finish_step(body))
             if steps and body.system is self:
                 self.order(body, None, steps, None)
-            if steps or body.cell == before:
-                self._carry_on(body, hurry=True)
-            if body.next_cell is not None:
-                self._land(body)
-            self._carry_on(body, hurry=True, may_leave=False)
+            if body.system is self and (steps or body.cell == before):
+                self._take_turn(body)
+            self._carry_on(body, in_turn=True, may_leave=False)
         finally:
             body.stepping = False
-            self.schedule(body)
         if not self.services.clock.ticking:
             self.services.sprites.move(self.events.guarded)
             self.events.raise_errors()
         return body.cell != before
 
+    def _take_turn(self, body: WalkerBody) -> None:
+        for _ in range(2):  # the second time, by a way round whoever was in the way
+            self._carry_on(body, in_turn=True)
+            if body.system is self:
+                self._report(self.kernel.take_turn(body))
+            if body.system is not self or self.kernel.need_of(body, True) not in (Need.DETOUR, Need.OCCUPIED):
+                break
+        if body.system is self:
+            self._report(self.kernel.finish_step(body))
+
     # Time
 
     def move(self) -> None:
         """Take the steps in order of time. Handlers run between steps, so that they can halt a walker."""
-        self._nodes = 0
+        kernel, now, self._moving = self.kernel, self.services.clock.now, True
+        self.searches.begin_tick()
         try:
-            for _ in range(STEPS_PER_TICK):
-                due = self.step_ends.pop(self.services.clock.now + ROUNDING)
-                if due is None:
-                    break
-                self._instant, body = due
-                self.events.guarded(self._wake, body)
+            self._serve()
+            while (news := kernel.advance(now)) is not None:
+                self._report(news[0])
+                for body in news[1]:
+                    self._attend(body)
+                self._serve()
         finally:
-            self._instant = None
+            self._moving, self.clock.time = False, now
             self._endings.clear()
-            while self._deferred:
-                self.schedule(self._deferred.pop(0))
+            kernel.end_tick()
 
-    def schedule(self, body: WalkerBody, delay: float = 0.0) -> None:
-        if body.system is None:
+    def _serve(self) -> None:
+        if self.searches.fresh or self.searches.long:
+            self.events.guarded(self.searches.serve)
+            self.events.dispatch()
+
+    def _attend(self, body: WalkerBody) -> None:
+        # Handlers that answer each ending with a move that takes no time must not spin for ever.
+        key, plan = (body, self.clock.time), body.plan
+        if self._endings.get(key, 0) >= 2:
+            self.kernel.postpone(body)
             return
-        if body.speed == 0 or (body.next_cell is None and (body.plan is None or body.plan.done)):
-            self.step_ends.cancel(body)
-        elif body.next_cell is not None:
-            self.step_ends.set(
-                body, body.since + (1 - body.share) * body.step_length(body.next_cell) / body.speed
-            )
-        else:
-            self.step_ends.set(body, self.time + delay)
-
-    def _wake(self, body: WalkerBody) -> None:
-        """A step has ended, or the first is due."""
-        body.stepping, delay = True, 0.0
+        body.stepping = True
         try:
-            if body.next_cell is not None:
-                self._land(body)
-            plan = body.plan
-            if body.system is not None and plan is not None and not plan.done:
-                # Handlers that answer each ending with a move that takes no time must not spin for ever.
-                key = body, self.time
-                delay = NEXT_TICK if self._endings.get(key, 0) >= 2 else self._carry_on(body, hurry=False)
-                if plan.done:
-                    self._endings[key] = self._endings.get(key, 0) + 1
+            self._carry_on(body, in_turn=False)
+        except Exception as error:
+            self.events.fail(error)
+            self.kernel.postpone(body)
         finally:
             body.stepping = False
-            if delay == NEXT_TICK and body.system is not None:
-                self._deferred.append(body)
-            else:
-                self.schedule(body, delay)
+        if plan is not None and plan.done:
+            self._endings[key] = self._endings.get(key, 0) + 1
 
-    # Steps
+    # Moves
 
-    def _carry_on(self, body: WalkerBody, *, hurry: bool, may_leave: bool = True) -> float:
-        """Work through a move until it leaves the cell or ends. Returns the seconds to wait if held up."""
-        cell, plan = body.cell, body.plan
-        while body.system and plan and not plan.done and body.next_cell is None and body.cell == cell:
-            if plan.stopping:
-                self._end(body, "stopped")
-            elif plan.seeking and (may_leave or self._has_reached(body, plan)):
-                if delay := self._seek(body, plan, hurry):
-                    return delay
-            elif not plan.seeking and not plan.steps:
-                self._end(body, "touched" if plan.touched else "arrived")
-            elif not plan.seeking and (may_leave or isinstance(plan.steps[0], Face)):
-                self._take(body, plan.steps.popleft())
-            else:
+    def _carry_on(self, body: WalkerBody, *, in_turn: bool, may_leave: bool = True) -> None:
+        """Work through a move until it is ready to step, waits for a search, or ends."""
+        plan = body.plan
+        if body.system is not None and (plan is None or plan.done) and self.kernel.need_of(body, in_turn):
+            self.kernel.set_errand(
+                body, Errand.IDLE
+            )  # it has yielded, cannot get back, and stays where it is
+        while body.system is not None and plan is not None and not plan.done:
+            if in_turn and may_leave and body.errand == Errand.SEARCHING:
+                self.searches.hurry(body)
+            elif not (need := self.kernel.need_of(body, in_turn)):
                 break
-            self.events.dispatch()
-        return 0.0
+            elif plan.stopping:
+                self._end(body, "stopped")
+            elif need == Need.REACHED:
+                self._reach(body, plan, in_turn)
+            elif need == Need.NEXT_PART and not (plan.seeking or plan.steps):
+                self._end(body, "touched" if plan.touched else "arrived")
+            elif (
+                need == Need.NEXT_PART and not plan.seeking and (may_leave or isinstance(plan.steps[0], Face))
+            ):
+                self._take(body, plan.steps.popleft())
+            elif not may_leave:
+                break
+            elif need == Need.OCCUPIED:
+                self._end(body, "blocked", "occupied", self.kernel.cell_ahead(body))
+            elif need == Need.REFUSED and body.errand != Errand.ROUTE:
+                self._end(body, "blocked", "step_refused", self.kernel.cell_ahead(body))
+            elif plan.exact:
+                plan.index = max(plan.index, 0 if plan.path[0] == body.cell else -1)
+                self.kernel.follow(body, Errand.EXACT, plan.path, plan.index + 1)
+            elif plan.teleports and plan.goal is not None:
+                self._try_teleport(body, plan, plan.goal)
+            else:
+                self._seek(body, plan, need == Need.DETOUR, in_turn)
+            if self.events.calls:
+                self.events.dispatch()
 
     def _take(self, body: WalkerBody, step: CheckedStep) -> None:
         if isinstance(step, Face):
             body.facing = step.direction
-            return
-        if isinstance(step, Teleport):
-            ahead, allowed = step.cell, not self.grid.is_blocked(step.cell)
-        else:
+        elif not isinstance(step, Teleport):
             ahead, body.facing = (body.cell[0] + step[0], body.cell[1] + step[1]), step
-            allowed = self.grid.in_bounds(ahead) and self.grid.can_step(body.cell, ahead)
-        if not allowed or self._holder(body, ahead):
-            self._end(body, "blocked", "occupied" if allowed else "step_refused", ahead)
-        else:
-            self._leave(body, ahead, at_once=isinstance(step, Teleport))
+            if self.grid.in_bounds(ahead):
+                self.kernel.follow(body, Errand.SINGLE, Path([ahead], of_cells=True), 0)
+            else:
+                self._end(body, "blocked", "step_refused", ahead)
+        elif self.grid.is_blocked(step.cell):
+            self._end(body, "blocked", "step_refused", step.cell)
+        elif self.kernel.is_taken(body, step.cell):
+            self._end(body, "blocked", "occupied", step.cell)
+        elif step.cell != body.cell:
+            self._report(self.kernel.jump(body, step.cell))
 
-    def _has_reached(self, body: WalkerBody, plan: Plan) -> bool:
-        """Whether the plan is used up, or leads only into a goal that someone holds."""
-        goal, left = _goal_of(plan), len(plan.path) - 1 - plan.index
-        if plan.exact:
-            return left == 0
-        if goal != plan.goal or not plan.path:
-            return False
-        taken = _pursued(plan) is not None or self._holder(body, goal) is not None
-        return left == 0 or (left == 1 and taken and plan.path[-1] == goal and not _link_is_next(plan))
-
-    def _seek(self, body: WalkerBody, plan: Plan, hurry: bool) -> float | None:
-        """Take the next step towards the target, or end the search for it."""
-        if plan.exact:
-            return self._keep_to_path(body, plan)
-        goal, pursued = _goal_of(plan), _pursued(plan)
+    def _seek(self, body: WalkerBody, plan: Plan, detour: bool, in_turn: bool) -> None:
+        """Ask for a route to the target."""
+        pursued = _pursued(plan)
         if pursued is not None and pursued.system is None:
             self._end(body, "blocked", "target_removed")
-        elif goal != plan.goal or not plan.path:
-            if not hurry and self._nodes >= self.node_budget:
-                return NEXT_TICK
-            plan.path, plan.index, plan.goal = self._search(body, goal), 0, goal
-            if not plan.path:
-                self._end(body, "blocked", plan.path.status, goal)
-        elif self._has_reached(body, plan):
-            holder = self._holder(body, goal)
-            if holder and holder.next_cell and holder is not pursued and plan.waited < PATIENCE:
-                return _wait(body, plan)  # someone is only passing through
-            self._reach(body, plan, goal)
-        elif plan.teleports:
-            self._try_teleport(body, plan, goal)
-        elif not self.grid.can_step(body.cell, ahead := plan.path[plan.index + 1]):
-            plan.goal = None
-        elif self._holder(body, ahead):
-            return self._go_round(body, plan, goal, ahead)
-        else:
-            self._advance(body, plan, ahead, by_link=_link_is_next(plan))
-        return None
-
-    def _keep_to_path(self, body: WalkerBody, plan: Plan) -> float | None:
-        if self._has_reached(body, plan):
-            plan.seeking = False
-        elif (ahead := plan.path[plan.index + 1]) == body.cell:
-            plan.index += 1
-        elif not self.grid.can_step(body.cell, ahead):
-            self._end(body, "blocked", "step_refused", ahead)
-        elif (holder := self._holder(body, ahead)) is None:
-            distant = max(abs(ahead[0] - body.cell[0]), abs(ahead[1] - body.cell[1])) > 1
-            self._advance(body, plan, ahead, by_link=distant or _link_is_next(plan))
-        elif holder.next_cell and plan.waited < PATIENCE:
-            return _wait(body, plan)
-        else:
-            self._end(body, "blocked", "occupied", ahead)
-        return None
-
-    def _advance(self, body: WalkerBody, plan: Plan, ahead: Cell, *, by_link: bool) -> None:
-        plan.index, plan.waited = plan.index + 1, 0
-        if by_link:
-            self._tell(body, "link", ahead, link=(body.cell, ahead))
-        self._leave(body, ahead, at_once=by_link)
-
-    def _search(self, body: WalkerBody, goal: Cell, avoided: Iterable[Cell] = ()) -> Path[Cell]:
-        """The way to the goal or, if it cannot be entered, to a cell beside it."""
-        extra = dict.fromkeys(avoided, inf) or None
-        for adjacent in (False, True):
-            path: Path[Cell] = self.grid.cell_path(body.cell, goal, adjacent=adjacent, extra=extra)
-            self._nodes += SEARCH_FEE + path.expanded
-            if path:
-                break
-        return path
-
-    def _reach(self, body: WalkerBody, plan: Plan, goal: Cell) -> None:
-        if goal != body.cell:
-            enterable = self.grid.can_step(body.cell, goal) and _pursued(plan) is None
-            if enterable and not self._holder(body, goal):  # it has opened since the plan was made
-                plan.goal = None
+            return
+        goal, avoided = _goal_of(plan), []
+        if detour:
+            self.kernel.note_wait(body)
+            walls = self.kernel.walls_of_walkers(body, plan.avoided, in_turn)
+            avoided = plan.avoided = [cell for cell in walls if cell != goal]
+            if not avoided:
                 return
-            body.facing = _direction(body.cell, goal)
-            plan.touched = True
+        self.current_plan(body)
+        self._ask(body, goal, avoided)
+
+    def _ask(self, body: WalkerBody, goal: Cell, avoided: list[Cell]) -> None:
+        self.kernel.set_errand(body, Errand.SEARCHING)
+        self.searches.ask(body, goal, avoided)
+
+    def _take_route(self, body: WalkerBody, request: Request, path: Path[Cell]) -> None:
+        plan = body.plan
+        if plan is None or plan.done:
+            return
+        if path:
+            plan.path, plan.index, plan.goal = path, 0, request.goal
+            errand = Errand.ORDERED if plan.teleports else Errand.ROUTE
+            self.kernel.follow(body, errand, path, 1, plan.goal, _pursued(plan))
+        elif body.next_cell is not None:  # a move fails only once the walker stands
+            self.interrupt(body)
+        elif path.status == "start_blocked" and (way := self._way_out(body, request.goal)):
+            self.kernel.follow(body, Errand.ESCAPE, way, 0)
+        elif request.avoided:
+            self.kernel.set_errand(body, Errand.ROUTE)
+        else:
+            plan.path = path
+            self._end(body, "blocked", path.status, request.goal)
+
+    def _way_out(self, body: WalkerBody, goal: Cell) -> Path[Cell] | None:
+        """From inside a wall to the nearest free cell: of several, one from which it can go on."""
+        grid, (x, y) = self.grid, body.cell
+        nearest = grid.nearest_free_cell(body.cell, THICKEST_WALL)
+        if nearest is None:
+            return None
+        reach = max(abs(nearest[0] - x), abs(nearest[1] - y))
+        near = product(range(x - reach, x + reach + 1), range(y - reach, y + reach + 1))
+
+        def drawbacks(cell: Cell) -> tuple[float, ...]:
+            gap = round(
+                dist(body.position, grid.cell_center(cell)) / dist(body.position, grid.cell_center(nearest)),
+                6,
+            )
+            taken = self.kernel.is_taken(body, cell)
+            return taken, gap, gap > 1 or not grid.connected(cell, goal), dist(cell, goal)
+
+        return self.kernel.way_out(
+            body, min((cell for cell in near if not grid.is_blocked(cell)), key=drawbacks, default=nearest)
+        )
+
+    def _reach(self, body: WalkerBody, plan: Plan, in_turn: bool) -> None:
+        self.interrupt(body)
+        if not plan.exact and (goal := _goal_of(plan)) != body.cell:
+            if (
+                _pursued(plan) is None
+                and self.grid.can_step(body.cell, goal)
+                and not self.kernel.is_kept(body, goal, in_turn)
+            ):
+                return  # it has opened since the route was planned
+            body.facing, plan.touched = _direction(body.cell, goal), True
             self._tell(body, "touch", goal)
         plan.seeking = False
 
     def _try_teleport(self, body: WalkerBody, plan: Plan, goal: Cell) -> None:
         path, plan.teleports = plan.path, False
         last = len(path) - 1
-        if path[last] == goal and (_pursued(plan) or self._holder(body, goal)):
+        if path[last] == goal and (_pursued(plan) or self.kernel.is_taken(body, goal)):
             last -= 1
         allowed = last > 0 and (
             plan.policy(body.owner, path) if plan.policy else self.triggers.isdisjoint(path[1:-1])
         )
-        end = path[last]
-        if allowed and not (plan.done or self._holder(body, end) or self.grid.is_blocked(end)):
-            plan.index, body.facing = last, _direction(path[last - 1], end)
-            self._leave(body, end, at_once=True)
-
-    def _go_round(self, body: WalkerBody, plan: Plan, goal: Cell, ahead: Cell) -> float | None:
-        """Another walker holds the next cell: let it pass, find a way round, or give up in the end."""
-        if not (self._reserved[ahead].next_cell and plan.waited < 2):
-            x, y = body.cell
-            met = [*plan.avoided, *((x + dx, y + dy) for dx, dy in NEARBY), ahead]
-            plan.avoided = [cell for cell in dict.fromkeys(met) if cell != goal and self._holder(body, cell)]
-            path = self._search(body, goal, plan.avoided)
-            if path and (len(path) == 1 or path[1] != ahead):
-                plan.path, plan.index = path, 0
-                return None
-        if plan.waited < PATIENCE:
-            return _wait(body, plan)
-        self._end(body, "blocked", "occupied", ahead)
-        return None
-
-    def _holder(self, body: WalkerBody, cell: Cell) -> WalkerBody | None:
-        """The other walker whose reservation keeps this one out of a cell."""
-        holder = self._reserved.get(cell) if body.reserves else None
-        return None if holder is body else holder
-
-    def _leave(self, body: WalkerBody, ahead: Cell, *, at_once: bool) -> None:
-        if ahead == body.cell:
+        if plan.done or plan.stopping:  # by the policy
             return
-        if body.reserves:
-            self._reserved[ahead] = body
-        body.next_cell, body.share, body.since = ahead, 0.0, self.time
-        self._tell(body, "leave", body.cell)
-        if at_once:
-            self._land(body)
-        else:
-            body.facing = _direction(body.cell, ahead)
-
-    def _land(self, body: WalkerBody) -> None:
-        assert body.next_cell is not None
-        if body.reserves:
-            del self._reserved[body.cell]
-        body.cell, body.next_cell = body.next_cell, None
-        self._tell(body, "enter", body.cell)
-        self.events.dispatch()
+        end, reports = path[last], []
+        if allowed and not (self.kernel.is_taken(body, end) or self.grid.is_blocked(end)):
+            plan.index, body.facing = last, _direction(path[last - 1], end)
+            reports = self.kernel.jump(body, end)
+        self.kernel.follow(body, Errand.ROUTE, path, plan.index + 1, goal, _pursued(plan))
+        self._report(reports)
 
     def _end(
         self, body: WalkerBody, result: str, reason: str | None = None, cell: Cell | None = None
     ) -> None:
+        self.current_plan(body)
+        self.searches.withdraw(body)
+        self.kernel.set_errand(body, Errand.IDLE)
         if result == "blocked":
             body.state = AgentState.BLOCKED
             self._tell(body, "blocked", cell, reason=reason)
@@ -378,10 +367,24 @@ class WalkerSystem:
         plan.on_done = None
         plan.outcome.settle(body.move, self.events, result, reason)
 
+    def _report(self, reports: list[Report]) -> None:
+        for body, name, cell, link in reports:
+            self._tell(body, name, cell, link=link)
+        if self.events.calls:
+            self.events.dispatch()
+
     def _tell(self, body: WalkerBody, name: WalkerEventName, cell: Cell | None, **details: Any) -> None:
         if body.listeners is not None and body.listeners.hear(name):
-            target, path = (body.plan.target, body.plan.path) if body.plan else (None, Path())
+            plan = self.current_plan(body)
+            target, path = (plan.target, plan.path) if plan else (None, Path())
             self.events.announce(Event(name, body.owner, target, path, cell=cell, **details), body.listeners)
+
+
+def _read_manner(body: WalkerBody, yields: bool, priority: float) -> tuple[bool, float]:
+    manner = bool(yields), read_number(priority, "priority")
+    if any(manner) and not body.reserves:
+        raise InvalidValueError("yields and priority are for walkers who were added with reserve=True.")
+    return manner
 
 
 def _pursued(plan: Plan) -> WalkerBody | None:
@@ -391,15 +394,6 @@ def _pursued(plan: Plan) -> WalkerBody | None:
 def _goal_of(plan: Plan) -> Cell:
     pursued = _pursued(plan)
     return plan.target if pursued is None else pursued.next_cell or pursued.cell
-
-
-def _link_is_next(plan: Plan) -> bool:
-    return plan.index + 1 in plan.path.jumps
-
-
-def _wait(body: WalkerBody, plan: Plan) -> float:
-    plan.waited += 1
-    return 1 / body.speed if body.speed else inf
 
 
 def _direction(start: Cell, end: Cell) -> Cell:

@@ -11,7 +11,7 @@ from ...grid import Grid, HexGrid
 from ..body.state import AgentState
 from ..events import WalkerEventName, read_function
 from ..member import Member
-from .body import WalkerBody
+from ._body import WalkerBody
 from .moves import Move, plan_of
 from .saving import load_walker, save_walker
 from .steps import CheckedStep, Direction, Step, read_cell_of, read_direction, read_steps
@@ -72,7 +72,27 @@ class Walker(Member[WalkerBody, WalkerEventName]):
     def speed(self, speed: float) -> None:
         system: WalkerSystem = self._system()
         with system.services.lock:
-            system.set_speed(self._body, read_amount(speed, "speed"))
+            system.kernel.set_speed(self._body, read_amount(speed, "speed"))
+
+    @property
+    def yields(self) -> bool:
+        """Whether it steps aside for others while it is idle, and then goes back. Settable."""
+        return self._body.yields
+
+    @yields.setter
+    def yields(self, yields: bool) -> None:
+        with self._services().lock:
+            self._system().set_manner(self._body, yields, self.priority)
+
+    @property
+    def priority(self) -> float:
+        """Of two who want one cell, the one with the higher priority goes first. Settable."""
+        return self._body.priority
+
+    @priority.setter
+    def priority(self, priority: float) -> None:
+        with self._services().lock:
+            self._system().set_manner(self._body, self.yields, priority)
 
     @property
     def state(self) -> AgentState:
@@ -82,7 +102,8 @@ class Walker(Member[WalkerBody, WalkerEventName]):
     @property
     def move(self) -> Move | None:
         """The move that it is making, or made last."""
-        return self._body.move
+        move: Move | None = self._body.move
+        return move
 
     @property
     def target(self) -> "Cell | Walker | None":
@@ -92,6 +113,9 @@ class Walker(Member[WalkerBody, WalkerEventName]):
     @property
     def path(self) -> Path[Cell]:
         """The cells that it last planned. It plans when the move's first step is due."""
+        if self._body.system is not None:
+            with self._services().lock:
+                self._system().current_plan(self._body)
         return Path() if self._body.plan is None else self._body.plan.path
 
     def walk_to(self, target: "Pair | Walker", *, on_done: Callable[[Move], object] | None = None) -> Move:
@@ -123,7 +147,7 @@ class Walker(Member[WalkerBody, WalkerEventName]):
         """Walk exactly these cells, such as a `cell_path`. Its own cell may be left off the front.
 
         It never plans another way: the move is blocked at a step that is refused, or a cell that stays taken.
-        Asking again for the same cells returns the move under way.
+        A repeated cell is a wait of one step. Asking again for the same cells returns the move under way.
         """
         given = cells if isinstance(cells, Path) else Path(cells)
         if not given:

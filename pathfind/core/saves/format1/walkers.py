@@ -37,9 +37,18 @@ MOVE_NAMES = {*MOVE_FIELDS, "_walker", "_exact", "_goal", "_shunned", "_waited",
 
 
 def convert_walker(state: Data) -> Data:
-    step = state["_next"] and {"to": state["_next"], "share": state["_share"], "at_time": state["_since"]}
+    step = state["_next"] and {
+        "to": state["_next"],
+        "length": None,
+        "share": state["_share"],
+        "at_time": state["_since"],
+    }
     plain = {name: state[f"_{name}"] for name in ("state", "speed", "grid", "cell", "facing", "move")}
-    return convert_member(state, WALKER_NAMES) | plain | {"step": step, "reserve": state["_reserves"]}
+    return (
+        convert_member(state, WALKER_NAMES)
+        | plain
+        | {"step": step, "reserve": state["_reserves"], "yields": False, "priority": 0.0}
+    )
 
 
 def convert_move(state: Data) -> Data:

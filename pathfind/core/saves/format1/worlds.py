@@ -54,7 +54,10 @@ def _world(state: Data) -> Data:
         own = vars(agent).pop(GATHERED)
         record = {"agent": agent, "nav": nav, "order": order and _order(order, own[0][0])}
         agents.append(record | _agent(own, state["groups"]))
-    walkers = [{"walker": each, **convert_walker(vars(each).pop(GATHERED))} for each in state["walkers"]]
+    walkers = [
+        {"walker": each, "home": None, **convert_walker(vars(each).pop(GATHERED))}
+        for each in state["walkers"]
+    ]
     return {
         "nav": state["nav"],
         "seed": state["seed"],

@@ -7,6 +7,7 @@ from ..fields import (
     COUNT,
     FLAG,
     LIMIT,
+    NUMBER,
     OBJECT,
     TEXT,
     WHOLE,
@@ -27,15 +28,42 @@ WALKER_FIELDS: dict[str, Field] = {
     **MEMBER,
     "grid": Instance("Grid", "HexGrid"),
     "cell": CELL,
-    "step": Maybe(Record(to=CELL, share=Number(float, 0, 1), at_time=LIMIT)),
+    # A step's length includes what the ground adds to its time. Without one, it is that of a plain step.
+    "step": Maybe(Record(to=CELL, length=Maybe(LIMIT), share=Number(float, 0, 1), at_time=LIMIT)),
     "facing": CELL,
     "reserve": FLAG,
+    "yields": FLAG,
+    "priority": NUMBER,
     "move": Maybe(Instance("Move")),
 }
+INDEX = Number(int, 0, 2**31 - 1)
+REQUESTS = List(Tuple(WALKER, CELL, FLAG, List(CELL)))
+WALKERS_AT_WORK = Record(
+    time=LIMIT,
+    kernel=List(OBJECT),  # see `structs`
+    bodies=List(
+        Record(
+            errand=Number(int, 0, 6),
+            claims=FLAG,
+            due=LIMIT,
+            goal=CELL,
+            pursued=Maybe(WALKER),
+            route=Record(
+                waypoints=List(Tuple(INDEX, Number(int, 0, 9), FLAG)),
+                left=INDEX,
+                review_in=INDEX,
+                in_traffic=FLAG,
+            ),
+            values=List(OBJECT),
+        )
+    ),
+    searches=Record(left=WHOLE, fresh=REQUESTS, long=REQUESTS, running=Maybe(Tuple(WHOLE, COUNT, COUNT))),
+)
 WALKERS = Record(
-    members=List(Record(walker=WALKER, **WALKER_FIELDS)),
+    # `home` is where an idle walker was before it stepped aside.
+    members=List(Record(walker=WALKER, **WALKER_FIELDS, home=Maybe(CELL))),
     triggers=List(CELL),
-    working=Working(List(Tuple(WALKER, LIMIT))),
+    working=Working(WALKERS_AT_WORK),
 )
 
 SCHEMA: dict[str, Field] = {
@@ -57,7 +85,7 @@ SCHEMA: dict[str, Field] = {
         reason=Maybe(TEXT),
         callbacks=List(CALLBACK),
         attributes=ATTRIBUTES,
-        working=Working(Record(goal=Maybe(CELL), avoided=List(CELL), waited=COUNT)),
+        working=Working(Record(goal=Maybe(CELL), avoided=List(CELL))),
     ),
     "Face": Record(direction=CELL),
     "Teleport": Record(cell=CELL),

@@ -1,0 +1,95 @@
+cimport cython
+from libc.math cimport INFINITY
+from libc.stdint cimport int32_t, int64_t
+
+from pathfind.core._path cimport Cell
+from pathfind.core._read cimport Point
+from pathfind.grid._base_grid cimport BaseGrid
+
+
+cdef enum Stage:
+    STANDING
+    CLAIMING  # it has its next cell, and waits for the one there to make room, or for its own turn
+    STEPPING
+
+
+cpdef enum Errand:  # what a walker is doing, as far as compiled code needs to know
+    IDLE  # it has no move. One that yields may be on its way back.
+    ORDERED  # its move is to be looked at when it next stands
+    SEARCHING
+    ROUTE  # it goes to the end of its route, by any way
+    EXACT  # it keeps to its route
+    SINGLE  # one step, for which it does not wait
+    ESCAPE  # out of a wall
+
+
+cdef struct Stride:  # the present step. `_motion` writes it.
+    Stage stage
+    Cell cell, next
+    double length  # in cells, times the ground's cost if that slows it
+    double share, since  # how much of it was done, and when
+    double due  # when it ends; for one who stands, when it next chooses
+
+
+cdef struct Headway:  # how a move is getting on. `_headway` writes it.
+    int64_t ticket
+    int32_t nearest  # the fewest steps that it has had left
+    int32_t setback  # the most that it has been behind that since
+    int32_t delays  # choices since then
+    double stalls  # those of them in which nobody outranked it
+    int32_t rounds  # times that it has gone to the back of the order for stalling
+    int32_t waits  # steps for which its way has been held by someone who will not move
+    bint starving
+
+
+cdef struct Turns:  # for `step()`. `_kernel` writes it.
+    int64_t last, first_failure  # the numbers of two of its turns, among all the world's
+    int32_t failures  # turns in a row in which it did not move
+    bint absent  # it has kept others waiting and taken no turn
+
+
+@cython.final
+cdef class StepClock:
+    cdef public double time
+
+
+@cython.final
+cdef class WalkerBody:
+    cdef public object owner, system, listeners, state, move, plan
+    cdef public BaseGrid grid
+    cdef public bint stepping  # inside its own step, where handlers run
+    cdef public bint reserves, yields
+    cdef public double speed, priority
+    cdef readonly Errand errand
+    cdef readonly int64_t serial  # its place in the order of adding
+    cdef int32_t number  # as a unit of the step generator
+    cdef StepClock clock
+    cdef Cell heading
+    cdef Cell goal  # the target's cell when the route was planned
+    cdef WalkerBody pursued  # or None
+    cdef bint ready  # it is to choose at the present instant
+    cdef Stride stride
+    cdef Headway headway
+    cdef Turns turns
+
+
+cdef inline double progress(const Stride* stride, double time) noexcept:
+    if time <= stride.since or stride.due == INFINITY:
+        return stride.share
+    if time >= stride.due:
+        return 1
+    return stride.share + (1 - stride.share) * (time - stride.since) / (stride.due - stride.since)
+
+
+cdef inline Point position_of(WalkerBody body) noexcept:
+    cdef Point start = body.grid.storage.center_of(body.stride.cell)
+    if body.stride.stage != STEPPING:
+        return start
+    cdef Point end = body.grid.storage.center_of(body.stride.next)
+    cdef double share = progress(&body.stride, body.clock.time)
+    return Point(start.x + (end.x - start.x) * share, start.y + (end.y - start.y) * share)
+
+
+cdef inline Cell destination_of(WalkerBody body) noexcept:
+    """The cell that it stands in, or steps into."""
+    return body.stride.next if body.stride.stage == STEPPING else body.stride.cell

@@ -1,0 +1,205 @@
+"""Cooperation: the walkers who stand at one instant choose their next cells, in order of rank.
+
+They need not keep in step. One who is held up waits until the first of those in its way has landed, so that the
+two choose at the same instant, and rank settles it.
+"""
+
+cimport cython
+from libc.math cimport INFINITY
+from libc.stdlib cimport qsort
+
+from pathfind.agents.walkers._body cimport CLAIMING, IDLE, ORDERED, ROUTE, SEARCHING, SINGLE, STANDING, STEPPING
+from pathfind.agents.walkers._headway cimport MOST_WAITS, begin_move, measure_from, note_delay, note_stall, note_wait
+from pathfind.agents.walkers._motion cimport body_at, leader_of
+from pathfind.agents.walkers._routes cimport Route, ahead_on
+from pathfind.core._memory cimport release, reserve
+from pathfind.grid.joint._graph cimport NOWHERE
+from pathfind.grid.joint._occupancy cimport NOBODY, Unit, is_walled_off, outranks
+from pathfind.grid.joint._pibt cimport GRANTED, TRAPPED, add_unit
+from pathfind.grid.storage._steps cimport NO_STEP
+
+cdef enum:
+    CONFLICT_NODES = 100_000  # that a tick may spend on tables beyond the budget, which reviews may have used up
+
+cdef double PASSING = 0.125  # of a stall, when it was held up by someone in mid-step
+
+
+@cython.final
+cdef class Cooperation:
+    def __dealloc__(self):
+        release(self.entrants)
+        release(self.postponed.items)
+
+    cdef int enter(self, WalkerBody body) except -1:
+        """Let a walker take part in the next `choose`. One who needs nobody's leave just goes."""
+        cdef const Route* route = self.routes.routes + body.number
+        cdef const Unit* unit = self.pibt.units + body.number
+        cdef WalkerBody leader
+        if body.stride.stage == CLAIMING:
+            leader = leader_of(self.motion, body)
+            if leader is None or self.pibt.units[leader.number].mobility < self.pibt.immovable:
+                wait(self, body, INFINITY)
+                return self.motion.set_off(body)
+            self.motion.withdraw(body)
+        if body.stride.stage == STEPPING or not route.left or body.errand == ORDERED or body.errand == SEARCHING:
+            return 0
+        if ahead_on(route).direction == NO_STEP:
+            self.routes.advance(body.number)
+            self.motion.publish(body)
+            return self.motion.set_timer(body, one_step_on(self, body))
+        if not body.reserves:
+            self.motion.claim(body)
+            return self.motion.start(body)
+        reserve(&self.entrants, &self.entrant_capacity, self.entrant_count + 1, sizeof(Entrant))
+        self.entrants[self.entrant_count] = Entrant(unit.priority, unit.ticket, body.number)
+        self.entrant_count += 1
+        return 0
+
+    cdef int choose(self) except -1:
+        cdef Py_ssize_t count = self.entrant_count, first
+        cdef WalkerBody body
+        cdef Entrant entrant
+        if not count:
+            return 0
+        self.entrant_count = 0
+        qsort(self.entrants, count, sizeof(Entrant), by_rank)
+        try:
+            for entrant in self.entrants[:count]:
+                if self.pibt.units[entrant.number].next != NOWHERE:
+                    continue
+                body = body_at(self.motion, entrant.number)
+                if self.motion.taker is None and self.routes.nodes > self.budget + CONFLICT_NODES:
+                    self.postpone(body)
+                    continue
+                prepare(self, body)
+                first = self.pibt.decided.count
+                self.pibt.plan(entrant.number)
+                carry_out(self, body, first)
+                self.routes.take_back(self.pibt.tables)
+        finally:
+            drop_unused_claims(self)
+            self.routes.take_back(self.pibt.tables)
+        return 0
+
+    cdef int postpone(self, WalkerBody body) except -1:
+        body.ready, body.stride.due = False, INFINITY
+        return add_unit(&self.postponed, body.number)
+
+    cdef int end_tick(self) except -1:
+        cdef int32_t number
+        for number in self.postponed.items[:self.postponed.count]:
+            if body_at(self.motion, number) is not None:
+                self.motion.wake(body_at(self.motion, number))
+        self.postponed.count = self.routes.nodes = 0
+        return 0
+
+
+cdef int by_rank(const void* one, const void* other) noexcept nogil:
+    cdef const Entrant* a = <Entrant*>one
+    cdef const Entrant* b = <Entrant*>other
+    if a.priority != b.priority:
+        return -1 if a.priority > b.priority else 1
+    return (a.ticket > b.ticket) - (a.ticket < b.ticket)
+
+
+cdef inline double one_step_on(Cooperation team, WalkerBody body) noexcept:
+    return team.motion.clock.time + 1 / body.speed if body.speed else INFINITY
+
+
+cdef inline int wait(Cooperation team, WalkerBody body, double until) except -1:
+    return team.motion.set_timer(body, min(until, one_step_on(team, body)) if body.speed else INFINITY)
+
+
+cdef inline int prepare(Cooperation team, WalkerBody body) except -1:
+    cdef Route* route = team.routes.routes + body.number
+    cdef int32_t left = route.left
+    if body.errand == ROUTE and not route.review_in and team.routes.nodes < team.budget:
+        if team.routes.review(body.number):
+            measure_from(&body.headway, body.headway.nearest + route.left - left)
+            team.motion.publish(body)
+    elif body.errand == IDLE and not team.motion.is_allowed(body):
+        team.pibt.units[body.number].wish = NOWHERE  # its table may know a way round
+    return 0
+
+
+cdef int carry_out(Cooperation team, WalkerBody first, Py_ssize_t start) except -1:
+    """Act on what the step generator has decided for one walker and all whom it pushed."""
+    cdef Pibt pibt = team.pibt
+    cdef double retry = INFINITY
+    cdef WalkerBody body
+    cdef const Unit* unit = pibt.units + first.number
+    cdef int32_t number
+    cdef Py_ssize_t i
+    if pibt.verdict != GRANTED or unit.next == unit.cell:
+        retry = note_hold_up(team, first)
+    for number in pibt.decided.items[start:pibt.decided.count]:
+        body, unit = body_at(team.motion, number), pibt.units + number
+        if unit.next == unit.cell:
+            if team.routes.routes[number].left and unit.wish != unit.cell:
+                note_delay(&body.headway)
+                wait(team, body, min(retry, body.stride.due))
+                team.motion.publish(body)
+            continue
+        if body.errand == IDLE and not team.routes.routes[number].left:
+            team.tickets += 1
+            begin_move(&body.headway, team.tickets)
+            measure_from(&body.headway, 1)
+        if unit.next != ahead_on(team.routes.routes + number).cell:
+            team.routes.divert(number, pibt.tables[number], unit.next)
+        team.motion.claim(body)
+    for i in reversed(range(start, pibt.decided.count)):
+        team.motion.set_off(body_at(team.motion, pibt.decided.items[i]))
+    for number in pibt.decided.items[start:pibt.decided.count]:
+        if body_at(team.motion, number).stride.stage == CLAIMING:
+            wait(team, body_at(team.motion, number), INFINITY)
+    if gives_up_at_once(team, first):
+        note_wait(&first.headway, MOST_WAITS)
+        team.motion.withdraw(first)
+        team.motion.wake(first)
+    return 0
+
+
+cdef inline bint gives_up_at_once(Cooperation team, WalkerBody body) noexcept:
+    return body.errand == SINGLE and (
+        body.stride.stage == STANDING or (body.stride.stage == CLAIMING and team.motion.taker is body)
+    )
+
+
+cdef double note_hold_up(Cooperation team, WalkerBody body) except? -1:
+    """Count it against a walker that it did not get on, and return when that might change."""
+    cdef const Unit* unit = team.pibt.units + body.number
+    cdef const Route* route = team.routes.routes + body.number
+    cdef double retry = INFINITY, weight = 1
+    cdef WalkerBody other
+    cdef int32_t number
+    for number in team.pibt.obstacles.items[:team.pibt.obstacles.count]:
+        other = body_at(team.motion, number)
+        if other.stride.due > team.motion.clock.time:
+            retry = min(retry, other.stride.due)
+        if team.pibt.units[number].mobility < team.pibt.immovable:
+            if outranks(team.pibt.units + number, unit):
+                weight = 0
+            elif other.stride.stage != STANDING:
+                weight = min(weight, PASSING)
+    team.routes.traffic.viewer = body.number
+    if unit.next == unit.cell and (
+        unit.wish == NOWHERE or is_walled_off(&team.routes.traffic, ahead_on(route).cell)
+        or (weight == 1 and (unit.bound or team.pibt.verdict == TRAPPED))
+    ):
+        note_wait(&body.headway, 1)
+        return INFINITY
+    note_stall(&body.headway, weight, &team.tickets)
+    return retry
+
+
+cdef void drop_unused_claims(Cooperation team) noexcept:
+    """Those who stayed had claimed their own cells, so that nobody asked them twice."""
+    cdef Unit* unit
+    cdef int32_t number
+    for number in team.pibt.decided.items[:team.pibt.decided.count]:
+        unit = team.pibt.units + number
+        if body_at(team.motion, number).stride.stage == STANDING:
+            if team.pibt.sites[unit.next].claimant == number:
+                team.pibt.sites[unit.next].claimant = NOBODY
+            unit.next = NOWHERE
+    team.pibt.decided.count = 0

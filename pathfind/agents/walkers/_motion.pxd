@@ -1,0 +1,65 @@
+cimport cython
+from libc.stdint cimport int32_t
+
+from pathfind.agents.walkers._body cimport StepClock, WalkerBody
+from pathfind.agents.walkers._routes cimport Routes
+from pathfind.core._heap cimport Heap
+from pathfind.core._path cimport Cell
+from pathfind.grid.joint._pibt cimport Pibt
+from pathfind.grid.storage._terrain cimport Terrain
+
+
+cdef enum Happening:
+    LINKS, LEAVES, ENTERS
+
+
+cdef struct Report:
+    int32_t number
+    Happening happening
+    Cell cell, other  # the second is the near end of a link
+
+
+@cython.final
+cdef class Motion:
+    cdef Terrain terrain
+    cdef Pibt pibt
+    cdef Routes routes
+    cdef StepClock clock
+    cdef list bodies  # by unit; None for NOBODY and for numbers that are not in use
+    cdef Heap timers  # an entry counts only while its key is the body's `due`
+    cdef Report* reports
+    cdef Py_ssize_t report_count, report_capacity
+    cdef bint terrain_speed
+    cdef WalkerBody taker  # the one whose turn it is, in `step()`; else None
+
+    cdef void publish(self, WalkerBody body) noexcept
+    cdef int set_timer(self, WalkerBody body, double time) except -1
+    cdef int wake(self, WalkerBody body) except -1
+    cdef double next_time(self) noexcept
+    cdef WalkerBody pop_timer(self)
+    cdef bint is_allowed(self, WalkerBody body) noexcept
+    cdef void claim(self, WalkerBody body) noexcept
+    cdef int withdraw(self, WalkerBody body) except -1
+    cdef int set_off(self, WalkerBody body) except -1
+    cdef int start(self, WalkerBody body) except -1
+    cdef int land(self, WalkerBody body) except -1
+    cdef int retime(self, WalkerBody body) except -1
+    cdef int set_speed(self, WalkerBody body, double speed) except -1
+    cdef int put_down(self, WalkerBody body, object step) except -1
+    cdef int pick_up(self, WalkerBody body) except -1
+    cdef list take_reports(self)
+
+
+cdef inline WalkerBody body_at(Motion motion, int32_t number):
+    return <WalkerBody>motion.bodies[number]
+
+
+cdef inline WalkerBody leader_of(Motion motion, WalkerBody body):
+    """Who holds the cell that a walker has claimed, or None."""
+    return body_at(motion, motion.pibt.sites[motion.pibt.units[body.number].next].holder if body.reserves else 0)
+
+
+cdef inline WalkerBody follower_of(Motion motion, WalkerBody body):
+    """Who has claimed the cell that a walker holds, or None."""
+    cdef int32_t number = motion.pibt.sites[motion.pibt.units[body.number].cell].claimant if body.reserves else 0
+    return body_at(motion, 0 if number == body.number else number)
