@@ -1,6 +1,6 @@
 """A guard patrols, chases you on sight, and searches where it lost you. Move with the arrow keys."""
 
-from math import dist
+from math import radians
 
 import pygame
 
@@ -22,7 +22,7 @@ MUSEUM = """
     ####################
 """
 ROUND = [(60, 60), (340, 60), (700, 100), (700, 420), (200, 420)]
-SIGHT = 220
+SIGHT, FOV = 220, radians(100)
 HIDEOUT = (60, 460)
 
 grid = pf.Grid.from_text(MUSEUM, cell_size=40)
@@ -31,7 +31,7 @@ thief = world.add_agent(HIDEOUT, speed=170, radius=12)
 
 
 def sees_thief(guard):
-    return dist(guard.position, thief.position) < SIGHT and grid.line_of_sight(guard.position, thief.position)
+    return guard.can_see(thief, SIGHT, FOV)
 
 
 def catch(guard, event):
@@ -70,6 +70,6 @@ while not any(event.type == pygame.QUIT for event in pygame.event.get()):
     thief.drive(way * thief.speed)
     world.tick(clock.tick(60) / 1000)
 
-    drawer.draw(grid, grid.field_of_view(grid.cell_at(guard.position), SIGHT / grid.cell_size), guard)
+    drawer.draw(grid, grid.visibility_polygon(guard.position, SIGHT, guard.facing, FOV), guard)
     drawer.agents(thief, color="purple", paths=False, labels=False)
     pygame.display.flip()

@@ -41,6 +41,9 @@ def test_the_guard_patrols_chases_searches_and_catches(play):
         yield from player.until(lambda: game.guard.position[0] > 150)
         assert brain.state == "patrol" and game.thief.position == pytest.approx((60, 372))
         player.keys.clear()
+        game.thief.position = 60, 60  # in range and in the open, but behind its back
+        yield from player.until(lambda: game.guard.position[0] > 170)
+        assert brain.state == "patrol"
         game.thief.position = 360, 100
         yield from player.until(lambda: brain.state == "chase", 2)
         yield []

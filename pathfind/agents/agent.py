@@ -8,14 +8,19 @@ from ..core import Path, saves
 from ..core._read import as_point, read_amount
 from ..core.errors import InvalidValueError
 from ..core.types import Pair, Point
+from ..geometry.anchors import Anchor
+from ..geometry.game_objects import Key
 from .body._body import Body
+from .body._target import Target
 from .body.options import REPATH_EVERY, Options, read_options, read_span
 from .body.state import AgentState
 from .events import AgentEventName, Event, read_function
 from .maps.registry import Nav
 from .member import Member
 from .orders.order import Fleeing, Intent, Kind, Order, Wandering
-from .orders.targets import read_target
+from .orders.targets import aimed, read_target
+from .perception.nearest import Nearest, Seeking, nearest_to
+from .perception.vision import sees
 from .saving import load_removed_agent, save_agent
 from .system import AgentSystem
 
@@ -27,9 +32,9 @@ COMPASS: tuple[Compass, ...] = get_args(Compass)
 class Agent(Member[Body, AgentEventName]):
     """A body that finds its own way. `world.add_agent` makes one.
 
-    A target is a point, a rect, another agent, an object with `position`, `pos` or `rect`, or a function that
-    returns a point. A new order replaces the old. Giving the same order in every frame is the same as giving
-    it once. Events are "arrive", "blocked" and "link".
+    A target is a point, a rect, a sprite, another agent, `Nearest`, an object with `rect`, `position` or
+    `pos`, or a function that returns a point. A new order replaces the old. Giving the same order in every
+    frame is the same as giving it once. Events are "arrive", "blocked" and "link".
     """
 
     __slots__ = ()
@@ -47,7 +52,10 @@ class Agent(Member[Body, AgentEventName]):
 
     @position.setter
     def position(self, position: Pair) -> None:
-        self._body.position = position
+        body = self._body
+        body.position = position
+        if body.system is not None:
+            body.system.services.neighbors.update(body)
 
     @property
     def velocity(self) -> Point:
@@ -192,8 +200,8 @@ class Agent(Member[Body, AgentEventName]):
 
     @property
     def target(self) -> Any:
-        """The target of the last order, or `None` after `stop`."""
-        return None if self._body.intent is None else self._body.intent.target
+        """The target of the last order, or `None` after `stop`. For `Nearest`, the one chosen, if any."""
+        return None if self._body.intent is None else self._body.intent.subject
 
     @property
     def path(self) -> Path[Point]:
@@ -207,7 +215,7 @@ class Agent(Member[Body, AgentEventName]):
     def sees_target(self) -> bool:
         """Whether no wall lies between it and its target, as of the last tick."""
         intent = self._body.intent
-        if intent is None or intent.kind in ("wander", "drive"):
+        if intent is None or intent.kind in ("wander", "drive") or intent.target is None:
             return False
         goal = intent.roaming.threat.point if intent.roaming else self._body.goal
         with self._services().lock:
@@ -217,6 +225,8 @@ class Agent(Member[Body, AgentEventName]):
         self,
         target: Any,
         *,
+        key: Key = None,
+        anchor: Anchor = "center",
         speed: float | None = None,
         stop_distance: float = 0.0,
         partial: bool = False,
@@ -233,6 +243,8 @@ class Agent(Member[Body, AgentEventName]):
 
         Args:
             target: Where to go. One that moves is followed until it is reached.
+            key: The part of a game's object to go to: an attribute's name, such as "hitbox", or a function.
+            anchor: The point of that rectangle, such as "midbottom".
             speed: Replaces the agent's speed for this order.
             stop_distance: Arrive this far from the target, centre to centre, with no wall between.
             partial: If there is no way, go as near as possible before "blocked".
@@ -250,12 +262,14 @@ class Agent(Member[Body, AgentEventName]):
         options = read_options(
             speed, stop_distance, partial, smooth, repath_every, repath_tolerance, waypoint_radius, max_nodes
         )
-        return self._pursue("navigate_to", target, options, nav, on_arrive, on_blocked)
+        return self._pursue("navigate_to", aimed(target, key, anchor), options, nav, on_arrive, on_blocked)
 
     def chase(
         self,
         target: Any,
         *,
+        key: Key = None,
+        anchor: Anchor = "center",
         speed: float | None = None,
         stop_distance: float = 0.0,
         partial: bool = True,
@@ -276,7 +290,7 @@ class Agent(Member[Body, AgentEventName]):
         options = read_options(
             speed, stop_distance, partial, smooth, repath_every, repath_tolerance, waypoint_radius, max_nodes
         )
-        return self._pursue("chase", target, options, nav, on_arrive, on_blocked)
+        return self._pursue("chase", aimed(target, key, anchor), options, nav, on_arrive, on_blocked)
 
     def follow(
         self,
@@ -309,6 +323,8 @@ class Agent(Member[Body, AgentEventName]):
         threat: Any,
         *,
         distance: float,
+        key: Key = None,
+        anchor: Anchor = "center",
         speed: float | None = None,
         nav: Nav | None = None,
         on_arrive: Handler | None = None,
@@ -318,7 +334,11 @@ class Agent(Member[Body, AgentEventName]):
 
         "arrive" fires each time it gets that far away, and "blocked" each time it is cornered.
         """
-        intent = _intent("flee", threat, read_options(speed), on_arrive, on_blocked)
+        intent = _intent("flee", aimed(threat, key, anchor), read_options(speed), on_arrive, on_blocked)
+        if isinstance(threat, Nearest):
+            intent.target, intent.seeking, threat = None, Seeking(threat, self.position), self.position
+        else:
+            threat = intent.target
         intent.roaming = Fleeing(read_amount(distance, "distance"), read_target(threat))
         return self._roam(intent, nav)
 
@@ -371,7 +391,20 @@ class Agent(Member[Body, AgentEventName]):
         """Whether there is a way for its body to a target, others apart. It searches now, with no budget."""
         system: AgentSystem = self._system()
         with system.services.lock:
-            return system.can_reach(self._body, read_target(target), system.maps.of(nav))
+            map, found = system.maps.of(nav), self._locate(target)
+            return found is not None and system.can_reach(self._body, found, map)
+
+    def can_see(self, target: Any, distance: float | None = None, fov: float | None = None) -> bool:
+        """Whether a target's centre is in sight on the world's map. Other agents hide nothing.
+
+        `distance` limits its range, and `fov` is the whole angle round `facing`, in radians.
+        """
+        system: AgentSystem = self._system()
+        with system.services.lock:
+            found = self._locate(target)
+            is_there = found is not None and (found.member is None or found.member.system is not None)
+            point = found.point if found and is_there else None
+            return sees(self._body, point, system.maps.usual, distance, fov)
 
     def push(self, velocity: Pair, duration: float) -> None:
         """Knock it back: for `duration` seconds it moves at `velocity`, as far as walls and the crowd allow.
@@ -380,6 +413,12 @@ class Agent(Member[Body, AgentEventName]):
         """
         with self._services().lock:
             self._body.push(velocity, duration)
+
+    def _locate(self, target: Any) -> Target | None:
+        if isinstance(target, Nearest):
+            target = nearest_to(self._body, target, self._services().neighbors)
+            return None if target is None else read_target(target)
+        return read_target(target)
 
     def _pursue(
         self,
@@ -395,6 +434,10 @@ class Agent(Member[Body, AgentEventName]):
             raise InvalidValueError("An agent cannot be its own target.")
         with system.services.lock:
             map = system.maps.usual if nav is None else system.maps.of(nav)
+            if isinstance(target, Nearest):
+                intent = _intent(kind, None, options, on_arrive, on_blocked)
+                intent.seeking = Seeking(target, self.position)
+                return system.orders.seek(self._body, intent, map)
             return system.orders.pursue(self._body, kind, target, options, map, on_arrive, on_blocked)
 
     def _roam(self, intent: Intent, nav: Nav | None) -> Order:

@@ -8,8 +8,11 @@ from ..core._read import as_point
 from ..core.errors import InvalidTypeError, InvalidValueError, StateError, unknown_name
 from ..core.types import Pair
 from ..fsm import Chart, Machine
+from ..geometry.anchors import Anchor, read_anchor
+from ..geometry.game_objects import Key, read_key
 from .events import Event, Handler, Listeners, read_function
 from .services import Services
+from .sprites import Attachment
 
 if TYPE_CHECKING:
     import pathfind
@@ -85,20 +88,29 @@ class Member(Generic[Inner, EventName]):
         handlers = self._listeners().handlers
         handlers[event] = tuple(each for each in handlers.get(event, ()) if handler not in (None, each))
 
-    def attach(self, sprite: Any, *, offset: Pair = (0, 0)) -> None:
-        """After each tick, centre a pygame or arcade sprite on `position + offset`. `None` lets go of it.
+    def attach(
+        self, sprite: Any, *, offset: Pair = (0, 0), anchor: Anchor = "center", key: Key = None
+    ) -> None:
+        """After each tick, put a pygame, arcade or pyglet sprite on `position + offset`. `None` lets go.
+
+        `anchor` is the point of the sprite that goes there, such as "midbottom" for one that stands on its
+        feet. With a `key`, such as "hitbox", it is a point of that rectangle, and the sprite moves along.
 
         A sprite is saved with the world if it can be pickled or copied, and else left out with a warning.
         """
         if self._body.system is None and not self._listeners().removed:  # from a game object's `__setstate__`
-            self._listeners().early_sprite = partial(self.attach, sprite, offset=offset)
+            self._listeners().early_sprite = partial(
+                self.attach, sprite, offset=offset, anchor=anchor, key=key
+            )
             return
         services = self._services()
         with services.lock:
             if sprite is None:
                 services.sprites.detach(self)
             else:
-                services.sprites.attach(self, sprite, as_point(offset, "offset"))
+                services.sprites.attach(
+                    self, Attachment(sprite, read_key(key), as_point(offset, "offset"), read_anchor(anchor))
+                )
 
     def _system(self) -> Any:
         system = self._body.system

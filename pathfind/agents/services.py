@@ -6,6 +6,7 @@ from typing import Any
 
 from .brains import Brains
 from .events import Dispatcher
+from .perception._neighbors import Neighbors
 from .sprites import Sprites
 
 MAX_MEMBERS = 1_000_000  # agents in one world, and walkers
@@ -29,3 +30,7 @@ class Services:
     events: Dispatcher = field(default_factory=Dispatcher)
     brains: Brains = field(default_factory=Brains)
     sprites: Sprites = field(default_factory=Sprites)
+    neighbors: Neighbors = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.neighbors = Neighbors(self.lock)

@@ -69,6 +69,7 @@ class AgentSystem:
             was = body.footprint, body.solid
             body.configure(new, *self.groups.change(old, new))
             self._kernel_is_current = False
+            self.services.neighbors.update(body)
             if was != (body.footprint, body.solid):
                 self.orders.refit(body)
 

@@ -19,7 +19,7 @@ from .agent import Agent
 from .body.settings import Settings, read_settings
 from .brains import Brain
 from .maps.registry import Nav, blank_among
-from .member import attach_early_sprite, body_of, note_removal
+from .member import Member, attach_early_sprite, body_of, note_removal
 from .orders.planner import NO_LIMIT
 from .saving import load_agents, save_agents, save_working_state
 from .services import Services
@@ -177,6 +177,7 @@ class World:
             agent.position, agent.speed = position, speed
             given: Any = radius, size, avoid, group, acceleration, turn_rate, mass, pushable
             self._agents.add(body_of(agent), read_settings(Settings(*given)))
+            self._services.neighbors.add(body_of(agent))
             self._give_brain(agent, brain)
             return agent
 
@@ -206,6 +207,7 @@ class World:
         with self._services.lock:
             walker = Walker.__new__(Walker)
             self._walkers.add(body_of(walker), cell, speed, reserve, yields, priority)
+            self._services.neighbors.add(body_of(walker))
             self._give_brain(walker, brain)
             return walker
 
@@ -225,6 +227,8 @@ class World:
             elif not isinstance(member, Agent | Walker):
                 raise InvalidTypeError(f"Expected an agent, walker, machine or stack, not {brief(member)}.")
             elif member.world is self:
+                anyone: Member[Any, Any] = member
+                self._services.neighbors.remove(body_of(anyone))
                 if isinstance(member, Agent):
                     self._agents.remove(body_of(member))
                 else:
@@ -234,6 +238,24 @@ class World:
                 self._services.sprites.detach(member)
                 self._services.events.forget(member)
                 note_removal(member)
+
+    def within(
+        self, point: "Pair | Agent | Walker", distance: float, group: Hashable = None
+    ) -> list[Agent | Walker]:
+        """The agents and walkers whose centres are within `distance` of a point, nearest first.
+
+        Given an agent or walker for the point, it leaves that one out. `group` keeps only its agents.
+        """
+        at, excluded = (point.position, point) if isinstance(point, Member) else (point, None)
+        return self._services.neighbors.within(at, distance, group, excluded)
+
+    def nearest(
+        self, point: "Pair | Agent | Walker", group: Hashable = None, max_distance: float | None = None
+    ) -> Agent | Walker | None:
+        """The first that `within` would list, or `None`."""
+        at, excluded = (point.position, point) if isinstance(point, Member) else (point, None)
+        found: Agent | Walker | None = self._services.neighbors.nearest(at, max_distance, group, excluded)
+        return found
 
     def tick(self, dt: float) -> None:
         """Let `dt` seconds pass.
@@ -257,6 +279,7 @@ class World:
                 events.guarded(agents.plan, dt)  # a map may raise, and all clocks must stay together
                 events.guarded(agents.move, dt)
                 clock.now += dt
+                services.neighbors.expire()
                 events.guarded(agents.conclude)
                 if self._walkers.bodies:
                     self._walkers.move()
@@ -329,8 +352,9 @@ class World:
         services.events.load(saved["pending_calls"])
         load_agents(self._agents, saved)
         load_walkers(self._walkers, saved["walkers"])
-        members: list[Agent | Walker] = [*self.agents, *self.walkers]
+        members: list[Member[Any, Any]] = [*self.agents, *self.walkers]
         for member in members:
+            services.neighbors.add(body_of(member))
             attach_early_sprite(member)
 
     def __copy__(self) -> NoReturn:

@@ -12,7 +12,7 @@ from ..agents import Agent, Walker, World
 from ..core import InvalidTypeError, InvalidValueError, Path
 from ..core._read import as_point, read_amount
 from ..core.types import Pair
-from ..geometry.rings import Floats, edges
+from ..geometry.rings import Floats, edges, read_corners, trapezoids
 from ..graph import Graph, NodeField, NodePath
 from ..grid import DistanceField, FieldOfView, Grid, HexGrid, PathSearch
 from ..mesh import NavMesh
@@ -77,7 +77,7 @@ class Drawer:
         """Draw each thing in its usual way, in order.
 
         A thing is a grid, mesh, graph, field, `FieldOfView`, `PathSearch`, path, world (its agents and
-        walkers, not its map), agent, walker or collection of cells; or a list of these.
+        walkers, not its map), agent, walker, visibility polygon or collection of cells; or a list of these.
         """
         for thing in flatten(things):
             if isinstance(thing, Grid | HexGrid):
@@ -94,6 +94,8 @@ class Drawer:
                 self.path(thing)
             elif isinstance(thing, World | Agent | Walker):
                 self.agents(thing)
+            elif _is_outline(thing):
+                self.polygon(thing)
             else:
                 self.cells(thing)
 
@@ -144,6 +146,11 @@ class Drawer:
         x, y = chosen[((chosen >= 0) & (chosen < shape[::-1])).all(axis=1)].T
         mask[y, x] = True
         self._paint(pen, window, mask[window][..., None] * np.array(tint, np.uint8))
+
+    def polygon(self, corners: Any, *, color: Any = None) -> None:
+        """Tint the inside of a polygon in world units, such as a visibility polygon."""
+        tint, parts = read_color(color, colors.SEEN), trapezoids(read_corners(corners, "corners"))
+        self._pen().polygons(parts, self._faded(np.tile(np.array(tint, np.uint8), (len(parts), 1))))
 
     def search(self, search: PathSearch) -> None:
         """Tint the cells that a search has explored, and draw its path once it has one."""
@@ -284,6 +291,12 @@ def flatten(things: Iterable[Any]) -> list[Any]:
                 f"Cannot draw {brief(thing)}. Give a grid, mesh, field, search, path, world, agent or cells."
             )
     return flat
+
+
+def _is_outline(thing: Any) -> bool:
+    """Arrays of floats are points in the world, since cells are whole numbers."""
+    is_floats = isinstance(thing, np.ndarray) and thing.dtype.kind == "f"
+    return is_floats and thing.shape[1:] == (2,) and len(thing) > 2
 
 
 def members_of(agents: Any) -> list[Agent | Walker]:

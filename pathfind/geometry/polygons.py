@@ -1,7 +1,7 @@
 """Single polygons, as lists of corners."""
 
 from collections.abc import Iterable
-from math import cos, pi, sin
+from math import cos, pi, sin, sqrt
 from typing import TypeAlias
 
 from ..core.types import Point
@@ -16,6 +16,12 @@ UNIT_CIRCLE: Outline = [
     (cos(angle) / cos(pi / _SIDES), sin(angle) / cos(pi / _SIDES))
     for angle in ((2 * corner + 1) * pi / _SIDES for corner in range(_SIDES))
 ]
+
+
+def distance_between(a: Point, b: Point) -> float:
+    # Not math.dist, whose last bit differs between versions of Python.
+    dx, dy = a[0] - b[0], a[1] - b[1]
+    return sqrt(dx * dx + dy * dy)
 
 
 def rect_outline(x: float, y: float, width: float, height: float) -> Outline:

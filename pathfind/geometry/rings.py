@@ -85,6 +85,20 @@ def edges(corners: Floats) -> Floats:
     return np.stack([corners, np.roll(corners, -1, axis=-2)], axis=-2).reshape(-1, 2, 2)
 
 
+def trapezoids(corners: Floats) -> Floats:
+    """A simple polygon cut level with each corner into convex parts, as an `(n, 4, 2)` array."""
+    levels = np.unique(corners[:, 1])
+    sides = edges(corners)
+    first, stop = np.searchsorted(levels, np.sort(sides[..., 1], axis=1)).T
+    bands = np.concatenate([np.arange(*each) for each in zip(first, stop, strict=True)])
+    (ax, ay), (bx, by) = sides.repeat(stop - first, axis=0).transpose(1, 2, 0)
+    ys = levels[[bands, bands + 1]]
+    xs = ax + (ys - ay) / (by - ay) * (bx - ax)
+    crossings = np.stack([xs, ys], axis=-1)[:, np.lexsort((xs.sum(axis=0), bands))]
+    left, right = crossings[:, ::2], crossings[:, 1::2]
+    return np.stack([left[0], right[0], right[1], left[1]], axis=1)
+
+
 def read_corners(polygon: Any, name: str, advice: str = "") -> Floats:
     points = read_points(polygon, name)
     if len(points) < 3:

@@ -12,7 +12,7 @@ cdef class BaseGrid:
     cdef dict __dict__  # the game's own attributes, and nothing else
     cdef object __weakref__
 
-    cdef int adopt(self, Terrain terrain, double cell_size, object origin) except -1
+    cdef int adopt(self, Terrain terrain, double cell_size, object origin, object axes) except -1
     cdef dict record(self)
     cdef int restore(self, dict record, Terrain terrain, double cell_size) except -1
 

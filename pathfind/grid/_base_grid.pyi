@@ -120,7 +120,8 @@ class BaseGrid:
         - `adjacent`: stop beside the goal, on a cell from which a step onto it would be allowed.
         - `max_nodes`: give up with the status "limit" after this many search nodes.
         - `size`: the unit covers `n` x `n` cells, or `(w, h)`. The path is that of its first (north-west) cell.
-        - `extra`: `{cell: added cost}` for this query alone, with `inf` to block; or just the blocked cells.
+        - `extra`: `{cell: added cost}` for this query alone, with `inf` to block; or just the blocked cells; or
+          a NumPy array like the grid's costs, of added costs or of True where a cell is blocked.
         - `can_step(a, b)`: forbids steps that the map allows.
         - `step_cost(a, b)`: the whole cost of a step that the map allows. It turns the default heuristic off.
         - `heuristic`: "manhattan", "euclidean", "octile", "chebyshev" or "zero", for plain A*. One that

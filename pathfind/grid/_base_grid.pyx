@@ -56,8 +56,9 @@ cdef class BaseGrid:
         cdef char* fields = <char*><PyObject*>self
         Py_CLEAR((<PyObject**>(fields + (<PyTypeObject*>BaseGrid).tp_dictoffset))[0])
 
-    cdef int adopt(self, Terrain terrain, double cell_size, object origin) except -1:
+    cdef int adopt(self, Terrain terrain, double cell_size, object origin, object axes) except -1:
         self.storage.adopt(terrain, cell_size, origin)
+        self.storage.axes = str(axes)
         self.searches.begin(Size(1, 1), False)  # so that the first search does not have to find the regions
         end_read(self.storage)
         return 0
@@ -219,7 +220,8 @@ cdef class BaseGrid:
         - `adjacent`: stop beside the goal, on a cell from which a step onto it would be allowed.
         - `max_nodes`: give up with the status "limit" after this many search nodes.
         - `size`: the unit covers `n` x `n` cells, or `(w, h)`. The path is that of its first (north-west) cell.
-        - `extra`: `{cell: added cost}` for this query alone, with `inf` to block; or just the blocked cells.
+        - `extra`: `{cell: added cost}` for this query alone, with `inf` to block; or just the blocked cells; or
+          a NumPy array like the grid's costs, of added costs or of True where a cell is blocked.
         - `can_step(a, b)`: forbids steps that the map allows.
         - `step_cost(a, b)`: the whole cost of a step that the map allows. It turns the default heuristic off.
         - `heuristic`: "manhattan", "euclidean", "octile", "chebyshev" or "zero", for plain A*. One that
@@ -395,6 +397,7 @@ cdef class BaseGrid:
         return record | self._link_table.record() | {
             "obstacle_counts": counts,
             "origin": (self.storage.frame.origin.x, self.storage.frame.origin.y),
+            "axes": self.storage.axes,
             "prepared": self.searches.prepared,
             "attributes": vars(self),
         }
@@ -403,7 +406,7 @@ cdef class BaseGrid:
         working = record["working"]
         saved = working and working["landmarks"]
         landmarks = None if saved is None else restore_landmarks(terrain, saved)
-        self.adopt(terrain, cell_size, record["origin"])
+        self.adopt(terrain, cell_size, record["origin"], record["axes"])
         restore_covers(self.editor, terrain, record.get("obstacle_counts"))
         self._link_table.restore(record)
         if record["prepared"] and working is None:

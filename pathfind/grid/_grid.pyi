@@ -5,7 +5,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..core._path import Path
-from ..core.types import Cell, Pair, Point
+from ..core.types import Cell, Pair, Point, Rng
 from ..geometry.game_objects import Key
 from ._base_grid import BaseGrid
 from .obstacles import Obstacle, ObstacleLayer
@@ -21,7 +21,8 @@ class Grid(BaseGrid):
     """A map of square cells with costs, to search in cells or in world units.
 
     `costs` is any 2-D array-like indexed `[y, x]` (or `[x, y]` with `axes="xy"`), and is copied. `0`,
-    `False` and `inf` block. A step costs its length times the cost of the cell that it enters.
+    `False` and `inf` block. A step costs its length times the cost of the cell that it enters. `opaque` is an
+    array of the same shape that says which cells block sight; by default the walls do.
 
     `diagonal` says when a diagonal step is allowed: "never", "clear" (both side cells are open), "one_side"
     or "always". `False` and `True` mean the first two. Cell `(x, y)` covers
@@ -36,6 +37,7 @@ class Grid(BaseGrid):
         diagonal: Diagonal | bool = "clear",
         diagonal_cost: float = 1.4142135623730951,
         axes: Axes = "yx",
+        opaque: ArrayLike | None = None,
     ) -> None: ...
     @classmethod
     def empty(cls, width: int, height: int, **options: Unpack[GridOptions]) -> Self:
@@ -154,6 +156,28 @@ class Grid(BaseGrid):
         ignore_start: bool = False,
     ) -> NDArray[np.bool_]:
         """`line_of_sight` over `(n, 2)` arrays, as an array of bools. A single point serves every line."""
+    def visibility_polygon(
+        self, point: Pair, distance: float | None = None, facing: Pair | None = None, fov: float | None = None
+    ) -> NDArray[np.float64]:
+        """The outline of all that is seen from a point, as an `(n, 2)` array in world units.
+
+        `distance` limits its range. `fov` is the whole angle of a cone round the direction `facing`, in radians.
+        From inside a wall nothing is seen, and the outline is the point three times.
+        """
+    def random_point(
+        self,
+        rng: Rng,
+        near: Pair | None = None,
+        distance: float | None = None,
+        radius: float = 0.0,
+        *,
+        size: Pair | None = None,
+    ) -> Point | None:
+        """A point drawn uniformly from all where a body of a `radius` or `size` fits, or None if there is none.
+
+        `rng` is a `random.Random` or a NumPy generator. With `near`, the point can be reached from there, and is
+        within `distance` of it in a straight line.
+        """
     def raycast(self, a: Pair, b: Pair, *, ignore_start: bool = False) -> Hit | None:
         """The first opaque cell that the segment from `a` to `b` touches, as a Hit; None if sight is clear."""
     @property
@@ -169,6 +193,7 @@ def astar(
     diagonal: Diagonal | bool = "clear",
     diagonal_cost: float = 1.4142135623730951,
     axes: Axes = "yx",
+    opaque: ArrayLike | None = None,
     **options: Unpack[CellPathOptions],
 ) -> Path[Cell]:
     """One `cell_path` on an array of costs, with the options of both Grid and `cell_path`.

@@ -4,7 +4,7 @@ from libc.math cimport M_SQRT2
 from libc.stdint cimport uint8_t
 
 from pathfind.core._path cimport Route, path_from
-from pathfind.core._plane cimport distance
+from pathfind.core._plane cimport minus, norm
 from pathfind.core._read cimport Point, read_amount, read_point, read_whole
 from pathfind.geometry._footprint cimport Footprint, of_radius
 from pathfind.geometry._size cimport read_size
@@ -13,8 +13,10 @@ from pathfind.grid.search._batch cimport Batch
 from pathfind.grid.search._cell_planner cimport UNLIMITED
 from pathfind.grid.search._options cimport MOST_NODES
 from pathfind.grid.search._path_planner cimport SNAP_CELLS, PathPlanner, PathQuery
+from pathfind.grid.search._random_point cimport random_point
 from pathfind.grid.search._searches cimport borrow, hand_back
 from pathfind.grid.sight._line_of_sight cimport Contact, cast_ray, line_is_clear, on_map, passages_allow
+from pathfind.grid.sight._visibility_polygon cimport visibility_polygon
 from pathfind.grid.storage._frame cimport body_size, half_in_cells, to_cells, to_world
 from pathfind.grid.storage._records cimport terrain_from_costs, terrain_from_record
 from pathfind.grid.storage._storage cimport Storage, begin_read, end_read, refuse_blank, terrain_of
@@ -37,11 +39,12 @@ cdef object NO_RADIUS = 0.0, USUAL_SNAP = SNAP_CELLS
 
 cdef class Grid(BaseGrid):
     """Grid(costs, *, cell_size=1.0, origin=(0, 0), diagonal="clear", \
-diagonal_cost=1.4142135623730951, axes="yx")\n--\n
+diagonal_cost=1.4142135623730951, axes="yx", opaque=None)\n--\n
     A map of square cells with costs, to search in cells or in world units.
 
     `costs` is any 2-D array-like indexed `[y, x]` (or `[x, y]` with `axes="xy"`), and is copied. `0`,
-    `False` and `inf` block. A step costs its length times the cost of the cell that it enters.
+    `False` and `inf` block. A step costs its length times the cost of the cell that it enters. `opaque` is an
+    array of the same shape that says which cells block sight; by default the walls do.
 
     `diagonal` says when a diagonal step is allowed: "never", "clear" (both side cells are open), "one_side"
     or "always". `False` and `True` mean the first two. Cell `(x, y)` covers
@@ -51,13 +54,15 @@ diagonal_cost=1.4142135623730951, axes="yx")\n--\n
     def __cinit__(self):
         self._obstacle_layer = ObstacleLayer(self.editor)
 
-    def __init__(self, costs, *, cell_size=1.0, origin=(0, 0), diagonal="clear", diagonal_cost=M_SQRT2, axes="yx"):
+    def __init__(
+        self, costs, *, cell_size=1.0, origin=(0, 0), diagonal="clear", diagonal_cost=M_SQRT2, axes="yx", opaque=None
+    ):
         if isinstance(diagonal, (bool, np.bool_)):
             diagonal = "clear" if diagonal else "never"
         if not isinstance(diagonal, str) or diagonal not in DIAGONALS:
             raise InvalidValueError(unknown_name("diagonal rule", diagonal, DIAGONALS))
         cdef double cost = read_length(diagonal_cost, "diagonal_cost"), size = read_length(cell_size, "cell_size")
-        self.adopt(terrain_from_costs(costs, axes, DIAGONALS[diagonal], cost), size, origin)
+        self.adopt(terrain_from_costs(costs, opaque, axes, DIAGONALS[diagonal], cost), size, origin, axes)
 
     @property
     def cell_size(self):
@@ -211,8 +216,24 @@ diagonal_cost=1.4142135623730951, axes="yx")\n--\n
         cdef Point point = to_world(&self.storage.frame, contact.point) if contact.share else start
         return tuple.__new__(Hit, (
             (point.x, point.y), (contact.cell.x, contact.cell.y), (contact.normal.x, contact.normal.y),
-            distance(start, point),
+            norm(minus(start, point)),
         ))
+
+    def visibility_polygon(self, point, distance=None, facing=None, fov=None):
+        """The outline of all that is seen from a point, as an `(n, 2)` array in world units.
+
+        `distance` limits its range. `fov` is the whole angle of a cone round the direction `facing`, in radians.
+        From inside a wall nothing is seen, and the outline is the point three times.
+        """
+        return visibility_polygon(self.storage, point, distance, facing, fov)
+
+    def random_point(self, rng, near=None, distance=None, radius=0.0, *, size=None):
+        """A point drawn uniformly from all where a body of a `radius` or `size` fits, or None if there is none.
+
+        `rng` is a `random.Random` or a NumPy generator. With `near`, the point can be reached from there, and is
+        within `distance` of it in a straight line.
+        """
+        return random_point(self.searches, rng, near, distance, read_body(radius, size))
 
     def __reduce__(self):
         return saves.reduce(self, self.record() | self._obstacle_layer.record(self) | {
@@ -232,13 +253,16 @@ diagonal_cost=1.4142135623730951, axes="yx")\n--\n
 
 def astar(
     costs, start, goal, *, cell_size=1.0, origin=(0, 0), diagonal="clear", diagonal_cost=M_SQRT2, axes="yx",
-    **options,
+    opaque=None, **options,
 ):
     """One `cell_path` on an array of costs, with the options of both Grid and `cell_path`.
 
     It builds a Grid each time. For more than one search, keep a Grid.
     """
-    grid = Grid(costs, cell_size=cell_size, origin=origin, diagonal=diagonal, diagonal_cost=diagonal_cost, axes=axes)
+    grid = Grid(
+        costs, cell_size=cell_size, origin=origin, diagonal=diagonal, diagonal_cost=diagonal_cost, axes=axes,
+        opaque=opaque,
+    )
     return grid.cell_path(start, goal, **options)
 
 

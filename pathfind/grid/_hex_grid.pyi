@@ -19,7 +19,7 @@ class HexGrid(BaseGrid):
 
     `cell_size` is the distance between the centres of regular hexagons, or the `(width, height)` of one
     hexagon. `side` is then the length of its two sides that are parallel to an axis; by default, half its
-    length from point to point. `origin` is the corner of the map's bounding box.
+    length from point to point. `origin` is the corner of the map's bounding box. `opaque` is as for Grid.
     """
     def __init__(
         self,
@@ -30,6 +30,7 @@ class HexGrid(BaseGrid):
         side: float | None = None,
         origin: Pair = (0, 0),
         axes: Axes = "yx",
+        opaque: ArrayLike | None = None,
     ) -> None: ...
     @classmethod
     def empty(cls, width: int, height: int, **options: Unpack[HexGridOptions]) -> Self:

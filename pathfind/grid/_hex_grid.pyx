@@ -35,7 +35,7 @@ cdef Hexagon read_hexagon(Tiling tiling, object cell_size, object side) except *
 
 
 cdef class HexGrid(BaseGrid):
-    """HexGrid(costs, *, layout="odd-r", cell_size=1.0, side=None, origin=(0, 0), axes="yx")\n--\n
+    """HexGrid(costs, *, layout="odd-r", cell_size=1.0, side=None, origin=(0, 0), axes="yx", opaque=None)\n--\n
     A map of hexagons in offset coordinates. Each step has length 1, and costs what its last cell does.
 
     `layout` is "odd-r" or "even-r" for pointy hexagons in rows, of which the odd or even ones are pushed to
@@ -43,14 +43,14 @@ cdef class HexGrid(BaseGrid):
 
     `cell_size` is the distance between the centres of regular hexagons, or the `(width, height)` of one
     hexagon. `side` is then the length of its two sides that are parallel to an axis; by default, half its
-    length from point to point. `origin` is the corner of the map's bounding box.
+    length from point to point. `origin` is the corner of the map's bounding box. `opaque` is as for Grid.
     """
 
-    def __init__(self, costs, *, layout="odd-r", cell_size=1.0, side=None, origin=(0, 0), axes="yx"):
+    def __init__(self, costs, *, layout="odd-r", cell_size=1.0, side=None, origin=(0, 0), axes="yx", opaque=None):
         if not isinstance(layout, str) or layout not in LAYOUTS:
             raise InvalidValueError(unknown_name("layout", layout, LAYOUTS))
         cdef Hexagon hexagon = read_hexagon(LAYOUTS[layout], cell_size, side)
-        self.adopt(terrain_from_costs(costs, axes, LAYOUTS[layout], 1), hexagon.pitch, origin)
+        self.adopt(terrain_from_costs(costs, opaque, axes, LAYOUTS[layout], 1), hexagon.pitch, origin, axes)
         self.storage.hexagon = hexagon
 
     @property

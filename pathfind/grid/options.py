@@ -1,7 +1,9 @@
 """The types of the grids' options, for editors and type checkers."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Literal, TypeAlias, TypedDict
+from typing import Any, Literal, TypeAlias, TypedDict
+
+from numpy.typing import ArrayLike, NDArray
 
 from ..core.types import Cell, Pair
 
@@ -9,7 +11,7 @@ Axes: TypeAlias = Literal["yx", "xy"]
 Diagonal: TypeAlias = Literal["never", "clear", "one_side", "always"]
 Layout: TypeAlias = Literal["odd-r", "even-r", "odd-q", "even-q"]
 Heuristic: TypeAlias = Literal["manhattan", "euclidean", "octile", "chebyshev", "zero"]
-Extra: TypeAlias = Mapping[Cell, float] | Iterable[Pair]
+Extra: TypeAlias = Mapping[Cell, float] | Iterable[Pair] | NDArray[Any]
 CanStep: TypeAlias = Callable[[Cell, Cell], object]
 StepCost: TypeAlias = Callable[[Cell, Cell], float]
 
@@ -19,6 +21,7 @@ class CommonOptions(TypedDict, total=False):
 
     origin: Pair
     axes: Axes
+    opaque: ArrayLike | None
 
 
 class SquareOptions(TypedDict, total=False):
@@ -32,6 +35,7 @@ class SquareOptions(TypedDict, total=False):
 
 class GridOptions(SquareOptions, total=False):
     axes: Axes
+    opaque: ArrayLike | None
 
 
 class HexGridOptions(CommonOptions, total=False):

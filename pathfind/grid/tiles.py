@@ -169,6 +169,8 @@ class TileMap:
             raise InvalidTypeError(f"rules must be a dict from code to pf.Tile or cost, not {rules!r}.")
         if "axes" in options:
             raise InvalidValueError("Give axes to the TileMap, not to its grids.")
+        if "opaque" in options:
+            raise InvalidValueError("A tile map's rules say what is opaque. Use pf.Tile(opaque=...).")
         table = Rules(
             {read_code(code): as_tile(rule) for code, rule in rules.items()},
             None if default is None else as_tile(default),

@@ -5,9 +5,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..core import Path
-from ..core.types import Pair, Point
+from ..core.types import Pair, Point, Rng
 from ..geometry.game_objects import Key
-from ..grid import Grid
+from ..grid import Grid, Hit
 from .primitives import Portals
 
 class NavMesh:
@@ -73,6 +73,33 @@ class NavMesh:
         self, a: Pair, b: Pair, *, radius: float | None = None, size: Pair | None = None
     ) -> bool:
         """Whether a body can go straight from `a` to `b`, by the same rules as a path."""
+    def raycast(self, a: Pair, b: Pair) -> Hit | None:
+        """The first wall that the segment from `a` to `b` runs into, as a Hit; None if sight is clear.
+
+        A ray has no radius, whatever the mesh's own.
+        """
+    def visibility_polygon(
+        self, point: Pair, distance: float | None = None, facing: Pair | None = None, fov: float | None = None
+    ) -> NDArray[np.float64]:
+        """The outline of all that is seen from a point, as an `(n, 2)` array in world units.
+
+        `distance` limits its range. `fov` is the whole angle of a cone round the direction `facing`, in radians.
+        From inside a wall nothing is seen, and the outline is the point three times.
+        """
+    def random_point(
+        self,
+        rng: Rng,
+        near: Pair | None = None,
+        distance: float | None = None,
+        radius: float | None = None,
+        *,
+        size: Pair | None = None,
+    ) -> Point | None:
+        """A point drawn uniformly from all where a body of a `radius` or `size` fits, or None if there is none.
+
+        `rng` is a `random.Random` or a NumPy generator. With `near`, the point can be reached from there, and is
+        within `distance` of it in a straight line.
+        """
     def path(
         self,
         start: Pair,

@@ -13,7 +13,9 @@ from pathfind.mesh._bodies cimport body_passes
 from pathfind.mesh._layer cimport find_location, index_without_gaps, move_onto, without_gaps
 from pathfind.mesh._layer_cache cimport grid_layers, polygon_layers
 from pathfind.mesh._query cimport PathOptions, find_route
+from pathfind.mesh._random_point cimport random_point
 from pathfind.mesh._records cimport layers_of, record_of
+from pathfind.mesh._sight cimport raycast, visibility_polygon
 from pathfind.mesh._walks cimport EXACT, FUNNEL, MIDPOINTS
 from pathfind.mesh.build._grid_reader cimport is_blank_grid
 
@@ -188,6 +190,32 @@ cdef class NavMesh:
         read_point(a, "a", &start)
         read_point(b, "b", &goal)
         return self.passes(self.read_body(radius, size), start, goal)
+
+    def raycast(self, a, b):
+        """The first wall that the segment from `a` to `b` runs into, as a Hit; None if sight is clear.
+
+        A ray has no radius, whatever the mesh's own.
+        """
+        cdef Point start, end
+        read_point(a, "a", &start)
+        read_point(b, "b", &end)
+        return raycast(self.layer_for(of_radius(0)), self.grid, start, end)
+
+    def visibility_polygon(self, point, distance=None, facing=None, fov=None):
+        """The outline of all that is seen from a point, as an `(n, 2)` array in world units.
+
+        `distance` limits its range. `fov` is the whole angle of a cone round the direction `facing`, in radians.
+        From inside a wall nothing is seen, and the outline is the point three times.
+        """
+        return visibility_polygon(self.layer_for(of_radius(0)), point, distance, facing, fov)
+
+    def random_point(self, rng, near=None, distance=None, radius=None, *, size=None):
+        """A point drawn uniformly from all where a body of a `radius` or `size` fits, or None if there is none.
+
+        `rng` is a `random.Random` or a NumPy generator. With `near`, the point can be reached from there, and is
+        within `distance` of it in a straight line.
+        """
+        return random_point(self.layer_for(self.read_body(radius, size)), rng, near, distance)
 
     def path(self, start, goal, *, radius=None, size=None, exact=True, smooth=True, partial=False, max_nodes=None):
         """The shortest path between two points, as a `Path` whose cost is its length.

@@ -2,6 +2,7 @@
 
 import copy
 import os
+import pickle
 import sys
 from types import SimpleNamespace
 
@@ -207,3 +208,81 @@ def test_single_precision_boxes_are_read_as_they_were_meant(cell):
             assert np.argwhere(grid.costs == 0).tolist() == [[7, x]]
     mesh = pf.NavMesh.from_polygons((0, 0, 300 * cell, 15 * cell), boxes)
     assert not mesh.path((cell, cell), (cell, 12 * cell))
+
+
+def goal_of(target, **options):
+    world = pf.World()
+    agent = world.add_agent((0, 0), speed=1e6)
+    order = agent.chase(target, **options)
+    world.tick(1)
+    assert agent.target is target and agent.chase(target, **options) is order
+    return pytest.approx(agent.position)
+
+
+def carry(sprite, **options):
+    """Attach a sprite, and walk it to (100, 60) by steps that are less than a pixel."""
+    world = pf.World()
+    agent = world.add_agent((90, 60), speed=1)
+    agent.attach(sprite, **options)
+    agent.navigate_to((100, 60))
+    for _ in range(40):
+        world.tick(0.3)
+    return world
+
+
+def test_pygame_sprites_as_targets_and_attached():
+    pygame = pytest.importorskip("pygame")
+    hero = pygame.sprite.Sprite()
+    hero.rect, hero.hitbox, hero.pos = pygame.Rect(96, 96, 32, 32), pygame.Rect(104, 116, 16, 12), (96, 96)
+    assert goal_of(hero) == (112, 112)
+    assert goal_of(hero, key="hitbox") == (112, 122)
+    assert goal_of(hero, anchor="midbottom") == (112, 128)
+    carry(hero, key="hitbox")
+    assert (hero.hitbox.center, hero.rect.center) == ((100, 60), (100, 50))
+    carry(hero, key=lambda each: each.rect.move(0, 7))
+    assert hero.rect.center == (100, 53)
+    carry(hero, anchor="midbottom")
+    assert hero.rect.midbottom == (100, 60)
+
+
+def test_keys_and_anchors_are_saved():
+    pygame = pytest.importorskip("pygame")
+    hero = SimpleNamespace(rect=pygame.Rect(0, 0, 32, 32), hitbox=pygame.Rect(8, 20, 16, 8))
+    world = carry(hero, key="hitbox", anchor="midbottom")
+    world.add_agent((0, 0), speed=1e6).chase(hero, key="hitbox", anchor="topleft")
+    world, hero = pickle.loads(pickle.dumps((world, hero)))
+    world.agents[0].position = 200, 100
+    world.tick(1), world.tick(1)
+    assert (hero.hitbox.midbottom, hero.rect.midbottom) == ((200, 100), (200, 104))
+    assert world.agents[1].position == hero.hitbox.topleft
+
+
+def test_arcade_sprites_as_targets_and_attached(pyglet):
+    sprite = pytest.importorskip("arcade").SpriteSolidColor(20, 40, center_x=30, center_y=50)
+    assert goal_of(sprite) == (30, 50)
+    assert goal_of(sprite, anchor="midbottom") == (30, sprite.bottom)
+    carry(sprite, anchor="midbottom")
+    assert (sprite.center_x, sprite.bottom) == pytest.approx((100, 60))
+
+
+def test_pyglet_sprites_as_targets_and_attached(pyglet):
+    image = pyglet.image.SolidColorImagePattern((255,) * 4).create_image(20, 40)
+    sprite = pyglet.sprite.Sprite(image, 30, 50, z=3)
+    assert goal_of(sprite) == (40, 70)
+    carry(sprite)
+    assert sprite.position == pytest.approx((90, 40, 3))
+    image.anchor_x = 10
+    sprite = pyglet.sprite.Sprite(image)
+    carry(sprite, anchor="midbottom")
+    assert sprite.position == pytest.approx((100, 60, 0))
+
+
+def test_pymunk_and_level_objects_as_targets(tmp_path):
+    pymunk, pytmx = pytest.importorskip("pymunk"), pytest.importorskip("pytmx")
+    body = pymunk.Body(1, 1)
+    body.position = 30, 50
+    assert goal_of(body) == (30, 50)
+    assert goal_of(pymunk.Circle(body, 5, (10, 0))) == (40, 50)
+    file = level_file(tmp_path, things("Walls", DRAWN[0]))
+    assert goal_of(pf.load_level(file).object("Walls")) == (40, 32)
+    assert goal_of(next(pytmx.TiledMap(file).objects)) == (40, 32)

@@ -89,6 +89,8 @@ class Scene:
             **dict.fromkeys(("is_blocked", "listener", "handler", "callback"), ignore),
             **dict.fromkeys(("cell_rect", "shape"), (2, 5, 1, 1)),
             "dt": 0.1,
+            "rng": np.random.default_rng(0),
+            "thing": (2, 5, 1, 1),
             "text": "..\n.#",
             "objects": [(2, 5, 1, 1)],
             "layers": ROOM.astype(int),

@@ -8,7 +8,7 @@ from pathfind.core._read cimport Point
 
 
 cdef enum TargetKind:
-    POINT, AGENT, HAS_POSITION, HAS_POS, HAS_RECT, FUNCTION, RECT, UNREAD
+    POINT, AGENT, HAS_POSITION, HAS_POS, HAS_RECT, FUNCTION, RECT, SHAPE, UNREAD
 
 
 @cython.final

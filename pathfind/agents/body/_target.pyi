@@ -11,7 +11,7 @@ class Target:
     field: FlowField | None
     followers: int
     key: Any
-    def __init__(self, target: object) -> None: ...
+    def __init__(self, target: object, member: object = None) -> None: ...
     @staticmethod
     def restored(source: object, at: Point) -> Target:
         """One that was saved. The source may still be blank, so it is not looked at before the next tick."""

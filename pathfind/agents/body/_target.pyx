@@ -9,6 +9,9 @@ from reprlib import repr as brief
 
 from pathfind.core._read import as_bounds
 from pathfind.core.errors import InvalidTypeError
+from pathfind.geometry.anchors import anchor_of, center_source
+
+cdef dict KINDS = {"position": HAS_POSITION, "pos": HAS_POS, "rect": HAS_RECT, "edges": RECT, "shape": SHAPE}
 
 
 cdef inline bint is_plain(number) noexcept:
@@ -18,27 +21,31 @@ cdef inline bint is_plain(number) noexcept:
 cdef int kind_of(target) except -1:
     if type(target) is tuple:
         return POINT
-    for kind, name in ((HAS_POSITION, "position"), (HAS_POS, "pos"), (HAS_RECT, "rect")):
-        if hasattr(target, name):
-            return kind
-    if hasattr(target, "left") and hasattr(target, "top"):
-        return RECT
+    source = center_source(target)
+    if source is not None:
+        return KINDS[source]
     if callable(target):
         return FUNCTION
     if hasattr(target, "__getitem__"):
         return POINT
     raise InvalidTypeError(
-        "A target must be a point, a rect, an agent, an object with position, pos or rect, or a function "
+        "A target must be a point, a rect, a sprite, an agent, an object with rect, position or pos, or a function "
         f"that returns a point, not {brief(target)}."
     )
+
+
+cdef TargetKind own_kind(Target target) except *:
+    """A walker is where its position says, whatever the game keeps on it."""
+    return HAS_POSITION if target.member is not None else <TargetKind>kind_of(target.source)
 
 
 @cython.final
 cdef class Target:
     """A target, read once a tick for all its `followers`. `Body.as_target` makes one of an agent."""
 
-    def __init__(self, target):
-        self.kind, self.source = <TargetKind>kind_of(target), target
+    def __init__(self, target, member=None):
+        self.source, self.member = target, member
+        self.kind = own_kind(self)
         if self.kind == POINT:
             read_point(target, "target", &self.at)
             if not (type(target) is tuple and is_plain(target[0]) and is_plain(target[1])):
@@ -72,7 +79,7 @@ cdef class Target:
         """Read where the target is, which runs the game's code. False for one that has left its world."""
         cdef Point at = self.at
         if self.kind == UNREAD:
-            self.kind = <TargetKind>kind_of(self.source)
+            self.kind = own_kind(self)
         if self.kind == AGENT:
             at, self.radius, self.group = self.motion.position, self.traits.radius, self.traits.group
         elif self.kind == HAS_POSITION:
@@ -83,6 +90,8 @@ cdef class Target:
             rect = self.source if self.kind == RECT else self.source.rect
             left, top, right, bottom = as_bounds(rect, "The target's rect")
             at = point((left + right) / 2, (top + bottom) / 2)
+        elif self.kind == SHAPE:
+            read_point(anchor_of(self.source), "The target's centre", &at)
         elif self.kind == FUNCTION:
             read_point(self.source(), "What the target function returns", &at)
         self.at = at

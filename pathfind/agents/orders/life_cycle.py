@@ -11,6 +11,7 @@ from ..body.options import Options
 from ..body.state import AgentState
 from ..events import AgentEventName, Event, Handler, read_function
 from ..maps._map import Map
+from ..perception.nearest import Seeking, nearest_to
 from ..services import Services
 from . import roaming
 from .order import Ending, Fleeing, Intent, Kind, Order, Wandering, new_order
@@ -30,8 +31,8 @@ class LifeCycle:
 
     def __init__(self, services: Services, planner: Planner) -> None:
         self.events, self.clock, self.planner = services.events, services.clock, planner
-        self.targets = Targets()
-        self.decisions: Timers[Body] = Timers()  # when each who flees or wanders next picks a place
+        self.targets, self.neighbors = Targets(), services.neighbors
+        self.decisions: Timers[Body] = Timers()  # when each who roams or seeks next picks a place or a target
 
     # Giving orders. A repeat of the last order stands for it.
 
@@ -63,6 +64,17 @@ class LifeCycle:
         self.head_for(body, target, map)
         return order
 
+    def seek(self, body: Body, intent: Intent, map: Map) -> Order:
+        """`navigate_to` or `chase` of whoever is nearest."""
+        old: Intent = body.intent
+        alike = _is_alike(body, intent.kind, intent.options, map, intent.seeking) and self._still_holds(body)
+        if alike and (old.ending is None or self._choice_stands(body)):
+            return self._renew(body, old.target, intent.options, intent.on_arrive, intent.on_blocked)
+        order = self.start(body, intent)
+        self._drop_goal(body, IDLE, map)
+        self._pick_target(body)
+        return order
+
     def follow(self, body: Body, intent: Intent, map: Map) -> Order:
         alike = _is_alike(body, intent.kind, intent.options, map)
         if alike and body.intent.target == intent.target and self._still_holds(body):
@@ -89,9 +101,11 @@ class LifeCycle:
 
     def roam(self, body: Body, intent: Intent, map: Map) -> Order:
         """`flee` or `wander`."""
-        alike = _is_alike(body, intent.kind, intent.options, map)
+        alike = _is_alike(body, intent.kind, intent.options, map, intent.seeking)
         if alike and _roams_alike(body.intent, intent) and self._still_holds(body):
-            if isinstance(intent.roaming, Fleeing):
+            if intent.seeking is not None:
+                intent.target = body.intent.target
+            elif isinstance(intent.roaming, Fleeing):
                 body.intent.roaming.threat = intent.roaming.threat
             return self._renew(body, intent.target, intent.options, intent.on_arrive, intent.on_blocked)
         order = self.start(body, intent)
@@ -105,11 +119,18 @@ class LifeCycle:
         if (intent := body.intent) is not None:
             self._settle(intent, "stopped", None)
             intent.kind, intent.target, intent.roaming, intent.ending = "drive", None, None, None
+            intent.seeking = None
 
     def repath(self, body: Body) -> None:
         old: Intent | None = body.intent
         if old is None or old.ending is None:
             body.repath()
+        elif body.state is BLOCKED and old.seeking is not None:
+            again = Intent(kind=old.kind, options=old.options, seeking=old.seeking)
+            again.on_arrive, again.on_blocked = old.on_arrive, old.on_blocked
+            self.start(body, again)
+            self._drop_goal(body, IDLE)
+            self._pick_target(body)
         elif body.state is BLOCKED:
             target = None if old.kind == "follow" else read_target(old.target)
             self.start(
@@ -205,7 +226,7 @@ class LifeCycle:
         intent: Intent = body.intent
         if name == "link":
             event = Event(
-                name, body.owner, intent.target, body.path, link=detail, kind=body.map.link_kind(*detail)
+                name, body.owner, intent.subject, body.path, link=detail, kind=body.map.link_kind(*detail)
             )
             self.events.announce(event, body.listeners)
         elif intent.roaming is not None:
@@ -216,6 +237,9 @@ class LifeCycle:
                 self._end(body, ARRIVED if name == "arrive" else BLOCKED, detail, body.goal)
 
     def lose_target(self, body: Body, target: Target) -> None:
+        if body.intent.seeking is not None:
+            self._pick_target(body)
+            return
         self.decisions.cancel(body)
         self._announce(body, "blocked", "target_removed")
         self._end(body, BLOCKED, "target_removed", target.point)
@@ -225,7 +249,7 @@ class LifeCycle:
         own = intent.on_arrive if name == "arrive" else intent.on_blocked
         if own is not None or body.listeners is not None:
             self.events.announce(
-                Event(name, body.owner, intent.target, body.path, reason), body.listeners, own
+                Event(name, body.owner, intent.subject, body.path, reason), body.listeners, own
             )
 
     def _end(self, body: Body, state: AgentState, reason: str | None, goal: Point) -> None:
@@ -241,6 +265,37 @@ class LifeCycle:
         self.targets.leave(body.target)
         self.planner.withdraw(body)
         body.end(state, map)
+
+    # Seeking, which picks a target now and then
+
+    def _pick_target(self, body: Body) -> None:
+        intent: Intent = body.intent
+        assert intent.seeking is not None
+        self.decisions.set(body, self.clock.now + GLANCE_EVERY * (1 + body.random_fraction()))
+        old, intent.target = intent.target, intent.seeking.choose(body, intent.target, self.neighbors)
+        if intent.target is not None:
+            if intent.target is not old:
+                self.planner.withdraw(body)
+                self.head_for(body, read_target(intent.target), body.map)
+        elif old is not None or body.state is not BLOCKED:
+            self._drop_goal(body, BLOCKED)
+            self._announce(body, "blocked", "no_target")
+            if intent.kind != "chase":
+                self._end(body, BLOCKED, "no_target", body.position)
+
+    def _choice_stands(self, body: Body) -> bool:
+        """Whether the nearest is still the one with whom an order ended, and has not moved."""
+        old = body.intent
+        nearest = nearest_to(body, old.seeking.wanted, self.neighbors)
+        return nearest is old.target and (nearest is None or nearest.position == old.ending.goal)
+
+    def _pick_threat(self, body: Body, fleeing: Fleeing, seeking: Seeking) -> None:
+        body.intent.target = threat = nearest_to(body, seeking.wanted, self.neighbors)
+        if threat is None:
+            self._stop_fleeing(body, fleeing, "arrive", None)
+        else:
+            fleeing.threat = read_target(threat)
+            self._keep_away(body, fleeing)
 
     # Fleeing and wandering, which pick a place now and then and send the agent there
 
@@ -258,12 +313,17 @@ class LifeCycle:
             self._go_to(body, roaming.place_to_stroll(body, settings))
         elif isinstance(settings, Fleeing):
             self.decisions.set(body, self.clock.now + GLANCE_EVERY * (1 + body.random_fraction()))
+            if body.intent.seeking is not None:
+                self._pick_threat(body, settings, body.intent.seeking)
+                return
             present = settings.threat.locate()
             if body.intent.roaming is settings:
                 if present:
                     self._keep_away(body, settings)
                 else:
                     self.lose_target(body, settings.threat)
+        elif body.intent is not None and body.intent.seeking is not None and body.intent.ending is None:
+            self._pick_target(body)
 
     def _keep_away(self, body: Body, fleeing: Fleeing) -> None:
         if roaming.is_safe(body, fleeing):
@@ -299,10 +359,12 @@ class LifeCycle:
                 self.decisions.set(body, self.clock.now)
 
 
-def _is_alike(body: Body, kind: Kind, options: Options, map: Map) -> bool:
+def _is_alike(body: Body, kind: Kind, options: Options, map: Map, seeking: Seeking | None = None) -> bool:
     """Whether a new order is of the same sort as the last, so that it may be a repeat of it."""
     old: Intent | None = body.intent
     if old is None or old.kind != kind or body.map is not map or (old.ending is None and old.result):
+        return False
+    if (old.seeking and old.seeking.wanted) != (seeking and seeking.wanted):
         return False
     return old.options is options or old.options[1:] == options[1:]  # the speed, first, may change on the way
 
@@ -312,4 +374,6 @@ def _roams_alike(old: Intent, new: Intent) -> bool:
     if isinstance(was, Wandering) and isinstance(now, Wandering):
         return (was.distance, was.pause, old.target) == (now.distance, now.pause, new.target)
     assert isinstance(was, Fleeing) and isinstance(now, Fleeing)
-    return was.distance == now.distance and (old.target is new.target or now.threat.resembles(old.target))
+    if was.distance != now.distance:
+        return False
+    return new.seeking is not None or old.target is new.target or now.threat.resembles(old.target)

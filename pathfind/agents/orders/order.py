@@ -6,10 +6,12 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 from ...core import saves
 from ...core.errors import InvalidTypeError
 from ...core.types import Point
+from ...geometry.anchors import Part
 from ..body._target import Target
 from ..body.options import Options, read_options
 from ..events import Handler
 from ..handles import Handle, Outcome
+from ..perception.nearest import Seeking
 
 Kind: TypeAlias = Literal["navigate_to", "chase", "follow", "drive", "flee", "wander"]
 
@@ -49,7 +51,13 @@ class Intent(Outcome):
     given: int = 0  # the tick in which it was last given
     ending: Ending | None = None
     roaming: Wandering | Fleeing | None = None
+    seeking: Seeking | None = None  # for `Nearest`, whose present choice is the `target`
     order: Any = None  # its handle, for as long as it is its agent's last
+
+    @property
+    def subject(self) -> Any:
+        """The target as the game knows it."""
+        return self.target.thing if isinstance(self.target, Part) else self.target
 
     @property
     def has_handlers(self) -> bool:

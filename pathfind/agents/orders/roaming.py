@@ -1,8 +1,12 @@
 """Where one who flees or wanders goes next."""
 
 from math import sqrt
+from types import SimpleNamespace
 
 from ...core.types import Point
+from ...geometry.polygons import distance_between
+from ...grid import Grid
+from ...mesh import NavMesh
 from ..body._body import Body
 from .order import Fleeing, Wandering
 
@@ -23,20 +27,23 @@ def _along(start: Point, way: Point, length: float) -> Point:
     return min(max(x, -FURTHEST), FURTHEST), min(max(y, -FURTHEST), FURTHEST)
 
 
-def _apart(a: Point, b: Point) -> float:
-    # Not math.dist, whose last bit differs between versions of Python.
-    dx, dy = a[0] - b[0], a[1] - b[1]
-    return sqrt(dx * dx + dy * dy)
+def _random_place(body: Body, wandering: Wandering) -> Point | None:
+    nav, size, home = body.map.nav, body.settings.size, wandering.home
+    if not isinstance(nav, Grid | NavMesh):
+        return _along(home, body.random_direction(), wandering.distance * sqrt(body.random_fraction()))
+    radius = 0.0 if size else body.radius or body.map.default_radius
+    return nav.random_point(
+        SimpleNamespace(random=body.random_fraction), home, wandering.distance, radius, size=size
+    )
 
 
 def place_to_stroll(body: Body, wandering: Wandering) -> Point:
     """A place in plain view if there is one, since a way round a wall may lead far from home."""
     here, map = body.position, body.map
     for attempt in range(TRIES):
-        place = _along(
-            wandering.home, body.random_direction(), wandering.distance * sqrt(body.random_fraction())
-        )
-        if attempt >= TRIES // 2 and _apart(here, wandering.home) <= wandering.distance:
+        if (place := _random_place(body, wandering)) is None:
+            break
+        if attempt >= TRIES // 2 and distance_between(here, wandering.home) <= wandering.distance:
             share = 0.5 ** (attempt - TRIES // 2 + 1)
             place = _along(here, (place[0] - here[0], place[1] - here[1]), share)
         if map.can_walk(here, place, body.footprint):
@@ -47,17 +54,17 @@ def place_to_stroll(body: Body, wandering: Wandering) -> Point:
 def _passes_by(here: Point, place: Point, threat: Point) -> bool:
     """Whether the straight way to a place keeps clear of the threat."""
     towards = (place[0] - here[0]) * (threat[0] - here[0]) + (place[1] - here[1]) * (threat[1] - here[1])
-    return towards <= NEAREST_PASS * _apart(here, place) * _apart(here, threat)
+    return towards <= NEAREST_PASS * distance_between(here, place) * distance_between(here, threat)
 
 
 def is_safe(body: Body, fleeing: Fleeing) -> bool:
-    return _apart(body.position, fleeing.threat.point) >= fleeing.distance
+    return distance_between(body.position, fleeing.threat.point) >= fleeing.distance
 
 
 def is_escaping(body: Body, fleeing: Fleeing) -> bool:
     """Whether it is on its way to a safe place, and not by way of the threat."""
     threat = fleeing.threat.point
-    if body.target is None or _apart(body.goal, threat) < fleeing.distance:
+    if body.target is None or distance_between(body.goal, threat) < fleeing.distance:
         return False
     return body.waypoint is None or _passes_by(body.position, body.waypoint, threat)
 
@@ -73,7 +80,7 @@ def place_to_flee(body: Body, fleeing: Fleeing) -> Point | None:
 
 def _ways_from(here: Point, threat: Point) -> list[tuple[float, Point]]:
     """The directions that do not lead at the threat, best first, each with how well it leads away."""
-    dx, dy, apart = here[0] - threat[0], here[1] - threat[1], _apart(here, threat)
+    dx, dy, apart = here[0] - threat[0], here[1] - threat[1], distance_between(here, threat)
     ways = [(dx / apart, dy / apart), *WAYS] if apart else WAYS
     leads = ((way[0] * dx + way[1] * dy, way) for way in ways)
     return sorted(((lead, way) for lead, way in leads if lead >= -NEAREST_PASS * apart), reverse=True)
@@ -81,7 +88,7 @@ def _ways_from(here: Point, threat: Point) -> list[tuple[float, Point]]:
 
 def _straight_escape(body: Body, threat: Point, distance: float) -> Point | None:
     here = body.position
-    apart = _apart(here, threat)
+    apart = distance_between(here, threat)
     for lead, way in _ways_from(here, threat):
         place = _along(here, way, sqrt(lead * lead + distance * distance - apart * apart) - lead)
         if body.map.can_walk(here, place, body.footprint):
@@ -95,7 +102,7 @@ def _winding_escape(body: Body, threat: Point, distance: float) -> Point | None:
     places = [
         _along(threat, body.random_direction(), distance * (1 + body.random_fraction() / 2)) for _ in WAYS
     ]
-    for place in sorted(places, key=lambda each: _apart(each, here)):
+    for place in sorted(places, key=lambda each: distance_between(each, here)):
         if _passes_by(here, place, threat) and body.map.can_walk(place, place, body.footprint):
             return place
     return None
@@ -103,10 +110,10 @@ def _winding_escape(body: Body, threat: Point, distance: float) -> Point | None:
 
 def _furthest_in_view(body: Body, threat: Point, distance: float) -> Point | None:
     here, map = body.position, body.map
-    best, best_apart = None, _apart(here, threat) + map.unit / 4
+    best, best_apart = None, distance_between(here, threat) + map.unit / 4
     for _, way in _ways_from(here, threat):
         for share in (0.5, 0.25, 0.125, 0.0625):
             place = _along(here, way, distance * share)
-            if _apart(place, threat) > best_apart and map.can_walk(here, place, body.footprint):
-                best, best_apart = place, _apart(place, threat)
+            if distance_between(place, threat) > best_apart and map.can_walk(here, place, body.footprint):
+                best, best_apart = place, distance_between(place, threat)
     return best

@@ -5,6 +5,7 @@ from typing import Any
 from ..body._body import Body
 from ..body.options import Options
 from ..body.state import AgentState
+from ..perception.nearest import Seeking
 from .life_cycle import LifeCycle
 from .order import Ending, Fleeing, Intent, Wandering, intent_of, new_order
 from .targets import restore_target
@@ -19,6 +20,7 @@ def save_order(body: Body) -> dict[str, Any] | None:
         "kind": intent.kind,
         "handle": intent.order,
         "target": intent.target,
+        "nearest": intent.seeking and {"wanted": intent.seeking.wanted, "closest": intent.seeking.closest},
         "options": intent.options._asdict(),
         "speed": progress["speed"],
         "on_arrive": intent.on_arrive,
@@ -51,6 +53,7 @@ def load_order(body: Body, saved: dict[str, Any]) -> Intent:
         saved["on_blocked"],
         saved["given_in_tick"],
     )
+    intent.seeking = saved["nearest"] and Seeking(**saved["nearest"])
     intent.ending = saved["ending"] and Ending(**saved["ending"])
     if intent.kind == "wander":
         intent.roaming = Wandering(saved["distance"], saved["pause"], saved["home"])
@@ -71,9 +74,12 @@ def resume_order(orders: LifeCycle, body: Body, saved: dict[str, Any], state: Ag
         body.follow(intent.target, saved["next_point"], body.map, intent.options)
     elif intent.kind == "drive":
         body.drive(saved["velocity"], body.map, intent.options)
-    elif intent.roaming is None:
+    elif intent.roaming is None and intent.target is not None:
         orders.head_for(body, restore_target(intent.target, saved["target_position"]), body.map)
-    if intent.ending is None and intent.roaming is None:
+    if intent.ending is None and intent.seeking is not None:
+        orders.decisions.set(body, orders.clock.now)
+    has_goal = intent.seeking is None or intent.target is not None
+    if intent.ending is None and intent.roaming is None and has_goal:
         body.resume(state, saved["speed"])
         return
     orders.targets.leave(body.target)

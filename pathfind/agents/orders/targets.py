@@ -4,21 +4,34 @@ from math import inf
 from types import MethodType
 from typing import Any
 
+from ...core.errors import InvalidValueError
 from ...core.types import Point
+from ...geometry.anchors import Anchor, Part
+from ...geometry.game_objects import Key
 from ..body._body import Body
 from ..body._target import Target
 from ..body.options import Options
 from ..maps._map import Map
 from ..member import Member, body_of
+from ..perception.nearest import Nearest
 
 
 def read_target(source: object) -> Target:
     if not isinstance(source, Member):
         return Target(source)
     body = body_of(source)
-    target = body.as_target() if isinstance(body, Body) else Target(source)
-    target.member = body
-    return target
+    return body.as_target() if isinstance(body, Body) else Target(source, body)
+
+
+def aimed(source: object, key: Key, anchor: Anchor) -> object:
+    """A target with an order's `key` and `anchor`."""
+    if key is None and type(anchor) is str and anchor == "center":
+        return source
+    if isinstance(source, Member | Nearest):
+        raise InvalidValueError(
+            "key and anchor pick a point of a game's object. Leave them out for an agent."
+        )
+    return Part(source, key=key, anchor=anchor)
 
 
 def restore_target(source: object, at: Point) -> Target:
@@ -61,7 +74,7 @@ class Targets:
             shared.field.target = shared
 
     def enlist(self, target: Target, map: Map, size_class: int | None, followers: int) -> Target:
-        by_value = not target.moves or isinstance(target.source, MethodType)
+        by_value = not target.moves or isinstance(target.source, MethodType | Part)
         target.key = target.source if by_value else id(target.source), map, size_class
         shared = self.all.setdefault(target.key, target)
         if shared.moves:

@@ -58,7 +58,7 @@ class Kernel:
     def walls_of_walkers(self, body: WalkerBody, known: Iterable[Cell], in_turn: bool) -> list[Cell]:
         """The cells of those who will not move: of some known ones, on its route, and near it."""
     def advance(self, until: float) -> tuple[_Reports, list[WalkerBody]] | None:
-        """Go on towards a time. Returns events to tell of and walkers whose moves need something, or `None` at the end."""
+        """Go on towards a time. Returns events and the walkers whose moves need something, or `None` at the end."""
     def postpone(self, body: WalkerBody) -> None:
         """Leave a walker that stands until the next tick."""
     def end_tick(self) -> None: ...

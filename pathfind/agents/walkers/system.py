@@ -176,6 +176,7 @@ class WalkerSystem:
             self._moving, self.clock.time = False, now
             self._endings.clear()
             kernel.end_tick()
+            self.services.neighbors.expire()
 
     def _serve(self) -> None:
         if self.searches.fresh or self.searches.long:
@@ -368,6 +369,7 @@ class WalkerSystem:
         plan.outcome.settle(body.move, self.events, result, reason)
 
     def _report(self, reports: list[Report]) -> None:
+        self.services.neighbors.expire()  # the kernel has just moved walkers
         for body, name, cell, link in reports:
             self._tell(body, name, cell, link=link)
         if self.events.calls:

@@ -12,15 +12,16 @@ from pathfind.grid.search._heuristic cimport (
 )
 from pathfind.grid.storage._frame cimport is_one_cell
 from pathfind.grid.storage._steps cimport is_hex, pack
-from pathfind.grid.storage._storage cimport read_cell
+from pathfind.grid.storage._storage cimport read_cell, terrain_of
 
 from collections.abc import Mapping
 from math import hypot
 
-from numpy import iterable
+from numpy import iterable, ndarray
 
 from pathfind.core._read import as_point
 from pathfind.core.errors import InvalidTypeError, InvalidValueError, unknown_name
+from pathfind.grid.search.extra_arrays import extras_in_array, lists_cells
 from pathfind.grid.storage.costs import GREATEST_COST, MAX_SIDE
 
 METRICS = {"manhattan": MANHATTAN, "euclidean": EUCLIDEAN, "octile": OCTILE, "chebyshev": CHEBYSHEV, "zero": ZERO}
@@ -71,6 +72,9 @@ cdef list read_extras(Storage storage, object extra, Size size):
     cdef int x, y
     if not iterable(extra):
         raise InvalidTypeError(f"extra must map cells to added costs, or list blocked cells, not {extra!r}.")
+    if isinstance(extra, ndarray) and not lists_cells(extra, storage.columns, storage.rows, storage.axes):
+        terrain_of(storage)
+        return extras_in_array(extra, storage.axes, (storage.rows, storage.columns), size.width, size.height)
     for pair, value in extra.items() if isinstance(extra, Mapping) else [(pair, INFINITY) for pair in extra]:
         read_cell(storage, pair, "A cell in extra", &cell)
         cost = read_price(value, "A cost in extra")

@@ -7,10 +7,13 @@ from ...core.types import Cell, Point
 
 
 class Hit(NamedTuple):
-    """Where a ray first touches an opaque cell. `normal` is `(0, 0)` if the ray starts inside one."""
+    """Where a ray first touches an opaque cell or a mesh's wall.
+
+    `normal` is `(0, 0)` if the ray starts inside one. `cell` is None on a mesh of polygons.
+    """
 
     point: Point
-    cell: Cell
+    cell: Cell | Any
     normal: Point
     distance: float
 

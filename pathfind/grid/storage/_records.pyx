@@ -8,17 +8,21 @@ from pathfind.grid.storage._terrain cimport (
 
 import numpy as np
 
-from pathfind.grid.storage.costs import check_costs, read_costs
+from pathfind.grid.storage.costs import check_costs, read_costs, read_layer
 
 cdef dict MARKS = {"blocked": BLOCKED, "opaque": FORCE_OPAQUE, "transparent": FORCE_CLEAR}
 
 
-cdef Terrain terrain_from_costs(object costs, object axes, Tiling tiling, double diagonal_cost):
+cdef Terrain terrain_from_costs(object costs, object opaque, object axes, Tiling tiling, double diagonal_cost):
     given = check_costs(costs, axes)
     cdef Terrain terrain = new_terrain(given.shape[1], given.shape[0], tiling, diagonal_cost, None)
     walls = ~given if given.dtype == bool else (given == 0) | (given == np.inf)
     cells_of(terrain, terrain.costs)[...] = 1 if given.dtype == bool else np.where(walls, 1, given)
     cells_of(terrain, terrain.marks)[...] = walls  # BLOCKED is 1
+    if opaque is not None:  # only the exceptions are marked, so that other cells go on following their walls
+        hides = read_layer(opaque, "opaque", axes, given.shape) != 0
+        cells_of(terrain, terrain.marks)[hides & ~walls] |= FORCE_OPAQUE
+        cells_of(terrain, terrain.marks)[walls & ~hides] |= FORCE_CLEAR
     terrain.rebase()
     return terrain
 

@@ -17,6 +17,7 @@ cdef class Storage:
     cdef Hexagon hexagon
     cdef int columns, rows
     cdef tuple costs_cache
+    cdef object axes  # the order of the arrays that the game gives
 
     cdef int adopt(self, Terrain terrain, double cell_size, object origin) except -1
     cdef int begin_edit(self) except -1

@@ -49,6 +49,15 @@ def read_table(values: ArrayLike, name: str, axes: str = "yx") -> NDArray[Any]:
     return table
 
 
+def read_layer(values: ArrayLike, name: str, axes: str, shape: tuple[int, int]) -> NDArray[Any]:
+    """An array with a value for each cell of a grid whose `[y, x]` shape is given."""
+    table = read_table(values, name, axes)
+    if table.shape != shape:
+        wanted = shape[::-1] if axes == "xy" else shape
+        raise InvalidValueError(f"{name} must have the shape of the costs, {wanted}, not {np.shape(values)}.")
+    return table
+
+
 def check_costs(costs: ArrayLike, axes: str = "yx") -> NDArray[Any]:
     """Valid costs as `[y, x]`, in the caller's own type and memory."""
     table = read_table(costs, "costs", axes)

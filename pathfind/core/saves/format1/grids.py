@@ -20,6 +20,7 @@ def _cells(state: Data, attributes: Data) -> Data:
         "transparent": state["see_through"],
         "closed_sides": state["closed_sides"],
         "origin": state["origin"],
+        "axes": "yx",
         "links": state["links"],
         "link_serials": {pair: removals.get(pair, 0) for pair in pairs},
         "next_link_serial": max(removals.values(), default=0) + 1,

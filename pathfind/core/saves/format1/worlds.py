@@ -114,6 +114,7 @@ def _order(order: Data, body: Data) -> Data:
     record = {name: order[name] for name in ("target", "options", "on_arrive", "on_blocked")} | {
         "kind": kind,
         "handle": None,
+        "nearest": None,
         "speed": body["pace"],
         "given_in_tick": order["given"],
         "ending": ended and dict(zip(("position", "goal", "map_version"), ended, strict=True)),

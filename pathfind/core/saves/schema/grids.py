@@ -48,6 +48,7 @@ CELLS: dict[str, Field] = {
     "transparent": MASK,  # lets sight through even when blocked
     "closed_sides": Array("uint8", 2),  # bits 0-3 for leaving by E, S, W, N, and bits 4-7 for entering
     "origin": POINT,
+    "axes": Choice("yx", "xy"),  # of the arrays that the game gives to queries
     "links": List(Tuple(CELL, CELL, AMOUNT)),  # start, end and cost; a two-way link is listed both ways
     "link_serials": Mapping(Tuple(CELL, CELL), COUNT),  # by the two cells, the lesser first
     "next_link_serial": COUNT,
@@ -104,7 +105,7 @@ SCHEMA: dict[str, Field] = {
         attributes=ATTRIBUTES,
     ),
     "Circle": Record(center=POINT, radius=AMOUNT),
-    "Hit": Record(point=FAR_POINT, cell=CELL, normal=POINT, distance=LIMIT),
+    "Hit": Record(point=FAR_POINT, cell=Maybe(CELL), normal=POINT, distance=LIMIT),
     "Tile": Record(
         cost=Maybe(LIMIT),
         blocked=FLAG,

@@ -61,6 +61,7 @@ AGENT_FIELDS: dict[str, Field] = {
 ANY_ORDER: dict[str, Field] = {
     "handle": Maybe(Instance("Order")),
     "target": OBJECT,
+    "nearest": Maybe(Record(wanted=Instance("Nearest"), closest=VECTOR)),  # then the target is its choice
     "options": Record(
         speed=Maybe(AMOUNT),
         stop_distance=AMOUNT,
@@ -130,7 +131,15 @@ SCHEMA: dict[str, Field] = {
         walkers=WALKERS,
         machines=Instance("Scheduler"),
         own_brains=List(OBJECT),
-        sprites=List(Record(members=List(Instance("Agent", "Walker")), offsets=List(POINT), sprites=OBJECT)),
+        # `sprites` is `[[(sprite, key), ...]]`, or `[]` if they could not be saved.
+        sprites=List(
+            Record(
+                members=List(Instance("Agent", "Walker")),
+                offsets=List(POINT),
+                anchors=List(TEXT),
+                sprites=OBJECT,
+            )
+        ),
         pending_calls=List(Record(member=OBJECT, function=CALLBACK, arguments=List(OBJECT))),
         attributes=ATTRIBUTES,
         working=Working(AGENTS_AT_WORK),
@@ -153,5 +162,7 @@ SCHEMA: dict[str, Field] = {
         link=OBJECT,
         kind=OBJECT,
     ),
+    "Nearest": Record(group=OBJECT, max_distance=Maybe(AMOUNT)),
+    "Part": Record(thing=OBJECT, key=OBJECT, anchor=TEXT),
     "AgentState": Record(value=STATE),
 }

@@ -1,0 +1,1 @@
+"""What agents know of each other: who is near, who is nearest, and who is in sight."""

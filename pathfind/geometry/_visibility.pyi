@@ -1,0 +1,2 @@
+def read_fov(fov: object) -> float:
+    """The whole angle of a view, where None is all round."""

@@ -1,0 +1,4 @@
+from pathfind.mesh._layer cimport Layer
+
+
+cdef object random_point(Layer layer, object rng, object near, object distance)
