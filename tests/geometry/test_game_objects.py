@@ -271,6 +271,7 @@ def test_pyglet_sprites_as_targets_and_attached(pyglet):
     assert goal_of(sprite) == (40, 70)
     carry(sprite)
     assert sprite.position == pytest.approx((90, 40, 3))
+    image = pyglet.image.SolidColorImagePattern((255,) * 4).create_image(20, 40)
     image.anchor_x = 10
     sprite = pyglet.sprite.Sprite(image)
     carry(sprite, anchor="midbottom")
