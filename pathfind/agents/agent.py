@@ -52,10 +52,7 @@ class Agent(Member[Body, AgentEventName]):
 
     @position.setter
     def position(self, position: Pair) -> None:
-        body = self._body
-        body.position = position
-        if body.system is not None:
-            body.system.services.neighbors.update(body)
+        self._body.position = position
 
     @property
     def velocity(self) -> Point:

@@ -85,39 +85,37 @@ def _warn_of_loss(kind: type) -> None:
 
 def _mover(member: Any, sprite: Any, key: Key, offset: Point, anchor: Anchor) -> Callable[[], None]:
     """A function that puts the sprite where the member is."""
-    place, (dx, dy) = _placer(sprite, anchor), offset
-
-    def move() -> None:
-        x, y = member.position
-        place(x + dx, y + dy)
-
     if key is None:
-        return move
+        return _anchor_mover(member, sprite, offset, anchor)
     (sprite_x, sprite_y), (part_x, part_y) = _anchor(sprite, anchor, None), _anchor(sprite, anchor, key)
+    beside = offset[0] + sprite_x - part_x, offset[1] + sprite_y - part_y
+    move_sprite = _anchor_mover(member, sprite, beside, anchor)
 
     def move_with_part() -> None:
-        x, y = member.position
-        place(x + dx + sprite_x - part_x, y + dy + sprite_y - part_y)
+        move_sprite()
         if _is_rect(part := picked(sprite, key), anchor):
-            _place_rect(part, anchor, x + dx, y + dy)
+            _anchor_mover(member, part, offset, anchor)()
 
     return move_with_part
 
 
-def _placer(sprite: Any, anchor: Anchor) -> Callable[[float, float], None]:
-    """A function that puts a sprite's anchor at a point."""
+def _anchor_mover(member: Any, sprite: Any, offset: Point, anchor: Anchor) -> Callable[[], None]:
+    dx, dy = offset
 
-    def set_center(x: float, y: float) -> None:
-        sprite.position = x, y
+    def set_center() -> None:
+        x, y = member.position
+        sprite.position = x + dx, y + dy
 
-    def shift(x: float, y: float) -> None:
+    def shift() -> None:
+        x, y = member.position
         (now_x, now_y), (old_x, old_y, *depth) = anchor_of(sprite, anchor), sprite.position
-        sprite.position = x + (old_x - now_x), y + (old_y - now_y), *depth
+        sprite.position = x + dx + (old_x - now_x), y + dy + (old_y - now_y), *depth
 
-    def set_rect(x: float, y: float) -> None:
-        _place_rect(
-            getattr(sprite, "rect", sprite), anchor, x, y
-        )  # games replace it when they turn the image
+    def set_rect() -> None:
+        x, y = member.position
+        rect = getattr(sprite, "rect", sprite)  # games replace the rect when they rotate the image
+        # A rect of integers would truncate, and so lag by a pixel in two directions.
+        setattr(rect, anchor, (round(x + dx), round(y + dy)) if type(rect.x) is int else (x + dx, y + dy))
 
     if anchor == "center" and hasattr(sprite, "center_x") and hasattr(sprite, "position"):
         return set_center
@@ -132,11 +130,6 @@ def _placer(sprite: Any, anchor: Anchor) -> Callable[[float, float], None]:
 
 def _is_rect(thing: Any, anchor: Anchor) -> bool:
     return hasattr(thing, anchor) and hasattr(thing, "x") and not isinstance(thing, tuple)
-
-
-def _place_rect(rect: Any, anchor: Anchor, x: float, y: float) -> None:
-    # A rect of integers would truncate, and so lag by a pixel in two directions.
-    setattr(rect, anchor, (round(x), round(y)) if type(rect.x) is int else (x, y))
 
 
 def _anchor(sprite: Any, anchor: Anchor, key: Key) -> Point:

@@ -50,10 +50,9 @@ class Project:
         return self._members(kind, use, {}, "") if kind else {}
 
     def _typed(self, entries: Entries, path: str) -> Any:
-        # Maps spell the key one way, and projects the other.
-        return self._value(entries["value"], entries.get("propertytype") or entries.get("propertyType"), path)
-
-    def _value(self, value: Any, kind: str | None, path: str) -> Any:
+        if isinstance(value := entries["value"], str):
+            return value
+        kind = entries.get("propertytype") or entries.get("propertyType")  # as maps and projects spell it
         if isinstance(value, list):
             self._details.spend(len(value))
             return [self._typed(item, path) for item in value]

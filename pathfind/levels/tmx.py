@@ -29,7 +29,9 @@ def _properties(element: Element) -> list[dict[str, Any]]:
 
 
 def _typed(element: Element) -> dict[str, Any]:
-    return {**element.attrib, "value": _value(element)}
+    entries: dict[str, Any] = element.attrib
+    entries["value"] = _value(element)
+    return entries
 
 
 def _value(element: Element) -> Any:

@@ -196,3 +196,29 @@ def test_a_saved_fight_goes_on_bit_for_bit(clone):
         each.remove(each.agents[1])
         run(each, 3)
     assert (world.positions == other.positions).all()
+
+
+@pytest.mark.parametrize("nav", [lambda grid: grid, pf.NavMesh])
+def test_a_wanderer_strolls_along_a_corridor_that_is_a_sliver_of_its_range(nav):
+    world = pf.World(nav(pf.Grid.empty(200, 1)))
+    agent, places = world.add_agent((100, 0.5), speed=200, radius=0.45), []
+    agent.wander(distance=90, pause=0.05)
+    for _ in range(600):
+        world.tick(1 / 60)
+        places.append(agent.position[0])
+    assert 10 <= min(places) < 50 and 150 < max(places) <= 190
+
+
+def test_an_order_for_the_nearest_goes_on_in_another_release(monkeypatch):
+    world = pf.World()
+    hunter, idler = (world.add_agent((0, 0), speed=9) for _ in range(2))
+    world.add_agent((9, 0), speed=0, group="prey")
+    hunter.chase(pf.Nearest("prey"))
+    idler.chase(pf.Nearest("ghost"))
+    run(world, 0.2)
+    rebuild, arguments, state = world.__reduce__()[:3]
+    monkeypatch.setattr(pf.World, "__reduce__", lambda self: (rebuild, arguments, state | {"working": None}))
+    other = pickle.loads(pickle.dumps(world))
+    other.add_agent((0, 9), speed=0, group="ghost")
+    run(other, 2)
+    assert [each.position for each in other.agents[:2]] == [(9, 0), (0, 9)]

@@ -31,6 +31,7 @@ cdef class Body:
     cdef uint64_t random  # a stream of its own, so that what others draw does not affect it
     cdef readonly object owner, settings
     cdef public object system, intent, listeners
+    cdef object neighbors  # the index that holds it, or None; the index sets it
 
     cdef void begin(self, Kind kind, Map map, Point goal, int stop) noexcept
     cdef void look_at(self, Point spot) noexcept

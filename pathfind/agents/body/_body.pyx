@@ -102,6 +102,8 @@ cdef class Body:
         if not displace(&self.motion, to):
             return
         take_post(&self.avoidance, to)
+        if self.neighbors is not None:
+            self.neighbors.update(self)
         if distance(was, to) > teleport_distance(self):
             reset_watchdog(&self.watchdog)
             apply_force(&self.motion, NO_FORCE, to, 0)

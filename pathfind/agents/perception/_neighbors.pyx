@@ -60,6 +60,8 @@ cdef class Neighbors:
         cdef Entry entry
         with self.lock:
             entry = self.entries.pop(body, None)
+            if type(body) is Body:
+                (<Body>body).neighbors = None
             if entry is not None:
                 self.everybody.remove(entry.slot)
                 self.leave_group(entry)
@@ -136,6 +138,8 @@ cdef class Neighbors:
         entry.rank, self.added = self.added + (0 if type(body) is Body else WALKER_RANK), self.added + 1
         self.everybody.add(item_of(entry, &entry.slot))
         self.entries[body] = entry
+        if type(body) is Body:
+            (<Body>body).neighbors = self
         return self.join_group(entry)
 
     cdef int join_group(self, Entry entry) except -1:
