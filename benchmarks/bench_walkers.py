@@ -67,7 +67,7 @@ def run(quick: bool) -> Iterator[Row]:
     peer = () if quick else ("w9-pathfinding", w9_seconds(WAREHOUSE, 1000), 16)
     yield Row(*joint_plan(WAREHOUSE, 1000, 0), *peer)
     for name, count in () if quick else ((RANDOM, 100), (RANDOM, 400), (WAREHOUSE, 1000)):
-        yield Row(*joint_plan(name, count, 10))
+        yield Row(*joint_plan(name, count, 20))
     for side in 256, 2048:
         times = np.min([tick_times(side, 2000, side, 120 if quick else 600) for _ in range(2)], axis=0)
         yield Row(f"tick of 2,000 reserving walkers on {side}x{side}", times.mean())

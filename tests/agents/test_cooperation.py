@@ -5,6 +5,7 @@ import os
 import pickle
 import random
 import sys
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -237,6 +238,36 @@ def test_a_joint_plan_can_be_followed():
     for time in range(1, max(map(len, paths))):
         world.tick(0.25)
         assert [each.cell for each in world.walkers] == [path[min(time, len(path) - 1)] for path in paths]
+
+
+@pytest.mark.parametrize("seed", range(SEEDS))
+def test_a_fast_one_does_not_dither_between_two_ways_that_slow_ones_stand_in(seed):
+    text = ".####\n....#\n#.#.#\n#....\n####."
+    world = world_of(
+        text, [((1, 1), (3, 3)), ((1, 2), None), ((3, 1), None)], (5, 3.7 - seed % 30 / 10, 3), yields=True
+    )
+    assert run(world, 10) == ["arrived"]
+
+
+def test_a_chain_of_pursuers_is_saved():
+    world = world_of("." * 600, [((2 * x, 0), None) for x in range(260)])
+    for walker, target in pairwise(world.walkers):
+        walker.walk_to(target)
+    world.tick(0.1)
+    twin = pickle.loads(pickle.dumps(world))
+    assert run(twin, dt=0.5) == run(world, dt=0.5) == ["touched"] * 259
+
+
+def test_another_release_carries_on_from_a_save(monkeypatch):
+    world = world_of(DOOR, [((1, 1), (8, 1)), ((0, 1), (7, 0)), ((4, 1), None)], yields=True)
+    world.tick(0.9)
+    saved = pickle.dumps(world)
+    monkeypatch.setattr("pathfind.core.saves.fields.VERSION", "99")
+    twin = pickle.loads(saved)
+    assert twin.walker_positions == pytest.approx(world.walker_positions) and twin.walkers[2].cell != (4, 1)
+    assert run(twin) == ["arrived"] * 2
+    play(twin, 3)
+    assert twin.walkers[2].cell == (4, 1)
 
 
 def check_step(event):

@@ -21,6 +21,7 @@ from pathfind.grid.storage._steps cimport NO_STEP
 cdef enum:
     CONFLICT_NODES = 100_000  # that a tick may spend on tables beyond the budget, which reviews may have used up
 
+cdef double NOISE = 0.25  # for one who has stalled, and those whom it pushes: the same rules would only stall again
 cdef double PASSING = 0.125  # of a stall, when it was held up by someone in mid-step
 
 
@@ -113,6 +114,7 @@ cdef inline int wait(Cooperation team, WalkerBody body, double until) except -1:
 cdef inline int prepare(Cooperation team, WalkerBody body) except -1:
     cdef Route* route = team.routes.routes + body.number
     cdef int32_t left = route.left
+    team.pibt.noise = NOISE if body.headway.rounds else 0
     if body.errand == ROUTE and not route.review_in and team.routes.nodes < team.budget:
         if team.routes.review(body.number):
             measure_from(&body.headway, body.headway.nearest + route.left - left)
@@ -128,7 +130,7 @@ cdef int carry_out(Cooperation team, WalkerBody first, Py_ssize_t start) except 
     cdef double retry = INFINITY
     cdef WalkerBody body
     cdef const Unit* unit = pibt.units + first.number
-    cdef int32_t number
+    cdef int32_t number, left
     cdef Py_ssize_t i
     if pibt.verdict != GRANTED or unit.next == unit.cell:
         retry = note_hold_up(team, first)
@@ -145,7 +147,10 @@ cdef int carry_out(Cooperation team, WalkerBody first, Py_ssize_t start) except 
             begin_move(&body.headway, team.tickets)
             measure_from(&body.headway, 1)
         if unit.next != ahead_on(team.routes.routes + number).cell:
+            left = team.routes.routes[number].left
             team.routes.divert(number, pibt.tables[number], unit.next)
+            if body is first and pibt.verdict == GRANTED and team.routes.routes[number].left > left:
+                note_stall(&body.headway, 1, &team.tickets)  # or it could change its mind for ever
         team.motion.claim(body)
     for i in reversed(range(start, pibt.decided.count)):
         team.motion.set_off(body_at(team.motion, pibt.decided.items[i]))

@@ -1,7 +1,8 @@
 # Who goes first, and when a walker gives up.
 #
 # The higher priority goes first, and then the older move. So the oldest is never pushed, and arrives. If it
-# stalls even so, it goes to the back of the order and lets another try.
+# stalls even so, it goes to the back of the order and lets another try, and until it gets nearer, some
+# of its choices are random.
 
 from libc.math cimport INFINITY
 from libc.stdint cimport INT64_MAX, int32_t, int64_t

@@ -59,10 +59,17 @@ cdef void free_table(Table* table) noexcept nogil:
 
 cdef void count_steps(const Graph* graph, int32_t goal, uint16_t* counts, int32_t* queue) noexcept nogil:
     """Breadth-first search of a whole small map whose edges all weigh 1. `queue` has a place for each cell."""
+    if graph.tiling == NEVER:
+        spread(graph[0], goal, counts, queue, 4)
+    else:
+        spread(graph[0], goal, counts, queue, 8)
+
+
+cdef inline void spread(Graph graph, int32_t goal, uint16_t* counts, int32_t* queue, int directions) noexcept nogil:
+    """With a copy of the graph and a constant `directions`, the inner loop is unrolled over registers."""
     cdef Py_ssize_t head = 0, tail = 1
     cdef int32_t cell, other
     cdef int d, entries, fresh, further
-    cdef int directions = 4 if graph.tiling == NEVER else 8
     memset(counts, 0xFF, graph.size * sizeof(uint16_t))
     queue[0], counts[goal] = goal, 0
     while head < tail:

@@ -7,7 +7,7 @@ from pathfind.grid.joint._timetable cimport Timetable
 
 
 cdef enum:
-    LARGEST_GROUP = 6  # in a dense plan, larger groups seldom all find a way
+    LARGEST_GROUP = 4  # in a dense plan, larger groups seldom all find a way
 
 
 @cython.final

@@ -76,8 +76,8 @@ cdef int form_group(Lns search, int32_t unit) except -1 nogil:
         if search.size < size:
             enlist_blockers(search, unit, size)
             unit = search.group[random_below(search, search.size)]
-    for i in range(search.size):
-        j = random_below(search, i + 1)
+    for i in range(2, search.size):  # the delayed one stays first
+        j = 1 + random_below(search, i)
         search.group[i], search.group[j] = search.group[j], search.group[i]
     return 0
 

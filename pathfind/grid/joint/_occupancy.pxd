@@ -2,6 +2,7 @@
 #
 # Units are numbered from 1, so that zeroed memory is an empty map.
 
+from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t, uint16_t
 
 from pathfind.core._bits cimport count_bits
@@ -71,7 +72,7 @@ cdef inline float holder_toll(const Traffic* traffic, int32_t cell) noexcept nog
     cdef int32_t holder = traffic.sites[cell].holder
     if holder == NOBODY or holder == traffic.viewer or traffic.units[holder].mobility >= traffic.immovable:
         return 0
-    if traffic.units[holder].goal == cell:  # it will step aside, and not stay in front
+    if traffic.units[holder].priority == -INFINITY:  # it is idle, so it will step aside, and not stay in front
         return 0
     if traffic.immovable == FIXED:
         return 2.5

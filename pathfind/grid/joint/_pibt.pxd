@@ -44,6 +44,7 @@ cdef class Pibt:
     cdef Py_ssize_t unit_capacity, table_capacity
     cdef uint64_t random
     cdef Mobility immovable
+    cdef double noise  # the chance that a unit orders its choices at random
     cdef bint rotates  # a ring of units may all move at once
 
     cdef UnitList decided  # those whose `next` has been set; the caller empties it

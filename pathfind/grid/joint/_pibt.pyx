@@ -89,7 +89,7 @@ cdef class Pibt:
         cdef int32_t mover, holder
         self.obstacles.count = self.depth = 0
         self.verdict = GRANTED
-        if takes_wish(self, unit):
+        if not self.noise and takes_wish(self, unit):
             return True
         begin_attempt(self, unit)
         while self.depth:
@@ -221,6 +221,8 @@ cdef inline int begin_attempt(Pibt pibt, int32_t number) except -1 nogil:
             pibt, attempt, edges.cell, edges.direction,
             exit_weight(table, graph, &edges) + distance_from(table, graph, edges.cell),
         )
+    if pibt.noise and random_fraction(&pibt.random) < pibt.noise:
+        return shuffle(pibt, attempt)
     for i in range(first, attempt.end):
         if pibt.choices[i].weight == attempt.best:
             if pibt.choices[i].cell != unit.cell:
@@ -228,6 +230,14 @@ cdef inline int begin_attempt(Pibt pibt, int32_t number) except -1 nogil:
             break
     if attempt.partner != NOBODY:
         back_away(pibt, attempt)
+    return 0
+
+
+cdef int shuffle(Pibt pibt, Attempt* attempt) except -1 nogil:
+    cdef Py_ssize_t i
+    for i in range(attempt.first, attempt.end):
+        pibt.choices[i].weight = <float>random_fraction(&pibt.random)
+    attempt.best = -INFINITY
     return 0
 
 
