@@ -1,4 +1,4 @@
-"""Graphs beside rustworkx."""
+"""Graphs beside rustworkx, and atlases beside one big grid."""
 
 from collections.abc import Iterator
 from math import dist
@@ -9,7 +9,7 @@ from scipy.spatial import Delaunay
 
 import pathfind as pf
 
-from .harness import Row, timed
+from .harness import Row, open_cells, timed
 
 
 def planar(count: int, seed: int = 0) -> tuple[np.ndarray, np.ndarray]:
@@ -70,8 +70,41 @@ def growth_rows(count: int) -> Iterator[Row]:
     yield Row(f"{title}: prepared", query_time(graph, pairs) / share)
 
 
+def atlas_rows(title: str, cells: np.ndarray, doors: bool = False) -> Iterator[Row]:
+    """100 levels of 64x64, which touch, or are walled and linked at a door in each side."""
+    atlas, cells = pf.Atlas(), cells.copy()
+    if doors:
+        for lines in (cells, cells.T):
+            lines[::64] = lines[63::64] = False
+        for lines in (cells, cells.T):
+            for row in (0, 1, 62, 63):
+                lines[row::64, 32::64] = True
+    for y, x in np.ndindex(10, 10):
+        level = pf.Grid(cells[64 * y : 64 * y + 64, 64 * x : 64 * x + 64])
+        atlas.add_map((x, y), level, at=None if doors else (64 * x, 64 * y))
+        if doors and x:
+            atlas.add_link(((x - 1, y), (63.5, 32.5)), ((x, y), (0.5, 32.5)))
+        if doors and y:
+            atlas.add_link(((x, y - 1), (32.5, 63.5)), ((x, y), (32.5, 0.5)))
+    big, rng = pf.Grid(cells), np.random.default_rng(2)
+    ends = (rng.choice(np.argwhere(cells)[:, ::-1], (300, 2)) + 0.5).tolist()
+    ends = [pair for pair in ends if big.path(*pair)]
+    places = [[((x // 64, y // 64), (x % 64, y % 64)) for x, y in pair] for pair in ends]
+    peer = timed(lambda: [big.path(*each) for each in ends], len(ends))
+    yield Row(f"{title}: the first route", timed(lambda: atlas.path(*places[0]), repeats=1))
+    ours = timed(lambda: [atlas.path(*each) for each in places], len(places))
+    yield Row(f"{title}: a route", ours, "one big grid", peer, 0.5)
+
+
 def run(quick: bool) -> Iterator[Row]:
     yield from query_rows("planar graph of 10,000 nodes", 1)
     yield from query_rows("the same, costs 1 to 3 times the length", 3)
+    noise = np.random.default_rng(0).random((640, 640)) > 0.1
+    yield from atlas_rows("100 levels that touch, a tenth walls", noise)
+    yield from atlas_rows(
+        "100 levels that touch, a city", np.tile(open_cells("Berlin_0_512"), (2, 2))[:640, :640]
+    )
+    yield from atlas_rows("100 linked levels, a tenth walls", noise, doors=True)
+    yield from atlas_rows("100 linked levels, empty", np.ones_like(noise), doors=True)
     for count in [10_000] if quick else [10_000, 100_000, 1_000_000]:
         yield from growth_rows(count)

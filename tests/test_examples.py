@@ -176,3 +176,14 @@ def test_slimes_and_the_drawer_in_arcade():
     if result.returncode == NO_OPENGL:
         pytest.skip("arcade cannot get an OpenGL context")
     assert result.returncode == 0, result.stderr
+
+
+def test_the_villager_reaches_the_shop(capsys):
+    runpy.run_path(EXAMPLES / "errand.py")
+    told = [line.partition(": ")[2] for line in capsys.readouterr().out.splitlines()]
+    assert told == [
+        "house, by the stairs",
+        "lane, by the front door",
+        "market, by the road",
+        "arrived at the shop",
+    ]

@@ -6,7 +6,7 @@ from typing import Any, Literal, Self, TypeAlias, get_args
 
 from ..core import Path, saves
 from ..core._read import as_point, read_amount
-from ..core.errors import InvalidValueError
+from ..core.errors import InvalidValueError, StateError
 from ..core.types import Pair, Point
 from ..geometry.anchors import Anchor
 from ..geometry.game_objects import Key
@@ -33,8 +33,9 @@ class Agent(Member[Body, AgentEventName]):
     """A body that finds its own way. `world.add_agent` makes one.
 
     A target is a point, a rect, a sprite, another agent, `Nearest`, an object with `rect`, `position` or
-    `pos`, or a function that returns a point. A new order replaces the old. Giving the same order in every
-    frame is the same as giving it once. Events are "arrive", "blocked" and "link".
+    `pos`, or a function that returns a point; in an atlas, also `(name, point)`. A new order replaces the
+    old. Giving the same order in every frame is the same as giving it once. Events are "arrive",
+    "blocked" and "link".
     """
 
     __slots__ = ()
@@ -53,6 +54,26 @@ class Agent(Member[Body, AgentEventName]):
     @position.setter
     def position(self, position: Pair) -> None:
         self._body.position = position
+
+    @property
+    def map(self) -> Any:
+        """In an atlas, the name of the map that it is on; else `None`."""
+        system: AgentSystem | None = self._body.system
+        return None if system is None or system.travel is None else system.travel.name_of(self._body)
+
+    @property
+    def place(self) -> tuple[Any, Point]:
+        """Its `(map, position)`. In an atlas, set it to teleport to any map."""
+        return self.map, self.position
+
+    @place.setter
+    def place(self, place: tuple[Hashable, Pair]) -> None:
+        system: AgentSystem = self._system()
+        if system.travel is None:
+            raise StateError("This agent's world has one map. Set its position.")
+        with system.services.lock:
+            system.travel.put(self._body, system.travel.atlas.read_place(place))
+            system.services.neighbors.update(self._body)
 
     @property
     def velocity(self) -> Point:
@@ -216,6 +237,8 @@ class Agent(Member[Body, AgentEventName]):
             return False
         goal = intent.roaming.threat.point if intent.roaming else self._body.goal
         with self._services().lock:
+            if (travel := self._system().travel) is not None and travel.is_elsewhere(self._body):
+                return False
             return self._body.map.can_see(self.position, goal)
 
     def navigate_to(
@@ -307,7 +330,7 @@ class Agent(Member[Body, AgentEventName]):
         system: AgentSystem = self._system()
         options = read_options(speed, 0.0, False, True, REPATH_EVERY, None, waypoint_radius, None, loop)
         with system.services.lock:
-            map = system.maps.of(nav)
+            map = system.map_for(self._body, nav)
             stops = map.in_world_units(points if isinstance(points, Path) else Path(points))
             if not stops:
                 raise InvalidValueError("follow needs at least one point. Check that the path was found.")
@@ -369,7 +392,7 @@ class Agent(Member[Body, AgentEventName]):
         options = read_options(speed, 0.0, True)  # partial, for the search that takes it out of a wall
         with system.services.lock:
             return system.orders.drive(
-                self._body, _intent("drive", None, options), system.maps.of(nav), velocity
+                self._body, _intent("drive", None, options), system.map_for(self._body, nav), velocity
             )
 
     def stop(self) -> None:
@@ -388,20 +411,22 @@ class Agent(Member[Body, AgentEventName]):
         """Whether there is a way for its body to a target, others apart. It searches now, with no budget."""
         system: AgentSystem = self._system()
         with system.services.lock:
-            map, found = system.maps.of(nav), self._locate(target)
+            map, (name, found) = system.map_for(self._body, nav), self._locate(target)
+            if found is not None and system.travel is not None:
+                return system.travel.can_reach(self._body, (name, found.point))
             return found is not None and system.can_reach(self._body, found, map)
 
     def can_see(self, target: Any, distance: float | None = None, fov: float | None = None) -> bool:
-        """Whether a target's centre is in sight on the world's map. Other agents hide nothing.
+        """Whether a target's centre is in sight on its map. Other agents hide nothing.
 
         `distance` limits its range, and `fov` is the whole angle round `facing`, in radians.
         """
         system: AgentSystem = self._system()
         with system.services.lock:
-            found = self._locate(target)
+            name, found = self._locate(target)
             is_there = found is not None and (found.member is None or found.member.system is not None)
-            point = found.point if found and is_there else None
-            return sees(self._body, point, system.maps.usual, distance, fov)
+            point = found.point if found and is_there and name == self.map else None
+            return sees(self._body, point, system.map_for(self._body, None), distance, fov)
 
     def push(self, velocity: Pair, duration: float) -> None:
         """Knock it back: for `duration` seconds it moves at `velocity`, as far as walls and the crowd allow.
@@ -411,11 +436,14 @@ class Agent(Member[Body, AgentEventName]):
         with self._services().lock:
             self._body.push(velocity, duration)
 
-    def _locate(self, target: Any) -> Target | None:
+    def _locate(self, target: Any) -> tuple[Any, Target | None]:
+        """The name of a target's map, and the target."""
         if isinstance(target, Nearest):
             target = nearest_to(self._body, target, self._services().neighbors)
-            return None if target is None else read_target(target)
-        return read_target(target)
+            return self.map, None if target is None else read_target(target)
+        travel = self._system().travel
+        name, target = (None, target) if travel is None else travel.split(target)
+        return self.map if name is None else name, read_target(target)
 
     def _pursue(
         self,
@@ -430,7 +458,7 @@ class Agent(Member[Body, AgentEventName]):
         if target is self:
             raise InvalidValueError("An agent cannot be its own target.")
         with system.services.lock:
-            map = system.maps.usual if nav is None else system.maps.of(nav)
+            map = system.map_for(self._body, nav)
             if isinstance(target, Nearest):
                 intent = _intent(kind, None, options, on_arrive, on_blocked)
                 intent.seeking = Seeking(target, self.position)
@@ -440,7 +468,7 @@ class Agent(Member[Body, AgentEventName]):
     def _roam(self, intent: Intent, nav: Nav | None) -> Order:
         system: AgentSystem = self._system()
         with system.services.lock:
-            return system.orders.roam(self._body, intent, system.maps.of(nav))
+            return system.orders.roam(self._body, intent, system.map_for(self._body, nav))
 
     def _configure(self, **changes: Any) -> None:
         system: AgentSystem = self._system()

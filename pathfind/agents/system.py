@@ -3,6 +3,7 @@
 from typing import Any
 
 from ..core.errors import InvalidValueError
+from ..graph import Atlas
 from .body._body import Body
 from .body._target import Target
 from .body.settings import Settings, read_settings
@@ -14,19 +15,21 @@ from .maps.registry import Maps, Nav
 from .motion._kernel import Kernel
 from .orders.life_cycle import LifeCycle
 from .orders.planner import NO_LIMIT, Planner
+from .orders.travel import Travel
 from .services import MAX_MEMBERS, Services
 
 
 class AgentSystem:
-    def __init__(self, services: Services, nav: Nav | None, seed: int, node_budget: int) -> None:
+    def __init__(self, services: Services, nav: Nav | Atlas | None, seed: int, node_budget: int) -> None:
         self.services, self.seed = services, seed
-        self.maps, self.groups = Maps(nav), Groups()
+        self.maps, self.groups = Maps(None if isinstance(nav, Atlas) else nav), Groups()
         self.bodies: dict[Body, None] = {}
         self.added = 0
         self._kernel, self._kernel_is_current = Kernel(services.terrain_speed), True
         self._agents: tuple[Any, ...] | None = ()
         self.planner = Planner(self._kernel, services.clock, node_budget)
-        self.orders = LifeCycle(services, self.planner)
+        self.travel = Travel(services, self.planner, self.maps, nav) if isinstance(nav, Atlas) else None
+        self.orders = self.travel or LifeCycle(services, self.planner)
 
     @property
     def agents(self) -> tuple[Any, ...]:
@@ -72,6 +75,10 @@ class AgentSystem:
             self.services.neighbors.update(body)
             if was != (body.footprint, body.solid):
                 self.orders.refit(body)
+
+    def map_for(self, body: Body, nav: Nav | None) -> Map:
+        """The map that an order with this `nav` is carried out on."""
+        return self.maps.of(nav) if self.travel is None else self.travel.map_for(body, nav)
 
     def can_reach(self, body: Body, target: Target, map: Map) -> bool:
         query = Query(

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable
 from operator import index
 from reprlib import repr as brief
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,7 @@ from ..core.errors import InvalidTypeError, StateError
 from ..core.saves.attributes import game_attributes, set_attributes
 from ..core.types import Cell, Pair
 from ..fsm import Chart, Machine, Stack
+from ..graph import Atlas
 from ..grid import Grid, HexGrid
 from .agent import Agent
 from .body.settings import Settings, read_settings
@@ -21,12 +22,14 @@ from .brains import Brain
 from .maps.registry import Nav, blank_among
 from .member import Member, attach_early_sprite, body_of, note_removal
 from .orders.planner import NO_LIMIT
+from .perception.by_map import NeighborsByMap
 from .saving import load_agents, save_agents, save_working_state
 from .services import Services
 from .system import AgentSystem
 from .walkers._body import positions_of
 from .walkers.saving import load_walkers, save_walkers
 from .walkers.system import WalkerSystem
+from .walkers.travel import Floors
 from .walkers.walker import Walker
 
 AnyMachine = TypeVar("AnyMachine", bound=Machine | Stack)
@@ -38,7 +41,7 @@ class World:
     """Agents, tile walkers and state machines on one map and one clock.
 
     Args:
-        nav: The grid or mesh that they move on. `None` is an open plane with no walls.
+        nav: The grid, mesh, graph or atlas that they move on. `None` is an open plane with no walls.
         seed: Seeds every random choice. The same seed and inputs give the same positions, bit for bit.
         node_budget: How many search nodes one tick may spend on all agents. `None` sets no limit.
         terrain_speed: Divide the speed of agents and walkers by the cost of the ground under them.
@@ -48,7 +51,7 @@ class World:
 
     def __init__(
         self,
-        nav: Nav | HexGrid | None = None,
+        nav: Nav | HexGrid | Atlas | None = None,
         *,
         seed: int = 0,
         node_budget: int | None = 10_000,
@@ -62,13 +65,16 @@ class World:
             raise InvalidTypeError(f"seed must be a whole number, not {brief(seed)}.") from None
         budget = NO_LIMIT if node_budget is None else read_whole(node_budget, "node_budget", 1, NO_LIMIT)
         services = Services(self, bool(terrain_speed))
+        if isinstance(nav, Atlas):
+            services.neighbors = cast(Any, NeighborsByMap(services.lock, nav))
         self._agents = AgentSystem(services, None if isinstance(nav, HexGrid) else nav, seed % 2**64, budget)
-        self._walkers = WalkerSystem(services, nav, seed % 2**64, budget)
+        kind: Any = Floors if isinstance(nav, Atlas) else WalkerSystem
+        self._walkers: WalkerSystem | Floors = kind(services, nav, seed % 2**64, budget)
         self._nav, self._services = nav, services
 
     @property
-    def nav(self) -> Nav | HexGrid | None:
-        """The grid or mesh that it was made with."""
+    def nav(self) -> Nav | HexGrid | Atlas | None:
+        """The map or atlas that it was made with."""
         return self._nav
 
     @property
@@ -140,7 +146,7 @@ class World:
 
     def add_agent(
         self,
-        position: Pair,
+        position: Pair | tuple[Hashable, Pair],
         *,
         speed: float,
         radius: float | None = None,
@@ -156,7 +162,7 @@ class World:
         """Add a body that moves freely. Every option can be set again on the agent, at any time.
 
         Args:
-            position: Its centre, in world units.
+            position: Its centre, in world units. In an atlas, `(name, point)`.
             speed: World units per second.
             radius: It keeps this far from the bodies that it avoids, and from walls unless it has a `size`.
                 By default it is half the shorter side of `size`, or 0.
@@ -174,16 +180,22 @@ class World:
             raise StateError("Agents need square cells or a mesh. On a HexGrid, use add_walker.")
         with self._services.lock:
             agent = Agent.__new__(Agent)
-            agent.position, agent.speed = position, speed
+            travel, start = self._agents.travel, cast(Pair, position)
+            if travel is not None:
+                name, start = travel.atlas.read_place(position, "position")
+                self._agents.maps.of(travel.atlas[name])  # a graph without points is refused here
+            agent.position, agent.speed = start, speed
             given: Any = radius, size, avoid, group, acceleration, turn_rate, mass, pushable
             self._agents.add(body_of(agent), read_settings(Settings(*given)))
+            if travel is not None:
+                travel.add(body_of(agent), name)
             self._services.neighbors.add(body_of(agent))
             self._give_brain(agent, brain)
             return agent
 
     def add_walker(
         self,
-        cell: Pair,
+        cell: Pair | tuple[Hashable, Pair],
         *,
         speed: float,
         reserve: bool = False,
@@ -194,7 +206,7 @@ class World:
         """Add a character that moves cell by cell. The world must have been made with a grid.
 
         Args:
-            cell: Where it starts.
+            cell: Where it starts. In an atlas, `(name, cell)`.
             speed: Cells per second. At 0 it moves only by `Walker.step`.
             reserve: Hold its cell and the one that it steps into, against other walkers who reserve, and
                 make way for them while it has a move.
@@ -202,11 +214,11 @@ class World:
             priority: Of two who want one cell, the higher goes first.
             brain: A chart to run with the walker as its owner, or a brain of your own; see `Walker.brain`.
         """
-        if not isinstance(self.nav, Grid | HexGrid):
+        if not isinstance(self.nav, Grid | HexGrid | Atlas):
             raise StateError("Walkers need cells. Make the world with a Grid or a HexGrid.")
         with self._services.lock:
             walker = Walker.__new__(Walker)
-            self._walkers.add(body_of(walker), cell, speed, reserve, yields, priority)
+            self._walkers.add(body_of(walker), cast(Pair, cell), speed, reserve, yields, priority)
             self._services.neighbors.add(body_of(walker))
             self._give_brain(walker, brain)
             return walker
@@ -240,17 +252,21 @@ class World:
                 note_removal(member)
 
     def within(
-        self, point: "Pair | Agent | Walker", distance: float, group: Hashable = None
+        self, point: "Pair | tuple[Hashable, Pair] | Agent | Walker", distance: float, group: Hashable = None
     ) -> list[Agent | Walker]:
         """The agents and walkers whose centres are within `distance` of a point, nearest first.
 
-        Given an agent or walker for the point, it leaves that one out. `group` keeps only its agents.
+        Given an agent or walker for the point, it leaves that one out. `group` keeps only its agents. In an
+        atlas a point is `(name, point)`, and only those on that map count.
         """
         at, excluded = (point.position, point) if isinstance(point, Member) else (point, None)
         return self._services.neighbors.within(at, distance, group, excluded)
 
     def nearest(
-        self, point: "Pair | Agent | Walker", group: Hashable = None, max_distance: float | None = None
+        self,
+        point: "Pair | tuple[Hashable, Pair] | Agent | Walker",
+        group: Hashable = None,
+        max_distance: float | None = None,
     ) -> Agent | Walker | None:
         """The first that `within` would list, or `None`."""
         at, excluded = (point.position, point) if isinstance(point, Member) else (point, None)
@@ -301,7 +317,7 @@ class World:
                 raise
 
     def __reduce__(self) -> tuple[Any, ...]:
-        services, agents = self._services, self._agents
+        services, agents, walkers = self._services, self._agents, self._walkers
         with services.lock:
             record = {
                 "nav": self._nav,
@@ -313,7 +329,9 @@ class World:
                 "stats": agents.planner.counts,
                 "agents_added": agents.added,
                 "agents": save_agents(agents),
-                "walkers": save_walkers(self._walkers),
+                "travel": agents.travel and agents.travel.save(list(agents.bodies)),
+                "walkers": None if isinstance(walkers, Floors) else save_walkers(walkers),
+                "walker_floors": walkers.save() if isinstance(walkers, Floors) else None,
                 "machines": services.brains.machines,
                 "own_brains": services.brains.save(),
                 "sprites": services.sprites.save(self),
@@ -351,7 +369,12 @@ class World:
         services.sprites.load(saved["sprites"])
         services.events.load(saved["pending_calls"])
         load_agents(self._agents, saved)
-        load_walkers(self._walkers, saved["walkers"])
+        if (travel := self._agents.travel) is not None:
+            travel.load(saved["travel"], list(self._agents.bodies), saved["working"] is not None)
+        if isinstance(self._walkers, Floors):
+            self._walkers.load(saved["walker_floors"])
+        else:
+            load_walkers(self._walkers, saved["walkers"])
         members: list[Member[Any, Any]] = [*self.agents, *self.walkers]
         for member in members:
             services.neighbors.add(body_of(member))

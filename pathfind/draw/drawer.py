@@ -1,6 +1,6 @@
 """Drawer: decides how each of the library's objects looks, on any canvas."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from enum import Enum
 from numbers import Real
 from reprlib import repr as brief
@@ -13,7 +13,7 @@ from ..core import InvalidTypeError, InvalidValueError, Path
 from ..core._read import as_point, read_amount
 from ..core.types import Pair
 from ..geometry.rings import Floats, edges, read_corners, trapezoids
-from ..graph import Graph, NodeField, NodePath
+from ..graph import Atlas, Graph, NodeField, NodePath, Route
 from ..grid import DistanceField, FieldOfView, Grid, HexGrid, PathSearch
 from ..mesh import NavMesh
 from . import colors
@@ -177,6 +177,18 @@ class Drawer:
         By default the nodes' names show while at most 40 are in view.
         """
         draw_graph(self._pen(), self._keep(_expect(graph, Graph), graph_shapes), labels, self._pixels(1))
+
+    def atlas(self, atlas: Atlas, name: Hashable, *things: Route | World) -> None:
+        """One map of an atlas, with purple dots where links end, and what routes and worlds have on it."""
+        self.draw(_expect(atlas, Atlas)[name])
+        ends = [place[1] for link in atlas.links for place in (link.start, link.end) if place[0] == name]
+        radius = max(0.3 * self._unit, self._pixels(5))
+        self._pen().discs(np.reshape(ends, (-1, 2)), np.full(len(ends), radius), NAMED["purple"])
+        for thing in things:
+            if isinstance(thing, Route):
+                self.draw([leg for on, leg in thing.legs if on == name])
+            else:
+                self.agents([each for each in members_of(_expect(thing, World)) if each.map == name])
 
     def path(
         self, path: Path | NodePath[Any] | Iterable[Pair], *, color: Any = None, width: float = 3

@@ -10,7 +10,7 @@ from ..agents import Agent, Walker, World
 from ..core import InvalidValueError, MissingExtraError, Path
 from ..core._read import read_whole
 from ..geometry.rings import Floats
-from ..graph import Graph, NodeField, NodePath
+from ..graph import Atlas, Graph, NodeField, NodePath
 from ..grid import DistanceField, Grid, HexGrid, PathSearch
 from ..mesh import NavMesh
 from .canvas import Pixels
@@ -91,6 +91,10 @@ def notebook_png(thing: Any) -> bytes | None:
 
 def _with_map(things: list[Any]) -> list[Any]:
     if things and isinstance(things[0], World) and things[0].nav is not None:
+        if isinstance(things[0].nav, Atlas):
+            raise InvalidValueError(
+                "Draw one map of an atlas: Picture(atlas[name]).atlas(atlas, name, world)."
+            )
         return [things[0].nav, *things]
     return things
 

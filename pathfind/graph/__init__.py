@@ -4,5 +4,7 @@ from ._graph import Graph
 from ._node_field import NodeField
 from ._node_path import NodePath
 from ._node_search import NodeSearch
+from .atlas.atlas import Atlas
+from .atlas.route import AtlasLink, Route
 
-__all__ = ["Graph", "NodeField", "NodePath", "NodeSearch"]
+__all__ = ["Atlas", "AtlasLink", "Graph", "NodeField", "NodePath", "NodeSearch", "Route"]

@@ -8,6 +8,7 @@ from ..core._path import Path
 from ..core.types import Cell, Pair, Point
 from .links import Link, LinkTable
 from .options import (
+    Axes,
     CanStep,
     CommonOptions,
     Extra,
@@ -81,6 +82,8 @@ class BaseGrid:
         """
     def fill(self, cell_rect: Any, cost: float) -> None:
         """`set_cost` on every cell of a rectangle, given as `(x, y, w, h)` in cells or by its edges."""
+    def paste(self, costs: ArrayLike, at: Pair = (0, 0), *, axes: Axes = "yx") -> None:
+        """`set_cost` on a block of cells, from a 2-D array whose first cell goes `at` a cell. It must fit."""
     def clear(self) -> None:
         """Remove all walls. Costs and links stay."""
     def add_link(

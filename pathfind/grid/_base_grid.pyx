@@ -191,6 +191,10 @@ cdef class BaseGrid:
         """`set_cost` on every cell of a rectangle, given as `(x, y, w, h)` in cells or by its edges."""
         self.editor.fill(cell_rect, cost)
 
+    def paste(self, costs, at=(0, 0), *, axes="yx"):
+        """`set_cost` on a block of cells, from a 2-D array whose first cell goes `at` a cell. It must fit."""
+        self.editor.paste(costs, at, axes)
+
     def clear(self):
         """Remove all walls. Costs and links stay."""
         self.editor.clear()

@@ -2,7 +2,7 @@
 
 from .errors import LevelError, LevelNotFoundError
 from .level import Level
-from .load import load_level
+from .load import load_atlas, load_level
 from .model import LevelObject
 
-__all__ = ["Level", "LevelError", "LevelNotFoundError", "LevelObject", "load_level"]
+__all__ = ["Level", "LevelError", "LevelNotFoundError", "LevelObject", "load_atlas", "load_level"]

@@ -15,6 +15,7 @@ from ..core import saves
 from ..core._read import as_point, read_amount
 from ..core.errors import InvalidTypeError, InvalidValueError, unknown_name
 from ..core.types import Cell, Pair, Point
+from ..graph import Graph
 from ..grid import Grid, HexGrid, TileMap
 from ..grid.options import Diagonal
 from ..mesh import NavMesh
@@ -24,6 +25,7 @@ from .model import Contents, LevelObject, ObjectLayer, Placed, TileLayer, shared
 from .picks import Area, Pick, Picker, Picks, Tiles, area_of, as_picks, read_cost
 from .projection import Orientation
 from .records import contents_of, record_of
+from .roads import graph_of
 
 _OWN_ATTRIBUTES = ("_contents", "_projection", "_picker")
 _LEAST_CELL_SIZE = 1e-5
@@ -217,6 +219,34 @@ class Level:
         frame, radius = self._frame(picked), read_amount(radius, "radius")
         with self._naming_file():
             return exact_mesh(frame, blocked, ground, radius)
+
+    def graph(
+        self,
+        picks: Picks | None = None,
+        *,
+        links: str | Iterable[str] = (),
+        one_way: str | None = "one_way",
+        tolerance: float | None = None,
+    ) -> Graph:
+        """A new `Graph` of the picked objects, or of all. Edges cost their length.
+
+        A polyline or polygon gives edges, and each of its corners a node that is its own point. Any other
+        object is a node: its name if no other has that, or else its id. LDtk's references are edges.
+
+        - `links`: the properties that hold Tiled's references to objects, or LDtk's points, to make edges of.
+        - `one_way`: an object that has this property true gives edges in one direction only.
+        - `tolerance`: a corner or object this near to a corner or line joins it; by default, 1/4 tile.
+        """
+        near = min(self.tile_size) / 4 if tolerance is None else read_amount(tolerance, "tolerance")
+        objects, names = self.objects(picks), [str(each) for each in as_picks(links, "links")]
+        if not isinstance(one_way, str | None):
+            raise InvalidTypeError(f"one_way must be the name of a property, not {brief(one_way)}.")
+        known = dict.fromkeys(name for each in objects for name in each.properties)
+        for name in names:
+            if name not in known:
+                raise self._picker.error(unknown_name("property", name, known))
+        with self._naming_file():
+            return graph_of(objects, near, names, one_way)
 
     @contextmanager
     def _naming_file(self) -> Iterator[None]:

@@ -4,10 +4,11 @@ import os
 from numbers import Integral
 from pathlib import Path
 from reprlib import repr as brief
-from typing import Literal
+from typing import Any, Literal
 
 from ..core._read import read_number
 from ..core.errors import InvalidTypeError, InvalidValueError
+from ..graph import Atlas
 from .level import Level
 from .model import Options
 
@@ -37,10 +38,32 @@ def load_level(
     file = _read_path(path, "path")
     if isinstance(level, bool) or not isinstance(level, str | Integral | None):
         raise InvalidTypeError(f"level must be a name or an index, not {brief(level)}.")
+    return Level(read_level(file, _read_options(level, y_up, scale, project)), str(file))
+
+
+def load_atlas(
+    path: str | os.PathLike[str],
+    *,
+    y_up: bool = False,
+    scale: float = 1.0,
+    project: str | os.PathLike[str] | Literal[False] | None = None,
+    **picks: Any,
+) -> Atlas:
+    """Read every level of a Tiled `.world` or an LDtk project as a grid, and join those that touch.
+
+    A map has its level's name and coordinates. `y_up`, `scale` and `project` are those of `load_level`, and
+    the rest, such as `walls`, those of `Level.grid`. A pick must match in at least one level.
+    """
+    from .worlds import read_atlas
+
+    return read_atlas(_read_path(path, "path"), _read_options(None, y_up, scale, project), picks)
+
+
+def _read_options(level: str | int | None, y_up: bool, scale: float, project: Any) -> Options:
     if not _LEAST_SCALE <= (scale := read_number(scale, "scale")) <= 1 / _LEAST_SCALE:
         raise InvalidValueError(f"scale must be from {_LEAST_SCALE:g} to {1 / _LEAST_SCALE:g}, not {scale}.")
     types = project if project is None or project is False else _read_path(project, "project")
-    return Level(read_level(file, Options(level, bool(y_up), scale, types)), str(file))
+    return Options(level, bool(y_up), scale, types)
 
 
 def _read_path(path: str | os.PathLike[str], name: str) -> Path:

@@ -184,6 +184,6 @@ NOT_CALLED = {
     "FieldOfView",
 }
 NOT_CALLED |= {"Hit", "Portals", "Event", "LevelObject", "Status", "AgentState", "restore"}
-NOT_CALLED |= {"NodeField", "NodeSearch"}
+NOT_CALLED |= {"NodeField", "NodeSearch", "AtlasLink", "Route", "load_atlas"}
 NOT_CALLED |= {"Canvas", "Drawer", "Picture", "as_text"}
 FUNCTIONS = [name for name in pf.__all__ if name not in NOT_CALLED and not name.endswith("Error")]

@@ -79,6 +79,9 @@ class Body:
     def force(self) -> dict[str, Any] | None: ...
     def configure(self, settings: Settings, group: int, avoids: int) -> None:
         """Take on checked settings. One who has grown into a wall moves out of it."""
+    floor: int
+    def enter(self, floor: int, origin: Point, entry: Point, seconds: float) -> None:
+        """Appear on another floor at `origin`, and glide to `entry` in so many seconds."""
     def push(self, velocity: Pair, duration: float) -> None: ...
     def set_speed(self, speed: float) -> None:
         """It replaces the speed of the present order too."""

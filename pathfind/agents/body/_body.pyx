@@ -6,7 +6,8 @@ from libc.math cimport INFINITY
 from pathfind.agents.body._avoidance cimport forget_order, stand, take_post
 from pathfind.agents.body._corridor cimport FIELD, begin_corridor, clear_corridor, point_of
 from pathfind.agents.body._motion cimport (
-    CROSSING, NO_FORCE, PUSH, apply_force, displace, face_exactly, move_to, note_displacement, set_velocity,
+    CROSSING, NO_FORCE, PUSH, apply_force, displace, face_exactly, move_to, note_displacement, set_floor,
+    set_velocity,
 )
 from pathfind.agents.body._order cimport (
     ARRIVED, BLOCKED, CHASE, IDLE, MOVING, NAVIGATE, State, arrive, begin_order, block, end_order,
@@ -109,6 +110,25 @@ cdef class Body:
             apply_force(&self.motion, NO_FORCE, to, 0)
         elif self.corridor.source != NO_LEG:
             note_progress(&self.watchdog, distance(was, waypoint) - distance(to, waypoint))
+
+    @property
+    def floor(self):
+        return self.motion.floor
+
+    @floor.setter
+    def floor(self, int floor):
+        set_floor(&self.motion, floor)
+
+    def enter(self, int floor, origin, entry, double seconds):
+        """Appear on another floor at `origin`, and glide to `entry` in so many seconds."""
+        cdef Point start, end
+        read_point(origin, "origin", &start)
+        read_point(entry, "entry", &end)
+        set_floor(&self.motion, floor)
+        move_to(&self.motion, start if seconds > 0 else end)
+        apply_force(&self.motion, CROSSING, end, seconds)
+        take_post(&self.avoidance, end)
+        reset_watchdog(&self.watchdog)
 
     @property
     def velocity(self):

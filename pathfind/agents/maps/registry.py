@@ -1,4 +1,4 @@
-"""Maps: one Map for each grid or mesh that a world's agents use."""
+"""Maps: one Map for each grid, mesh or graph that a world's agents use."""
 
 from collections.abc import Iterable
 from reprlib import repr as brief
@@ -6,14 +6,17 @@ from typing import Any, TypeAlias
 from weakref import WeakValueDictionary
 
 from ...core.errors import InvalidTypeError, StateError
+from ...graph import Atlas, Graph
 from ...grid import Grid
 from ...mesh import NavMesh
+from ._graph_map import GraphMap
 from ._grid_field import GridField
 from ._grid_map import GridMap
 from ._map import FlowField, Map
 from ._mesh_map import MeshMap
 
-Nav: TypeAlias = Grid | NavMesh
+Nav: TypeAlias = Grid | NavMesh | Graph
+KINDS: dict[type, Any] = {Grid: GridMap, NavMesh: MeshMap, Graph: GraphMap}
 
 
 class Maps:
@@ -27,11 +30,12 @@ class Maps:
             return self.usual
         found = self._in_use.get(id(nav))
         if found is None:
-            if not isinstance(nav, Grid | NavMesh):
+            kind = next((each for kind, each in KINDS.items() if isinstance(nav, kind)), None)
+            if kind is None:
                 raise InvalidTypeError(
-                    f"Agents move on a Grid or a NavMesh, and walkers on a HexGrid too, not on {brief(nav)}."
+                    f"Agents move on a Grid, NavMesh or Graph, and walkers on a HexGrid, not on {brief(nav)}."
                 )
-            found = self._in_use[id(nav)] = GridMap(nav) if isinstance(nav, Grid) else MeshMap(nav)
+            found = self._in_use[id(nav)] = kind(nav)
             found.default_radius = nav.radius if isinstance(nav, NavMesh) else 0
         return found
 
@@ -42,10 +46,14 @@ def new_field(map: Map, size_class: int) -> FlowField:
 
 
 def blank_among(navs: Iterable[Any]) -> object:
-    """A grid or mesh that is still being restored, or `None`."""
+    """A map that is still being restored, or `None`."""
     for nav in navs:
         try:
-            _ = nav is None or nav.version
+            if isinstance(nav, Atlas):
+                if (blank := blank_among(nav.maps.values())) is not None:
+                    return blank
+            else:
+                _ = nav is None or nav.version
         except StateError:
             return nav
     return None

@@ -190,7 +190,10 @@ class LifeCycle:
             return False
         if old.ending is not None:
             return target.point == old.ending.goal and self._still_holds(body)
-        moved = dist(target.point, goal := body.goal)
+        return self._drifts_little(body, dist(target.point, body.goal), body.goal)
+
+    def _drifts_little(self, body: Body, moved: float, goal: Point) -> bool:
+        old: Intent = body.intent
         if moved == 0:
             return True
         allowed = 2 * body.map.unit + body.radius

@@ -1,16 +1,19 @@
 """Where one who flees or wanders goes next."""
 
+from itertools import pairwise
 from math import sqrt
 from types import SimpleNamespace
 
 from ...core.types import Point
 from ...geometry.polygons import distance_between
+from ...graph import Graph
 from ...grid import Grid
 from ...mesh import NavMesh
 from ..body._body import Body
 from .order import Fleeing, Wandering
 
 TRIES = 8
+ESCAPE_NODES = 1000  # of each search for a way of escape on a graph
 FURTHEST = 1e15  # the range of all points
 MARGIN = 1.05  # it runs this much further than it must, so that it does not halt at each step
 NEAREST_PASS = 0.85  # the cosine of the angle to the threat at which it still runs past, as out of a corner
@@ -43,6 +46,11 @@ def place_to_stroll(body: Body, wandering: Wandering) -> Point:
     for attempt in range(TRIES):
         if (place := _random_place(body, wandering)) is None:
             break
+        if isinstance(map.nav, Graph):
+            place = map.nav.nearest_point(place) or here
+            if distance_between(place, wandering.home) <= wandering.distance:
+                return place
+            continue
         if attempt >= TRIES // 2 and distance_between(here, wandering.home) <= wandering.distance:
             share = 0.5 ** (attempt - TRIES // 2 + 1)
             place = _along(here, (place[0] - here[0], place[1] - here[1]), share)
@@ -71,11 +79,40 @@ def is_escaping(body: Body, fleeing: Fleeing) -> bool:
 
 def place_to_flee(body: Body, fleeing: Fleeing) -> Point | None:
     threat, distance = fleeing.threat.point, fleeing.distance
+    if isinstance(body.map.nav, Graph):
+        return _escape_along_edges(body, body.map.nav, threat, distance * MARGIN)
     if place := _straight_escape(body, threat, distance * MARGIN):
         return place
     cut_off, fleeing.cut_off = fleeing.cut_off, False
     place = None if cut_off else _winding_escape(body, threat, distance * MARGIN)
     return place or _furthest_in_view(body, threat, distance)
+
+
+def _escape_along_edges(body: Body, graph: Graph, threat: Point, distance: float) -> Point | None:
+    """The nearest safe place, or else the furthest from the threat, whose way does not lead past it."""
+    here = body.position
+    apart = distance_between(here, threat)
+    rings = (_along(threat, way, distance * share) for share in (1, 1.5) for way in WAYS)
+    places = [place for place in dict.fromkeys(map(graph.nearest_point, rings)) if place is not None]
+    ranked = sorted(
+        (-min(distance_between(each, threat), distance / MARGIN), distance_between(each, here), each)
+        for each in places
+    )
+    for away, _, place in ranked:
+        if -away <= apart + body.map.unit / 4:
+            break
+        path = graph.path(here, place, max_nodes=ESCAPE_NODES)
+        if path and all(_gap_to_segment(threat, a, b) >= apart / 2 for a, b in pairwise(path)):
+            return place
+    return None
+
+
+def _gap_to_segment(point: Point, a: Point, b: Point) -> float:
+    way = b[0] - a[0], b[1] - a[1]
+    ahead = (point[0] - a[0]) * way[0] + (point[1] - a[1]) * way[1]
+    return distance_between(
+        point, _along(a, way, min(max(ahead / (way[0] * way[0] + way[1] * way[1] or 1), 0), 1))
+    )
 
 
 def _ways_from(here: Point, threat: Point) -> list[tuple[float, Point]]:

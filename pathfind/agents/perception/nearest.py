@@ -56,7 +56,7 @@ class Seeking:
     def choose(self, body: Body, chosen: Any, neighbors: Neighbors) -> Any:
         """The member to go for, given the one that is `chosen` so far. Either may be None."""
         here, nearest = body.position, nearest_to(body, self.wanted, neighbors)
-        if chosen is not None and chosen.world is not None and self._is_in_group(chosen):
+        if chosen is not None and chosen.world is not None and self._is_eligible(chosen, body):
             if distance_between(here, chosen.position) <= distance_between(self.closest, chosen.position):
                 self.closest = here
             bar, limit = (
@@ -69,5 +69,6 @@ class Seeking:
         self.closest = here
         return nearest
 
-    def _is_in_group(self, member: Any) -> bool:
-        return self.wanted.group is None or member.group == self.wanted.group
+    def _is_eligible(self, member: Any, body: Body) -> bool:
+        in_group = self.wanted.group is None or member.group == self.wanted.group
+        return in_group and bool(member.map == body.owner.map)

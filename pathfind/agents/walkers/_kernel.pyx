@@ -194,6 +194,10 @@ cdef class Kernel:
         finally:
             self.unlock()
 
+    def is_reserved(self, cell):
+        cdef const Site* site = self.pibt.sites + self.index(cell)
+        return site.holder != NOBODY or site.claimant != NOBODY
+
     def home_of(self, WalkerBody body not None):
         """The cell to which an idle walker is going back, or `None`."""
         cdef const Route* route = self.routes.routes + body.number

@@ -26,6 +26,8 @@ Report = tuple[WalkerBody, WalkerEventName, Cell, tuple[Cell, Cell] | None]
 
 
 class WalkerSystem:
+    name: Any = None  # of its grid, in an atlas
+
     def __init__(self, services: Services, grid: Any, seed: int, node_budget: int) -> None:
         self.services, self.events, self.grid, self.seed = services, services.events, grid, seed
         self.bodies: dict[WalkerBody, None] = {}
@@ -80,6 +82,9 @@ class WalkerSystem:
         return plan
 
     # Orders
+
+    def read_target(self, target: Any) -> Any:
+        return read_cell_of(self.grid, target)
 
     def order(
         self,
@@ -205,11 +210,11 @@ class WalkerSystem:
     def _carry_on(self, body: WalkerBody, *, in_turn: bool, may_leave: bool = True) -> None:
         """Work through a move until it is ready to step, waits for a search, or ends."""
         plan = body.plan
-        if body.system is not None and (plan is None or plan.done) and self.kernel.need_of(body, in_turn):
+        if body.system is self and (plan is None or plan.done) and self.kernel.need_of(body, in_turn):
             self.kernel.set_errand(
                 body, Errand.IDLE
             )  # it has yielded, cannot get back, and stays where it is
-        while body.system is not None and plan is not None and not plan.done:
+        while body.system is self and plan is not None and not plan.done:
             if in_turn and may_leave and body.errand == Errand.SEARCHING:
                 self.searches.hurry(body)
             elif not (need := self.kernel.need_of(body, in_turn)):
@@ -262,7 +267,7 @@ class WalkerSystem:
         if pursued is not None and pursued.system is None:
             self._end(body, "blocked", "target_removed")
             return
-        goal, avoided = _goal_of(plan), []
+        goal, avoided = self._goal_of(plan), []
         if detour:
             self.kernel.note_wait(body)
             walls = self.kernel.walls_of_walkers(body, plan.avoided, in_turn)
@@ -271,6 +276,14 @@ class WalkerSystem:
                 return
         self.current_plan(body)
         self._ask(body, goal, avoided)
+
+    def _goal_of(self, plan: Plan) -> Cell:
+        pursued = _pursued(plan)
+        return plan.target if pursued is None else pursued.next_cell or pursued.cell
+
+    def _tracked(self, plan: Plan) -> WalkerBody | None:
+        """The walker whose moves the kernel should watch, if the route leads to one."""
+        return _pursued(plan)
 
     def _ask(self, body: WalkerBody, goal: Cell, avoided: list[Cell]) -> None:
         self.kernel.set_errand(body, Errand.SEARCHING)
@@ -283,7 +296,7 @@ class WalkerSystem:
         if path:
             plan.path, plan.index, plan.goal = path, 0, request.goal
             errand = Errand.ORDERED if plan.teleports else Errand.ROUTE
-            self.kernel.follow(body, errand, path, 1, plan.goal, _pursued(plan))
+            self.kernel.follow(body, errand, path, 1, plan.goal, self._tracked(plan))
         elif body.next_cell is not None:  # a move fails only once the walker stands
             self.interrupt(body)
         elif path.status == "start_blocked" and (way := self._way_out(body, request.goal)):
@@ -317,7 +330,7 @@ class WalkerSystem:
 
     def _reach(self, body: WalkerBody, plan: Plan, in_turn: bool) -> None:
         self.interrupt(body)
-        if not plan.exact and (goal := _goal_of(plan)) != body.cell:
+        if not plan.exact and (goal := self._goal_of(plan)) != body.cell:
             if (
                 _pursued(plan) is None
                 and self.grid.can_step(body.cell, goal)
@@ -342,7 +355,7 @@ class WalkerSystem:
         if allowed and not (self.kernel.is_taken(body, end) or self.grid.is_blocked(end)):
             plan.index, body.facing = last, _direction(path[last - 1], end)
             reports = self.kernel.jump(body, end)
-        self.kernel.follow(body, Errand.ROUTE, path, plan.index + 1, goal, _pursued(plan))
+        self.kernel.follow(body, Errand.ROUTE, path, plan.index + 1, goal, self._tracked(plan))
         self._report(reports)
 
     def _end(
@@ -391,11 +404,6 @@ def _read_manner(body: WalkerBody, yields: bool, priority: float) -> tuple[bool,
 
 def _pursued(plan: Plan) -> WalkerBody | None:
     return body_of(plan.target) if isinstance(plan.target, Member) else None
-
-
-def _goal_of(plan: Plan) -> Cell:
-    pursued = _pursued(plan)
-    return plan.target if pursued is None else pursued.next_cell or pursued.cell
 
 
 def _direction(start: Cell, end: Cell) -> Cell:

@@ -1,6 +1,6 @@
 """Walker: the game's view of a character that moves from cell to cell. Its system does the work."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any, Self, get_args
 
 from ...core import Path, saves
@@ -38,6 +38,11 @@ class Walker(Member[WalkerBody, WalkerEventName]):
         """The grid that it walks on."""
         grid: Grid | HexGrid = self._body.grid
         return grid
+
+    @property
+    def map(self) -> Any:
+        """In an atlas, the name of the grid that it is on; else `None`."""
+        return self._body.system and self._body.system.name
 
     @property
     def cell(self) -> Cell:
@@ -118,11 +123,17 @@ class Walker(Member[WalkerBody, WalkerEventName]):
                 self._system().current_plan(self._body)
         return Path() if self._body.plan is None else self._body.plan.path
 
-    def walk_to(self, target: "Pair | Walker", *, on_done: Callable[[Move], object] | None = None) -> Move:
+    def walk_to(
+        self,
+        target: "Pair | tuple[Hashable, Pair] | Walker",
+        *,
+        on_done: Callable[[Move], object] | None = None,
+    ) -> Move:
         """Walk to a cell by the cheapest way, and plan again if that way closes.
 
         If the cell cannot be entered, or the target is another walker, it walks up beside it, faces it and
-        fires "touch". Asking again for the same target returns the move under way.
+        fires "touch". Asking again for the same target returns the move under way. In an atlas, a target
+        may be `(name, cell)`.
         """
         return self._order(self._read_target(target), (), on_done)
 
@@ -176,9 +187,10 @@ class Walker(Member[WalkerBody, WalkerEventName]):
         if self._body.move is not None:
             self._body.move.stop()
 
-    def _read_target(self, target: "Pair | Walker") -> "Cell | Walker":
+    def _read_target(self, target: object) -> "Cell | Walker":
         if not isinstance(target, Walker):
-            return read_cell_of(self.grid, target)
+            cell: Cell = self._system().read_target(target)
+            return cell
         if target is self or target.world is not self.world:
             raise InvalidValueError("A walker's target must be a cell, or another walker in the same world.")
         return target

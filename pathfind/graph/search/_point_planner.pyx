@@ -8,8 +8,8 @@ from libc.stdint cimport int32_t
 
 from pathfind.core._path cimport FOUND, GOAL_BLOCKED, UNREACHABLE, route_add_point
 from pathfind.core._plane cimport along, distance, minus, same
-from pathfind.graph.storage._edge_index cimport share_along, tolerance_at
-from pathfind.graph.storage._network cimport FORWARD, NONE, OPEN, Arc, find_arc, first_arc
+from pathfind.graph.storage._edge_index cimport Join, share_along, tolerance_at
+from pathfind.graph.storage._network cimport FORWARD, NONE, OPEN, Arc, find_arc, first_arc, step_cost
 from pathfind.graph.storage._query cimport add_priced
 
 
@@ -50,6 +50,22 @@ cdef double cost_along_edge(Network network, const Joins* starts, const Joins* e
                     cost = min(cost, part_cost(network, start.b, start.a, start.share - end.share))
                 if cost < best:
                     best, pair[0], pair[1] = cost, start, end
+    return best
+
+
+cdef double straight_cost(Network network, const Joins* starts, const Joins* ends) noexcept nogil:
+    """The cheapest way from a start to an end that keeps to one edge, its ends included."""
+    cdef Join start, end
+    cdef Join pair[2]
+    cdef double best = cost_along_edge(network, starts, ends, pair)
+    for start in starts.items[:starts.count]:
+        for end in ends.items[:ends.count]:
+            if start.a == start.b and end.a == end.b and start.a != end.a:
+                best = min(best, step_cost(network, start.a, end.a))
+            elif end.a == end.b and (end.a == start.a or end.a == start.b):
+                best = min(best, cost_to(network, &start, end.a))
+            elif start.a == start.b and (start.a == end.a or start.a == end.b) and network.nodes[start.a].state == OPEN:
+                best = min(best, cost_from(network, start.a, &end))
     return best
 
 

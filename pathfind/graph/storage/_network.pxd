@@ -53,6 +53,10 @@ cdef struct Adjacency:
     Py_ssize_t span_capacity, size, capacity
 
 
+cdef struct Magnitude:  # of some numbers above 0; whole numbers, so that no order of edits can change it
+    int64_t exponents, count
+
+
 cdef struct NodeList:
     int32_t* items
     Py_ssize_t count, capacity
@@ -72,7 +76,7 @@ cdef class Network:
     cdef NodeList changed  # the nodes with `changes`, until `settle`
     cdef double least_rate  # no open arc costs less per unit of length
     cdef Py_ssize_t at_least_rate  # how many cost exactly that
-    cdef int64_t exponents, priced  # the sum of the binary exponents of the costs above 0, and their number
+    cdef Magnitude costs, lengths  # of the open arcs
 
     cdef int32_t add_node(self, Point at, double cost) except -1
     cdef int remove_node(self, int32_t node) except -1
@@ -82,6 +86,7 @@ cdef class Network:
     cdef bint remove_arc(self, int32_t tail, int32_t head) noexcept
     cdef void settle(self) noexcept
     cdef double typical_cost(self) noexcept nogil
+    cdef double typical_length(self) noexcept nogil
 
 
 cdef Network network_of(const double[:, ::1] points, tails, heads, costs, blocked)

@@ -135,14 +135,27 @@ cdef class Network:
             self.nodes[node].changes = 0
         self.changed.count = 0
         if not self.at_least_rate:
-            self.least_rate, self.exponents, self.priced = INFINITY, 0, 0
+            self.least_rate, self.costs, self.lengths = INFINITY, Magnitude(0, 0), Magnitude(0, 0)
             for node in range(self.count):
                 for i in range(self.sides[FORWARD].spans[node].count):
                     tally(self, node, first_arc(&self.sides[FORWARD], node) + i, 1)
 
     cdef double typical_cost(self) noexcept nogil:
-        """Near the geometric mean of the open arcs' costs."""
-        return ldexp(1, max(self.exponents // self.priced, -900)) if self.priced else 1
+        return typical(self.costs)
+
+    cdef double typical_length(self) noexcept nogil:
+        return typical(self.lengths)
+
+
+cdef inline double typical(Magnitude magnitude) noexcept nogil:
+    """Near the geometric mean."""
+    return ldexp(1, max(magnitude.exponents // magnitude.count, -900)) if magnitude.count else 1
+
+
+cdef inline void count_in(Magnitude* magnitude, double value, int sign) noexcept:
+    if value > 0:
+        magnitude.exponents += sign * ilogb(value)
+        magnitude.count += sign
 
 
 cdef inline void note(Network network, int32_t node, uint8_t changes) noexcept:
@@ -163,9 +176,8 @@ cdef void tally(Network network, int32_t tail, const Arc* arc, int sign) noexcep
         network.least_rate, network.at_least_rate = rate, 0
     if rate == network.least_rate:
         network.at_least_rate += sign
-    if arc.cost:
-        network.exponents += sign * ilogb(arc.cost)
-        network.priced += sign
+    count_in(&network.costs, arc.cost, sign)
+    count_in(&network.lengths, length, sign)
 
 
 cdef void tally_all(Network network, int32_t node, int sign) noexcept:

@@ -19,7 +19,7 @@ import numpy as np
 
 from pathfind.core._read import as_bounds
 from pathfind.core.errors import InvalidValueError, OutOfBoundsError
-from pathfind.grid.storage.costs import GREATEST_COST, LEAST_COST, bad_cost
+from pathfind.grid.storage.costs import GREATEST_COST, LEAST_COST, bad_cost, read_costs
 
 cdef double LEAST = LEAST_COST, GREATEST = GREATEST_COST
 cdef double ANY_COST = -1
@@ -162,6 +162,21 @@ cdef class Editor:
                 changed |= put_cost(terrain, index, value)
         end_edit(self.storage, box, changed)
         return 0
+
+    def paste(self, costs, place, axes):
+        cdef Cell corner
+        read_cell(self.storage, place, "at", &corner)
+        cdef const double[:, ::1] values = read_costs(costs, axes)
+        cdef Box box = window(self.storage, corner.x, corner.y, values.shape[1], values.shape[0])
+        cdef bint changed = False
+        cdef Py_ssize_t x, y, first
+        self.storage.begin_edit()
+        cdef Terrain terrain = self.storage.terrain
+        for y in range(values.shape[0]):
+            first = at(terrain, box.x0, box.y0 + y)
+            for x in range(values.shape[1]):
+                changed |= put_cost(terrain, first + x, values[y, x])
+        end_edit(self.storage, box, changed)
 
     cdef int clear(self) except -1:
         cdef bint changed = False

@@ -63,6 +63,8 @@ def _world(state: Data) -> Data:
         "seed": state["seed"],
         "node_budget": planner["budget"],
         "terrain_speed": False,
+        "travel": None,
+        "walker_floors": None,
         "time": state["clock"][0],
         "ticks": plain["ticks"],
         "stats": planner["counts"],

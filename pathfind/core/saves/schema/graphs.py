@@ -1,7 +1,28 @@
 """Graphs and atlases."""
 
-from ..fields import ATTRIBUTES, COUNT, FLAG, LIMIT, POINT, Array, Field, List, OneOf, Record, Working
+from ..fields import (
+    AMOUNT,
+    ATTRIBUTES,
+    COUNT,
+    FLAG,
+    LIMIT,
+    OBJECT,
+    POINT,
+    Array,
+    Field,
+    FrozenList,
+    Instance,
+    List,
+    Mapping,
+    Maybe,
+    OneOf,
+    Record,
+    Tuple,
+    Working,
+)
 from .values import STATUS
+
+PLACE = Tuple(OBJECT, POINT)  # a map's name, and a point on it
 
 SCHEMA: dict[str, Field] = {
     "Graph": Record(
@@ -19,6 +40,28 @@ SCHEMA: dict[str, Field] = {
         prepared=FLAG,
         working=Working(Record(landmarks=Array("float64", 2), labelled=FLAG)),
         attributes=ATTRIBUTES,
+    ),
+    "Atlas": Record(
+        maps=Mapping(OBJECT, Tuple(Instance("Grid", "NavMesh", "Graph"), Maybe(POINT), OBJECT)),  # at, plane
+        links=List(Instance("AtlasLink")),
+        edits=COUNT,
+        attributes=ATTRIBUTES,
+    ),
+    "AtlasLink": Record(
+        atlas=Maybe(Instance("Atlas")),
+        start=PLACE,
+        end=PLACE,
+        cost=AMOUNT,
+        two_way=FLAG,
+        duration=AMOUNT,
+        kind=OBJECT,
+        attributes=ATTRIBUTES,
+    ),
+    "Route": Record(
+        status=Instance("Status"),
+        cost=LIMIT,
+        legs=FrozenList(Tuple(OBJECT, Instance("Path"))),
+        links=FrozenList(Maybe(Instance("AtlasLink"))),
     ),
     "NodePath": Record(nodes=OneOf(list), status=STATUS, cost=LIMIT, expanded=COUNT, points=List(POINT)),
 }

@@ -65,6 +65,13 @@ WALKERS = Record(
     triggers=List(CELL),
     working=Working(WALKERS_AT_WORK),
 )
+WALKER_FLOORS = Record(
+    floors=List(Tuple(OBJECT, Instance("Grid"), WALKERS)),  # each with its map's name
+    walkers=List(
+        Tuple(WALKER, COUNT)
+    ),  # in the order of adding, with the steps that each has waited at an exit
+    triggers=List(CELL),
+)
 
 SCHEMA: dict[str, Field] = {
     "Walker": Record(world=Maybe(Instance("World")), removed=Maybe(Record(**WALKER_FIELDS))),

@@ -30,12 +30,12 @@ from ..fields import (
     Working,
 )
 from .members import EVENT, MEMBER, STATE
-from .walkers import WALKERS
+from .walkers import WALKER_FLOORS, WALKERS
 
 SEED = Number(int, 0, 2**64 - 1)
 VECTOR = Tuple(NUMBER, NUMBER)
 PATH, AGENT = Instance("Path"), Instance("Agent")
-NAV = Maybe(Instance("Grid", "HexGrid", "NavMesh"))  # None is the open plane
+NAV = Maybe(Instance("Grid", "HexGrid", "NavMesh", "Graph", "Atlas"))  # None is the open plane
 
 # Agents
 
@@ -88,6 +88,23 @@ ORDER = Variants(
     flee=Record(**ANY_ORDER, distance=AMOUNT, target_position=VECTOR, reported=Maybe(EVENT), cut_off=FLAG),
 )
 
+TRAVEL = Record(  # in an atlas
+    names=List(OBJECT),  # of maps, by floor
+    floors=List(COUNT),  # by agent
+    journeys=List(
+        Record(
+            agent=AGENT,
+            source=OBJECT,
+            map=OBJECT,
+            point=VECTOR,
+            # The exit, the next map, the entry, the shift over a border, the duration and the kind.
+            crossings=List(Tuple(POINT, OBJECT, POINT, Maybe(VECTOR), AMOUNT, OBJECT)),
+            version=WHOLE,
+            reported=FLAG,
+        )
+    ),
+)
+
 # The working state of agents
 
 VALUES = List(OBJECT)  # see `structs`
@@ -128,7 +145,9 @@ SCHEMA: dict[str, Field] = {
         stats=Record(searches=COUNT, nodes=WHOLE, cache_hits=COUNT, fields=COUNT),
         agents_added=COUNT,
         agents=List(Record(agent=AGENT, **AGENT_FIELDS, nav=NAV, order=Maybe(ORDER))),
-        walkers=WALKERS,
+        travel=Maybe(TRAVEL),
+        walkers=Maybe(WALKERS),
+        walker_floors=Maybe(WALKER_FLOORS),  # in an atlas, in place of `walkers`
         machines=Instance("Scheduler"),
         own_brains=List(OBJECT),
         # `sprites` is `[[(sprite, key), ...]]`, or `[]` if they could not be saved.

@@ -1,0 +1,407 @@
+"""Travel: the life cycle of orders in a world of several maps.
+
+A body only ever moves on one map, towards one goal. While its target is best reached through another map,
+that goal is the next exit. The rest of the package knows nothing of atlases.
+"""
+
+from dataclasses import dataclass, field, fields
+from itertools import pairwise
+from math import dist, inf
+from typing import Any, NamedTuple
+
+from ...core import InvalidValueError, Status
+from ...core.types import Point
+from ...geometry.anchors import Part
+from ...graph import Atlas, Route
+from ...graph.atlas.route import Place
+from ...grid import Grid
+from ..body._body import Body
+from ..body._target import Target
+from ..body.options import Options
+from ..events import AgentEventName, Event, Handler, read_function
+from ..maps._map import Map
+from ..maps.registry import Maps, Nav
+from ..member import Member, body_of
+from ..services import Services
+from .life_cycle import BLOCKED, MOVING, LifeCycle
+from .order import Fleeing, Intent, Kind, Order
+from .planner import Planner
+from .targets import read_target
+
+REVIEW_EVERY = 0.5  # seconds between a traveller's looks at its target and the atlas, and up to twice that
+INSET = 1e-3  # cells; a body of no size crosses a border from this far inside
+
+
+class Crossing(NamedTuple):
+    """A way off the map that an agent is on."""
+
+    exit: Point
+    map: Any
+    entry: Point
+    shift: Point | None  # where grids touch, from this map's coordinates to the next one's
+    duration: float
+    kind: Any
+
+
+@dataclass(slots=True)
+class Journey:
+    """A `navigate_to` or `chase`."""
+
+    source: Any  # the target, without the name of its map
+    map: Any  # where that is, unless it says so itself
+    point: Point  # where it was when the crossings were planned
+    crossings: list[Crossing] = field(default_factory=list)
+    version: int = -1  # of the atlas, when they were planned
+    reported: bool = False  # a chase has said that it is blocked
+
+
+def is_place(source: Any) -> bool:
+    return type(source) is tuple and len(source) == 2 and hasattr(source[1], "__len__")
+
+
+class Travel(LifeCycle):
+    """It writes each body's floor, which is the number of its map's name."""
+
+    def __init__(self, services: Services, planner: Planner, maps: Maps, atlas: Atlas) -> None:
+        super().__init__(services, planner)
+        self.maps, self.atlas = maps, atlas
+        self.floors: dict[Any, int] = {}
+        self.names: list[Any] = []
+        self.journeys: dict[Body, Journey] = {}
+
+    # Where things are
+
+    def name_of(self, body: Body) -> Any:
+        return self.names[body.floor]
+
+    def floor_of(self, name: Any) -> int:
+        if name not in self.floors:
+            self.floors[name] = len(self.names)
+            self.names.append(name)
+        return self.floors[name]
+
+    def map_for(self, body: Body, nav: Nav | None) -> Map:
+        if nav is not None:
+            raise InvalidValueError("In an atlas an agent moves on the map that it is on. Leave out nav.")
+        name = self.name_of(body)
+        return self.maps.of(self.atlas[name]) if name in self.atlas else body.map
+
+    def split(self, source: Any) -> tuple[Any, Any]:
+        """The name of a target's map, or None if it does not say; and the target without it."""
+        if is_place(source):
+            return self.atlas.read_place(source, "target")
+        name = getattr(source.thing if isinstance(source, Part) else source, "map", None)
+        return name if isinstance(source, Member) or name in self.atlas else None, source
+
+    def is_elsewhere(self, body: Body) -> bool:
+        if isinstance(body.intent.roaming, Fleeing):
+            return self.split(body.intent.roaming.threat.source)[0] not in (None, self.name_of(body))
+        if (journey := self.journeys.get(body)) is None:
+            return self.split(body.intent.target)[0] not in (None, self.name_of(body))
+        return bool(journey.crossings or journey.map != self.name_of(body))
+
+    def can_reach(self, body: Body, goal: Place) -> bool:
+        return self._route(body, goal, True).found
+
+    def add(self, body: Body, name: Any) -> None:
+        body.floor = self.floor_of(name)
+        body.end(body.state, self.map_for(body, None))
+
+    def put(self, body: Body, place: Place) -> None:
+        """Teleport a body."""
+        if place[0] == self.name_of(body) and self.atlas[place[0]] is body.map.nav:
+            body.position = place[1]
+            return
+        self._enter(body, place[0], place[1], place[1], 0)
+        if (journey := self.journeys.get(body)) is not None and body.intent.ending is None:
+            self._restart(body, journey)
+        elif body.intent is not None and body.intent.result is None:
+            self.stop(body)  # its points were on another map
+
+    def _enter(self, body: Body, name: Any, origin: Point, entry: Point, seconds: float) -> None:
+        map = self.maps.of(self.atlas[name])
+        self._drop_goal(body, body.state, map)
+        body.enter(self.floor_of(name), origin, entry, seconds)
+        self.neighbors.update(body)
+        for other, journey in self.journeys.items():
+            if journey.source is body.owner and other.intent.ending is None:
+                journey.map = name
+                self._restart(other, journey)
+
+    # Giving orders
+
+    def pursue(
+        self,
+        body: Body,
+        kind: Kind,
+        source: Any,
+        options: Options,
+        map: Map,
+        on_arrive: Handler | None,
+        on_blocked: Handler | None,
+    ) -> Order:
+        read_function(on_arrive, "on_arrive"), read_function(on_blocked, "on_blocked")
+        name, inner = self.split(source)
+        target, journey = read_target(inner), self.journeys.get(body)
+        given = (name, inner) if is_place(source) else target.source
+        if journey is not None and self._repeats(body, journey, kind, options, name, target):
+            if journey.source is not target.source and body.target is not None and not journey.crossings:
+                self.targets.move(body, target)
+            journey.source = target.source
+            order = self._renew(body, given, options, on_arrive, on_blocked)
+            if journey.crossings and body.target is not None:
+                body.set_options(_for_exit(options))
+            return order
+        intent = Intent(kind=kind, target=given, options=options, on_arrive=on_arrive, on_blocked=on_blocked)
+        return self._set_out(body, intent, target, self.name_of(body) if name is None else name)
+
+    def _repeats(
+        self, body: Body, journey: Journey, kind: Kind, options: Options, name: Any, target: Target
+    ) -> bool:
+        old: Intent = body.intent
+        if old.kind != kind or old.options[1:] != options[1:]:
+            return False
+        same = target.source is journey.source
+        if not same and not (name in (None, journey.map) and target.resembles(journey.source)):
+            return False
+        if old.ending is not None:
+            unchanged = body.state is not BLOCKED or journey.version == self.atlas.version
+            there = name in (None, journey.map) and target.point == old.ending.goal
+            return unchanged and there and self._still_holds(body)
+        if same or target.source == journey.source:
+            return name in (None, journey.map) or target.moves
+        return self._drifts_little(body, dist(target.point, read_target(journey.source).point), target.point)
+
+    def _set_out(self, body: Body, intent: Intent, target: Target, name: Any) -> Order:
+        order = self.start(body, intent)
+        journey = self.journeys[body] = Journey(target.source, name, target.point)
+        if name == self.name_of(body):
+            self.head_for(body, target, self.map_for(body, None))
+            self.decisions.set(body, self.clock.now)
+        else:
+            self._restart(body, journey)
+        return order
+
+    def _restart(self, body: Body, journey: Journey) -> None:
+        """It stands until it has a route, which is in the next tick unless very many need one."""
+        journey.crossings, journey.version = [], -1
+        self._drop_goal(body, BLOCKED if journey.reported else MOVING)
+        self.decisions.set(body, self.clock.now)
+
+    def start(self, body: Body, intent: Intent) -> Order:
+        self.journeys.pop(body, None)
+        return super().start(body, intent)
+
+    def stop(self, body: Body) -> None:
+        self.journeys.pop(body, None)
+        super().stop(body)
+
+    def repath(self, body: Body) -> None:
+        journey, old = self.journeys.get(body), body.intent
+        if journey is not None and old.ending is not None and body.state is BLOCKED:
+            again = Intent(
+                kind=old.kind,
+                target=old.target,
+                options=old.options,
+                on_arrive=old.on_arrive,
+                on_blocked=old.on_blocked,
+            )
+            self._set_out(body, again, read_target(journey.source), journey.map)
+            return
+        if journey is not None and old.ending is None:
+            journey.version = -1
+            self.decisions.set(body, self.clock.now)
+        super().repath(body)
+
+    # On the way
+
+    def _pick_place(self, body: Body) -> None:
+        journey = self.journeys.get(body)
+        if journey is None:
+            super()._pick_place(body)
+        elif body.intent.ending is None:
+            self._review(body, journey)
+
+    def _keep_away(self, body: Body, fleeing: Fleeing) -> None:
+        if self.is_elsewhere(body):
+            self._stop_fleeing(body, fleeing, "arrive", None)
+        else:
+            super()._keep_away(body, fleeing)
+
+    def _review(self, body: Body, journey: Journey) -> None:
+        """Plan again if the atlas has changed, or a target that it is not heading straight for has moved."""
+        self.decisions.set(body, self.clock.now + REVIEW_EVERY * (1 + body.random_fraction()))
+        if body.force is not None and body.force["kind"] == "crossing":
+            self.decisions.set(body, self.clock.now + body.force["seconds"] + 1e-6)
+            return
+        target, name = read_target(journey.source), self.split(journey.source)[0]
+        if self.journeys.get(body) is not journey:  # the target's function has given a new order
+            return
+        if not target.locate():
+            self.lose_target(body, target)
+            return
+        direct = body.target is not None and not journey.crossings and body.state is not BLOCKED
+        moved = name not in (None, journey.map) or (
+            not direct and dist(target.point, journey.point) > body.map.unit
+        )
+        settled = body.intent.options.repath_every[0] == inf and journey.version >= 0
+        if body.target is None or (not settled and (moved or journey.version != self.atlas.version)):
+            journey.map = journey.map if name is None else name
+            self._replan(body, journey, target)
+
+    def _replan(self, body: Body, journey: Journey, target: Target) -> None:
+        was_direct = body.target is not None and not journey.crossings
+        status = self._plan(body, journey, target)
+        if journey.crossings:
+            self._head_for_exit(body, journey)
+        elif journey.map != self.name_of(body):
+            self._fail(body, journey, status)
+        elif not was_direct:
+            self._head_on(body, journey, target)
+
+    def _plan(self, body: Body, journey: Journey, target: Target) -> str:
+        options, goal = body.intent.options, (journey.map, target.point)
+        journey.point, journey.version = target.point, self.atlas.version
+        route = self._route(body, goal, options.smooth)
+        if route.status == "goal_blocked" and (options.partial or options.stop_distance):
+            route = self._route(body, self._open_ground_near(goal), options.smooth)
+        journey.crossings = self._crossings(body, route)
+        return route.status
+
+    def _route(self, body: Body, goal: Place, smooth: bool) -> Route:
+        start, size = (self.name_of(body), body.position), body.settings.size
+        if start[0] not in self.atlas or goal[0] not in self.atlas:
+            return Route(Status.UNREACHABLE)
+        return self.atlas.path(start, goal, radius=0 if size else body.radius, size=size, smooth=smooth)
+
+    def _open_ground_near(self, place: Place) -> Place:
+        grid = self.atlas[place[0]]
+        if isinstance(grid, Grid) and grid.in_bounds(cell := grid.cell_at(place[1])):
+            return place[0], grid.cell_center(grid.nearest_free_cell(cell) or cell)
+        return place
+
+    def _crossings(self, body: Body, route: Route) -> list[Crossing]:
+        crossings = []
+        for ((here, before), (there, after)), link in zip(pairwise(route.legs), route.links, strict=True):
+            end, start = before[-1], after[0]
+            if link is None:
+                shift = start[0] - end[0], start[1] - end[1]
+                exit, entry = _inside(self.atlas[here], end, body), _inside(self.atlas[there], start, body)
+                crossings.append(Crossing(exit, there, entry, shift, 0, None))
+            else:
+                crossings.append(Crossing(end, there, start, None, link.duration, link.kind))
+        return crossings
+
+    def _head_for_exit(self, body: Body, journey: Journey) -> None:
+        exit, old, map = journey.crossings[0].exit, body.target, self.map_for(body, None)
+        journey.reported = False
+        if old is None or old.moves or old.point != exit or body.state is not MOVING:
+            options = _for_exit(body.intent.options)
+            self.planner.withdraw(body)
+            body.head_for(self.targets.join(Target(exit), map, body, options), map, options, False)
+            self.targets.leave(old)
+
+    def _head_on(self, body: Body, journey: Journey, target: Target) -> None:
+        journey.reported = False
+        self.planner.withdraw(body)
+        self.head_for(body, target, self.map_for(body, None))
+
+    def _fail(self, body: Body, journey: Journey, reason: str) -> None:
+        journey.crossings = []
+        if not journey.reported:
+            journey.reported = True
+            self._announce(body, "blocked", reason)
+        if body.intent.kind == "chase":
+            self._drop_goal(body, BLOCKED)
+        else:
+            self._end(body, BLOCKED, reason, journey.point)
+
+    def report(self, body: Body, name: AgentEventName, detail: Any) -> None:
+        journey = self.journeys.get(body)
+        intent: Intent = body.intent
+        if intent.seeking is not None and intent.roaming is None and self.is_elsewhere(body):
+            self._pick_target(body)
+        elif journey is None or name == "link":
+            super().report(body, name, detail)
+        elif journey.crossings and journey.version == self.atlas.version:
+            if name == "arrive":
+                self._cross(body, journey)
+            else:
+                self._fail(body, journey, detail)
+        elif journey.crossings:
+            self._drop_goal(body, MOVING)
+            self._replan(body, journey, read_target(journey.source))
+            if name == "arrive" and journey.crossings and _is_at(body, journey.crossings[0].exit):
+                self._cross(body, journey)
+        elif self.split(journey.source)[0] not in (None, self.name_of(body)):  # it has just left
+            self._restart(body, journey)
+        elif name == "blocked" and detail != "crowded" and self._has_detour(body, journey):
+            self._head_for_exit(body, journey)
+        else:
+            super().report(body, name, detail)
+
+    def _has_detour(self, body: Body, journey: Journey) -> bool:
+        self._plan(body, journey, read_target(journey.source))
+        return bool(journey.crossings)
+
+    def _cross(self, body: Body, journey: Journey) -> None:
+        """Over a border, it glides from where it fits on one map to where it fits on the next."""
+        exit, name, entry, shift, seconds, kind = journey.crossings.pop(0)
+        origin, path = entry, body.path
+        if shift is not None:
+            origin = body.position[0] + shift[0], body.position[1] + shift[1]
+            speed = body.speed if body.intent.options.speed is None else body.intent.options.speed
+            seconds = dist(origin, entry) / (speed * body.speed_scale or inf)
+        self._enter(body, name, origin, entry, seconds)
+        if body.listeners is not None:
+            event = Event("link", body.owner, body.intent.subject, path, link=(exit, entry), kind=kind)
+            self.events.announce(event, body.listeners)
+        if journey.crossings:
+            self._head_for_exit(body, journey)
+        elif journey.map == name:
+            self._head_on(body, journey, read_target(journey.source))
+        else:
+            self._restart(body, journey)
+
+    # Saving
+
+    def save(self, bodies: list[Body]) -> dict[str, Any]:
+        journeys = [
+            {"agent": body.owner} | {each.name: getattr(journey, each.name) for each in fields(Journey)}
+            for body, journey in self.journeys.items()
+        ]
+        return {"names": self.names, "floors": [body.floor for body in bodies], "journeys": journeys}
+
+    def load(self, saved: dict[str, Any], bodies: list[Body], exact: bool) -> None:
+        """Without `exact` working state, each journey is planned anew."""
+        for name in saved["names"]:
+            self.floor_of(name)
+        for body, floor in zip(bodies, saved["floors"], strict=True):
+            body.floor = self.floors[self.names[floor]]
+        for record in saved["journeys"]:
+            body = body_of(record.pop("agent"))
+            record["crossings"] = [Crossing(*each) for each in record["crossings"]]
+            journey = self.journeys[body] = Journey(**record)
+            if not exact and body.intent.ending is None:
+                self._restart(body, journey)
+
+
+def _for_exit(options: Options) -> Options:
+    return options._replace(stop_distance=0.0, partial=False)
+
+
+def _is_at(body: Body, exit: Point) -> bool:
+    return dist(body.position, exit) <= body.map.unit + 3 * body.radius
+
+
+def _inside(grid: Grid, at: Point, body: Body) -> Point:
+    """The nearest point at which a body lies wholly on a grid."""
+    width, height = body.settings.size or (2 * body.radius, 2 * body.radius)
+    x, y = (
+        min(max(value, low + inset), low + cells * grid.cell_size - inset)
+        for value, low, cells, side in zip(
+            at, grid.origin, (grid.width, grid.height), (width, height), strict=True
+        )
+        for inset in [max(side / 2, INSET * grid.cell_size)]
+    )
+    return x, y

@@ -1,0 +1,1 @@
+"""Several maps, joined by links and along their borders."""

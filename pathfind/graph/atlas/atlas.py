@@ -1,0 +1,268 @@
+"""Atlas: named maps, and the routes over them."""
+
+from collections.abc import Hashable, Iterator, Mapping
+from reprlib import repr as brief
+from threading import RLock
+from types import MappingProxyType
+from typing import Any
+
+from ...core import InvalidTypeError, InvalidValueError, Path, StateError, Status, saves
+from ...core._read import as_point, read_amount
+from ...core.errors import unknown_name
+from ...core.types import Pair, Point
+from ...grid import Grid
+from ...mesh import NavMesh
+from .._graph import Graph
+from .clusters import AtlasMap, Body, Cluster, Entry, Mosaic, groups_of, misfit
+from .overlay import Overlay
+from .route import AtlasLink, Leg, Place, Route, new_link
+
+MOST_OVERLAYS = 8  # kinds of body whose searches are remembered
+
+
+class Atlas:
+    """Named grids, meshes and graphs, joined by links. A place in it is `(name, point)`.
+
+    Each map keeps its own coordinates. The maps are not copied, so their edits count at once.
+    `atlas[name]` is a map.
+    """
+
+    __slots__ = ("__dict__", "__weakref__", "_clusters", "_edits", "_entries", "_links", "_lock", "_overlays")
+
+    def __init__(self, maps: Mapping[Any, AtlasMap] | None = None) -> None:
+        if hasattr(self, "_lock"):
+            raise StateError("This atlas is already set up. Make a new one.")
+        if not isinstance(maps, Mapping | None):
+            raise InvalidTypeError(f"maps must be a dict of names and maps, not {brief(maps)}.")
+        self._entries: dict[Any, Entry] = {}
+        self._links: dict[AtlasLink, None] = {}
+        self._clusters: dict[Any, Cluster] = {}  # by name; they are regrouped while `_overlays` is None
+        self._overlays: dict[Body, Overlay] | None = None
+        self._edits, self._lock = 0, RLock()
+        for name, nav in (maps or {}).items():
+            self.add_map(name, nav)
+
+    @property
+    def maps(self) -> Mapping[Any, AtlasMap]:
+        """A read-only copy of the dict of its maps."""
+        if not hasattr(self, "_lock"):
+            raise StateError("This atlas is not made yet: its __init__ has not run, or it is being restored.")
+        with self._lock:
+            return MappingProxyType({name: entry.nav for name, entry in self._entries.items()})
+
+    @property
+    def links(self) -> tuple[AtlasLink, ...]:
+        """Its links, in the order of adding."""
+        with self._lock:
+            return tuple(self._links)
+
+    @property
+    def version(self) -> int:
+        """A number that grows with each edit of the atlas or of one of its maps."""
+        with self._lock:
+            return self._edits + sum([entry.nav.version for entry in self._entries.values()])
+
+    def __getitem__(self, name: Hashable) -> Any:
+        return self._entry(name).nav
+
+    def __contains__(self, name: object) -> bool:
+        return _is_hashable(name) and name in self._entries
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.maps)
+
+    def position(self, name: Hashable) -> Point | None:
+        """The `at` that a map was added with."""
+        return self._entry(name).at
+
+    def plane(self, name: Hashable) -> Any:
+        """The `plane` that a map was added with."""
+        return self._entry(name).plane
+
+    def add_map(self, name: Hashable, nav: AtlasMap, *, at: Pair | None = None, plane: Hashable = 0) -> None:
+        """Add a grid, mesh or graph.
+
+        Args:
+            at: For a grid, where its own `(0, 0)` lies in a larger world. Grids that touch there are joined
+                along all their open ground. They must not overlap, and their cells must line up.
+            plane: Only grids of one plane are joined, so give each storey its own.
+        """
+        if not isinstance(nav, Grid | NavMesh | Graph):
+            raise InvalidTypeError(f"An atlas holds a Grid, a NavMesh or a Graph, not {brief(nav)}.")
+        if name is None or not _is_hashable((name, plane)):
+            raise InvalidTypeError(
+                f"A map's name and plane must be hashable, and its name not None: {brief(name)}."
+            )
+        if at is not None and not isinstance(nav, Grid):
+            raise InvalidValueError("Only grids are joined where they touch. Leave out at, and use add_link.")
+        entry = Entry(nav, None if at is None else as_point(at, "at"), plane)
+        with self._lock:
+            if name in self._entries:
+                raise InvalidValueError(f"The atlas already has a map {name!r}. Remove it first.")
+            for other, placed in self._entries.items() if at is not None else ():
+                if placed.at is not None and placed.plane == plane and (reason := misfit(entry, placed)):
+                    raise InvalidValueError(
+                        f"{name!r} and {other!r} cannot share a plane: {reason}. Use another, and add_link."
+                    )
+            self._entries[name] = entry
+            self._note_edit()
+
+    def remove_map(self, name: Hashable) -> None:
+        """Take out a map, and the links that lead to it or from it."""
+        with self._lock:
+            self._edits += self._entry(name).nav.version
+            for link in [each for each in self._links if name in (each.start[0], each.end[0])]:
+                self.remove_link(link)
+            del self._entries[name]
+            self._note_edit()
+
+    def add_link(
+        self,
+        start: tuple[Hashable, Pair],
+        end: tuple[Hashable, Pair],
+        *,
+        cost: float = 1.0,
+        two_way: bool = True,
+        duration: float = 0.0,
+        kind: Any = None,
+    ) -> AtlasLink:
+        """Join two places, as a door or stairs do, for a whole `cost` in world units.
+
+        The link is out of use while either end is blocked. An agent takes `duration` seconds over it, and its
+        "link" event carries the `kind`.
+        """
+        amounts = {"cost": read_amount(cost, "cost"), "duration": read_amount(duration, "duration")}
+        with self._lock:
+            ends = {"start": self.read_place(start, "start"), "end": self.read_place(end, "end")}
+            link = new_link(self, **ends, **amounts, two_way=bool(two_way), kind=kind)
+            self._links[link] = None
+            self._note_edit()
+            return link
+
+    def remove_link(self, link: AtlasLink) -> None:
+        """Take out a link. One that is not here is ignored."""
+        if not isinstance(link, AtlasLink):
+            raise InvalidTypeError(f"Expected what add_link returned, not {brief(link)}.")
+        with self._lock:
+            if link in self._links:
+                del self._links[link]
+                link._atlas = None
+                self._note_edit()
+
+    def read_place(self, place: Any, name: str = "place") -> Place:
+        """Check a `(name, point)` pair, and return it as plain tuples."""
+        if not isinstance(place, tuple | list) or len(place) != 2 or not hasattr(place[1], "__getitem__"):
+            raise InvalidTypeError(
+                f"{name} must be a map's name and a point, as (name, (x, y)), not {brief(place)}."
+            )
+        self._entry(place[0])
+        return place[0], as_point(place[1], str(name))
+
+    def path(
+        self,
+        start: tuple[Hashable, Pair],
+        goal: tuple[Hashable, Pair],
+        *,
+        radius: float = 0.0,
+        size: Pair | None = None,
+        smooth: bool = True,
+    ) -> Route:
+        """The cheapest route between two places, over any maps. The options are those of `Grid.path`.
+
+        A graph has no walls, so every body fits it.
+        """
+        if size is not None:
+            width, height = as_point(size, "size")
+            size = read_amount(width, "size"), read_amount(height, "size")
+        return self._search(start, goal, Body(read_amount(radius, "radius"), size, bool(smooth)))
+
+    def _path_by_cells(self, start: Place, goal: Place) -> Route:
+        """For walkers."""
+        return self._search(start, goal, Body(0, None, False, True))
+
+    def _search(self, start: Any, goal: Any, body: Body) -> Route:
+        with self._lock:
+            first, last = self.read_place(start, "start"), self.read_place(goal, "goal")
+            overlay, cluster = self._overlay(body), self._clusters[first[0]]
+            if cluster is self._clusters[last[0]] and not overlay.all[cluster].departures:
+                cluster.refresh()
+                path = cluster.walk(cluster.point_of(first), cluster.point_of(last), body, True)
+                if not path:
+                    return Route(path.status)
+                legs = cluster.legs(path, first, last)
+                return Route(Status.FOUND, path.cost, tuple(legs), (None,) * (len(legs) - 1))
+            overlay.refresh()
+            if found := overlay.search(first, last):
+                places = [first, *(place for each in found[0] for place in each[1:]), last]
+                return self._route(places, found[1], [each.link for each in found[0]])
+            return Route(self._failure(first, last, body))
+
+    def _route(self, places: list[Place], paths: list[Path[Point]], taken: list[AtlasLink]) -> Route:
+        legs: list[Leg] = []
+        links: list[AtlasLink | None] = []
+        cost = sum([link.cost for link in taken])
+        for start, end, path, link in zip(places[::2], places[1::2], paths, [*taken, None], strict=True):
+            pieces = self._clusters[start[0]].legs(path, start, end)
+            legs += pieces
+            links += [None] * (len(pieces) - 1) + [link]
+            cost += path.cost
+        return Route(Status.FOUND, cost, tuple(legs), tuple(links[:-1]))
+
+    def _failure(self, start: Place, goal: Place, body: Body) -> Status:
+        for place, status in ((start, Status.START_BLOCKED), (goal, Status.GOAL_BLOCKED)):
+            cluster = self._clusters[place[0]]
+            stay = cluster.walk(cluster.point_of(place), cluster.point_of(place), body, place is start)
+            if stay.status == status or (place is goal and not stay):
+                return status
+        return Status.UNREACHABLE
+
+    def _entry(self, name: Any) -> Entry:
+        try:
+            return self._entries[name]
+        except (KeyError, TypeError):
+            raise InvalidValueError(unknown_name("map", name, self._entries)) from None
+
+    def _note_edit(self) -> None:
+        self._edits += 1
+        self._overlays = None
+
+    def _overlay(self, body: Body) -> Overlay:
+        if self._overlays is None:
+            clusters: dict[Any, Cluster] = {}
+            for group in groups_of(self._entries):
+                cluster = self._clusters.get(next(iter(group)))
+                if cluster is None or cluster.entries != group:
+                    cluster = Mosaic(group) if len(group) > 1 else Cluster(group)
+                clusters |= dict.fromkeys(group, cluster)
+            self._clusters, self._overlays = clusters, {}
+        if body not in self._overlays:
+            if len(self._overlays) == MOST_OVERLAYS:
+                del self._overlays[next(iter(self._overlays))]
+            self._overlays[body] = Overlay(self._clusters, self._links, body)
+        return self._overlays[body]
+
+    def __repr__(self) -> str:
+        return f"<Atlas of {len(self._entries)} maps and {len(self._links)} links>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        with self._lock:
+            record = {"maps": self._entries, "links": self._links, "edits": self._edits}
+            return saves.reduce(self, record | {"attributes": vars(self)})
+
+    def __setstate__(self, state: object) -> None:
+        saves.load(self, state, self._restore)
+
+    def _restore(self, record: dict[str, Any]) -> None:
+        """Its maps and links may still be blank."""
+        Atlas.__init__(self)
+        self._entries = {name: Entry(*entry) for name, entry in record["maps"].items()}
+        self._links, self._edits = dict.fromkeys(record["links"]), record["edits"]
+        vars(self).update(record["attributes"])
+
+
+def _is_hashable(value: object) -> bool:
+    try:
+        hash(value)
+    except TypeError:
+        return False
+    return True
