@@ -116,6 +116,7 @@ class BaseGrid:
         can_step: CanStep | None = None,
         step_cost: StepCost | None = None,
         heuristic: Heuristic | None = None,
+        slack: float = 0.0,
     ) -> Path[Cell]:
         """The cheapest way from one cell to another, with every cell listed.
 
@@ -129,6 +130,7 @@ class BaseGrid:
         - `step_cost(a, b)`: the whole cost of a step that the map allows. It turns the default heuristic off.
         - `heuristic`: "manhattan", "euclidean", "octile", "chebyshev" or "zero", for plain A*. One that
           overestimates gives up the cheapest path. The default is the tightest that does not.
+        - `slack`: accept a path that costs up to this share more than the cheapest, such as 0.03, to find it sooner.
         """
     def start_search(
         self,
@@ -143,6 +145,7 @@ class BaseGrid:
         can_step: CanStep | None = None,
         step_cost: StepCost | None = None,
         heuristic: Heuristic | None = None,
+        slack: float = 0.0,
     ) -> PathSearch:
         """A `cell_path` query to spread over frames: call the result's `step(nodes)` until it gives a Path."""
     def cell_path_to_nearest(
@@ -156,6 +159,7 @@ class BaseGrid:
         extra: Extra | None = None,
         can_step: CanStep | None = None,
         step_cost: StepCost | None = None,
+        slack: float = 0.0,
     ) -> Path[Cell]:
         """The cheapest way to whichever of several cells is cheapest to reach. Options are `cell_path`'s."""
     def cell_paths(
@@ -168,6 +172,7 @@ class BaseGrid:
         adjacent: bool = False,
         max_nodes: int | None = None,
         size: int | Pair = 1,
+        slack: float = 0.0,
     ) -> list[Path[Cell]]:
         """A list of `cell_path` results, worked out on `workers` threads (by default, one per core).
 

@@ -216,7 +216,7 @@ cdef class BaseGrid:
 
     def cell_path(
         self, start, goal, *, bint partial=False, bint adjacent=False, max_nodes=None, size=1, extra=None,
-        can_step=None, step_cost=None, heuristic=None,
+        can_step=None, step_cost=None, heuristic=None, slack=0.0,
     ):
         """The cheapest way from one cell to another, with every cell listed.
 
@@ -230,11 +230,12 @@ cdef class BaseGrid:
         - `step_cost(a, b)`: the whole cost of a step that the map allows. It turns the default heuristic off.
         - `heuristic`: "manhattan", "euclidean", "octile", "chebyshev" or "zero", for plain A*. One that
           overestimates gives up the cheapest path. The default is the tightest that does not.
+        - `slack`: accept a path that costs up to this share more than the cheapest, such as 0.03, to find it sooner.
         """
         if can_step is not None or step_cost is not None:
             return self.start_search(
                 start, goal, partial=partial, adjacent=adjacent, max_nodes=max_nodes, size=size, extra=extra,
-                can_step=can_step, step_cost=step_cost, heuristic=heuristic,
+                can_step=can_step, step_cost=step_cost, heuristic=heuristic, slack=slack,
             ).step(MOST_NODES)
         cdef CellQuery query
         cdef Cell target
@@ -242,7 +243,7 @@ cdef class BaseGrid:
         cdef Storage storage = self.storage
         read_cell(storage, start, "start", &query.start)
         read_cell(storage, goal, "goal", &target)
-        read_cell_query(&query, partial, adjacent, max_nodes, heuristic)
+        read_cell_query(&query, partial, adjacent, max_nodes, heuristic, slack)
         cdef Size cells = Size(1, 1) if size is ONE else read_size(storage, size)
         cdef list extras = None if extra is None else read_extras(storage, extra, cells)
         cdef PathPlanner planner = borrow(searches, cells, False)
@@ -256,14 +257,14 @@ cdef class BaseGrid:
 
     def start_search(
         self, start, goal, *, bint partial=False, bint adjacent=False, max_nodes=None, size=1, extra=None,
-        can_step=None, step_cost=None, heuristic=None,
+        can_step=None, step_cost=None, heuristic=None, slack=0.0,
     ):
         """A `cell_path` query to spread over frames: call the result's `step(nodes)` until it gives a Path."""
         cdef CellQuery query
         cdef Cell target
         read_cell(self.storage, start, "start", &query.start)
         read_cell(self.storage, goal, "goal", &target)
-        read_cell_query(&query, partial, adjacent, max_nodes, heuristic)
+        read_cell_query(&query, partial, adjacent, max_nodes, heuristic, slack)
         query.destination = cell_destination(target.x, target.y)
         cdef Size cells = read_size(self.storage, size)
         extras = None if extra is None else read_extras(self.storage, extra, cells)
@@ -272,12 +273,12 @@ cdef class BaseGrid:
 
     def cell_path_to_nearest(
         self, start, goals, *, bint adjacent=False, max_nodes=None, size=1, extra=None, can_step=None,
-        step_cost=None,
+        step_cost=None, slack=0.0,
     ):
         """The cheapest way to whichever of several cells is cheapest to reach. Options are `cell_path`'s."""
         cdef CellQuery query
         read_cell(self.storage, start, "start", &query.start)
-        read_cell_query(&query, False, adjacent, max_nodes, None)
+        read_cell_query(&query, False, adjacent, max_nodes, None, slack)
         query.destination = cell_destination(0, 0)
         cdef Size cells = read_size(self.storage, size)
         extras = None if extra is None else read_extras(self.storage, extra, cells)
@@ -285,7 +286,8 @@ cdef class BaseGrid:
         return new_path_search(self.searches, &query, targets, cells, extras, can_step, step_cost).run(UNLIMITED)
 
     def cell_paths(
-        self, starts, goals, *, workers=None, bint partial=False, bint adjacent=False, max_nodes=None, size=1
+        self, starts, goals, *, workers=None, bint partial=False, bint adjacent=False, max_nodes=None, size=1,
+        slack=0.0,
     ):
         """A list of `cell_path` results, worked out on `workers` threads (by default, one per core).
 
@@ -294,7 +296,7 @@ cdef class BaseGrid:
         cdef CellBatch batch = CellBatch.__new__(CellBatch)
         cdef Py_ssize_t i
         cdef Cell cell
-        read_cell_query(&batch.query, partial, adjacent, max_nodes, None)
+        read_cell_query(&batch.query, partial, adjacent, max_nodes, None, slack)
         batch.searches, batch.size = self.searches, read_size(self.storage, size)
         batch.starts, batch.goals = read_ends(starts, goals)
         for i in range(batch.starts.shape[0]):

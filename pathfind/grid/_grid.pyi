@@ -109,6 +109,7 @@ class Grid(BaseGrid):
         partial: bool = False,
         max_nodes: int | None = None,
         snap: float = 8,
+        slack: float = 0.0,
     ) -> Path[Point]:
         """A path between two points in world units, from exactly `start` to exactly `goal`.
 
@@ -119,6 +120,7 @@ class Grid(BaseGrid):
         - `partial`: if the goal cannot be reached, go to the reachable place nearest to it.
         - `max_nodes`: give up with the status "limit" after this many search nodes.
         - `snap`: a start inside a wall moves to the nearest free place within this many cells.
+        - `slack`: the cells that it follows may cost up to this share more than the cheapest, as in `cell_path`.
         """
     def paths(
         self,
@@ -132,6 +134,7 @@ class Grid(BaseGrid):
         partial: bool = False,
         max_nodes: int | None = None,
         snap: float = 8,
+        slack: float = 0.0,
     ) -> list[Path[Point]]:
         """A list of `path` results, worked out on `workers` threads (by default, one per core).
 

@@ -11,7 +11,7 @@ from pathfind.geometry._size cimport read_size
 from pathfind.grid._base_grid cimport read_length
 from pathfind.grid.search._batch cimport Batch
 from pathfind.grid.search._cell_planner cimport UNLIMITED
-from pathfind.grid.search._options cimport MOST_NODES
+from pathfind.grid.search._options cimport MOST_NODES, read_slack
 from pathfind.grid.search._path_planner cimport SNAP_CELLS, PathPlanner, PathQuery
 from pathfind.grid.search._random_point cimport random_point
 from pathfind.grid.search._searches cimport borrow, hand_back
@@ -119,7 +119,7 @@ diagonal_cost=1.4142135623730951, axes="yx", opaque=None)\n--\n
 
     def path(
         self, start, goal, *, radius=0.0, size=None, bint smooth=True, bint partial=False, max_nodes=None,
-        snap=USUAL_SNAP,
+        snap=USUAL_SNAP, slack=0.0,
     ):
         """A path between two points in world units, from exactly `start` to exactly `goal`.
 
@@ -130,12 +130,13 @@ diagonal_cost=1.4142135623730951, axes="yx", opaque=None)\n--\n
         - `partial`: if the goal cannot be reached, go to the reachable place nearest to it.
         - `max_nodes`: give up with the status "limit" after this many search nodes.
         - `snap`: a start inside a wall moves to the nearest free place within this many cells.
+        - `slack`: the cells that it follows may cost up to this share more than the cheapest, as in `cell_path`.
         """
         cdef PathQuery query
         read_point(start, "start", &query.start)
         read_point(goal, "goal", &query.goal)
         query.body = read_body(radius, size)
-        read_path_query(self.storage, &query, smooth, partial, max_nodes, snap)
+        read_path_query(self.storage, &query, smooth, partial, max_nodes, snap, slack)
         cdef Point half = half_in_cells(&self.storage.frame, query.body)
         cdef PathPlanner planner = borrow(self.searches, body_size(half), half.x > 0)
         try:
@@ -147,7 +148,7 @@ diagonal_cost=1.4142135623730951, axes="yx", opaque=None)\n--\n
 
     def paths(
         self, starts, goals, *, workers=None, radius=0.0, size=None, bint smooth=True, bint partial=False,
-        max_nodes=None, snap=USUAL_SNAP,
+        max_nodes=None, snap=USUAL_SNAP, slack=0.0,
     ):
         """A list of `path` results, worked out on `workers` threads (by default, one per core).
 
@@ -155,7 +156,7 @@ diagonal_cost=1.4142135623730951, axes="yx", opaque=None)\n--\n
         """
         cdef PathBatch batch = PathBatch.__new__(PathBatch)
         batch.query.body = read_body(radius, size)
-        read_path_query(self.storage, &batch.query, smooth, partial, max_nodes, snap)
+        read_path_query(self.storage, &batch.query, smooth, partial, max_nodes, snap, slack)
         cdef Point half = half_in_cells(&self.storage.frame, batch.query.body)
         batch.searches, batch.size, batch.solid = self.searches, body_size(half), half.x > 0
         batch.starts, batch.goals = read_ends(starts, goals)
@@ -271,12 +272,14 @@ cdef inline Footprint read_body(object radius, object size) except *:
     return of_radius(half_side) if size is None else read_size(size, half_side != 0)
 
 
-cdef int read_path_query(Storage storage, PathQuery* query, bint smooth, bint partial, max_nodes, snap) except -1:
+cdef int read_path_query(
+    Storage storage, PathQuery* query, bint smooth, bint partial, max_nodes, snap, slack
+) except -1:
     if storage.terrain is None:
         refuse_blank()
     query.snap = SNAP_CELLS if snap is USUAL_SNAP else read_amount(snap, "snap")
     query.max_nodes = UNLIMITED if max_nodes is None else read_whole(max_nodes, "max_nodes", 0, MOST_NODES)
-    query.smooth, query.partial = smooth, partial
+    query.smooth, query.partial, query.slack = smooth, partial, read_slack(slack)
     return 0
 
 

@@ -53,3 +53,4 @@ class CellPathOptions(TypedDict, total=False):
     can_step: CanStep | None
     step_cost: StepCost | None
     heuristic: Heuristic | None
+    slack: float

@@ -36,6 +36,7 @@ cdef enum:
     CELLS_PER_NODE = 3  # Dijkstra's algorithm fills so many in the time that a search takes for a node
     REFRESH_SLICES = 16
     LEAST_SLICE = 4000  # cells
+    CLEARED_AT_ONCE = 1 << 19  # cells
 
 cdef double REFRESH_EVERY = 0.375  # seconds, at the least
 
@@ -54,13 +55,15 @@ cdef class GridField(FlowField):
     cdef Dijkstra front, back
     cdef Fill shown, filling
     cdef bint busy  # `back` is being filled
+    cdef Py_ssize_t cleared  # cells of `back`, for the next fill
+    cdef double cleared_at  # the time of the last of them
     cdef bint wanted  # somebody has asked the way since the last fill began
     cdef double farthest, was_farthest  # the greatest distance asked for, since and before that
     cdef double next_fill
 
     def __cinit__(self, GridMap map not None, int64_t size_class):
         self.map, self.size, self.solid = map, size_of_class(size_class), size_class % 2
-        self.wanted, self.farthest = True, INFINITY
+        self.wanted, self.farthest, self.cleared_at = True, INFINITY, -1
 
     @property
     def urgent_nodes(self):
@@ -164,18 +167,30 @@ cdef class GridField(FlowField):
         if self.busy or not (self.urgent_nodes or (self.wanted and now >= self.next_fill)):
             return self.busy
         read_point(goal, "goal", &target)
-        if self.front is None or self.is_stale(target) or self.farthest > self.front.ceiling:
+        if (self.front is None or self.is_stale(target) or self.farthest > self.front.ceiling) and self.clear(now):
             self.begin(target)
             self.next_fill = now + REFRESH_EVERY
         return self.busy
+
+    cdef bint clear(self, double now) except -1:
+        """Get `back` ready for a fill, a slice in each tick. Returns whether at most one slice is left."""
+        if self.back is None:
+            self.back = new_dijkstra(self.map.terrain)
+        if now == self.cleared_at:
+            return False
+        self.cleared += CLEARED_AT_ONCE
+        if self.cleared >= self.back.distances.shape[0]:
+            self.cleared = 0
+            return True
+        self.back.clear(self.cleared)
+        self.cleared_at = now
+        return False
 
     cdef int begin(self, Point goal) except -1:
         cdef PlannerPool pool = self.map.searches.begin(self.size, self.solid)
         cdef Point spot = to_cells(&self.map.frame, goal), half = Point(0.5 * self.size.width, 0.5 * self.size.height)
         cdef PathPlanner planner
         try:
-            if self.back is None:
-                self.back = new_dijkstra(pool.clearance.terrain)
             self.back.terrain = pool.clearance.terrain
             # It need only reach those who follow it, with room for the target to run from them.
             self.back.begin(
@@ -212,16 +227,20 @@ cdef class GridField(FlowField):
         return not self.busy, nodes
 
     cdef list parts(self):
-        return [self.shown, self.filling, self.busy, self.wanted, self.farthest, self.was_farthest, self.next_fill]
+        return [
+            self.shown, self.filling, self.busy, self.wanted, self.farthest, self.was_farthest, self.next_fill,
+            self.cleared, self.cleared_at,
+        ]
 
     def save(self):
         return to_values(self.parts()), save_dijkstra(self.front), save_dijkstra(self.back if self.busy else None)
 
     def load(self, saved):
         values, front, back = saved
-        self.shown, self.filling, self.busy, self.wanted, self.farthest, self.was_farthest, self.next_fill = (
-            from_values(self.parts(), values)
-        )
+        (
+            self.shown, self.filling, self.busy, self.wanted, self.farthest, self.was_farthest, self.next_fill,
+            self.cleared, self.cleared_at,
+        ) = from_values(self.parts(), values)
         self.front, self.back = load_dijkstra(self.map.terrain, front), load_dijkstra(self.map.terrain, back)
         self.busy &= self.back is not None
 

@@ -15,12 +15,12 @@ from pathfind.grid._base_grid cimport BaseGrid
 from pathfind.grid.search._cell_planner cimport UNLIMITED
 from pathfind.grid.search._path_planner cimport SNAP_CELLS, PathPlanner, PathQuery
 from pathfind.grid.search._pool cimport PlannerPool
-from pathfind.grid.search._searches cimport borrow, hand_back
+from pathfind.grid.search._searches cimport borrow, hand_back, needs_clearance
 from pathfind.grid.sight._line_of_sight cimport body_passes, line_is_clear, on_map, segment_cost
 from pathfind.grid.sight._placement cimport place_goal
 from pathfind.grid.sight._sliding cimport find_wall
 from pathfind.grid.storage._frame cimport (
-    SKIN, Size, block_middle, body_size, half_in_cells, size_class_of, to_cells, to_world,
+    SKIN, Size, block_middle, body_size, half_in_cells, size_class_of, size_of_class, to_cells, to_world,
 )
 from pathfind.grid.storage._steps cimport same_cell as is_same_cell
 from pathfind.grid.storage._storage cimport begin_read, end_read, terrain_of
@@ -29,6 +29,9 @@ from pathfind.grid.storage._terrain cimport OPAQUE, Link, LinkList, first_link, 
 cdef Py_ssize_t NEAREST_LINKS = 48  # that are looked at one by one, to either side of a row
 cdef Py_ssize_t CELLS_PER_FOLLOWER = 8192, FEWEST_FOLLOWERS = 8
 cdef int64_t FIELD_CELLS = 1 << 24  # in all fields together, at 18 bytes each
+cdef int64_t LONGEST_SLICE = 1 << 14  # nodes, that a search takes to make up for lost work
+cdef int64_t MOST_LOST_SLICES = 256  # beyond which even that limit gives way
+cdef double SLACK_PER_SLICE = 0.125
 cdef double CELLS_PER_NODE = 2  # tracing and smoothing so much of a route takes as long as a node
 
 
@@ -74,7 +77,7 @@ cdef int read_query(GridMap map, query, PathQuery* into) except -1:
     into.body = of_radius(query.radius) if query.size is None else of_size(query.size[0], query.size[1])
     into.body, into.snap = at_least(into.body, map.skin if query.solid else 0), SNAP_CELLS
     into.max_nodes = UNLIMITED if query.max_nodes is None else query.max_nodes
-    into.smooth, into.partial = query.smooth, query.partial
+    into.smooth, into.partial, into.slack = query.smooth, query.partial, 0
     return 0
 
 
@@ -185,6 +188,16 @@ cdef class GridMap(Map):
     def size_class(self, Footprint body, bint solid):
         return size_class_of(body_size(half_in_cells(&self.frame, body)), solid)
 
+    def clearance_slices(self, int64_t size_class, int64_t cells):
+        """In how many slices of about so many cells a size class's clearance map is made; 0 if it needs none."""
+        if not needs_clearance(self.terrain, size_of_class(size_class), size_class % 2):
+            return 0
+        return 1 + (self.terrain.height - 1) // max(cells // self.terrain.width, 1)
+
+    def build_clearance(self, int64_t size_class, double share):
+        """Make that share of a size class's clearance map, unless the grid has it already."""
+        self.searches.build(size_of_class(size_class), size_class % 2, <int>(min(share, 1.0) * self.terrain.height))
+
     def affords_field(self, Py_ssize_t followers, Py_ssize_t fields):
         """Whether one more field is cheaper than its followers' own searches, and fits in memory."""
         cdef int64_t cells = <int64_t>self.storage.columns * self.storage.rows
@@ -220,7 +233,8 @@ cdef class GridMap(Map):
 cdef class GridSearch(SlicedSearch):
     """An edit makes it start afresh, so that it can be saved as a count of nodes, and replayed.
 
-    It then takes slices at least as long as all the work that it lost, so it ends however busy the map is.
+    It then takes slices as long as all the work that it lost. If that would make a slow frame, it accepts a dearer
+    path instead. Only if that fails too do its slices grow further, so it ends however busy the map is.
     """
 
     cdef GridMap map
@@ -251,9 +265,10 @@ cdef class GridSearch(SlicedSearch):
                 self.version, self.lost, self.spent = pool.clearance.source.version, self.lost + self.spent, 0
             if self.planner is None:
                 self.pool, self.planner = pool, pool.take()
+                self.query.slack = SLACK_PER_SLICE * min(max(self.lost // LONGEST_SLICE - 1, 0), MOST_LOST_SLICES)
                 self.planner.begin(&self.query)
                 self.planner.advance(self.spent)
-            nodes = max(nodes, self.lost)
+            nodes = max(nodes, min(self.lost, LONGEST_SLICE), self.lost // MOST_LOST_SLICES)
             if not self.planner.advance(nodes):
                 self.spent += nodes
                 return None, nodes

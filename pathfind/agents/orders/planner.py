@@ -13,6 +13,7 @@ from ...core.types import Point
 from ..body._body import Body
 from ..body._target import Target
 from ..maps._map import FlowField, Map, SlicedSearch
+from ..maps.clearances import Clearances
 from ..maps.query import Query
 from ..maps.registry import Maps, new_field
 from ..member import body_of
@@ -37,6 +38,7 @@ class Planner:
         self.running: tuple[Body, Query, SlicedSearch] | None = None
         self.fields: dict[FlowField, None] = {}
         self.cache: OrderedDict[tuple[Map, Query], tuple[int, Path[Point]]] = OrderedDict()
+        self.clearances = Clearances(budget)
         self.counts = {"searches": 0, "nodes": 0, "cache_hits": 0, "fields": 0}
         self._rush_nodes = BRIEF_NODES
 
@@ -61,12 +63,16 @@ class Planner:
 
     def serve(self, requests: list[Body]) -> None:
         for body in requests:
+            if self.clearances.are_sliced(body.map):
+                self.clearances.request(body.map, body.map.size_class(body.footprint, body.solid))
             if body.needs_leg:
                 self.urgent[body] = None
             elif not self._searches_at_length(body):
                 self.routine[body] = None
             if (target := body.target) is not None and target.field is None and target.followers > 1:
                 self._offer_field(target)
+        if self.clearances.advance():  # that takes the tick's whole budget
+            return
         if not (self.urgent or self.routine or self.long or self.running or self.fields):
             self.debt = 0
             return
@@ -225,6 +231,7 @@ class Planner:
         running = self.running
         return {
             "debt": self.debt,
+            "clearances": self.clearances.save(),
             "rush_nodes": self._rush_nodes,
             "queues": [[body.owner for body in queue] for queue in (self.urgent, self.routine, self.long)],
             "running": running and (running[0].owner, running[1], running[2].save()),
@@ -236,6 +243,7 @@ class Planner:
 
     def load(self, saved: dict[str, Any], targets: list[Target], maps: Maps) -> None:
         self.debt, self._rush_nodes = saved["debt"], saved["rush_nodes"]
+        self.clearances.load(saved["clearances"], maps)
         self.urgent, self.routine, self.long = (
             OrderedDict.fromkeys(map(body_of, queue)) for queue in saved["queues"]
         )

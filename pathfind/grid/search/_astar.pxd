@@ -7,7 +7,14 @@ from pathfind.grid.storage._regions cimport CellList
 from pathfind.grid.storage._terrain cimport Terrain
 
 
-cdef enum:
+cdef enum:  # the parts of a visit's tag
+    ARRIVAL = 15
+    QUEUED = 16
+    EXPANDED = 32
+    GOAL = 64
+    BACKWARD = GOAL  # in a bidirectional search: reached from the goals
+    HAS_EXTRA = 128
+    NEAR_EXTRA = 256
     GENERATION_SHIFT = 9
 
 
@@ -53,3 +60,8 @@ cdef class AStar:
 
 
 cdef double extra_at(const ExtraCosts* extras, Cell cell) noexcept nogil
+cdef int new_generation(AStar search) except -1 nogil
+
+
+cdef inline bint is_current(AStar search, uint32_t tag) noexcept nogil:
+    return tag >= search.generation

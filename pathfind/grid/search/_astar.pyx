@@ -8,9 +8,11 @@ from pathfind.core._bits cimport lowest_bit, prefetch
 from pathfind.core._heap cimport HeapEntry
 from pathfind.core._memory cimport allocate_zeroed, out_of_memory, release, reserve
 from pathfind.core._path cimport route_mark_link
-from pathfind.core._queue cimport queue_push, queue_reset, queue_take
+from pathfind.core._queue cimport queue_reset, queue_take
 from pathfind.grid.search._heuristic cimport COLUMNS, axis_bound, landmark_bound, remaining
-from pathfind.grid.search._state cimport BETTER, WAVE, list_steps, must_pause, note_link_parent, note_reopening
+from pathfind.grid.search._state cimport (
+    BETTER, WAVE, enqueue, list_steps, must_pause, note_link_parent, note_reopening,
+)
 from pathfind.grid.storage._nearest cimport TIE, squared_distance_to
 from pathfind.grid.storage._regions cimport add_cell
 from pathfind.grid.storage._steps cimport BY_LINK, CLEAR, DX, DY, NEVER, NO_STEP, pack, same_cell, step_back, unpack
@@ -20,12 +22,6 @@ from pathfind.grid.storage._terrain cimport (
 )
 
 cdef enum:
-    ARRIVAL = 15
-    QUEUED = 16
-    EXPANDED = 32
-    GOAL = 64
-    HAS_EXTRA = 128
-    NEAR_EXTRA = 256
     POCKET = 100  # cells; the largest enclosure that is looked for round the goals
     RUN = 24  # cells; more would waste work on open ground
 
@@ -88,8 +84,8 @@ cdef class AStar:
         mark(self, index, QUEUED | NO_STEP)
         self.visits[index].cost = 0
         cdef double total = remaining(&state.heuristic, state.start, index)
-        queue_reset(&state.queue, total, bucket_width(self, state), exact)
-        return queue_push(&state.queue, total, pack(state.start.x, state.start.y))
+        queue_reset(&state.queue, (1 + state.slack) * total, bucket_width(self, state), exact)
+        return enqueue(state, 0, total, False, pack(state.start.x, state.start.y))
 
     cdef int advance(self, SearchState* state, int64_t stop) except -1 nogil:
         """Search until `state.expanded` reaches `stop`. Returns whether the search is over."""
@@ -200,10 +196,6 @@ cdef inline double bucket_width(AStar search, const SearchState* state) noexcept
     if state.heuristic.table == NULL:
         return step / (2 if mostly_uneven(search.terrain) else 4)
     return step / (128 if mostly_uneven(search.terrain) else 16)
-
-
-cdef inline bint is_current(AStar search, uint32_t tag) noexcept nogil:
-    return tag >= search.generation
 
 
 cdef inline void mark(AStar search, Py_ssize_t index, uint32_t bits) noexcept nogil:
@@ -404,7 +396,7 @@ cdef inline int relax(
         fetch_ahead(search, state, index, arrival, uses_landmarks)
     else:
         rest = remaining(&state.heuristic, cell, index)
-    queue_push(&state.queue, cost + rest, pack(cell.x, cell.y))
+    enqueue(state, cost, rest, tag & EXPANDED, pack(cell.x, cell.y))
     return True
 
 

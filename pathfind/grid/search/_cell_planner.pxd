@@ -3,6 +3,7 @@ from libc.stdint cimport int64_t
 
 from pathfind.core._path cimport Cell, Outcome, Route
 from pathfind.grid.search._astar cimport AStar
+from pathfind.grid.search._bidirectional cimport BidirectionalSearch
 from pathfind.grid.search._heuristic cimport Metric
 from pathfind.grid.search._jps cimport JumpPointSearch
 from pathfind.grid.search._landmarks cimport Landmarks
@@ -17,10 +18,15 @@ cdef extern from *:
     const int64_t UNLIMITED "((int64_t)1 << 61)"  # as a budget or `max_nodes`
 
 
+cdef enum Algorithm:
+    ASTAR, JPS, BIDIRECTIONAL
+
+
 cdef struct CellQuery:
     Cell start
     Destination destination  # what a partial path ends near
     int64_t max_nodes
+    double slack
     Metric metric
     bint partial, adjacent
 
@@ -34,13 +40,15 @@ cdef class CellPlanner:
     cdef Landmarks landmarks  # or None
     cdef AStar astar
     cdef JumpPointSearch jps
+    cdef BidirectionalSearch bidirectional
 
     cdef CellQuery query
     cdef CellList targets  # the cells asked for; fill it before `begin`
     cdef Route route  # the answer, once `advance` returns true
 
     cdef Outcome failure  # FOUND, or why the goals are the cells nearest to the targets instead
-    cdef bint over, uses_jps
+    cdef Algorithm algorithm
+    cdef bint over
     cdef int restarts
     cdef int64_t allowed  # the budgets so far, added up
     cdef int64_t version, links_version

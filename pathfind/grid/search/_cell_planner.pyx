@@ -7,9 +7,10 @@ from pathfind.core._memory cimport release
 from pathfind.core._path cimport FOUND, GOAL_BLOCKED, LIMIT, START_BLOCKED, UNREACHABLE, route_free
 from pathfind.core._queue cimport queue_free
 from pathfind.grid.search._astar cimport extra_at
+from pathfind.grid.search._bidirectional cimport has_shortcuts
 from pathfind.grid.search._heuristic cimport GOAL_ANCHORS, TIGHTEST, ZERO
 from pathfind.grid.search._jps cimport new_jump_point_search
-from pathfind.grid.search._state cimport BETTER, set_heuristic
+from pathfind.grid.search._state cimport BETTER, reverse_links, set_heuristic
 from pathfind.grid.search._straighten cimport straighten_route
 from pathfind.grid.storage._nearest cimport squared_distance_to
 from pathfind.grid.storage._regions cimport add_cell, keep_nearest, region_of
@@ -18,6 +19,9 @@ from pathfind.grid.storage._terrain cimport is_open
 
 cdef enum:
     CELLS_PER_JUMP_POINT = 16  # with more jump points than this, plain A* is faster
+    HEXAGONS_PER_JUMP_POINT = 7  # fewer, since A* does not prune on hexagons
+    MANY_SHORTCUTS = 256  # links that leave A* no useful heuristic
+    CELLS_PER_SHORTCUT = 80  # with more of them, each jump point has too many successors
     ENCLOSED_REACH = 8  # cells round the destination that are tried one by one, if the goals are enclosed
     EXTRA_REACH = 4  # and if extra costs may block cells
     FRESH_STARTS = 2  # after so many edits, a sliced search goes on regardless, so that it ends
@@ -29,6 +33,8 @@ cdef CellPlanner new_cell_planner(Terrain terrain, Terrain source, Size size, Re
     planner.astar = AStar.__new__(AStar)
     planner.astar.terrain = terrain
     planner.jps = new_jump_point_search(terrain)
+    planner.bidirectional = BidirectionalSearch.__new__(BidirectionalSearch)
+    planner.bidirectional.terrain, planner.bidirectional.scratch = terrain, planner.astar
     return planner
 
 
@@ -45,7 +51,7 @@ cdef class CellPlanner:
     cdef int begin(self, const CellQuery* query) except -1 nogil:
         self.query = query[0]
         self.state.expanded = self.allowed = self.restarts = 0
-        self.state.max_nodes = query.max_nodes
+        self.state.max_nodes, self.state.slack = query.max_nodes, query.slack
         return choose_goals(self)
 
     cdef int advance(self, int64_t budget) except -1 nogil:
@@ -58,8 +64,10 @@ cdef class CellPlanner:
             self.restarts += 1
             choose_goals(self)
         while not self.over:
-            if self.uses_jps:
+            if self.algorithm == JPS:
                 ended = self.jps.advance(&self.state, self.allowed)
+            elif self.algorithm == BIDIRECTIONAL:
+                ended = self.bidirectional.advance(&self.state, self.allowed)
             else:
                 ended = self.astar.advance(&self.state, self.allowed)
             if not ended and self.allowed < self.query.max_nodes:
@@ -72,7 +80,7 @@ cdef class CellPlanner:
         """List in `cells.listed` every cell that can be reached for at most a cost."""
         self.state.start, self.state.goals.count = start, 0
         self.state.expanded = self.state.reopened = 0
-        self.state.max_nodes = UNLIMITED
+        self.state.max_nodes, self.state.slack = UNLIMITED, 0
         set_heuristic(&self.state, self.terrain, ZERO, 1, 1)
         self.astar.reopens, self.astar.tracks_nearest, self.astar.lists_cells = True, False, True
         self.astar.begin(&self.state, self.astar.rule is not None)
@@ -82,7 +90,7 @@ cdef class CellPlanner:
     cdef int list_seen(self, CellList* cells) except -1 nogil:
         if not self.state.expanded:
             return 0
-        return self.jps.list_seen(cells) if self.uses_jps else self.astar.list_seen(cells)
+        return self.jps.list_seen(cells) if self.algorithm == JPS else self.astar.list_seen(cells)
 
 
 cdef inline bint can_stand(CellPlanner planner, int x, int y) noexcept nogil:
@@ -124,7 +132,7 @@ cdef int choose_goals(CellPlanner planner) except -1 nogil:
         if not planner.query.partial:
             return finish(planner, planner.failure)
         find_nearest_goals(planner, False)
-    return start_search(planner, can_use_jps(planner))
+    return start_search(planner, choose_algorithm(planner))
 
 
 cdef int add_cells_beside(CellPlanner planner, Cell target) except -1 nogil:
@@ -164,20 +172,23 @@ cdef int find_nearest_goals(CellPlanner planner, bint enclosed) except -1 nogil:
     return planner.regions.nearest(region, &state.destination, &state.goals)
 
 
-cdef inline bint can_use_jps(CellPlanner planner) noexcept nogil:
-    return (
-        planner.query.metric == TIGHTEST and planner.astar.rule is None
-        and planner.state.goals.count <= GOAL_ANCHORS
-        # Jump points are too few and far between to say which place was the nearest seen.
-        and not (planner.query.partial and planner.query.max_nodes < UNLIMITED)
-        and suits_jps(planner.terrain)
-    )
+cdef inline Algorithm choose_algorithm(CellPlanner planner) noexcept nogil:
+    if planner.query.metric != TIGHTEST or planner.astar.rule is not None:
+        return ASTAR
+    if planner.query.partial and planner.query.max_nodes < UNLIMITED:  # no other can say which place was the nearest
+        return ASTAR
+    cdef bint jumps = planner.state.goals.count <= GOAL_ANCHORS and suits_jps(planner.terrain)
+    cdef Py_ssize_t many = max(MANY_SHORTCUTS, planner.terrain.open_count // CELLS_PER_SHORTCUT if jumps else 0)
+    if planner.terrain.links.leaving.count >= many and has_shortcuts(planner.terrain, many):
+        return BIDIRECTIONAL
+    return JPS if jumps else ASTAR
 
 
 cdef bint suits_jps(Terrain terrain) noexcept nogil:
+    cdef int spacing = HEXAGONS_PER_JUMP_POINT if is_hex(terrain.tiling) else CELLS_PER_JUMP_POINT
     return (
-        not is_hex(terrain.tiling) and (terrain.tiling == NEVER or 1 <= terrain.diagonal_cost <= 2)
-        and terrain.jump_point_count * CELLS_PER_JUMP_POINT <= terrain.costs.shape[0] + 512
+        (terrain.tiling == NEVER or 1 <= terrain.diagonal_cost <= 2)
+        and terrain.jump_point_count * spacing <= terrain.costs.shape[0] + 512
     )
 
 
@@ -187,11 +198,16 @@ cdef inline Py_ssize_t graph_allowance(CellPlanner planner) noexcept nogil:
     return (1 << 20) + planner.terrain.costs.shape[0] * (per_cell if planner.landmarks is None else 48)
 
 
-cdef int start_search(CellPlanner planner, bint uses_jps) except -1 nogil:
+cdef int start_search(CellPlanner planner, Algorithm algorithm) except -1 nogil:
     cdef SearchState* state = &planner.state
     cdef Metric metric = planner.query.metric
     planner.route.count = planner.route.link_count = state.reopened = 0
-    if not uses_jps and planner.failure == FOUND and (planner.astar.extras.count or planner.terrain.passage_count):
+    planner.algorithm, state.best = algorithm, INFINITY
+    if algorithm == BIDIRECTIONAL:
+        return planner.bidirectional.begin(state)
+    if algorithm == ASTAR and planner.failure == FOUND and (
+        planner.astar.extras.count or planner.terrain.passage_count
+    ):
         if planner.astar.goals_are_enclosed(state):
             planner.failure = UNREACHABLE
             if not planner.query.partial:
@@ -201,14 +217,12 @@ cdef int start_search(CellPlanner planner, bint uses_jps) except -1 nogil:
     cdef bint is_bound = set_heuristic(
         state, planner.terrain, ZERO if priced and metric == TIGHTEST else metric,
         1 if priced else planner.terrain.least_cost,
-        planner.jps.graph.diagonal if uses_jps else planner.terrain.diagonal_cost,
+        planner.jps.graph.diagonal if algorithm == JPS else planner.terrain.diagonal_cost,
     )
     if metric == TIGHTEST and not priced and planner.landmarks is not None:
         if planner.landmarks.version == planner.source.version:
             planner.landmarks.strengthen(&state.heuristic, planner.terrain, &state.goals)
-    planner.uses_jps = uses_jps
-    state.best = INFINITY
-    if uses_jps:
+    if algorithm == JPS:
         return planner.jps.begin(state, graph_allowance(planner))
     planner.astar.reopens = is_bound and not priced
     planner.astar.lists_cells = False
@@ -233,22 +247,26 @@ cdef int conclude(CellPlanner planner, bint ended) except -1 nogil:
         outcome = UNREACHABLE
     if not arrived and not planner.query.partial:
         return finish(planner, outcome)
-    if not planner.uses_jps:
+    if planner.algorithm == ASTAR:
         planner.astar.trace(route)
-        straighten_route(planner.astar, route)
-    elif arrived:
+    elif not arrived:
+        return start_search(planner, ASTAR)
+    elif planner.algorithm == JPS:
         planner.jps.trace(&planner.state, route)
     else:
-        return start_search(planner, False)
-    for i in range(route.link_count >> 1):  # they were found last first
-        route.links[i], route.links[route.link_count - 1 - i] = route.links[route.link_count - 1 - i], route.links[i]
-    if planner.uses_jps and planner.astar.extras.count:
+        planner.bidirectional.trace(&planner.state, route)
+    if planner.algorithm != ASTAR and planner.astar.extras.count:
         # Extra costs only add cost, so a best route that meets none is still the best.
         for i in range(1, route.count):
             if extra_at(&planner.astar.extras, (<Cell*>route.items)[i]):
-                return start_search(planner, False)
+                return start_search(planner, ASTAR)
+    if planner.algorithm != JPS:
+        straighten_route(planner.astar, route)
+    reverse_links(route)
     cdef double cost
-    if outdated or not ended or (planner.uses_jps and planner.jps.graph.diagonal != planner.terrain.diagonal_cost):
+    if outdated or not ended or planner.query.slack or (  # the route may then differ from what the search paid
+        planner.algorithm == JPS and planner.jps.graph.diagonal != planner.terrain.diagonal_cost
+    ):
         cost = planner.astar.cost_of(route)
         if cost == INFINITY or (outdated and outcome != FOUND and ended):
             return choose_goals(planner)

@@ -17,6 +17,8 @@ cdef class Dijkstra:
     cdef bint outward
     cdef int64_t expanded
     cdef Queue queue
+    cdef Py_ssize_t cleared  # how many distances are ready for the next `begin`
+    cdef void clear(self, Py_ssize_t count) noexcept nogil
     cdef void begin(self, double ceiling, bint outward) noexcept nogil
     cdef int seed(self, Cell cell, double distance) except -1 nogil
     cdef int advance(self, int64_t budget) except -1 nogil

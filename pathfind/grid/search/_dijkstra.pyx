@@ -36,14 +36,19 @@ cdef class Dijkstra:
         queue_free(&self.queue)
         release(self.link_parents.items)
 
-    cdef void begin(self, double ceiling, bint outward) noexcept nogil:
-        """Measure costs to the seeds, or with `outward` from them, up to a ceiling."""
+    cdef void clear(self, Py_ssize_t count) noexcept nogil:
+        """Reset the first `count` distances now, which leaves less for `begin` to do."""
         cdef double* distances = &self.distances[0]
         cdef Py_ssize_t i
-        for i in range(self.distances.shape[0]):
+        for i in range(self.cleared, min(count, self.distances.shape[0])):
             distances[i] = INFINITY
+        self.cleared = max(self.cleared, count)
+
+    cdef void begin(self, double ceiling, bint outward) noexcept nogil:
+        """Measure costs to the seeds, or with `outward` from them, up to a ceiling."""
+        self.clear(self.distances.shape[0])
         self.ceiling, self.outward = ceiling / BETTER, outward
-        self.link_parents.count = self.expanded = 0
+        self.link_parents.count = self.expanded = self.cleared = 0
         queue_reset(&self.queue, 0, cheapest_step(self.terrain), False)
 
     cdef int seed(self, Cell cell, double distance) except -1 nogil:

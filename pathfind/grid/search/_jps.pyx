@@ -13,13 +13,16 @@ from pathfind.core._bits cimport prefetch
 from pathfind.core._heap cimport HeapEntry
 from pathfind.core._memory cimport reserve
 from pathfind.core._path cimport route_mark_link
-from pathfind.core._queue cimport queue_pop, queue_push, queue_reset
+from pathfind.core._queue cimport queue_pop, queue_reset
 from pathfind.grid.search._heuristic cimport COLUMNS, remaining
 from pathfind.grid.search._jump_graph cimport HEADER, START, Edge, Node, Successors, successors_at
-from pathfind.grid.search._state cimport BETTER, must_pause, note_reopening
-from pathfind.grid.sight._lines cimport Leg, draw_line, draw_run, leg_between
+from pathfind.grid.search._state cimport BETTER, enqueue, must_pause, note_reopening
+from pathfind.grid.sight._lines cimport (
+    Leg, draw_hex_line, draw_hex_runs, draw_line, draw_run, hex_leg_between, leg_between,
+)
+from pathfind.grid.storage._headings cimport headings_of, steps_by_heading, turns_from
 from pathfind.grid.storage._regions cimport add_cell
-from pathfind.grid.storage._steps cimport BY_LINK, NEVER, NO_STEP, steps_apart
+from pathfind.grid.storage._steps cimport BY_LINK, DX, DY, NEVER, NO_STEP, Tiling, is_hex, steps_apart
 from pathfind.grid.storage._terrain cimport JUMP_POINT, UNEVEN, Link, LinkCursor, at, links_at, next_link, onward
 
 cdef enum:
@@ -33,8 +36,8 @@ cdef JumpPointSearch new_jump_point_search(Terrain terrain):
     search.terrain = terrain
     search.graph = JumpGraph.__new__(JumpGraph)
     search.graph.terrain = terrain
-    # Pruning needs a diagonal to be strictly between one and two straight steps.
-    search.graph.diagonal = min(max(terrain.diagonal_cost, 1 + 2e-7), 2 - 2e-7)
+    # Pruning on squares needs a diagonal to be strictly between one and two straight steps.
+    search.graph.diagonal = 1 if is_hex(terrain.tiling) else min(max(terrain.diagonal_cost, 1 + 2e-7), 2 - 2e-7)
     return search
 
 
@@ -93,6 +96,11 @@ cdef class JumpPointSearch:
                 count -= 1
                 cells[count] = end
                 route_mark_link(route, count)
+            elif is_hex(self.terrain.tiling):
+                leg = hex_leg_between(self.terrain.tiling, begin, end)
+                count -= leg.first_count + leg.second_count
+                if not draw_hex_line(self.terrain, begin, leg, cells + count):
+                    draw_hex_runs(self.terrain.tiling, begin, leg, cells + count)
             else:
                 leg = leg_between(self.terrain.tiling, begin, end)
                 count -= leg.first_count + leg.second_count
@@ -121,10 +129,8 @@ cdef class JumpPointSearch:
             self.graph.reset()
         for x in range(self.terrain.width):
             index = at(self.terrain, x, y)
-            for arrival in range(4 if self.terrain.flags[index] & JUMP_POINT else 0):
-                if self.terrain.entries[index] >> (arrival ^ 2) & 1 and (
-                    onward(self.terrain, index, arrival) & ~self.terrain.onward_steps[arrival][0]
-                ):
+            for arrival in range(5 if self.terrain.flags[index] & JUMP_POINT else 0):
+                if turns_after(self.terrain, Cell(x, y), arrival):
                     node = self.graph.node_at(x, y)
                     self.graph.nodes[node].arrival = arrival
                     self.graph.successors_of(node, SCAN_REACH)
@@ -136,6 +142,18 @@ cdef class JumpPointSearch:
             if self.graph.nodes[i].stamp == self.generation:
                 add_cell(cells, self.graph.nodes[i].x, self.graph.nodes[i].y)
         return 0
+
+
+cdef inline bint turns_after(Terrain terrain, Cell cell, int arrival) noexcept nogil:
+    """Whether a scan can arrive at a cell this way, and find a turn there."""
+    cdef Py_ssize_t index = at(terrain, cell.x, cell.y)
+    cdef int allowed
+    if is_hex(terrain.tiling):
+        allowed = headings_of(terrain.tiling, cell, terrain.steps[index])
+        return not arrival & 1 and allowed >> (arrival + 3) % 6 & 1 and turns_from(allowed, arrival)
+    return arrival < 4 and terrain.entries[index] >> (arrival ^ 2) & 1 and (
+        onward(terrain, index, arrival) & ~terrain.onward_steps[arrival][0]
+    )
 
 
 cdef int restart(JumpPointSearch search, SearchState* state) except -1 nogil:
@@ -150,8 +168,8 @@ cdef int restart(JumpPointSearch search, SearchState* state) except -1 nogil:
     start.cost, start.parent, start.arrival, start.queued = 0, -1, NO_STEP, True
     start.estimate = remaining(&state.heuristic, state.start, at(search.terrain, start.x, start.y))
     state.best = search.horizon = INFINITY
-    queue_reset(&state.queue, start.estimate, 0.5 * search.terrain.base_cost, False)
-    return queue_push(&state.queue, start.estimate, START)
+    queue_reset(&state.queue, (1 + state.slack) * start.estimate, 0.5 * search.terrain.base_cost, False)
+    return enqueue(state, 0, start.estimate, False, START)
 
 
 cdef inline int expand(JumpPointSearch search, SearchState* state, int32_t item, double total) except -1 nogil:
@@ -193,16 +211,18 @@ cdef inline int relax(
     JumpPointSearch search, SearchState* state, int32_t parent, int32_t item, int arrival, double cost
 ) except -1 nogil:
     cdef Node* node = search.graph.nodes + item
+    cdef bint reopened = False
     if node.stamp != search.generation:
         node.stamp = search.generation
         node.estimate = remaining(&state.heuristic, Cell(node.x, node.y), at(search.terrain, node.x, node.y))
     elif cost >= node.cost * BETTER:
         return 0
     elif not node.queued:
+        reopened = True
         note_reopening(state)
     node.cost, node.parent, node.arrival, node.queued = cost, parent, arrival, True
     prefetch(search.graph.edges, node.successors[arrival & 7] * sizeof(Edge))
-    return queue_push(&state.queue, cost + node.estimate, item)
+    return enqueue(state, cost, node.estimate, reopened, item)
 
 
 cdef int relax_links(JumpPointSearch search, SearchState* state, int32_t item) except -1 nogil:
@@ -232,20 +252,35 @@ cdef inline bint walk(Terrain terrain, Py_ssize_t* index, int direction, int cou
     return True
 
 
+cdef inline bint walk_hexagons(Terrain terrain, Cell cell, Leg leg) noexcept nogil:
+    """`walk` both runs of a leg of headings."""
+    cdef Py_ssize_t index = at(terrain, cell.x, cell.y)
+    cdef int i, direction
+    for i in range(leg.first_count + leg.second_count):
+        direction = steps_by_heading(terrain.tiling, cell)[leg.first if i < leg.first_count else leg.second]
+        if not terrain.steps[index] >> direction & 1 or (i and terrain.flags[index] & UNEVEN):
+            return False
+        index += terrain.offsets[direction]
+        cell = Cell(cell.x + DX[direction], cell.y + DY[direction])
+    return True
+
+
 cdef void try_goal(JumpPointSearch search, SearchState* state, int32_t item, Cell goal) noexcept nogil:
     cdef const Node* node = search.graph.nodes + item
-    cdef Leg leg = leg_between(search.terrain.tiling, Cell(node.x, node.y), goal)
+    cdef Cell cell = Cell(node.x, node.y)
+    cdef Tiling tiling = search.terrain.tiling
+    cdef Leg leg = hex_leg_between(tiling, cell, goal) if is_hex(tiling) else leg_between(tiling, cell, goal)
     cdef Py_ssize_t index = at(search.terrain, node.x, node.y), end = at(search.terrain, goal.x, goal.y)
-    cdef double first = 1 if search.terrain.tiling == NEVER else search.graph.diagonal
+    cdef double first = 1 if tiling == NEVER else search.graph.diagonal
     cdef double length = leg.first_count * first + leg.second_count, last = 0
     if search.terrain.flags[end] & UNEVEN and index != end:
         last = 1 if leg.second_count else first
     cdef double cost = node.cost + (length - last) * search.terrain.base_cost
     if last:
         cost += last * search.terrain.costs[end]
-    if (
-        cost < state.best * BETTER
-        and walk(search.terrain, &index, leg.first, leg.first_count, end)
+    if cost < state.best * BETTER and (
+        walk_hexagons(search.terrain, cell, leg) if is_hex(tiling)
+        else walk(search.terrain, &index, leg.first, leg.first_count, end)
         and walk(search.terrain, &index, leg.second, leg.second_count, end)
     ):
         state.best, search.last, search.goal = cost, item, goal

@@ -49,6 +49,7 @@ cdef class JumpGraph:
 
     # The successors being scanned.
     cdef Box scanned
+    cdef int steps_scanned  # on hexagons, where the box does not tell
     cdef int reach
     cdef bint cut_short
 

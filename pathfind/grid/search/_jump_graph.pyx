@@ -3,7 +3,7 @@
 A jump point has a list of successors for the direction in which it was reached. Diagonal runs make no
 nodes of their own: what their side scans find goes straight into the list. A list does not depend on any
 goal, so it is kept until an edit touches the cells that it looked at. Cells near uneven cost, passages
-or links are all jump points, which keeps the graph exact under every rule.
+or links are all jump points, which keeps the graph exact under every rule. On hexagons, arrivals are headings.
 """
 
 cimport cython
@@ -12,8 +12,9 @@ from libc.string cimport memcpy
 
 from pathfind.core._bits cimport highest_bit, load_word, lowest_bit
 from pathfind.core._memory cimport allocate_zeroed, out_of_memory, release, reserve
-from pathfind.grid.storage._steps cimport DX, DY, EAST, NEVER, NORTH, NO_STEP, SOUTH, WEST, cuts_corners, pack
-from pathfind.grid.storage._terrain cimport IRREGULAR, LINKED, WALL, at, onward
+from pathfind.grid.storage._headings cimport headings_of, hex_ahead, scan_place, turns_from
+from pathfind.grid.storage._steps cimport DX, DY, EAST, NEVER, NORTH, NO_STEP, SOUTH, WEST, cuts_corners, is_hex, pack
+from pathfind.grid.storage._terrain cimport IRREGULAR, LINKED, WALL, at, hex_line_length, hex_plane, onward, stop_line
 
 
 @cython.final
@@ -76,15 +77,18 @@ cdef class JumpGraph:
                 return old
         reserve(&self.edges, &self.edge_capacity, fresh + HEADER, sizeof(Edge))
         self.edge_count += HEADER
-        self.scanned, self.reach, self.cut_short = Box(x, y, x, y), reach, False
+        self.scanned, self.steps_scanned, self.reach, self.cut_short = Box(x, y, x, y), 0, reach, False
         if self.terrain.flags[index] & IRREGULAR:
             arrival = NO_STEP
-        scan_steps(self, x, y, onward(self.terrain, index, arrival))
+        if is_hex(self.terrain.tiling):
+            scan_headings(self, Cell(x, y), arrival)
+        else:
+            scan_steps(self, x, y, onward(self.terrain, index, arrival))
         found = successors_at(self, fresh)
         found.version = self.terrain.version
         found.count = found.room = <int32_t>self.edge_count - fresh - HEADER
         found.x0, found.y0, found.x1, found.y1 = self.scanned.x0, self.scanned.y0, self.scanned.x1, self.scanned.y1
-        found.extent = max(x - found.x0, found.x1 - x, y - found.y0, found.y1 - y)
+        found.extent = max(x - found.x0, found.x1 - x, y - found.y0, found.y1 - y, self.steps_scanned)
         found.cut_short, found.linked = self.cut_short, self.terrain.flags[index] & LINKED
         if node == START:
             self.edge_count = fresh  # read once, before anything else is scanned
@@ -141,15 +145,11 @@ cdef inline int add_edge(JumpGraph graph, int x, int y, int arrival, double cost
     return 0
 
 
-cdef inline int distance_to_stop(Terrain terrain, int x, int y, int direction, int most) noexcept nogil:
+cdef inline int distance_to_stop(const uint8_t* line, int here, bint forward, int most) noexcept nogil:
     """How many cells ahead the next stop bit is, or some number above `most`."""
-    cdef bint upright = direction & 1
-    cdef const uint8_t* line = &terrain.stops[
-        terrain.stop_planes[direction] + ((x if upright else y) + 1) * terrain.line_bytes[upright]
-    ]
-    cdef int here = (y if upright else x) + 1, place
+    cdef int place
     cdef uint64_t bits
-    if direction < WEST:
+    if forward:
         place = here + 1
         bits = load_word(line + (place >> 3)) >> (place & 7)
         while not bits:
@@ -172,7 +172,8 @@ cdef inline int scan_straight(
     JumpGraph graph, int x, int y, int direction, int most, double paid
 ) except -1 nogil:
     """Add an edge to the next jump point in a straight direction. Returns how far the scan looked."""
-    cdef int distance = distance_to_stop(graph.terrain, x, y, direction, most)
+    cdef const uint8_t* line = stop_line(graph.terrain, direction, (x if direction & 1 else y) + 1)
+    cdef int distance = distance_to_stop(line, (y if direction & 1 else x) + 1, direction < WEST, most)
     if distance > most:
         graph.cut_short = True
         return most
@@ -239,4 +240,53 @@ cdef int scan_steps(JumpGraph graph, int x, int y, int steps) except -1 nogil:
         else:
             distance = scan_straight(graph, x, y, direction, graph.reach, 0)
             note_scanned(graph, x + distance * DX[direction], y + distance * DY[direction])
+    return 0
+
+
+cdef inline int scan_even(JumpGraph graph, Cell cell, int heading, int walked) except -1 nogil:
+    """`scan_straight` for hexagons, from a cell that is `walked` steps from the node."""
+    cdef Cell place = scan_place(graph.terrain.tiling, cell, heading, hex_line_length(graph.terrain))
+    cdef const uint8_t* line = stop_line(graph.terrain, hex_plane(graph.terrain, heading), place.y)
+    cdef int most = graph.reach - walked, distance = distance_to_stop(line, place.x, heading < 4, most)
+    cell = hex_ahead(graph.terrain.tiling, cell, heading, min(distance, most))
+    note_scanned(graph, cell.x, cell.y)
+    graph.steps_scanned = max(graph.steps_scanned, walked + min(distance, most))
+    if distance > most:
+        graph.cut_short = True
+        return 0
+    cdef Py_ssize_t index = at(graph.terrain, cell.x, cell.y)
+    if graph.terrain.flags[index] & WALL:
+        return 0
+    return add_edge(graph, cell.x, cell.y, heading, (walked + distance) * graph.terrain.costs[index])
+
+
+cdef inline int scan_odd(JumpGraph graph, Cell cell, int heading) except -1 nogil:
+    """`scan_branching` for hexagons."""
+    cdef Py_ssize_t index
+    cdef int walked
+    for walked in range(1, graph.reach + 1):
+        cell = hex_ahead(graph.terrain.tiling, cell, heading, 1)
+        index = at(graph.terrain, cell.x, cell.y)
+        note_scanned(graph, cell.x, cell.y)
+        graph.steps_scanned = max(graph.steps_scanned, walked)
+        if graph.terrain.flags[index] & WALL:
+            return 0
+        if graph.terrain.flags[index] & IRREGULAR:
+            return add_edge(graph, cell.x, cell.y, heading, walked * graph.terrain.costs[index])
+        scan_even(graph, cell, heading - 1, walked)
+        scan_even(graph, cell, (heading + 1) % 6, walked)
+    graph.cut_short = True
+    return 0
+
+
+cdef int scan_headings(JumpGraph graph, Cell cell, int arrival) except -1 nogil:
+    cdef int headings = headings_of(graph.terrain.tiling, cell, graph.terrain.steps[at(graph.terrain, cell.x, cell.y)])
+    cdef int heading
+    if arrival < NO_STEP:
+        headings = headings & 1 << arrival | turns_from(headings, arrival)
+    for heading in range(1, 6, 2):
+        if headings >> (heading - 1) & 1:
+            scan_even(graph, cell, heading - 1, 0)
+        if headings >> heading & 1:
+            scan_odd(graph, cell, heading)
     return 0

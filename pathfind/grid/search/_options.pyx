@@ -42,8 +42,17 @@ def heuristic_value(name, dx, dy):
     return 0.0 if metric == ZERO else longer + (diagonal_length(metric) - 1) * shorter
 
 
-cdef int read_cell_query(CellQuery* query, bint partial, bint adjacent, object max_nodes, object heuristic) except -1:
-    query.partial, query.adjacent = partial, adjacent
+cdef double read_slack(object slack) except -1:
+    cdef double share = read_number(slack, "slack")
+    if not 0 <= share <= MOST_SLACK:
+        raise InvalidValueError(f"slack must be from 0 to {MOST_SLACK}, such as 0.03 for 3%, not {share}.")
+    return share
+
+
+cdef int read_cell_query(
+    CellQuery* query, bint partial, bint adjacent, object max_nodes, object heuristic, object slack
+) except -1:
+    query.partial, query.adjacent, query.slack = partial, adjacent, read_slack(slack)
     query.max_nodes = UNLIMITED if max_nodes is None else read_whole(max_nodes, "max_nodes", 0, MOST_NODES)
     query.metric = TIGHTEST if heuristic is None else read_metric(heuristic)
     return 0

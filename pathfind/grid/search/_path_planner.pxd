@@ -18,6 +18,7 @@ cdef struct PathQuery:  # in world units
     Point start, goal
     Footprint body
     double snap  # in cells
+    double slack
     int64_t max_nodes
     bint smooth, partial
 

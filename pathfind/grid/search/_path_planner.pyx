@@ -53,7 +53,7 @@ cdef class PathPlanner:
         self.cells.targets.count = 0
         add_cell(&self.cells.targets, target.x, target.y)
         cell_query.destination = destination_at(self, to_cells(&self.frame, query.goal))
-        cell_query.max_nodes, cell_query.metric = query.max_nodes, TIGHTEST
+        cell_query.max_nodes, cell_query.metric, cell_query.slack = query.max_nodes, TIGHTEST, query.slack
         cell_query.partial, cell_query.adjacent = query.partial, False
         self.searching = True
         return self.cells.begin(&cell_query)

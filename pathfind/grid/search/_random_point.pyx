@@ -39,7 +39,10 @@ cdef class GridSampler(Sampler):
             return REJECTED
         if piece != ANY_PIECE or not self.must_search:
             return ACCEPTED
-        cdef CellQuery query = CellQuery(self.home, cell_destination(cell.x, cell.y), UNLIMITED, TIGHTEST, False, False)
+        cdef CellQuery query = CellQuery(
+            start=self.home, destination=cell_destination(cell.x, cell.y), max_nodes=UNLIMITED, slack=0,
+            metric=TIGHTEST, partial=False, adjacent=False,
+        )
         self.cells.targets.count = 0
         add_cell(&self.cells.targets, cell.x, cell.y)
         self.cells.begin(&query)

@@ -4,8 +4,10 @@ from libc.stdint cimport int64_t
 from pathfind.grid.search._landmarks cimport Landmarks
 from pathfind.grid.search._path_planner cimport PathPlanner
 from pathfind.grid.search._pool cimport PlannerPool
-from pathfind.grid.storage._frame cimport Size
+from pathfind.grid.storage._frame cimport Size, is_one_cell
+from pathfind.grid.storage._steps cimport cuts_corners
 from pathfind.grid.storage._storage cimport Storage, end_read
+from pathfind.grid.storage._terrain cimport Terrain
 
 
 @cython.final
@@ -19,8 +21,14 @@ cdef class Searches:
     cdef bint prepared
 
     cdef PlannerPool begin(self, Size size, bint solid)
+    cdef int build(self, Size size, bint solid, int rows) except -1
     cdef int install(self, Landmarks landmarks) except -1
     cdef int prepare(self, object progress) except -1
+
+
+cdef inline bint needs_clearance(Terrain terrain, Size size, bint solid) noexcept:
+    """Whether a body searches a map of its own, rather than the terrain as it is."""
+    return not is_one_cell(size) or (solid and cuts_corners(terrain.tiling))
 
 
 cdef inline PathPlanner borrow(Searches searches, Size size, bint solid):

@@ -7,12 +7,10 @@ from pathfind.core._lock cimport downgrade, lock_write, unlock_write
 from pathfind.grid.search._cell_planner cimport suits_jps
 from pathfind.grid.search._landmark_selection cimport measure_landmarks
 from pathfind.grid.search._pool cimport new_pool
-from pathfind.grid.storage._frame cimport is_one_cell, size_class_of
+from pathfind.grid.storage._frame cimport size_class_of
 from pathfind.grid.storage._records cimport snapshot_of
 from pathfind.grid.storage._regions cimport Regions, new_regions
-from pathfind.grid.storage._steps cimport cuts_corners
 from pathfind.grid.storage._storage cimport begin_read
-from pathfind.grid.storage._terrain cimport Terrain
 
 from weakref import WeakValueDictionary
 
@@ -37,10 +35,9 @@ cdef class Searches:
         """
         cdef Terrain terrain = begin_read(self.storage)
         cdef PlannerPool pool = self.usual
-        cdef bint is_usual = is_one_cell(size) and not (solid and cuts_corners(terrain.tiling))
+        cdef bint is_usual = not needs_clearance(terrain, size, solid)
         if not is_usual:
-            if size.width > terrain.width or size.height > terrain.height:  # all that fit nowhere are alike
-                size = Size(terrain.width + 1, terrain.height + 1)
+            size = capped(terrain, size)
             pool = self.pools.get(size_class_of(size, solid))
         if self.pools:
             self.until_sweep -= 1
@@ -65,6 +62,17 @@ cdef class Searches:
             raise
         downgrade(&self.storage.lock)
         return pool
+
+    cdef int build(self, Size size, bint solid, int rows) except -1:
+        """Make the top rows of a body's clearance map now, which leaves less for its first search to do."""
+        self.storage.begin_edit()
+        try:
+            pool = pool_for(self, capped(self.storage.terrain, size), solid)
+            pool.used = True
+            pool.clearance.build(rows)
+        finally:
+            unlock_write(&self.storage.lock)
+        return 0
 
     cdef int install(self, Landmarks landmarks) except -1:
         """End a preparation, with its landmarks or None."""
@@ -95,6 +103,13 @@ cdef class Searches:
             PyErr_CheckSignals()
         report(1.0)
         return self.install(landmarks)
+
+
+cdef inline Size capped(Terrain terrain, Size size) noexcept:
+    """All sizes that fit nowhere are alike."""
+    if size.width > terrain.width or size.height > terrain.height:
+        return Size(terrain.width + 1, terrain.height + 1)
+    return size
 
 
 cdef PlannerPool pool_for(Searches searches, Size size, bint solid):

@@ -5,8 +5,9 @@ from libc.stdint cimport uint8_t
 from libc.stdlib cimport abs
 
 from pathfind.core._path cimport Cell
+from pathfind.grid.storage._headings cimport steps_by_heading
 from pathfind.grid.storage._steps cimport DX, DY, NEVER, Tiling, direction_of, from_axial, sign, steps_apart, to_axial
-from pathfind.grid.storage._terrain cimport Terrain, at
+from pathfind.grid.storage._terrain cimport UNEVEN, WALL, Terrain, at
 
 
 cdef extern from *:
@@ -29,6 +30,17 @@ cdef inline Leg leg_between(Tiling tiling, Cell a, Cell b) noexcept nogil:
         direction_of(dx, dy) & 7, shorter,
         direction_of(dx - sign(dx) * shorter, dy - sign(dy) * shorter) & 7, abs(dx) + abs(dy) - 2 * shorter,
     )
+
+
+cdef inline Leg hex_leg_between(Tiling tiling, Cell a, Cell b) noexcept nogil:
+    """A Leg of headings: an odd one, and then an even one beside it."""
+    a, b = to_axial(tiling, a), to_axial(tiling, b)
+    cdef int heading = 0, count = b.x - a.x, next_count = b.y - a.y
+    while count < 0 or next_count < 0:  # turn the axes until the way lies between them
+        heading, count, next_count = heading + 1, count + next_count, -count
+    if heading & 1:
+        return Leg(heading, count, (heading + 1) % 6, next_count)
+    return Leg(heading + 1, next_count, heading, count)
 
 
 cdef inline Cell draw_run(Cell cell, int direction, int count, Cell* cells) noexcept nogil:
@@ -64,6 +76,31 @@ cdef inline bint draw_line(Terrain terrain, Cell cell, Leg leg, uint8_t avoid, C
         y += DY[direction]
         cells[i].x = x
         cells[i].y = y
+    return True
+
+
+cdef inline void draw_hex_runs(Tiling tiling, Cell cell, Leg leg, Cell* cells) noexcept nogil:
+    """Write the hexagons of a leg's two runs."""
+    cdef int i, direction
+    for i in range(leg.first_count + leg.second_count):
+        direction = steps_by_heading(tiling, cell)[leg.first if i < leg.first_count else leg.second]
+        cells[i] = cell = Cell(cell.x + DX[direction], cell.y + DY[direction])
+
+
+cdef inline bint draw_hex_line(Terrain terrain, Cell cell, Leg leg, Cell* cells) noexcept nogil:
+    """`draw_line` for a leg of headings. Fails at a wall, or at a cell of unusual cost."""
+    cdef int i, direction, count = leg.first_count + leg.second_count, owed = count >> 1
+    cdef Py_ssize_t index = at(terrain, cell.x, cell.y)
+    cdef bint turn
+    for i in range(count):
+        owed += leg.first_count
+        turn = owed >= count
+        owed -= count * turn
+        direction = steps_by_heading(terrain.tiling, cell)[leg.first if turn else leg.second]
+        index += terrain.offsets[direction]
+        if terrain.flags[index] & (WALL | UNEVEN):
+            return False
+        cells[i] = cell = Cell(cell.x + DX[direction], cell.y + DY[direction])
     return True
 
 

@@ -15,6 +15,9 @@ cdef class ClearanceMap:
     cdef Cell shift  # starting this far to the north-west of the cell that it is said to be on
     cdef Regions regions
     cdef int64_t version  # the source's, when last refreshed
+    cdef int built  # how many rows have been eroded,
+    cdef int64_t eroded_version  # none before this version of the source
+    cdef int build(self, int rows) except -1
     cdef int refresh(self) except -1
 
 

@@ -29,23 +29,36 @@ cdef ClearanceMap new_clearance_map(Terrain source, Size size, bint solid):
 
 @cython.final
 cdef class ClearanceMap:
+    cdef int build(self, int rows) except -1:
+        """Do the first `refresh`'s work for so many rows from the top. Hold the write lock."""
+        rows = min(rows, self.source.height)
+        if self.terrain is self.source or rows <= self.built:
+            return 0
+        if not self.built:
+            self.eroded_version = self.source.version
+        self.terrain.base_cost = self.source.base_cost
+        erode(self, Box(0, self.built, self.source.width - 1, rows - 1))
+        self.built = rows
+        return self.regions.refresh()
+
     cdef int refresh(self) except -1:
         """Catch up with the source's edits. Hold the write lock."""
         cdef Py_ssize_t tile, stale = 0, tiles = self.source.tile_versions.shape[0]
         cdef int side = max(self.size.width, self.size.height)
         if self.terrain is not self.source:
+            self.build(self.source.height)
             self.terrain.base_cost = self.source.base_cost
             for tile in range(tiles):
-                stale += self.source.tile_versions[tile] > self.version
+                stale += self.source.tile_versions[tile] > self.eroded_version
             if stale * (TILE_SIDE + 2 * side) ** 2 > tiles * TILE_SIDE * TILE_SIDE:
                 erode(self, whole(self.source))
             else:
                 for tile in range(tiles):
-                    if self.source.tile_versions[tile] > self.version:
+                    if self.source.tile_versions[tile] > self.eroded_version:
                         erode(self, grown(self.source, tile_box(self.source, tile), side - 1))
             self.terrain.least_cost = self.source.least_cost
         self.regions.refresh()
-        self.version = self.source.version
+        self.version = self.eroded_version = self.source.version
         return 0
 
 

@@ -3,7 +3,7 @@ from libc.stdint cimport int32_t, int64_t, uint8_t
 
 from pathfind.core._path cimport Cell
 from pathfind.geometry._sweep cimport Box
-from pathfind.grid.storage._steps cimport NEVER, NO_STEP, Tiling, cuts_corners, is_hex, pack
+from pathfind.grid.storage._steps cimport NEVER, NO_STEP, ODD_COLUMNS, Tiling, cuts_corners, is_hex, pack
 
 
 cdef enum:  # `marks`: what edits have said of a cell
@@ -73,6 +73,7 @@ cdef class Terrain:
     cdef Links links
 
     # Per straight direction, a bit per cell at which a scan stops, in lines that run that way.
+    # Hexagons use three planes: see `hex_plane`.
     cdef uint8_t[::1] stops
     cdef Py_ssize_t stop_planes[4]
     cdef Py_ssize_t line_bytes[2]
@@ -150,6 +151,19 @@ cdef inline int onward(Terrain terrain, Py_ssize_t index, int arrival) noexcept 
     if not cuts_corners(terrain.tiling):
         sides = steps & ~terrain.steps[index - terrain.offsets[arrival]]
     return steps & terrain.onward_steps[arrival][sides & 15]
+
+
+cdef inline int hex_plane(Terrain terrain, int heading) noexcept nogil:
+    """The plane of stops for an even heading: that of a straight direction whose lines have the same shape."""
+    return (0 if heading == 0 else heading - 1) ^ (terrain.tiling >= ODD_COLUMNS)
+
+
+cdef inline int hex_line_length(Terrain terrain) noexcept nogil:
+    return terrain.height + 2 if terrain.tiling >= ODD_COLUMNS else terrain.stride
+
+
+cdef inline uint8_t* stop_line(Terrain terrain, int plane, int line) noexcept nogil:
+    return &terrain.stops[terrain.stop_planes[plane] + line * terrain.line_bytes[plane & 1]]
 
 
 cdef inline bint sides_allow(Terrain terrain, Py_ssize_t index, int direction) noexcept nogil:

@@ -11,6 +11,7 @@ from libc.string cimport memcpy, memmove, memset
 
 from pathfind.core._bits cimport gather_bits, load_word
 from pathfind.core._memory cimport release, reserve
+from pathfind.grid.storage._headings cimport headings_of, scan_place, turns_from
 from pathfind.grid.storage._steps cimport (
     ALWAYS, CLEAR, DX, DY, EAST, NORTH, NORTH_EAST, NORTH_WEST, ODD_COLUMNS, SOUTH, SOUTH_EAST, SOUTH_WEST, WEST,
     direction_of, hex_shift, same_cell,
@@ -164,8 +165,12 @@ cdef class Terrain:
                 derive_diagonal_steps(self, ring.x0, y, ring.x1 - ring.x0 + 1)
         for y in range(wide.y0, wide.y1 + 1):
             derive_entries(self, at(self, wide.x0, y), wide.x1 - wide.x0 + 1)
-        for y in range((wide.y0 + 1) >> 3, ((wide.y1 + 1) >> 3) + 1):
-            derive_stops(self, (wide.x0 + 1) >> 3, (wide.x1 + 1) >> 3, y)
+        if is_hex(self.tiling):
+            for y in range(ring.y0, ring.y1 + 1):
+                derive_hex_stops(self, ring.x0, y, ring.x1 - ring.x0 + 1)
+        else:
+            for y in range((wide.y0 + 1) >> 3, ((wide.y1 + 1) >> 3) + 1):
+                derive_stops(self, (wide.x0 + 1) >> 3, (wide.x1 + 1) >> 3, y)
         self.version += 1
         for y in range(wide.y0 >> TILE_SHIFT, (wide.y1 >> TILE_SHIFT) + 1):
             for x in range(wide.x0 >> TILE_SHIFT, (wide.x1 >> TILE_SHIFT) + 1):
@@ -429,3 +434,24 @@ cdef inline void gather_row(
     cdef int i
     for i in range(count):
         into[i] |= all_if((row[i] & read) != 0) & write
+
+
+cdef void derive_hex_stops(Terrain terrain, int left, int y, int count) noexcept nogil:
+    cdef uint8_t* flags = &terrain.flags[at(terrain, left, y)]
+    cdef const uint8_t* steps = &terrain.steps[at(terrain, left, y)]
+    cdef uint8_t* stops
+    cdef int i, heading, allowed, length = hex_line_length(terrain)
+    cdef bint stop, turns
+    cdef Cell place
+    terrain.jump_point_count -= count_flag(flags, count, JUMP_POINT)
+    for i in range(count):
+        allowed = headings_of(terrain.tiling, Cell(left + i, y), steps[i])
+        flags[i] &= ~JUMP_POINT
+        for heading in range(0, 6, 2):
+            turns = (turns_from(allowed, heading) != 0) & allowed >> (heading + 3) % 6
+            stop = turns | ((flags[i] & (WALL | IRREGULAR)) != 0)
+            flags[i] |= all_if(stop & ((flags[i] & WALL) == 0)) & JUMP_POINT
+            place = scan_place(terrain.tiling, Cell(left + i, y), heading, length)
+            stops = stop_line(terrain, hex_plane(terrain, heading), place.y) + (place.x >> 3)
+            stops[0] = stops[0] & ~(1 << (place.x & 7)) | stop << (place.x & 7)
+    terrain.jump_point_count += count_flag(flags, count, JUMP_POINT)

@@ -127,6 +127,7 @@ AGENTS_AT_WORK = Record(
     planner=Record(
         debt=COUNT,
         rush_nodes=COUNT,
+        clearances=List(Tuple(NAV, COUNT, COUNT)),
         queues=Tuple(List(AGENT), List(AGENT), List(AGENT)),
         running=Maybe(Tuple(AGENT, QUERY, VALUES)),
         fields=List(Tuple(COUNT, Tuple(VALUES, Maybe(DIJKSTRA), Maybe(DIJKSTRA)))),

@@ -1,0 +1,64 @@
+"""Work that grows with the map is spread over ticks, and a restored world still plays on alike."""
+
+import pickle
+
+import numpy as np
+import pytest
+
+import pathfind as pf
+
+
+def walled(side):
+    grid = pf.Grid.empty(side, side)
+    grid.fill((20, 0, 1, 40), 0)
+    return grid
+
+
+def play(world, ticks):
+    for _ in range(ticks):
+        world.tick(0.1)
+    return [agent.position for agent in world.agents]
+
+
+@pytest.mark.parametrize("saved_after", [1, 3])
+def test_a_clearance_map_made_in_slices_follows_edits(saved_after):
+    grid = walled(1100)
+    world = pf.World(grid)
+    for y, radius in ((10, 0.9), (20, 1.4)):
+        world.add_agent((10, y), radius=radius, speed=20).navigate_to((30, y))
+    assert play(world, 1) == [(10, 10), (10, 20)]
+    grid.fill((20, 40, 1, 20), 0)  # in rows that are made already,
+    grid.fill((0, 700, 1099, 1), 0)  # and in some that are not
+    play(world, saved_after - 1)
+    copy = pickle.loads(pickle.dumps(world))
+    for _ in range(8):
+        positions = play(world, 10)
+        assert play(copy, 10) == positions
+    assert positions == [(30, 10), (30, 20)]
+    assert grid.path((10, 10), (30, 10), radius=0.9).length > 100
+    assert grid.path((10, 10), (30, 800), radius=0.9).status == "unreachable"
+
+
+def test_a_field_cleared_in_slices_is_restored():
+    world = pf.World(walled(1100))
+    for i in range(160):
+        world.add_agent((1.5 + i % 16, 1.5 + i // 16), speed=1).navigate_to((30, 10))
+    play(world, 1)
+    copy = pickle.loads(pickle.dumps(world))
+    assert play(world, 60) == play(copy, 60)
+    assert world.stats["fields"]
+
+
+def test_a_long_search_on_a_busy_map_ends_without_a_long_tick():
+    grid = pf.Grid(np.random.default_rng(0).uniform(3, 6, (600, 600)))
+    grid.set_cost((0, 599), 1)
+    world = pf.World(grid)
+    world.add_agent((1.5, 1.5), speed=1).navigate_to((598.5, 598.5))
+    for tick in range(100):
+        before = world.stats["nodes"]
+        grid.set_blocked((300, 5), tick % 2)
+        world.tick(0.01)
+        assert world.stats["nodes"] - before < 40_000
+        if world.stats["searches"]:
+            return
+    pytest.fail("The search never ended.")
