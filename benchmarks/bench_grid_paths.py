@@ -1,7 +1,11 @@
-"""`cell_path` beside the best of PyPI. Times include making the result an array."""
+"""`cell_path` beside the best of PyPI. Times include making the result an array.
+
+No query is timed twice on one grid, so that neither caches nor branch predictors have met it.
+"""
 
 from collections.abc import Iterator
-from statistics import median
+from dataclasses import replace
+from statistics import mean
 from time import perf_counter
 
 import nano_astar
@@ -11,187 +15,210 @@ import semita
 
 import pathfind as pf
 
-from .harness import DATA, Query, Row, open_cells, scenario_queries, summary, timed
-from .maps import EIGHT_MAPS, dungeon, random_queries, terrain
+from .harness import (
+    DATA,
+    Query,
+    Row,
+    costs_of,
+    details,
+    flipped,
+    open_cells,
+    query_sets,
+    summary,
+    timed,
+    timed_once,
+)
+from .maps import EIGHT_MAPS, SEEDS, dungeon, patches, random_queries, terrain
 
 GAME_FOLDERS = ("dao", "bg", "sc1", "wc3", "street")
+TARGETS = {"maze512-1-0": (10, 80)}  # without and with prepare()
 
 
-def ours(grid: pf.Grid, queries: list[Query], repeats: int = 3, **options) -> float:
-    def plain():
-        for start, goal in queries:
-            np.asarray(grid.cell_path(start, goal))
-
-    def with_options():
-        for start, goal in queries:
-            np.asarray(grid.cell_path(start, goal, **options))
-
-    return timed(with_options if options else plain, len(queries), repeats)
+def ours(grid: pf.Grid | pf.HexGrid, queries: list[Query], **options) -> tuple[float, np.ndarray]:
+    """The mean time of a query, and each one's cost."""
+    searching, paths = timed_once(grid.cell_path, queries, **options)
+    return searching + timed(lambda: list(map(np.asarray, paths)), len(paths), 1), costs_of(paths)
 
 
-def theirs(search, table: np.ndarray, queries: list[Query], repeats: int = 3, **options) -> float:
-    flipped = [(start[::-1], goal[::-1]) for start, goal in queries]
+def theirs(table: np.ndarray, queries: list[Query]) -> tuple[float, np.ndarray]:
+    seconds, paths = timed_once(lambda a, b: semita.cheapest_path(table, a, b), flipped(queries))
+    return seconds, costs_of(paths)
+
+
+def compared(work: str, mine: tuple, peer: tuple, target: float | None = None, slack: float = 0) -> Row:
+    """The row of two results for the same queries, whose costs must agree."""
+    if not np.all((mine[1] >= peer[1] * (1 - 1e-5)) & (mine[1] <= peer[1] * (1 + slack + 1e-5))):
+        raise SystemExit(f"{work}: some cost differs from the peer's.")
+    return Row(work, mine[0], "semita", peer[0], target)
+
+
+def with_edits(grid: pf.Grid, queries: list[Query], edits: list[tuple]) -> float:
+    """The mean time of a `set_blocked` and the query after it."""
 
     def work():
-        for start, goal in flipped:
-            search(table, start, goal, **options)
+        for edit, (start, goal) in zip(edits, queries, strict=True):
+            grid.set_blocked(*edit)
+            np.asarray(grid.cell_path(start, goal))
 
-    return timed(work, len(queries), repeats)
-
-
-def map_rows(name: str) -> tuple[Row, Row, Row, Row]:
-    """No query is timed twice on one grid, so that neither caches nor branch predictors have met it."""
-    floor = open_cells(name)
-    sets = [scenario_queries(name, shift=shift) for shift in range(4)]
-    peer = median(theirs(semita.cheapest_path, floor, queries, 1) for queries in sets[:3])
-    grid, prepared = pf.Grid(floor), pf.Grid(floor)
-    first, *later = (ours(grid, queries, 1) for queries in sets)
-    preparing = timed(prepared.prepare, repeats=1)
-    return (
-        Row(name, median(later), "semita", peer, 1.3 if name in EIGHT_MAPS else None),
-        Row(f"{name}, a new grid's first 100", first, "semita", peer),
-        Row(f"{name}, prepared", median(ours(prepared, queries, 1) for queries in sets), "semita", peer),
-        Row(f"{name}, prepare()", preparing),
-    )
-
-
-def real_maps(quick: bool) -> Iterator[Row]:
-    files = sorted(DATA.glob("movingai/*/*.map"))
-    others = [] if quick else [file for file in files if file.stem not in EIGHT_MAPS]
-    rows = {}
-    for name in (*EIGHT_MAPS, *(file.stem for file in others)):
-        rows[name] = map_rows(name)
-        yield from rows[name][::2]
-    yield summary("**cell_path, the eight maps**", (rows[name][0] for name in EIGHT_MAPS), 10)
-    yield summary("the eight maps, a new grid's first 100", (rows[name][1] for name in EIGHT_MAPS))
-    yield summary("**cell_path, the eight maps, prepared**", (rows[name][2] for name in EIGHT_MAPS), 23)
-    if others:
-        games = [file.stem for file in others if file.parent.name in GAME_FOLDERS]
-        yield summary("**cell_path, the other game and street maps**", (rows[name][0] for name in games), 8)
-    yield Row(
-        "prepare() on Aftershock",
-        rows["Aftershock"][3].ours,
-        "7,000 semita queries",
-        7000 * rows["Aftershock"][0].theirs,
-        1,
-    )
-    for name in ("brc202d", "Aftershock"):
-        floor, queries = open_cells(name), scenario_queries(name)
-        peer = theirs(
-            nano_astar.astar, (~floor).view(np.uint8), queries, diagonal=False, heuristic="manhattan"
-        )
-        yield Row(
-            f"{name}, 4-connected", ours(pf.Grid(floor, diagonal=False), queries), "nano-astar", peer, 4
-        )
-
-
-def weighted() -> Iterator[Row]:
-    costs = terrain(seed=1)
-    queries = random_queries(costs, 60)
-    grid, peer = pf.Grid(costs), theirs(semita.cheapest_path, costs, queries, 2)
-    yield Row("**terrain with costs 1 to 9**", ours(grid, queries), "semita", peer, 4)
-    yield Row("terrain, prepare()", timed(grid.prepare, repeats=1))
-    yield Row("**terrain, prepared**", ours(grid, queries), "semita", peer, 30)
-    peer = theirs(pyastar2d.astar_path, costs.astype(np.float32), queries, 2)
-    yield Row("terrain, 4-connected", ours(pf.Grid(costs, diagonal=False), queries), "pyastar2d", peer, 2)
-    costs = 10 ** np.random.default_rng(0).uniform(-3, 6, (512, 512))
-    peer = theirs(semita.cheapest_path, costs, queries[:10], 1)
-    yield Row("costs from 1e-3 to 1e6", ours(pf.Grid(costs), queries[:10], 2), "semita", peer)
-    hexes = dungeon(512, 512)
-    yield Row("hexagons, 512x512 dungeon", ours(pf.HexGrid(hexes), random_queries(hexes, 100)))
-
-
-def short_and_hopeless(quick: bool) -> Iterator[Row]:
-    small = dungeon()
-    queries = random_queries(small, 2000, within=25)
-    peer, mine = theirs(semita.cheapest_path, small, queries), ours(pf.Grid(small), queries)
-    yield Row("**120x90 dungeon, goals under 25 away**", mine, "semita", peer, 3)
-    tiny = np.array([[1, 0, 1, 1, 1], [1, 1, 1, 0, 1]], bool)
-    ends = [((0, 0), (4, 1))] * 1000
-    yield Row("5x2 map", ours(pf.Grid(tiny), ends), "semita", theirs(semita.cheapest_path, tiny, ends))
-    once = timed(lambda: [pf.astar(small, *query) for query in queries[:100]], 100)
-    yield Row("pf.astar, 120x90 dungeon (builds a grid)", once, "semita", peer)
-    if not quick:
-        huge = np.zeros((4096, 4096), bool)
-        huge[:90, :120], huge[100:, :] = small, dungeon(4096, 3996)
-        grid = pf.Grid(huge)
-        yield Row("the same short queries on 4096x4096", ours(grid, queries), "itself on 120x90", mine)
-        far = [(a, b) for a, b in random_queries(huge, 20) if grid.connected(a, b)]
-        yield Row(
-            "4096x4096 dungeon, any two cells",
-            ours(grid, far),
-            "semita",
-            theirs(semita.cheapest_path, huge, far, 1),
-        )
-        huge = np.ones((4096, 4096), bool)
-        huge[50::200, 50::200] = huge[2000:2020, 2000] = False
-        for work, ends in (
-            ("round a wall", [((1995, 2010), (2005, 2010))] * 20),
-            ("any two cells", random_queries(huge, 20)),
-        ):
-            yield Row(
-                f"4096x4096 open ground, {work}",
-                ours(pf.Grid(huge), ends, 1),
-                "semita",
-                theirs(semita.cheapest_path, huge, ends, 1),
-            )
-    halves = dungeon(512, 512)
-    halves[:, 255] = False
-    ends = [(a, b) for a, b in random_queries(halves, 400) if (a[0] < 255) != (b[0] < 255)]
-    grid, peer = pf.Grid(halves), theirs(semita.cheapest_path, halves, ends)
-    yield Row("**unreachable goal**", ours(grid, ends), "semita", peer, 100)
-    yield Row("unreachable goal, partial", ours(grid, ends, partial=True), "semita's failure", peer)
-    yield Row("unreachable goal after each edit", toggling(grid, ends, ends[0][0]), "semita", peer)
+    return timed(work, len(queries), 1)
 
 
 def toggling(grid: pf.Grid, queries: list[Query], door: tuple[int, int]) -> float:
-    def work():
-        for frame, (start, goal) in enumerate(queries):
-            grid.set_blocked(door, frame & 1)
-            np.asarray(grid.cell_path(start, goal))
+    return with_edits(grid, queries, [(door, frame & 1) for frame in range(len(queries))])
 
-    return timed(work, len(queries))
+
+def map_rows(name: str) -> dict[str, Row]:
+    floor, (first, second, third, last) = open_cells(name), query_sets(name, 4)
+    later, targets = second + third, TARGETS.get(name, (None, None))
+    grid, prepared, peer = pf.Grid(floor), pf.Grid(floor), theirs(floor, later)
+    walls = [(cell, True) for cell, _ in random_queries(floor, len(last))]
+    preparing = timed(prepared.prepare, repeats=1)
+    return {
+        "first": compared(f"{name}, a new grid's first 100", ours(grid, first), theirs(floor, first)),
+        "later": compared(name, ours(grid, later), peer, targets[0]),
+        "edited": Row(f"{name}, edited", with_edits(grid, last, walls), "semita", theirs(floor, last)[0]),
+        "prepare": Row(f"{name}, prepare()", preparing, "7,000 semita queries", 7000 * peer[0]),
+        "prepared": compared(f"{name}, prepared", ours(prepared, later), peer, targets[1]),
+    }
+
+
+def real_maps(quick: bool) -> Iterator[Row]:
+    files = [file for file in sorted(DATA.glob("movingai/*/*.map")) if not quick or file.stem in EIGHT_MAPS]
+    rows = {file.stem: map_rows(file.stem) for file in files}
+    games = [file.stem for file in files if file.parent.name in GAME_FOLDERS]
+    for work, names, kind, target in (
+        ("**the eight maps, a new grid's first 100 queries**", EIGHT_MAPS, "first", None),
+        ("**the eight maps, the next 200**", EIGHT_MAPS, "later", 10),
+        ("**the eight maps, prepared**", EIGHT_MAPS, "prepared", 32),
+        ("the eight maps, prepare()", EIGHT_MAPS, "prepare", 1),
+        (f"{len(games)} game and city maps", games, "later", 8),
+        ("the same, with a random cell blocked before each query", games, "edited", 9),
+    ):
+        yield summary(work, (rows[name][kind] for name in names), target)
+    slowest = sorted(rows, key=lambda name: rows[name]["later"].ratio)[:3]
+    for name, kinds in rows.items():
+        pair = kinds["later"], kinds["prepared"]
+        yield from pair if name in slowest or name in TARGETS else details(pair)
+
+
+def variations(name: str) -> Iterator[Row]:
+    """One map under other rules. semita has no hexagons or links, so there it searches the plain map."""
+    floor, (warming, queries) = open_cells(name), query_sets(name, 2)
+    peer = theirs(floor, queries)[0]
+
+    def warm(grid):
+        ours(grid, warming)
+        return ours(grid, queries)
+
+    def linked(seed):
+        grid = pf.Grid(floor)
+        for start, end in random_queries(floor, 2000, seed=seed):
+            grid.add_link(start, end)
+        return grid
+
+    yield Row(f"{name} as hexagons", warm(pf.HexGrid(floor))[0], "semita, on squares", peer, 3)
+    yield Row(
+        f"{name} with 2,000 links", mean(warm(linked(s))[0] for s in SEEDS), "semita, with none", peer, 1
+    )
+    tables = [patches(floor, seed) for seed in SEEDS]
+    rows = [compared("", warm(pf.Grid(table)), theirs(table, queries)) for table in tables]
+    yield summary(f"{name} in patches of cost 1 and 2", rows, 12)
+    walls, mine = (~floor).view(np.uint8), warm(pf.Grid(floor, diagonal=False))
+    peer, paths = timed_once(
+        lambda a, b: nano_astar.astar(walls, a, b, diagonal=False, heuristic="manhattan"), flipped(queries)
+    )
+    row = compared(f"{name}, 4-connected", mine, (peer, np.array([cost for _, cost in paths])), 4)
+    yield replace(row, peer="nano-astar")
+
+
+def terrain_rows(seed: int) -> list[Row]:
+    costs = terrain(seed=seed)
+    queries, others = random_queries(costs, 40, seed=seed), random_queries(costs, 40, seed=seed + 100)
+    grid, prepared, peer, singles = pf.Grid(costs), pf.Grid(costs), theirs(costs, queries), costs.astype("f4")
+    preparing = timed(prepared.prepare, repeats=1)
+    return [
+        compared("**terrain with costs 1 to 9**", ours(grid, queries), peer, 4),
+        Row("terrain, prepare()", preparing, "7,000 semita queries", 7000 * peer[0]),
+        compared("**terrain, prepared**", ours(prepared, queries), peer, 40),
+        compared(
+            "the same with slack=0.03", ours(prepared, others, slack=0.03), theirs(costs, others), 150, 0.03
+        ),
+        Row(
+            "terrain, 4-connected",
+            ours(pf.Grid(costs, diagonal=False), queries)[0],
+            "pyastar2d",
+            timed_once(lambda a, b: pyastar2d.astar_path(singles, a, b), flipped(queries))[0],
+            2,
+        ),
+    ]
+
+
+def dungeon_rows(seed: int) -> list[Row]:
+    small, halves = dungeon(seed=seed), dungeon(512, 512, seed)
+    queries = random_queries(small, 2000, within=25, seed=seed)
+    peer = theirs(small, queries)
+    once = timed_once(lambda a, b: pf.astar(small, a, b), queries[:200])[0]
+    halves[:, 255] = False
+    ends = [(a, b) for a, b in random_queries(halves, 400, seed=seed) if (a[0] < 255) != (b[0] < 255)]
+    failure = theirs(halves, ends)
+    return [
+        compared("**120x90 dungeon, goals under 25 away**", ours(pf.Grid(small), queries), peer, 3),
+        Row("the same by pf.astar, which builds a grid", once, "semita", peer[0]),
+        compared("**unreachable goal**", ours(pf.Grid(halves), ends), failure, 100),
+        Row("unreachable goal, partial", ours(pf.Grid(halves), ends, partial=True)[0], "semita", failure[0]),
+        Row(
+            "unreachable goal after each edit",
+            toggling(pf.Grid(halves), ends, ends[0][0]),
+            "semita",
+            failure[0],
+        ),
+    ]
+
+
+def extremes() -> Iterator[Row]:
+    field = np.ones((4096, 4096), bool)
+    field[50::200, 50::200] = field[2000:2020, 2000] = False
+    for work, table in (
+        ("4096x4096 dungeon", dungeon(4096, 4096)),
+        ("4096x4096 open ground", field),
+        ("costs from 1e-3 to 1e6", 10 ** np.random.default_rng(0).uniform(-3, 6, (512, 512))),
+    ):
+        queries = random_queries(table, 20)
+        yield compared(work, ours(pf.Grid(table), queries), theirs(table, queries))
 
 
 def edits_and_rules() -> Iterator[Row]:
     floor = dungeon(1024, 1024)
-    grid, queries = pf.Grid(floor), random_queries(floor, 200)
+    grid, sets = pf.Grid(floor), (random_queries(floor, 400, seed=seed) for seed in range(10))
     path = grid.cell_path(grid.nearest_free_cell((500, 500)), grid.nearest_free_cell((560, 500)))
-    door, plain = path[len(path) // 2], ours(grid, queries)
+    ours(grid, next(sets))
+    door, plain = path[len(path) // 2], ours(grid, next(sets))[0]
     yield Row(
-        "1024x1024: toggle a door, then search", toggling(grid, queries, door), "the search alone", plain, 0.5
+        "1024x1024: toggle a door, then search", toggling(grid, next(sets), door), "no edit", plain, 0.5
     )
     grid.set_blocked(door, False)
-    units = dict.fromkeys((start for start, _ in random_queries(floor, 20, seed=1)), np.inf)
-    yield Row("with 20 units as `extra`", ours(grid, queries, extra=units), "without", plain)
-    yield Row(
-        "plain A* (a named heuristic)", ours(grid, queries[:40], 1, heuristic="octile"), "the default", plain
-    )
-    for work, edit in (
-        ("with a patch of mud", lambda: grid.fill((*door, 12, 12), 3)),
-        ("and a one-way cell", lambda: grid.set_passage(path[5], enter="W")),
-        ("and a link", lambda: grid.add_link(queries[0][0], queries[1][0])),
-    ):
-        edit()
-        yield Row(work, ours(grid, queries), "without", plain)
-    grid = pf.Grid(floor)
-    grid.set_blocked(door)
-    grid.prepare()
-    plain = ours(grid, queries)
-    yield Row(
-        "prepared: toggle a door, then search", toggling(grid, queries, door), "the search alone", plain
-    )
-    grid = pf.Grid(floor)
+    units = dict.fromkeys((start for start, _ in next(sets)[:20]), np.inf)
+    yield Row("with 20 units as `extra`", ours(grid, next(sets), extra=units)[0], "without", plain)
+    yield Row("with a named heuristic", ours(grid, next(sets)[:40], heuristic="octile")[0], "without", plain)
+    grid.fill((*door, 12, 12), 3)
+    grid.set_passage(path[5], enter="W")
+    grid.add_link(*next(sets)[0])
+    yield Row("with mud, a one-way cell and a link", ours(grid, next(sets))[0], "without", plain)
     starts, goals = zip(*random_queries(floor, 2000), strict=True)
     one, two = (
-        timed(lambda n=n: grid.cell_paths(starts, goals, workers=n), 2000, clock=perf_counter) for n in (1, 2)
+        timed(lambda n=n, grid=grid: grid.cell_paths(starts, goals, workers=n), 2000, 1, perf_counter)
+        for n, grid in ((1, pf.Grid(floor)), (2, pf.Grid(floor)))
     )
-    yield Row("**cell_paths on two threads** (wall time)", two, "one thread", one, 1.8)
+    yield Row("cell_paths on two threads (wall time)", two, "one thread", one, 1.8)
 
 
 def run(quick: bool) -> Iterator[Row]:
     if DATA.is_dir():
         yield from real_maps(quick)
-    yield from weighted()
-    yield from short_and_hopeless(quick)
+        yield from variations("Aftershock")
+    for measure in (terrain_rows, dungeon_rows):
+        for rows in zip(*map(measure, SEEDS[: 1 if quick else None]), strict=True):
+            yield summary(rows[0].work, rows, rows[0].target)
+    if not quick:
+        yield from extremes()
     yield from edits_and_rules()

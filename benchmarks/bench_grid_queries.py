@@ -1,8 +1,10 @@
-"""Everything else that a grid does: building, edits, paths in world units, sight and fields."""
+"""Everything else that a grid does: building, edits, paths in world units, sight, fields and frames."""
 
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
+from dataclasses import replace
+from statistics import median
 from time import perf_counter
 
 import numpy as np
@@ -11,11 +13,13 @@ import tcod
 
 import pathfind as pf
 
-from .harness import DATA, Row, open_cells, summary, timed
-from .maps import dungeon, random_queries, terrain
+from .harness import DATA, Row, details, flipped, open_cells, summary, timed
+from .maps import SEEDS, dungeon, random_queries, terrain
 
 
 def each(call: Callable, arguments: list[tuple], **options) -> float:
+    """The mean time of a call whose answer is dropped at once. Each is made once."""
+
     def plain():
         for a, b in arguments:
             call(a, b)
@@ -24,7 +28,7 @@ def each(call: Callable, arguments: list[tuple], **options) -> float:
         for a, b in arguments:
             call(a, b, **options)
 
-    return timed(with_options if options else plain, len(arguments))
+    return timed(with_options if options else plain, len(arguments), 1)
 
 
 def centers(queries: list) -> list:
@@ -32,7 +36,7 @@ def centers(queries: list) -> list:
 
 
 def sight(name: str, floor: np.ndarray) -> Iterator[Row]:
-    grid, rows, queries = pf.Grid(floor), floor.tolist(), random_queries(floor, 2000, within=20)
+    grid, rows, queries = pf.Grid(floor), floor.tolist(), random_queries(floor, 5000, within=20)
 
     def bresenham(a, b):
         (x, y), (end_x, end_y) = a, b
@@ -66,10 +70,10 @@ def sight(name: str, floor: np.ndarray) -> Iterator[Row]:
     )
     yield Row(f"line_of_sight with a radius, {name}", each(grid.line_of_sight, lines, radius=0.4))
     yield Row(f"raycast, {name}", each(grid.raycast, lines))
-    starts, ends = np.array(lines * 20).transpose(1, 0, 2)
+    starts, ends = np.array(lines).transpose(1, 0, 2)
     yield Row(
         f"lines_of_sight, {name}, each",
-        timed(lambda: grid.lines_of_sight(starts, ends, workers=1), len(ends)),
+        timed(lambda: grid.lines_of_sight(starts, ends, workers=1), len(ends), 1),
     )
     yield Row(
         f"**field_of_view, radius 20, {name}**",
@@ -81,52 +85,83 @@ def sight(name: str, floor: np.ndarray) -> Iterator[Row]:
 
 
 def field(name: str, costs: np.ndarray) -> Row:
-    grid, goals = pf.Grid(costs), [start for start, _ in random_queries(costs, 5)]
-    peer = timed(lambda: [semita.cheapest_paths_from(costs, goal[::-1]) for goal in goals], 5, 2)
-    return Row(
-        f"distance_field, {name}",
-        timed(lambda: [grid.distance_field(goal).distances for goal in goals], 5),
-        "semita",
-        peer,
-    )
+    grid, goals = pf.Grid(costs), [start for start, _ in random_queries(costs, 20)]
+    mine = timed(lambda: [grid.distance_field(goal).distances.size for goal in goals], 20, 1)
+    peer = timed(lambda: [semita.cheapest_paths_from(costs, goal[::-1]).costs.size for goal in goals], 20, 1)
+    # semita measures away from the goal, so it pays for a route's other end.
+    away = semita.cheapest_paths_from(costs, goals[0][::-1]).costs
+    if costs.dtype == bool and not np.allclose(grid.distance_field(goals[0]).distances, away):
+        raise SystemExit(f"The distance field of {name} differs from semita's.")
+    return Row(f"distance_field, {name}", mine, "semita", peer)
 
 
 def travel(name: str, floor: np.ndarray) -> Iterator[Row]:
     grid = pf.Grid(floor)
-    queries = [query for query in random_queries(floor, 200) if grid.connected(*query)]
-    peer = each(lambda a, b: semita.cheapest_path(floor, a[::-1], b[::-1]), queries)
+    sets = ([ends for ends in random_queries(floor, 300, seed=s) if grid.connected(*ends)] for s in range(12))
+    each(grid.cell_path, next(sets))
     for work, options in (
         ("", {}),
         (", radius 0.4", {"radius": 0.4}),
         (", radius 0.9, partial", {"radius": 0.9, "partial": True}),
     ):
+        queries = next(sets)
+        peer = each(lambda a, b: semita.cheapest_path(floor, a, b), flipped(queries))
         yield Row(
             f"path{work}, {name}", each(grid.path, centers(queries), **options), "semita's cell path", peer
         )
-    yield Row(f"cell_path, adjacent, {name}", each(grid.cell_path, queries, adjacent=True), "semita", peer)
     for count in (5, 50):
+        queries = next(sets)
         goals = [goal for _, goal in queries[:count]]
-        yield Row(
-            f"cell_path_to_nearest of {count}, {name}",
-            each(grid.cell_path_to_nearest, [(start, goals) for start, _ in queries]),
-        )
-    yield Row(
-        f"reachable_cells within 8, {name}", each(grid.reachable_cells, [(start, 8) for start, _ in queries])
+        seconds = each(grid.cell_path_to_nearest, [(start, goals) for start, _ in queries])
+        yield Row(f"cell_path_to_nearest of {count}, {name}", seconds)
+    ranges = [(start, 8) for start, _ in next(sets)]
+    yield Row(f"reachable_cells within 8, {name}", each(grid.reachable_cells, ranges))
+    yield Row(f"connected, {name}", each(grid.connected, random_queries(floor, 2000, seed=12)))
+
+
+def worst_tick(costs: np.ndarray, seed: int, shared_goal: bool) -> float:
+    """Of a new world's first 120 ticks, with agents of three sizes, far goals and an edit now and then."""
+    grid = pf.Grid(costs)
+    queries, world, ticks = (
+        centers(random_queries(costs, 1800 if shared_goal else 120, seed=seed)),
+        pf.World(grid),
+        [],
     )
-    yield Row(f"connected, {name}", each(grid.connected, queries))
+    for i, (start, goal) in enumerate(queries):
+        agent = world.add_agent(start, radius=(0.3, 0.8, 1.3)[i % 3], speed=5)
+        agent.navigate_to(queries[0][1] if shared_goal else goal)
+    for tick in range(120):
+        if tick % 20 == 19:
+            grid.set_blocked(grid.cell_at(queries[tick][0]))
+        ticks.append(timed(lambda: world.tick(1 / 60), repeats=1))
+    return max(ticks)
+
+
+def frames(seeds: tuple[int, ...]) -> Iterator[Row]:
+    def halls(size, seed):
+        return np.kron(dungeon(size // 4, size // 4, seed), np.ones((4, 4), bool))
+
+    for work, make, shared_goal in (
+        ("120 agents in halls", halls, False),
+        ("120 agents on terrain", terrain, False),
+        ("1,800 agents with one goal in halls", halls, True),
+    ):
+        large, small = (
+            median(worst_tick(make(size, seed), seed, shared_goal) for seed in seeds) for size in (2048, 256)
+        )
+        yield Row(f"worst tick on 2048x2048, {work}", large, "on 256x256", small, 0.33)
 
 
 def edits(size: int) -> Iterator[Row]:
     floor, name = dungeon(size, size), f"{size}x{size}"
     queries = random_queries(floor, 200, within=25)
+    others = iter(random_queries(floor, 200, within=25, seed=1))
     yield Row(f"Grid(), {name}", timed(lambda: pf.Grid(floor)))
     grid = pf.Grid(floor)
     yield Row(f"the first query, {name}", timed(lambda: grid.cell_path(*queries[0]), repeats=1))
     toggles = [(start, blocked) for start, _ in queries for blocked in (True, False)]
     yield Row(f"set_blocked, {name}", each(grid.set_blocked, toggles))
-    after = each(
-        lambda cell, blocked: (grid.set_blocked(cell, blocked), grid.cell_path(*queries[0])), toggles
-    )
+    after = each(lambda a, b: (grid.set_blocked(a), grid.cell_path(*next(others))), queries)
     yield Row(f"set_blocked and a short search, {name}", after)
     crate = grid.add_obstacle(pf.Circle((9, 9), 2))
     yield Row(f"moving an obstacle, {name}", each(lambda cell, _: crate.move_to(cell), queries))
@@ -139,13 +174,21 @@ def run(quick: bool) -> Iterator[Row]:
     maps = {"dungeon": dungeon(512, 512)}
     if DATA.is_dir():
         maps |= {name: open_cells(name) for name in ("brc202d", "Aftershock")}
-    for name in ("dungeon", "Aftershock"):
-        yield from sight(name, maps[name]) if name in maps else ()
-    fields = [field(name, costs) for name, costs in (maps | {"terrain": terrain(seed=1)}).items()]
-    yield from (*fields, summary("**distance fields**", fields, 5))
-    yield from travel(*list(maps.items())[-1])
-    for size in (64, 512) if quick else (64, 512, 4096):
-        yield from edits(size)
+    *others, last = maps.items()
+    yield from sight(*last)
+    for each_map in others:
+        yield from details(replace(row, work=row.work.strip("*")) for row in sight(*each_map))
+    fields = [field(name, costs) for name, costs in maps.items()]
+    fields += [field(f"terrain {seed}", terrain(seed=seed)) for seed in SEEDS]
+    slowest = min(fields, key=lambda row: row.ratio)
+    yield summary("**distance fields**", fields, 5)
+    yield replace(slowest, work=f"the slowest: {slowest.work}", target=6)
+    yield from details(fields)
+    yield from travel(*last)
+    yield from edits(512)
+    if not quick:
+        yield from edits(4096)
+    yield from frames(SEEDS[: 1 if quick else None])
     mine, base = (
         timed(
             lambda name=name: subprocess.run([sys.executable, "-c", f"import {name}"], check=True),

@@ -3,10 +3,9 @@
 Each `bench_*.py` has `run(quick: bool) -> Iterator[Row]`, and `python -m benchmarks NAME` runs it.
 """
 
-import gc
 import os
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import geometric_mean
 from time import thread_time
@@ -22,10 +21,11 @@ class Row:
     """One measurement in seconds per operation, beside a peer's where there is one."""
 
     work: str
-    ours: float
+    ours: float | None  # None in a row that only states a fact
     peer: str = ""
     theirs: float | None = None
     target: float | None = None  # the least ratio that we aim for
+    detail: bool = False  # printed, but left out of the manual
 
     @property
     def ratio(self) -> float | None:
@@ -39,18 +39,38 @@ def summary(work: str, rows: Iterable[Row], target: float | None = None) -> Row:
     return Row(work, ours, rows[0].peer, theirs, target)
 
 
+def details(rows: Iterable[Row]) -> list[Row]:
+    return [replace(row, detail=True) for row in rows]
+
+
 def timed(work: Callable[[], object], operations: int = 1, repeats: int = 3, clock=thread_time) -> float:
-    """The best of several runs, in CPU seconds per operation."""
+    """The best of several runs, in CPU seconds per operation. For searches, use `timed_once`."""
     best = float("inf")
-    gc.disable()
-    try:
-        for _ in range(repeats):
-            began = clock()
-            work()
-            best = min(best, clock() - began)
-    finally:
-        gc.enable()
+    for _ in range(repeats):
+        began = clock()
+        work()
+        best = min(best, clock() - began)
     return best / operations
+
+
+def timed_once(search: Callable, queries: Sequence, **options: object) -> tuple[float, list]:
+    """The mean CPU seconds of a search over pairs of ends, each asked once; and its answers."""
+    began = thread_time()
+    if options:
+        answers = [search(start, goal, **options) for start, goal in queries]
+    else:
+        answers = [search(start, goal) for start, goal in queries]
+    return (thread_time() - began) / len(queries), answers
+
+
+def costs_of(paths: Iterable) -> np.ndarray:
+    """The costs of our paths or of semita's, with inf where there is none."""
+    return np.array([path.cost if getattr(path, "found", path is not None) else np.inf for path in paths])
+
+
+def flipped(queries: Iterable[Query]) -> list[Query]:
+    """As `(row, column)`, which is how the peers take cells."""
+    return [(start[::-1], goal[::-1]) for start, goal in queries]
 
 
 def map_file(name: str) -> Path:
@@ -70,3 +90,10 @@ def scenario_queries(name: str, count: int = 100, shift: int = 0) -> list[Query]
     lines = Path(f"{map_file(name)}.scen").read_text().strip().splitlines()[1:]
     picked = [lines[(i * len(lines) // count + shift) % len(lines)].split()[4:8] for i in range(count)]
     return [((int(sx), int(sy)), (int(gx), int(gy))) for sx, sy, gx, gy in picked]
+
+
+def query_sets(name: str, sets: int, count: int = 100) -> list[list[Query]]:
+    """Sets of up to `count` of a map's scenario queries. Each spans all lengths, and no query is in two."""
+    lines = Path(f"{map_file(name)}.scen").read_text().strip().splitlines()[1:]
+    queries = scenario_queries(name, min(sets * count, len(lines) // sets * sets))
+    return [queries[first::sets] for first in range(sets)]

@@ -8,6 +8,7 @@ EIGHT_MAPS = (
     *("brc202d", "AR0011SR", "Aftershock", "gardenofwar"),
     *("32room_000", "maze512-8-0", "random512-10-0", "Berlin_0_512"),
 )
+SEEDS = (11, 12, 13)
 
 
 def dungeon(width: int = 120, height: int = 90, seed: int = 0) -> np.ndarray:
@@ -42,16 +43,22 @@ def terrain(size: int = 512, seed: int = 0) -> np.ndarray:
     return 1 + 8 * (hills - hills.min()) / np.ptp(hills)
 
 
+def patches(floor: np.ndarray, seed: int = 0) -> np.ndarray:
+    """A map whose open cells lie in large patches of cost 1 and 2, as roads and grass do."""
+    hills = terrain(max(floor.shape), seed)[: floor.shape[0], : floor.shape[1]]
+    return floor * np.where(hills > np.median(hills), 2.0, 1.0)
+
+
 def random_queries(floor: np.ndarray, count: int, within: int | None = None, seed: int = 0) -> list[Query]:
-    """Pairs of open cells, less than `within` cells apart if that is given."""
+    """Different pairs of open cells, less than `within` cells apart if that is given."""
     rng = np.random.default_rng(seed)
     height, width = floor.shape
-    queries = []
+    queries = {}
     while len(queries) < count:
         start = rng.integers((width, height))
         goal = rng.integers((width, height)) if within is None else start + rng.integers(-within, within, 2)
         (x, y), (goal_x, goal_y) = start.tolist(), goal.tolist()
         near = within is None or 0 < np.hypot(goal_x - x, goal_y - y) < within
         if near and 0 <= goal_x < width and 0 <= goal_y < height and floor[y, x] and floor[goal_y, goal_x]:
-            queries.append(((x, y), (goal_x, goal_y)))
-    return queries
+            queries[(x, y), (goal_x, goal_y)] = None
+    return list(queries)

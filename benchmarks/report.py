@@ -47,7 +47,7 @@ def hardware() -> str:
 def write_page(results: dict[str, list[Row]]) -> None:
     lines = [PAGE.read_text(encoding="utf-8").partition(RESULTS)[0] + RESULTS, hardware()]
     for name, rows in results.items():
-        lines += [heading(name), *map(table_line, rows)]
+        lines += [heading(name), *(table_line(row) for row in rows if not row.detail)]
     PAGE.write_text("\n".join(lines) + "\n", encoding="utf-8")
     draw_chart([row for rows in results.values() for row in rows if row.work.startswith("**")])
 
