@@ -159,7 +159,7 @@ class Drawer:
             self.path(search.path)
 
     def mesh(self, mesh: NavMesh, *, portals: bool = True) -> None:
-        """Fill the polygons green, with dark lines for walls and light ones for portals."""
+        """Fill the polygons green, with dark lines for walls and light ones for portals. Links are purple."""
         pen = self._pen()
         corners, gates = self._keep(_expect(mesh, NavMesh), mesh_shapes)
         if mesh.grid is not None:
@@ -170,6 +170,10 @@ class Drawer:
             pen.lines(edges(alike), colors.MESH_EDGE, 1)
         if portals:
             pen.lines(gates, colors.PORTAL, 1.4)
+        if links := mesh.links:
+            ends = np.array([link[:2] for link in links])
+            head = float(np.hypot(*(ends[:, 1] - ends[:, 0]).T).mean()) / 12
+            pen.lines(np.concatenate([dashes(ends), arrow_heads(ends, head)]), NAMED["purple"], 2)
 
     def graph(self, graph: Graph, *, labels: bool | None = None) -> None:
         """Gray edges, with arrows on one-way ones, and red where blocked. Nodes without points are left out.

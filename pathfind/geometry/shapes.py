@@ -8,7 +8,7 @@ import numpy as np
 from ..core import saves
 from ..core._read import as_bounds, as_point, read_amount, read_number
 from ..core.types import Point
-from .polygons import Box, Outline, Rect, bounding_box
+from .polygons import UNIT_CIRCLE, Box, Outline, Rect, bounding_box, rect_outline
 from .precision import intended, is_single
 from .rings import read_corners
 
@@ -59,6 +59,20 @@ def box_of(shape: Shape) -> Box:
     if isinstance(shape, tuple):
         return shape[0], shape[1], shape[0] + shape[2], shape[1] + shape[3]
     return bounding_box(shape)
+
+
+def corners_of(shape: Shape) -> Outline:
+    """A Circle becomes the tangents round it."""
+    if isinstance(shape, Circle):
+        (x, y), radius = shape.center, shape.radius
+        return [(x + dx * radius, y + dy * radius) for dx, dy in UNIT_CIRCLE]
+    return rect_outline(*shape) if isinstance(shape, tuple) else shape
+
+
+def shape_record(shape: Shape) -> dict[str, Any]:
+    """A shape as it is saved."""
+    kind = "circle" if isinstance(shape, Circle) else "rectangle" if isinstance(shape, tuple) else "polygon"
+    return {"kind": kind, "value": shape}
 
 
 def center_of(shape: Shape) -> Point:

@@ -11,7 +11,7 @@ from ..core.errors import InvalidTypeError, StateError
 from ..core.types import Pair, Point
 from ..geometry.game_objects import Key, read_key, read_shape, read_tags, read_walls
 from ..geometry.raster import Footprint, rasterize
-from ..geometry.shapes import Circle, Shape, center_of, moved, read_margin
+from ..geometry.shapes import Shape, center_of, moved, read_margin, shape_record
 from .storage._editor import Editor
 
 
@@ -154,7 +154,7 @@ class Obstacle:
     def __reduce__(self) -> tuple[Any, ...]:
         record = {
             "grid": self._grid,
-            "shape": _shape_record(self._shape),
+            "shape": shape_record(self._shape),
             "margin": self._margin,
             "opaque": self._opaque,
             "footprint": self._footprint,
@@ -171,8 +171,3 @@ class Obstacle:
         self._shape = record["shape"]["value"]
         self._footprint, self._clearings = Footprint(*record["footprint"]), record["clearings"]
         vars(self).update(record["attributes"])
-
-
-def _shape_record(shape: Shape) -> dict[str, Any]:
-    kind = "circle" if isinstance(shape, Circle) else "rectangle" if isinstance(shape, tuple) else "polygon"
-    return {"kind": kind, "value": shape}

@@ -3,6 +3,7 @@
 from pathfind.core._read cimport Point
 from pathfind.geometry._footprint cimport Footprint
 from pathfind.mesh._layer cimport Layer
+from pathfind.mesh.storage._links cimport Links, PlacedLinks
 from pathfind.mesh.storage._near_walls cimport Contact, NearWalls
 
 
@@ -22,6 +23,9 @@ cdef int first_contact(
 cdef bint move_to_fit(
     Layer base, NearWalls walls, Footprint body, double most, Point towards, Point* point
 ) except -1 nogil
+
+# The links that a layer's body can use, with their ends moved as goals are. None if there are none.
+cdef PlacedLinks place_links(Layer layer, Layer base, Links links)
 
 # The goal rule: `move_to_fit`, as far as a goal may move.
 cdef bint place_goal(Layer base, NearWalls walls, Footprint body, Point start, Point* goal) except -1 nogil

@@ -6,8 +6,10 @@ from pathfind.core._plane cimport cross, distance, dot, minus, turned, unit
 from pathfind.geometry._footprint cimport longest_half, most_goal_shift
 from pathfind.mesh._layer cimport can_go_straight, find_location, inset_for, shrunk, to_surface, to_world
 from pathfind.mesh.build._lattice cimport Lattice, exact_point, lattice_for
-from pathfind.mesh.storage._locate cimport Location, walk_straight
-from pathfind.mesh.storage._surface cimport NONE, Edge, end_of, nearest_on_segment, origin_of
+from pathfind.mesh.search._scratch cimport Scratch, place_endpoint, sole_region
+from pathfind.mesh.storage._links cimport Link, PlacedLink
+from pathfind.mesh.storage._locate cimport Location, nearest_location, walk_straight
+from pathfind.mesh.storage._surface cimport NONE, Edge, end_of, nearest_on_segment, origin_of, zeroed
 
 cdef double INSETS_FOR_MOVES = 5  # more than any layer leaves, so that every path on a layer can be walked
 
@@ -84,6 +86,39 @@ cdef bint move_to_fit(
         found = exact_point(&lattice, found)
     point[0] = to_world(base, found)
     return True
+
+
+cdef bint place_link_end(Layer layer, Layer base, Scratch scratch, Point at) except -1:
+    """Make it the scratch's goal."""
+    cdef Location location = find_location(layer, at)
+    if location.polygon == NONE:
+        if not place_goal(base, scratch.walls, layer.body, at, &at):
+            return False
+        location = nearest_location(layer.surface, to_surface(layer, at), NONE)
+        if distance(location.at, to_surface(layer, at)) > 8 * inset_for(layer, layer.body):
+            return False
+    if location.polygon != NONE:
+        place_endpoint(layer.surface, &scratch.goal, location.at, location.polygon)
+    return location.polygon != NONE
+
+
+cdef PlacedLinks place_links(Layer layer, Layer base, Links links):
+    cdef PlacedLinks placed = PlacedLinks.__new__(PlacedLinks)
+    cdef Scratch scratch = Scratch()
+    cdef PlacedLink* new
+    cdef Link link
+    placed.items = <PlacedLink*>zeroed(links.count, sizeof(PlacedLink))
+    for link in links.items[:links.count]:
+        new = &placed.items[placed.count]
+        if not place_link_end(layer, base, scratch, link.start):
+            continue
+        new.start, new.start_polygon = scratch.goal.at, scratch.goal.polygons[0]
+        new.start_region, new.cost = sole_region(layer.surface, &scratch.goal), link.cost / layer.scale
+        if place_link_end(layer, base, scratch, link.end):
+            new.end, new.end_polygon = scratch.goal.at, scratch.goal.polygons[0]
+            new.end_region = sole_region(layer.surface, &scratch.goal)
+            placed.count += 1
+    return placed if placed.count else None
 
 
 cdef bint place_goal(Layer base, NearWalls walls, Footprint body, Point start, Point* goal) except -1 nogil:

@@ -1,10 +1,8 @@
 """Copies a layer's geometry out as arrays in world units."""
 
-from libc.stdint cimport int32_t
-
 from pathfind.core._read cimport Point
 from pathfind.mesh._layer cimport Layer, made_exact, to_world
-from pathfind.mesh.storage._surface cimport Box, Edge, end_of, last_in_fan, origin_of
+from pathfind.mesh.storage._surface cimport Box, Edge, end_of, origin_of
 
 import numpy as np
 
@@ -39,18 +37,3 @@ def edges_of(Layer layer):
         sides[i, 0] = edge.polygon
         sides[i, 1] = layer.surface.edges[edge.twin].polygon if edge.twin >= 0 else -1
     return np.asarray(ends), np.asarray(sides)
-
-
-def walls_of(Layer layer):
-    """`(n, 3, 2)`: for each wall, where the one before it begins, and its own two ends."""
-    cdef const Edge* edges = layer.surface.edges
-    cdef double[:, :, ::1] rows = np.empty((layer.surface.edge_count, 3, 2))
-    cdef Py_ssize_t count = 0
-    cdef int32_t i
-    for i in range(layer.surface.edge_count):
-        if edges[i].twin < 0:
-            put(rows, count, 0, layer, origin_of(&edges[edges[last_in_fan(edges, i)].previous]))
-            put(rows, count, 1, layer, origin_of(&edges[i]))
-            put(rows, count, 2, layer, end_of(layer.surface, &edges[i]))
-            count += 1
-    return np.asarray(rows)[:count]

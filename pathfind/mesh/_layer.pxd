@@ -11,6 +11,7 @@ from pathfind.core._read cimport Point
 from pathfind.geometry._footprint cimport Footprint
 from pathfind.mesh.prepared._indexed_search cimport IndexedSearch
 from pathfind.mesh.build._lattice cimport OpenCells, Lattice, exact_point
+from pathfind.mesh.storage._links cimport Links, PlacedLinks
 from pathfind.mesh.storage._locate cimport Location
 from pathfind.mesh.storage._surface cimport SurfaceOwner, Surface
 from pathfind.mesh.build._tiles cimport TileGrid
@@ -25,14 +26,23 @@ cdef class Layer:
     cdef Footprint body
     cdef double build_error  # how far building may have moved walls; a point within it counts as on the surface
     cdef IndexedSearch indexed  # None unless prepared
+    cdef double usual_cost, least_cost  # per length
+    cdef Links all_links  # None if the mesh has none
+    cdef PlacedLinks links  # those that the body can use; None if there are none
+    cdef TileGrid tile_grid  # None for polygons as they were given
+    # For polygons: the obstacles, and the most that there had been at once.
+    cdef dict obstacles
+    cdef Py_ssize_t most_obstacles
     # For a grid; otherwise None.
-    cdef TileGrid tile_grid
     cdef OpenCells cells
     cdef const Lattice* lattice
 
 
 cdef Layer grid_layer(TileGrid tile_grid, SurfaceOwner owner, Footprint body, IndexedSearch indexed)
 cdef Layer polygon_layer(SurfaceOwner owner, Footprint body, double build_error, IndexedSearch indexed)
+
+# A copy to alter before anybody sees it.
+cdef Layer copy_of(Layer layer)
 
 # The same layer with no gaps in its arrays, for whatever goes through them all; and a polygon's index there.
 cdef Layer without_gaps(Layer layer)

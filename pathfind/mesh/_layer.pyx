@@ -17,6 +17,7 @@ cdef Layer polygon_layer(SurfaceOwner owner, Footprint body, double build_error,
     cdef Layer layer = Layer.__new__(Layer)
     layer.owner, layer.surface = owner, &owner.surface
     layer.scale, layer.body, layer.build_error, layer.indexed = 1, body, build_error, indexed
+    layer.usual_cost = layer.least_cost = 1
     return layer
 
 
@@ -27,10 +28,21 @@ cdef Layer grid_layer(TileGrid tile_grid, SurfaceOwner owner, Footprint body, In
     return layer
 
 
+cdef Layer copy_of(Layer layer):
+    cdef Layer copy = polygon_layer(layer.owner, layer.body, layer.build_error, layer.indexed)
+    copy.origin, copy.scale, copy.tile_grid = layer.origin, layer.scale, layer.tile_grid
+    copy.obstacles, copy.most_obstacles = layer.obstacles, layer.most_obstacles
+    copy.cells, copy.lattice = layer.cells, layer.lattice
+    return copy
+
+
 cdef Layer without_gaps(Layer layer):
     if layer.tile_grid is None:
         return layer
-    return grid_layer(layer.tile_grid, stitch(layer.tile_grid, None), layer.body, None)
+    cdef Layer copy = copy_of(layer)
+    copy.owner, copy.indexed = stitch(layer.tile_grid, None), None
+    copy.surface = &copy.owner.surface
+    return copy
 
 
 cdef int32_t index_without_gaps(Layer layer, int32_t polygon) noexcept nogil:

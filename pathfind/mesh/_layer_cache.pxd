@@ -5,14 +5,15 @@ from pathfind.geometry._footprint cimport Footprint
 from pathfind.mesh._layer cimport Layer
 from pathfind.mesh.build._grid_reader cimport GridReader
 from pathfind.mesh.build._tiles cimport TileGrid
+from pathfind.mesh.edits._edits cimport Edits
 
 
 @cython.final
 cdef class CacheEntry:
-    cdef Layer layer  # for a grid, None while the next is being built
+    cdef Layer layer  # None while the next is being built
     cdef int64_t version
-    cdef Py_ssize_t preparations
-    # What a grid's next layer starts from.
+    cdef Py_ssize_t edges  # a measure of its memory
+    # What the next layer starts from.
     cdef TileGrid tile_grid
     cdef list spares
 
@@ -21,13 +22,14 @@ cdef class LayerCache:
     # What a mesh is made from, and the layers made from that so far. All that changes is kept in dicts,
     # whose items any thread may replace at any time.
     cdef GridReader reader  # None for polygons
+    cdef Edits edits
     cdef double radius  # the mesh's own
     cdef dict exact_layers, rect_layers  # by `key_of` their body
     cdef dict prepared  # the layer as it was when prepared, by the same key
-    cdef int64_t version(self) except -1
     cdef Layer layer(self, Footprint body, bint of_rects)
     cdef CacheEntry retire(self, dict cache, object key)
     cdef Layer build(self, Footprint body, bint of_rects, CacheEntry earlier)
+    cdef int make_room(self, dict cache) except -1
     cdef int prepare(self, Layer layer, object progress) except -1
     cdef object public_numbers(self, Layer layer)
     cdef list polygons(self, Layer layer)
@@ -37,8 +39,12 @@ cdef class LayerCache:
 cdef class PolygonLayers(LayerCache):
     cdef object rings, tolerance
     cdef bint are_triangles  # from an outline, and not the user's own polygons
-    cdef Layer base  # for radius 0
-    cdef object base_numbers
+    cdef Layer ground  # as it was given
+    cdef object ground_numbers
+    cdef double step  # to which its points are rounded
+    cdef dict latest_tiles  # one item, which any thread may replace: the layer of the ground in tiles
+    cdef list spares  # for that
+    cdef Layer cut(self, Footprint body, dict obstacles, Py_ssize_t most_obstacles, CacheEntry earlier)
 
 
 cdef object key_of(Footprint body)

@@ -4,26 +4,31 @@ cimport cython
 
 from pathfind.core._read cimport Point
 from pathfind.geometry._footprint cimport of_radius
-from pathfind.mesh.prepared._indexed_search cimport IndexedSearch, indexed_search_for
+from pathfind.mesh.prepared._indexed_search cimport IndexedSearch, indexed_search_for, indexed_search_past
 from pathfind.mesh.prepared._hub_labels cimport CornerIndex
 from pathfind.mesh.build._stitching cimport stitch
 from pathfind.mesh.build._lattice cimport OpenCells
-from pathfind.mesh._layer cimport grid_layer, polygon_layer, without_gaps
+from pathfind.mesh._bodies cimport is_point, place_links
+from pathfind.mesh._layer cimport copy_of, grid_layer, polygon_layer, shrunk, without_gaps
 from pathfind.mesh.prepared._indexing cimport build_index
-from pathfind.mesh.storage._surface cimport SurfaceOwner
+from pathfind.mesh.build._polygon_tiles cimport body_tiles, ground_tiles
+from pathfind.mesh.storage._grown_wall cimport reach_of
+from pathfind.mesh.storage._surface cimport Box, SurfaceOwner, bounds_of, empty_box
 from pathfind.mesh.build._tiles cimport build_tiles
 
 import numpy as np
 
 from pathfind.geometry.rings import Rings
-from pathfind.mesh._export import boxes_of, edges_of, walls_of
+from pathfind.mesh._export import boxes_of, edges_of
 from pathfind.mesh.build._polygons import surface_of
 from pathfind.mesh.build.convex import connect_convex
-from pathfind.mesh.build.outlines import precision, triangles_for_body
+from pathfind.mesh.build.outlines import precision
 
 
 cdef enum:
-    MOST_RADII = 16
+    MOST_EDGES = 1 << 20  # in the layers that are kept, at about 130 bytes each
+    EDGES_PER_LAYER = 2048  # what one takes apart from its edges
+    FEWEST_KEPT = 8
     USUAL_CELLS = 512 * 512  # a map that gets the usual budgets for preparing
     USUAL_POLYGONS = 10_000
     MOST_BUDGETS = 8
@@ -44,9 +49,7 @@ cdef class CacheEntry:
 cdef class LayerCache:
     def __cinit__(self):
         self.exact_layers, self.rect_layers, self.prepared = {}, {}, {}
-
-    cdef int64_t version(self) except -1:
-        return 0 if self.reader is None else self.reader.version()
+        self.edits = Edits()
 
     cdef Layer layer(self, Footprint body, bint of_rects):
         """The layer as of now. `of_rects` asks for a grid's rectangles, and means nothing for polygons."""
@@ -54,52 +57,59 @@ cdef class LayerCache:
         cdef dict cache = self.rect_layers if of_rects else self.exact_layers
         key = key_of(body)
         cdef CacheEntry old = cache.get(key)
-        cdef int64_t version = self.version()
-        if old is not None and old.version == version and old.preparations == len(self.prepared):
+        cdef int64_t version = self.edits.version()
+        if old is not None and old.version == version:
             return old.layer
         old = None  # or its surface could not be used again
         old = self.retire(cache, key)
         cdef CacheEntry new = CacheEntry.__new__(CacheEntry)
-        new.version, new.preparations = version, len(self.prepared)
-        new.layer = self.build(body, of_rects, old)
-        new.tile_grid, new.spares = new.layer.tile_grid, old.spares
+        cdef Layer layer = self.build(body, of_rects, old)
+        layer.all_links = self.edits.all_links()
+        if layer.all_links is not None:
+            layer.links = place_links(layer, self.layer(of_radius(0), False) if key else layer, layer.all_links)
+        new.version, new.layer, new.edges = version, layer, layer.surface.edge_count + EDGES_PER_LAYER
+        new.tile_grid, new.spares = layer.tile_grid, old.spares
         cache[key] = new
-        return new.layer
+        if not old.edges:
+            self.make_room(cache)
+        return layer
 
     cdef CacheEntry retire(self, dict cache, object key):
         """Replace what is cached for a body by only what the next layer can be built from."""
-        cdef CacheEntry old = cache.get(key), rest = CacheEntry.__new__(CacheEntry)
+        cdef CacheEntry old = cache.pop(key, None), rest = CacheEntry.__new__(CacheEntry)
         rest.version, rest.spares = -1, []
         if old is not None:
-            rest.tile_grid, rest.spares = old.tile_grid, old.spares
-            rest.layer = old.layer if self.reader is None else None
-        elif len(cache) >= MOST_RADII:
-            others = [each for each in cache.copy() if each not in (0, self.radius)]
-            for oldest in others[:1 + len(cache) - MOST_RADII]:
-                cache.pop(oldest, None)
+            rest.tile_grid, rest.spares, rest.edges = old.tile_grid, old.spares, old.edges
         cache[key] = rest
         return rest
 
+    cdef int make_room(self, dict cache) except -1:
+        """Forget the layers that were built longest ago, while they take too much memory."""
+        cdef Py_ssize_t edges = 0
+        for age, (key, entry) in enumerate(reversed(cache.copy().items())):
+            edges += (<CacheEntry>entry).edges
+            if edges > MOST_EDGES and age >= FEWEST_KEPT and key not in (0, self.radius):
+                cache.pop(key, None)
+        return 0
+
     cdef Layer build(self, Footprint body, bint of_rects, CacheEntry earlier):
+        """A new layer, with no links."""
         raise NotImplementedError
 
     cdef int prepare(self, Layer layer, object progress) except -1:
-        if layer is self.prepared.get(key_of(layer.body)):
+        cdef Layer known = self.prepared.get(key_of(layer.body))
+        if known is not None and known.owner is layer.owner:
             return 0
-        layer = without_gaps(layer)
+        layer = copy_of(without_gaps(layer))
         cdef double size = <double>layer.surface.polygon_count / USUAL_POLYGONS
         if layer.cells is not None:
             size = <double>layer.cells.width * layer.cells.height / USUAL_CELLS
         cdef CornerIndex index = build_index(layer.owner, min(max(size, 1), MOST_BUDGETS), progress)
         if index is None:
             return 0
-        cdef IndexedSearch indexed = indexed_search_for(index, None, None, Point(0, 0))
-        self.prepared[key_of(layer.body)] = (
-            polygon_layer(layer.owner, layer.body, layer.build_error, indexed)
-            if layer.cells is None
-            else grid_layer(layer.tile_grid, layer.owner, layer.body, indexed)
-        )
-        self.retire(self.exact_layers, key_of(layer.body))
+        layer.indexed = indexed_search_for(index, None, None, Point(0, 0))
+        self.prepared[key_of(layer.body)] = layer
+        self.edits.note(empty_box())  # ties between paths may now go another way
         return 0
 
     cdef object public_numbers(self, Layer layer):
@@ -118,7 +128,7 @@ cdef class GridLayers(LayerCache):
         cdef IndexedSearch indexed = None
         cdef Point half
         if prepared is not None and cells.equals(prepared.cells):
-            return prepared
+            return copy_of(prepared)
         cdef TileGrid tile_grid = earlier.tile_grid
         if tile_grid is None and prepared is not None:
             tile_grid = prepared.tile_grid
@@ -136,23 +146,50 @@ cdef class GridLayers(LayerCache):
 cdef LayerCache grid_layers(object grid, double radius, bint walls_only):
     cdef LayerCache layers = GridLayers.__new__(GridLayers)
     layers.reader, layers.radius = GridReader(grid, walls_only), radius
+    layers.edits.reader = layers.reader
     return layers
 
 
 @cython.final
 cdef class PolygonLayers(LayerCache):
     cdef Layer build(self, Footprint body, bint of_rects, CacheEntry earlier):
-        if key_of(body) in self.prepared:
-            return self.prepared[key_of(body)]
-        if earlier.layer is not None:
-            return earlier.layer
-        if key_of(body) == 0:
-            return self.base
-        triangles = triangles_for_body(walls_of(self.base), rings_of(self.base), key_of(body))
-        return polygon_layer(merged(triangles), body, self.base.build_error, None)
+        cdef Layer prepared = self.prepared.get(key_of(body)), layer
+        cdef dict obstacles = self.edits.obstacles.copy()
+        if prepared is None:
+            return self.cut(body, obstacles, self.edits.most_obstacles, earlier)
+        before, now = set(prepared.obstacles.values()), set(obstacles.values())
+        if before == now:
+            return copy_of(prepared)
+        layer = self.cut(body, obstacles, self.edits.most_obstacles, earlier)
+        removed = [each for each in prepared.obstacles.values() if each not in now]
+        layer.indexed = indexed_search_past(prepared.indexed.index, removed, reach_of(body))
+        return layer
+
+    cdef Layer cut(self, Footprint body, dict obstacles, Py_ssize_t most_obstacles, CacheEntry earlier):
+        cdef Layer ground = self.ground, layer = copy_of(ground), base
+        cdef TileGrid tile_grid
+        layer.body, layer.obstacles, layer.most_obstacles = body, obstacles, most_obstacles
+        if is_point(ground, body) and not obstacles:
+            return layer
+        base = self.latest_tiles.pop(None, None)
+        if base is None or base.most_obstacles != most_obstacles or base.obstacles != obstacles:
+            # The size of tiles changes only when the corners have doubled.
+            corners = 1 << int(ground.surface.edge_count // 3 + 4 * most_obstacles).bit_length()
+            tile_grid, base = None if base is None else base.tile_grid, None
+            base = copy_of(layer)
+            base.tile_grid = ground_tiles(ground.owner, obstacles, corners, self.step, tile_grid)
+            base.owner = stitch(base.tile_grid, self.spares)
+        self.latest_tiles[None] = base
+        layer.tile_grid, layer.owner = base.tile_grid, base.owner
+        if not is_point(ground, body):
+            tile_grid = earlier.tile_grid
+            layer.tile_grid = body_tiles(base.tile_grid, base.owner, shrunk(ground, body, 1), self.step, tile_grid)
+            layer.owner = stitch(layer.tile_grid, earlier.spares)
+        layer.surface = &layer.owner.surface
+        return layer
 
     cdef object public_numbers(self, Layer layer):
-        return self.base_numbers if layer.owner is self.base.owner else None
+        return self.ground_numbers if layer.owner is self.ground.owner else None
 
     cdef list polygons(self, Layer layer):
         rings = rings_of(layer) if self.public_numbers(layer) is None else self.rings
@@ -172,7 +209,11 @@ cdef LayerCache polygon_layers(object rings, double radius, bint are_triangles, 
     cdef PolygonLayers layers = PolygonLayers.__new__(PolygonLayers)
     layers.rings, layers.radius = rings, radius
     layers.are_triangles, layers.tolerance = are_triangles, tolerance
-    owner, layers.base_numbers = (merged(rings), None) if are_triangles else connect_convex(rings, tolerance)
-    layers.base = polygon_layer(owner, of_radius(0), 2 * precision(rings.points), None)
-    layers.layer(of_radius(radius), False)
+    layers.step, layers.latest_tiles, layers.spares = precision(rings.points), {}, []
+    owner, layers.ground_numbers = (merged(rings), None) if are_triangles else connect_convex(rings, tolerance)
+    layers.ground = polygon_layer(owner, of_radius(0), 2 * layers.step, None)
+    cdef Box box = bounds_of(layers.ground.surface) if layers.ground.surface.polygon_count else Box(0, 0, 0, 0)
+    cdef double margin = max(box.x1 - box.x0, box.y1 - box.y0)
+    layers.edits.window = box.x0 - margin, box.y0 - margin, box.x1 + margin, box.y1 + margin
+    layers.edits.step = layers.step
     return layers

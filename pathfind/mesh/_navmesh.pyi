@@ -7,7 +7,9 @@ from numpy.typing import ArrayLike, NDArray
 from ..core import Path
 from ..core.types import Pair, Point, Rng
 from ..geometry.game_objects import Key
-from ..grid import Grid, Hit
+from ..grid import Grid, Hit, Obstacle
+from .edits._edits import Edits
+from .edits.handles import MeshLink, MeshObstacle
 from .primitives import Portals
 
 class NavMesh:
@@ -16,8 +18,8 @@ class NavMesh:
     `NavMesh(grid)` is made of rectangles. It is built on first use and follows the grid's edits. `radius` is
     the default size of a body, which against cells is a square of that half-side.
 
-    A mesh measures length, so it refuses a grid with unequal costs, passages or links, unless `walls_only`
-    tells it to ignore those.
+    A mesh measures length, so it refuses a grid with unequal costs or passages, unless `walls_only` tells it to
+    ignore those, and links too.
     """
     def __init__(self, grid: Grid, *, radius: float = 0.0, walls_only: bool = False) -> None: ...
     @classmethod
@@ -35,7 +37,7 @@ class NavMesh:
     def from_convex(
         cls, polygons: Iterable[Any], *, radius: float = 0.0, tolerance: float | None = None
     ) -> Self:
-        """The ground that ready-made convex polygons cover. Needs shapely only for a radius.
+        """The ground that ready-made convex polygons cover.
 
         Polygons are joined wherever their edges run together, and must not overlap. Points within `tolerance`
         of each other or of an edge count as touching; by default that is two millionths of the level's size.
@@ -61,6 +63,31 @@ class NavMesh:
     @property
     def portals(self) -> Portals:
         """The `segments` where polygons meet, and the `pairs` of polygons that meet there."""
+    @property
+    def links(self) -> list[tuple[Point, Point, float]]:
+        """Every link as `(start, end, cost)`, its grid's too. A two-way link is listed in both directions."""
+    @property
+    def _edits(self) -> Edits: ...
+    def add_link(
+        self,
+        start: Pair,
+        end: Pair,
+        *,
+        cost: float = 1.0,
+        two_way: bool = True,
+        duration: float = 0.0,
+        kind: Any = None,
+    ) -> MeshLink:
+        """Join two points, as a ladder or a teleporter does, for a whole cost of `cost`.
+
+        An end that is too near a wall for a body moves as a goal does. The link is out of use while either end is
+        blocked. Agents cross it in `duration` seconds, and their event carries its `kind`.
+        """
+    def add_obstacle(self, shape: Any, *, key: Key = None) -> MeshObstacle | Obstacle:
+        """Make a rectangle, a Circle, a polygon or a game's object a wall, until it is removed.
+
+        On a grid's mesh this is `grid.add_obstacle`, which blocks whole cells. `key` is as for that.
+        """
     def polygon_at(self, point: Pair) -> int | None:
         """The index in `polygons` of one that holds a point, or None."""
     def contains(self, point: Pair, *, radius: float | None = None, size: Pair | None = None) -> bool:
@@ -112,7 +139,7 @@ class NavMesh:
         partial: bool = False,
         max_nodes: int | None = None,
     ) -> Path[Point]:
-        """The shortest path between two points, as a `Path` whose cost is its length.
+        """The shortest path between two points, through links or not.
 
         The body has a `radius`, or is a box of `size=(w, h)`. A start where it does not fit moves to the nearest
         place where it does. A goal that is too near a wall moves by at most 1.5 radii, or 0.75 of a box's longer

@@ -2,6 +2,7 @@
 
 cimport cython
 from libc.limits cimport LLONG_MAX
+from libc.math cimport INFINITY
 
 from pathfind.core._batch cimport BatchRunner
 from pathfind.core._lock cimport atomic_store, atomic_swap
@@ -18,14 +19,19 @@ from pathfind.mesh._records cimport layers_of, record_of
 from pathfind.mesh._sight cimport raycast, visibility_polygon
 from pathfind.mesh._walks cimport EXACT, FUNNEL, MIDPOINTS
 from pathfind.mesh.build._grid_reader cimport is_blank_grid
+from pathfind.mesh.storage._links cimport Link, Links
 
 import numpy as np
 
 from pathfind.core import saves
+from pathfind.core._read import as_point
 from pathfind.core.batch import read_ends
 from pathfind.core.errors import InvalidTypeError, StateError
+from pathfind.geometry.game_objects import read_shape
 from pathfind.geometry.rings import check_range
+from pathfind.grid.links import Crossing
 from pathfind.mesh._export import boxes_of, edges_of
+from pathfind.mesh.edits.handles import MeshLink, MeshObstacle
 from pathfind.mesh.primitives import Portals
 from pathfind.mesh.build.convex import read_convex
 from pathfind.mesh.build.outlines import triangles_inside
@@ -38,8 +44,8 @@ cdef class NavMesh:
     `NavMesh(grid)` is made of rectangles. It is built on first use and follows the grid's edits. `radius` is
     the default size of a body, which against cells is a square of that half-side.
 
-    A mesh measures length, so it refuses a grid with unequal costs, passages or links, unless `walls_only`
-    tells it to ignore those.
+    A mesh measures length, so it refuses a grid with unequal costs or passages, unless `walls_only` tells it to
+    ignore those, and links too.
     """
 
     def __init__(self, grid, *, radius=0.0, walls_only=False):
@@ -59,11 +65,12 @@ cdef class NavMesh:
         cdef NavMesh mesh = cls.__new__(cls)
         cdef double size = read_amount(radius, "radius")
         mesh.start(polygon_layers(triangles_inside(outline, obstacles, key), size, True, None))
+        mesh.layer_for(of_radius(size))
         return mesh
 
     @classmethod
     def from_convex(cls, polygons, *, radius=0.0, tolerance=None):
-        """The ground that ready-made convex polygons cover. Needs shapely only for a radius.
+        """The ground that ready-made convex polygons cover.
 
         Polygons are joined wherever their edges run together, and must not overlap. Points within `tolerance`
         of each other or of an edge count as touching; by default that is two millionths of the level's size.
@@ -72,6 +79,7 @@ cdef class NavMesh:
         cdef double size = read_amount(radius, "radius")
         tolerance = None if tolerance is None else read_amount(tolerance, "tolerance")
         mesh.start(polygon_layers(read_convex(polygons), size, False, tolerance))
+        mesh.layer_for(of_radius(size))
         return mesh
 
     cdef int start(self, LayerCache layers) except -1:
@@ -91,10 +99,10 @@ cdef class NavMesh:
         return self.ready().layer(body, False)
 
     cdef int64_t current_version(self) except -1:
-        return self.ready().version()
+        return self.ready().edits.version()
 
     cdef bint changed_since(self, int64_t version, Box box) noexcept:
-        return self.layers.reader is not None and self.layers.reader.changed_since(version, box)
+        return self.layers.edits.changed_since(version, box)
 
     cdef Footprint read_body(self, object radius, object size) except *:
         if size is not None:
@@ -161,6 +169,39 @@ cdef class NavMesh:
         once = pairs[:, 0] < pairs[:, 1]
         return Portals(segments[once], pairs[once])
 
+    @property
+    def links(self):
+        """Every link as `(start, end, cost)`, its grid's too. A two-way link is listed in both directions."""
+        cdef Links links = self.ready().edits.all_links()
+        cdef Link link
+        if links is None:
+            return []
+        return [
+            ((link.start.x, link.start.y), (link.end.x, link.end.y), link.cost) for link in links.items[:links.count]
+        ]
+
+    @property
+    def _edits(self):
+        return self.ready().edits
+
+    def add_link(self, start, end, *, cost=1.0, two_way=True, duration=0.0, kind=None):
+        """Join two points, as a ladder or a teleporter does, for a whole cost of `cost`.
+
+        An end that is too near a wall for a body moves as a goal does. The link is out of use while either end is
+        blocked. Agents cross it in `duration` seconds, and their event carries its `kind`.
+        """
+        crossing = Crossing(read_amount(cost, "cost"), read_amount(duration, "duration"), kind)
+        return MeshLink(self, as_point(start, "start"), as_point(end, "end"), crossing, bool(two_way))
+
+    def add_obstacle(self, shape, *, key=None):
+        """Make a rectangle, a Circle, a polygon or a game's object a wall, until it is removed.
+
+        On a grid's mesh this is `grid.add_obstacle`, which blocks whole cells. `key` is as for that.
+        """
+        if self.grid is not None:
+            return self.grid.add_obstacle(shape, key=key)
+        return MeshObstacle(self, read_shape(shape, key), INFINITY)
+
     def polygon_at(self, point):
         """The index in `polygons` of one that holds a point, or None."""
         cdef Point at
@@ -218,7 +259,7 @@ cdef class NavMesh:
         return random_point(self.layer_for(self.read_body(radius, size)), rng, near, distance)
 
     def path(self, start, goal, *, radius=None, size=None, exact=True, smooth=True, partial=False, max_nodes=None):
-        """The shortest path between two points, as a `Path` whose cost is its length.
+        """The shortest path between two points, through links or not.
 
         The body has a `radius`, or is a box of `size=(w, h)`. A start where it does not fit moves to the nearest
         place where it does. A goal that is too near a wall moves by at most 1.5 radii, or 0.75 of a box's longer

@@ -17,5 +17,10 @@ cdef bint find_route(
     Layer layer, Layer base, Scratch scratch, Point start, Point goal, PathOptions options, Route* route
 ) except -1 nogil
 
+# Set the length and cost of a route in world units, given what its links cost.
+cdef int measure_route(Layer layer, Route* route, double link_cost) except -1 nogil
+
 # A start on the way to a goal, as far as an exact search gets within the scratch's limit. It may be empty.
-cdef int find_first_leg(Layer layer, Layer base, Scratch scratch, Point start, Point goal, Route* route) except -1 nogil
+cdef int find_first_leg(
+    Layer layer, Layer base, Scratch scratch, Point start, Point goal, Route* route
+) except -1 nogil

@@ -2,16 +2,19 @@
 
 from libc.math cimport INFINITY
 
-from pathfind.core._memory cimport reserve
-from pathfind.core._path cimport FOUND, GOAL_BLOCKED, LIMIT, START_BLOCKED, UNREACHABLE
+from pathfind.core._path cimport (
+    FOUND, GOAL_BLOCKED, LIMIT, START_BLOCKED, UNREACHABLE, route_add_point, route_mark_link,
+)
 from pathfind.core._plane cimport distance, same
 from pathfind.mesh._bodies cimport place_goal
 from pathfind.mesh._layer cimport inset_for, made_exact, to_surface, to_world
-from pathfind.mesh._walks cimport EXACT, MIDPOINTS, find_walk, length_of
-from pathfind.mesh.search._corridor cimport corridor_towards
+from pathfind.mesh._link_search cimport find_reach, find_way
+from pathfind.mesh._walks cimport EXACT, MIDPOINTS, find_walk
 from pathfind.mesh.search._funnel cimport straighten
-from pathfind.mesh.search._polyanya cimport path_to_frontier, path_towards
-from pathfind.mesh.search._scratch cimport ARRIVED, GAVE_UP, PAUSED, Endpoint, Points, are_connected, place_endpoint
+from pathfind.mesh.search._polyanya cimport path_to_frontier
+from pathfind.mesh.search._scratch cimport (
+    ARRIVED, GAVE_UP, PAUSED, Endpoint, Points, are_connected, holds_region, place_endpoint,
+)
 from pathfind.mesh.storage._locate cimport Location, nearest_in_polygon, nearest_location, next_near
 from pathfind.mesh.storage._surface cimport NONE, Surface, region_of
 
@@ -47,11 +50,7 @@ cdef bint next_tie(const Surface* surface, Ties* ties) noexcept nogil:
 
 
 cdef inline bint can_reach(const Surface* surface, Location location, const Endpoint* end) noexcept nogil:
-    cdef Py_ssize_t i
-    for i in range(end.count):
-        if region_of(surface, end.polygons[i]) == region_of(surface, location.polygon):
-            return True
-    return False
+    return holds_region(surface, end, region_of(surface, location.polygon))
 
 
 cdef int snap_endpoint(const Surface* surface, Endpoint* end, const Endpoint* other, double reach) except -1 nogil:
@@ -95,51 +94,73 @@ cdef int search_near(Layer layer, Scratch scratch, Point goal, Method method) ex
     cdef double gap = INFINITY, least = INFINITY
     cdef Location best = Location(goal, NONE)
     cdef Py_ssize_t i
-    for i in range(scratch.start.count):
-        if i == 0 or not can_reach(surface, Location(goal, scratch.start.polygons[i]), &scratch.goal):
-            best = nearest_location(surface, goal, region_of(surface, scratch.start.polygons[i]))
+    for i in range(scratch.reach.count):
+        if i == 0 or not can_reach(surface, Location(goal, scratch.reach.polygons[i]), &scratch.goal):
+            best = nearest_location(surface, goal, region_of(surface, scratch.reach.polygons[i]))
             place_endpoint(surface, &scratch.goal, best.at, best.polygon)
             gap = min(gap, distance(best.at, goal))
-    cdef Ties ties = ties_within(surface, goal, gap, &scratch.start)
+    cdef Ties ties = ties_within(surface, goal, gap, &scratch.reach)
     cdef int progress
     cdef Point tried = Point(INFINITY, INFINITY)
     while next_tie(surface, &ties):
-        if same(ties.location.at, tried) or distance(scratch.start.at, ties.location.at) >= least:
+        if same(ties.location.at, tried) or (
+            layer.links is None and layer.least_cost * distance(scratch.start.at, ties.location.at) >= least
+        ):
             continue
         tried = ties.location.at
         place_endpoint(surface, &scratch.goal, tried, ties.location.polygon)
-        progress = find_walk(layer, scratch, method)
+        progress = find_way(layer, scratch, method, goal)
         if progress != ARRIVED:
             return progress
-        if length_of(&scratch.path) < least:
-            best, least = ties.location, length_of(&scratch.path)
+        if scratch.cost < least:
+            best, least = ties.location, scratch.cost
     if same(best.at, tried):
         return ARRIVED
     place_endpoint(surface, &scratch.goal, best.at, best.polygon)
-    return find_walk(layer, scratch, method)
+    return find_way(layer, scratch, method, goal)
 
 
-cdef int write_route(Layer layer, Points* path, Point start, Point goal, Method method, Route* route) except -1 nogil:
+cdef int write_route(
+    Layer layer, Scratch scratch, Point start, Point goal, Method method, Route* route
+) except -1 nogil:
     """An end that has not moved keeps its very coordinates."""
-    cdef Py_ssize_t i, last = path.count - 1
+    cdef Points* path = &scratch.path
+    cdef Py_ssize_t i, jump, first = 0, stop
     cdef bint keeps_start = distance(path.items[0], to_surface(layer, start)) <= layer.build_error
-    cdef bint keeps_goal = distance(path.items[last], to_surface(layer, goal)) <= layer.build_error
-    cdef Point point
+    cdef bint keeps_goal = distance(path.items[path.count - 1], to_surface(layer, goal)) <= layer.build_error
+    cdef Points walk
+    cdef Point point, last = start
     for i in range(keeps_start, path.count - keeps_goal):
         path.items[i] = made_exact(layer, path.items[i])
-    if method != MIDPOINTS:
-        straighten(path, layer.surface.epsilon)
-    reserve(&route.items, &route.capacity, path.count + 1, sizeof(Point))
-    cdef Points world = Points(<Point*>route.items, 1, route.capacity)
-    world.items[0] = start if keeps_start else to_world(layer, path.items[0])
-    last = max(path.count - 1, 1)
-    for i in range(1, last + 1):
-        point = goal if i == last and keeps_goal else to_world(layer, path.items[min(i, path.count - 1)])
-        if not same(point, world.items[world.count - 1]):
-            world.items[world.count] = point
-            world.count += 1
-    route.count = world.count
-    route.cost = route.length = length_of(&world)
+    for jump in range(scratch.jump_count + 1):
+        stop = scratch.jumps[jump] if jump < scratch.jump_count else path.count
+        walk, first = Points(&path.items[first], stop - first, stop - first), stop
+        if method != MIDPOINTS:
+            straighten(&walk, layer.surface.epsilon)
+        if jump:
+            route_mark_link(route, route.count)
+        for i in range(max(walk.count, 2)):
+            point = to_world(layer, walk.items[min(i, walk.count - 1)])
+            if keeps_start and jump == i == 0:
+                point = start
+            elif keeps_goal and jump == scratch.jump_count and i == max(walk.count - 1, 1):
+                point = goal
+            if i == 0 or not same(point, last):
+                route_add_point(route, point.x, point.y)
+            last = point
+    return measure_route(layer, route, scratch.link_cost * layer.scale)
+
+
+cdef int measure_route(Layer layer, Route* route, double link_cost) except -1 nogil:
+    cdef const Point* points = <Point*>route.items
+    cdef Py_ssize_t i, jump = 0
+    route.length = 0
+    for i in range(1, route.count):
+        if jump < route.link_count and route.links[jump] == i:
+            jump += 1
+        else:
+            route.length += distance(points[i - 1], points[i])
+    route.cost = link_cost + layer.usual_cost * route.length
     return 0
 
 
@@ -154,9 +175,12 @@ cdef bint find_route(
     if not scratch.start.count:
         route.outcome = START_BLOCKED
         return True
-    if are_connected(layer.surface, &scratch.start, &scratch.goal):
+    cdef bint walkable = are_connected(layer.surface, &scratch.start, &scratch.goal)
+    if not walkable:
+        find_reach(layer, scratch)
+    if walkable or are_connected(layer.surface, &scratch.reach, &scratch.goal):
         route.outcome = FOUND
-        progress = find_walk(layer, scratch, options.method)
+        progress = find_way(layer, scratch, options.method, target)
     else:
         route.outcome = UNREACHABLE if scratch.goal.count else GOAL_BLOCKED
         if not options.partial:
@@ -169,21 +193,18 @@ cdef bint find_route(
         route.outcome = LIMIT
         if not options.partial:
             return True
-        if options.method == EXACT:
-            path_towards(layer.surface, scratch, target)
-        else:
-            corridor_towards(layer.surface, scratch, target, options.method != MIDPOINTS)
-    write_route(layer, &scratch.path, start, goal, options.method, route)
+    write_route(layer, scratch, start, goal, options.method, route)
     return True
 
 
 cdef int find_first_leg(
     Layer layer, Layer base, Scratch scratch, Point start, Point goal, Route* route
 ) except -1 nogil:
-    route.count = route.link_count = 0
+    route.count = route.link_count = scratch.jump_count = 0
+    scratch.link_cost = 0
     place_ends(layer, base, scratch, start, goal)
     if not are_connected(layer.surface, &scratch.start, &scratch.goal):
         return 0
-    if find_walk(layer, scratch, EXACT) == GAVE_UP:
+    if find_walk(layer, scratch, EXACT, INFINITY) == GAVE_UP:
         path_to_frontier(layer.surface, scratch)
-    return write_route(layer, &scratch.path, start, goal, EXACT, route)
+    return write_route(layer, scratch, start, goal, EXACT, route)

@@ -8,7 +8,7 @@ from pathfind.core._read cimport Point
 from pathfind.geometry._sampling cimport ACCEPTED, ANY_PIECE, REJECTED, Sampler
 from pathfind.mesh._layer cimport made_exact, to_world
 from pathfind.mesh.storage._locate cimport OUTSIDE, containment, nearest_location, next_containing, next_near
-from pathfind.mesh.storage._surface cimport FAN_OUT, NONE, TILE, Box, Surface, box_union, empty_box, region_of
+from pathfind.mesh.storage._surface cimport NONE, Box, Surface, bounds_of, region_of
 
 
 @cython.final
@@ -35,16 +35,6 @@ cdef class MeshSampler(Sampler):
             if self.in_region(polygon):
                 box = self.surface.boxes[polygon]
                 self.add_piece(Point(box.x0, box.y0), Point(box.x1, box.y1), polygon)
-
-
-cdef Box bounds_of(const Surface* surface) noexcept:
-    cdef Box bounds = empty_box()
-    cdef int i
-    if surface.tiles != NULL:
-        return Box(0, 0, surface.columns * TILE + 1, surface.rows * TILE + 1)
-    for i in range(FAN_OUT):
-        bounds = box_union(bounds, surface.boxes[surface.level_starts[surface.top_level] + i])
-    return bounds
 
 
 cdef object random_point(Layer layer, object rng, object near, object distance):

@@ -4,27 +4,36 @@ Only what the mesh was made from is saved. Preparing again, for the walls of tha
 paths just as they were.
 """
 
-from pathfind.geometry._footprint cimport Footprint
+from pathfind.geometry._footprint cimport Footprint, of_radius
 from pathfind.mesh._layer cimport Layer, grid_layer
-from pathfind.mesh._layer_cache cimport PolygonLayers, grid_layers, polygon_layers
+from pathfind.mesh._layer_cache cimport CacheEntry, PolygonLayers, grid_layers, polygon_layers
+from pathfind.mesh.build._convex_parts cimport ConvexParts
 from pathfind.mesh.build._grid_reader cimport GridReader
 from pathfind.mesh.build._lattice cimport OpenCells
 from pathfind.mesh.build._stitching cimport stitch
 from pathfind.mesh.build._tiles cimport TileGrid, build_tiles
+from pathfind.mesh.edits._edits cimport Edits
 from pathfind.mesh.storage._surface cimport TILE
 
 from contextlib import suppress
+from math import inf
 
 import numpy as np
 
 from pathfind.core.errors import InvalidValueError
 from pathfind.core.saves.fields import expect
 from pathfind.geometry.rings import Rings, check_range
+from pathfind.geometry.shapes import shape_record
+from pathfind.grid.links import Crossing
 
 
 cdef dict record_of(LayerCache layers):
     prepared = layers.prepared.copy()
     record = {"radius": layers.radius, "prepared": [fields_of((<Layer>layer).body) for layer in prepared.values()]}
+    record |= record_of_edits(layers.edits)
+    record["prepared_obstacles"] = [
+        (shape_records((<Layer>layer).obstacles or {}), (<Layer>layer).most_obstacles) for layer in prepared.values()
+    ]
     if layers.reader is not None:
         return record | {
             "kind": "grid",
@@ -41,24 +50,72 @@ cdef dict record_of(LayerCache layers):
 
 cdef LayerCache layers_of(dict record):
     cdef LayerCache layers
-    cdef OpenCells cells
-    cdef TileGrid tile_grid
     if record["kind"] == "grid":
         layers = grid_layers(record["grid"], record["radius"], record["walls_only"])
     else:
         layers = polygon_layers(
             rings_of(record), record["radius"], record["kind"] == "triangles", record.get("tolerance")
         )
-    if record.get("prepared_cells") is None:
-        with suppress(InvalidValueError):  # the grid has gained costs or links, which each query will say
+    restore_edits(layers.edits, record)
+    prepare_again(layers, record)
+    layers.edits.count, layers.edits.log = record["edits"], record["log"] or []
+    for entry in layers.exact_layers.values():
+        (<CacheEntry>entry).version = -1  # it is from before the count was set
+    if layers.reader is None:
+        layers.layer(of_radius(layers.radius), False)
+    return layers
+
+
+cdef int prepare_again(LayerCache layers, dict record) except -1:
+    cdef OpenCells cells
+    cdef TileGrid tile_grid
+    cdef CacheEntry nothing = CacheEntry.__new__(CacheEntry)
+    then = record["prepared_obstacles" if layers.reader is None else "prepared_cells"]
+    if then is None:
+        with suppress(InvalidValueError):  # the grid has gained passages, which each query will say
             for body in record["prepared"]:
                 layers.prepare(layers.layer(body_of(body), False), None)
-        return layers
-    for body, saved in zip(record["prepared"], record["prepared_cells"], strict=True):
-        cells = cells_of(layers.reader, saved)
-        tile_grid = build_tiles(cells, body_of(body), False, None)
-        layers.prepare(grid_layer(tile_grid, stitch(tile_grid, None), body_of(body), None), None)
-    return layers
+        return 0
+    for body, saved in zip(record["prepared"], then, strict=True):
+        if layers.reader is None:
+            obstacles = shapes_of(layers.edits, saved[0])
+            layers.prepare((<PolygonLayers>layers).cut(body_of(body), obstacles, saved[1], nothing), None)
+        else:
+            cells = cells_of(layers.reader, saved)
+            tile_grid = build_tiles(cells, body_of(body), False, None)
+            layers.prepare(grid_layer(tile_grid, stitch(tile_grid, None), body_of(body), None), None)
+    return 0
+
+
+cdef dict record_of_edits(Edits edits):
+    with edits.lock:
+        return {
+            "links": {serial: (a, b, *crossing, two_way) for serial, (a, b, crossing, two_way) in edits.links.items()},
+            "shapes": shape_records(edits.obstacles | edits.areas),
+            "next_serial": edits.next_serial,
+            "edits": edits.count,
+            "most_obstacles": edits.most_obstacles,
+            "log": edits.log.copy(),
+        }
+
+
+cdef int restore_edits(Edits edits, dict record) except -1:
+    for serial, (start, end, *crossing, two_way) in record["links"].items():
+        edits.links[serial] = start, end, Crossing(*crossing), two_way
+    for serial, shape in shapes_of(edits, record["shapes"]).items():
+        (edits.obstacles if shape.cost == inf else edits.areas)[serial] = shape
+    edits.next_serial, edits.most_obstacles = record["next_serial"], record["most_obstacles"]
+    return 0
+
+
+cdef dict shape_records(dict shapes):
+    return {serial: (shape_record(each.shape), each.cost) for serial, each in shapes.items()}
+
+
+cdef dict shapes_of(Edits edits, dict records):
+    return {
+        serial: ConvexParts(shape["value"], cost, edits.window, edits.step) for serial, (shape, cost) in records.items()
+    }
 
 
 cdef tuple fields_of(Footprint body):

@@ -3,6 +3,7 @@
 # A query can pause in the middle of a walk. To resume, it runs again from its beginning: the walks that it had
 # finished come from the scratch's log, and the one that paused goes on. So no caller needs a state of its own.
 
+from pathfind.core._read cimport Point
 from pathfind.mesh._layer cimport Layer
 from pathfind.mesh.search._scratch cimport Points, Scratch
 
@@ -11,6 +12,11 @@ cdef enum Method:
     EXACT, FUNNEL, MIDPOINTS
 
 
-# Write the way between the scratch's ends, which must be connected, to its `path`. Returns a `Progress`.
-cdef int find_walk(Layer layer, Scratch scratch, Method method) except -1 nogil
+# Write the way between the scratch's ends, which must be connected, to its `path` and `cost`. Returns a `Progress`.
+# It may give up on a way that costs more than `most`.
+cdef int find_walk(Layer layer, Scratch scratch, Method method, double most) except -1 nogil
+
+# After a walk that met the limit: write the way that it had found towards a point.
+cdef int walk_towards(Layer layer, Scratch scratch, Method method, Point target) except -1 nogil
+
 cdef double length_of(const Points* path) noexcept nogil

@@ -1,5 +1,6 @@
 """A mesh as agents see it."""
 
+import tracemalloc
 from itertools import pairwise
 
 import numpy as np
@@ -79,3 +80,54 @@ def test_a_body_that_float32_physics_moves_rounds_a_corner(origin, polygons):
             break
         agent.position = (before + np.float32(agent.velocity) * np.float32(1 / 60)).tolist()
     assert agent.state == "arrived"
+
+
+@pytest.mark.parametrize("polygons", [False, True])
+@pytest.mark.parametrize("seed", range(8))
+def test_a_body_of_any_size_gets_the_outcome_of_its_own_path(seed, polygons):
+    rng = np.random.default_rng(seed)
+    boxes = np.column_stack([rng.uniform(0, 30, (60, 2)), rng.uniform(0.5, 3, (60, 2))])
+    mesh = (
+        pf.NavMesh.from_polygons((0, 0, 30, 30), boxes)
+        if polygons
+        else pf.NavMesh(pf.Grid(rng.random((30, 30)) > 0.15))
+    )
+    for _ in range(3 * (seed % 2)):
+        mesh.add_link(*rng.uniform(0, 30, (2, 2)), cost=5)
+    view, excesses = MeshMap(mesh), []
+    for _ in range(12):
+        radius, size = (
+            (rng.uniform(0.1, 0.9), None) if rng.integers(3) else (0, tuple(rng.uniform(0.2, 1.8, 2)))
+        )
+        for start, goal in rng.uniform(0, 30, (6, 2, 2)).tolist():
+            start = mesh.nearest_point(start, radius=radius, size=size)
+            best = mesh.path(start, goal, radius=radius, size=size, partial=True)
+            path, _ = view.search(Query(start, tuple(goal), radius, size, False, True, True, None), 10**9)
+            assert path.status == best.status and path[0] == pytest.approx(start)
+            legs = [(path[i - 1], path[i]) for i in range(1, len(path)) if i not in path.jumps]
+            assert all(mesh.line_of_sight(*leg, radius=radius, size=size) for leg in legs)
+            if best.found:
+                assert path[-1] == pytest.approx(best[-1], abs=1e-6)
+                excesses.append(path.cost / best.cost)
+    assert min(excesses) > 1 - 1e-3 and np.mean(excesses) < 1.01
+
+
+def test_agents_of_many_sizes_leave_nothing_behind():
+    rng = np.random.default_rng(0)
+    world = pf.World(noisy_mesh(rng))
+
+    def come_and_go(count):
+        for _ in range(count):
+            agent = world.add_agent(
+                world.nav.nearest_point((1.5, 1.5), radius=0.5), speed=1, radius=rng.uniform(0.2, 0.4)
+            )
+            agent.navigate_to((40.5, 40.5))
+            world.tick(0.01)
+            world.remove(agent)
+
+    come_and_go(30)
+    tracemalloc.start()
+    come_and_go(100)
+    kept, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert kept < 1e6

@@ -138,8 +138,10 @@ def test_convex_polygons_with_junctions_need_no_shapely(monkeypatch):
     assert sorted(mesh.portals.pairs.tolist()) == [[0, 1], [0, 2]]
     assert mesh.grid is None and mesh.rects.shape == (0, 4)
     assert pickle.loads(pickle.dumps(mesh)).path((2, 7), (11, 7)) == mesh.path((2, 7), (11, 7))
+    mesh.add_obstacle((4, 0, 1, 0.5))
+    assert mesh.path((2, 7), (11, 7), radius=0.5)
     with pytest.raises(pf.MissingExtraError, match="shapely"):
-        mesh.path((2, 7), (11, 7), radius=0.5)
+        mesh.add_obstacle([(0, 0), (2, 0), (1, 0.5), (1, 2)])
 
 
 @pytest.mark.parametrize("seed", range(15))

@@ -132,7 +132,7 @@ cdef class GridField(FlowField):
             return False
         cdef Point aim = self.middle(cells[seen])
         cdef bint at_link = seen == count and move == BY_LINK
-        if not self.map.linked(aim, self.middle(cell)) if at_link else same(aim, position):
+        if not self.map.linked(aim, self.middle(cell), body) if at_link else same(aim, position):
             return False
         leg.end, leg.at_link = aim, at_link
         leg.next = self.middle(cell if at_link else cells[min(seen + self.size.width + self.size.height, count)])

@@ -130,7 +130,7 @@ cdef class GridMap(Map):
             + least_to_link(self, &self.terrain.links.arriving, to_cells(&self.frame, b), False)
         )
 
-    cdef bint linked(self, Point a, Point b) noexcept:
+    cdef bint linked(self, Point a, Point b, Footprint body) except -1:
         return link_cost(self.terrain, cell_under(self, a), cell_under(self, b)) < INFINITY
 
     cdef double link_duration(self, Point a, Point b) except -1:

@@ -24,7 +24,7 @@ cdef class Map:
     cdef bint sees(self, Point a, Point b) except -1
     cdef double cost(self, Point a, Point b) except -1
     cdef double least_link_cost(self, Point a, Point b) noexcept
-    cdef bint linked(self, Point a, Point b) noexcept
+    cdef bint linked(self, Point a, Point b, Footprint body) except -1
     cdef double link_duration(self, Point a, Point b) except -1
     cdef bint place(self, Point* at, Footprint body) except -1
     cdef bint meets_wall(self, Point at, Point* to, Footprint body, HalfPlane* wall) except -1

@@ -41,8 +41,8 @@ cdef class Map:
         """A lower bound on the cost of any way from a to b that uses a link."""
         return INFINITY
 
-    cdef bint linked(self, Point a, Point b) noexcept:
-        """Whether a usable link leads from a to b."""
+    cdef bint linked(self, Point a, Point b, Footprint body) except -1:
+        """Whether a link that a body can use leads from a to b."""
         return False
 
     cdef double link_duration(self, Point a, Point b) except -1:

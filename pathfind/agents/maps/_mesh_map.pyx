@@ -11,15 +11,18 @@ from pathfind.core._half_planes cimport HalfPlane, half_plane
 from pathfind.core._path cimport Path
 from pathfind.core._plane cimport along, capped, distance, minus, point, same, times, unit
 from pathfind.core._read cimport Point, read_point
-from pathfind.geometry._footprint cimport Footprint, of_radius, of_size
+from pathfind.geometry._footprint cimport Footprint, most_goal_shift, of_radius, of_size
 from pathfind.mesh._bodies cimport body_passes, first_contact, is_point, move_to_fit, place_goal
 from pathfind.mesh._layer cimport Layer, can_go_straight, find_location, move_onto
+from pathfind.mesh._layer_cache cimport PolygonLayers
 from pathfind.mesh._navmesh cimport NavMesh
-from pathfind.mesh._query cimport PathOptions, find_first_leg, find_route
+from pathfind.mesh._query cimport PathOptions
+from pathfind.mesh._size_classes cimport ClassQuery
 from pathfind.mesh._walks cimport EXACT, MIDPOINTS
 from pathfind.mesh.search._scratch cimport Scratch
+from pathfind.mesh.storage._links cimport Link, Links
 from pathfind.mesh.storage._near_walls cimport Contact, NearWalls
-from pathfind.mesh.storage._surface cimport FAN_OUT, Box, Surface, box_union
+from pathfind.mesh.storage._surface cimport Box, Surface, bounds_of
 
 cdef double UNITS_ACROSS = 100  # polygons have no cells, so "nearby" is a share of the whole map
 # A body of no size stops this many units short of a wall. At a point where two walls meet it would be on both
@@ -36,8 +39,10 @@ cdef int64_t NODES_PER_POINT = 2  # checking and writing a point of a route take
 cdef Path stopping_short(Path path, double by):
     cdef Point* points = <Point*>path.route.items
     cdef Py_ssize_t last = path.route.count - 1
+    if last in path.jumps:
+        return path
     cdef Point end = along(points[last], capped(minus(points[last - 1], points[last]), by), 1)
-    return Path([*path[:last], (end.x, end.y)], path.status, path.cost, expanded=path.expanded)
+    return Path([*path[:last], (end.x, end.y)], path.status, path.cost, expanded=path.expanded, jumps=path.jumps)
 
 
 @cython.final
@@ -53,19 +58,15 @@ cdef class MeshMap(Map):
     def __cinit__(self, NavMesh mesh not None):
         cdef const Surface* surface
         cdef Box bounds
-        cdef int i
         self.nav = self.mesh = mesh
         self.own_body, self.version = of_radius(mesh.radius), -1
         self.walls, self.spare_scratches = NearWalls(), []
         if mesh.grid is not None:
             self.unit = mesh.grid.cell_size
             return
-        layer = mesh.layer_for(of_radius(0))
-        surface = layer.surface
+        surface = (<PolygonLayers>mesh.layers).ground.surface
         if surface.polygon_count:
-            bounds = surface.boxes[surface.level_starts[surface.top_level]]
-            for i in range(1, FAN_OUT):
-                bounds = box_union(bounds, surface.boxes[surface.level_starts[surface.top_level] + i])
+            bounds = bounds_of(surface)
             self.unit = distance(point(bounds.x0, bounds.y0), point(bounds.x1, bounds.y1)) / UNITS_ACROSS
 
     cdef int lock(self) except -1:
@@ -107,6 +108,25 @@ cdef class MeshMap(Map):
         return (self.out_of_wall(&a, of_radius(0)) | self.out_of_wall(&b, of_radius(0))) and can_go_straight(
             self.base, a, b
         )
+
+    cdef double least_link_cost(self, Point a, Point b) noexcept:
+        return INFINITY if self.base.all_links is None else self.base.all_links.least_cost(a, b, self.least_cost)
+
+    cdef bint linked(self, Point a, Point b, Footprint body) except -1:
+        cdef Links links = self.base.all_links
+        cdef Link link
+        if links is None:
+            return False
+        cdef double reach = most_goal_shift(self.sized(body)) + SHORT * self.unit
+        for link in links.items[:links.count]:
+            if distance(link.start, a) <= reach and distance(link.end, b) <= reach:
+                if self.place(&link.start, body) and self.place(&link.end, body):
+                    return True
+        return False
+
+    cdef double link_duration(self, Point a, Point b) except -1:
+        cdef Links links = self.base.all_links
+        return 0 if links is None else links.crossings[links.nearest(a, b)].duration
 
     cdef bint place(self, Point* at, Footprint body) except -1:
         return place_goal(self.base, self.walls, self.sized(body), at[0], at)
@@ -153,6 +173,10 @@ cdef class MeshMap(Map):
             return Map.in_world_units(self, path)
         return GridMap(self.mesh.grid).in_world_units(path)
 
+    def link_kind(self, a, b):
+        cdef Links links = self.mesh.layers.edits.all_links()
+        return None if links is None else links.crossings[links.nearest(point(a[0], a[1]), point(b[0], b[1]))].kind
+
     def search(self, query, nodes):
         cdef MeshSearch search = MeshSearch(self, query)
         try:
@@ -179,8 +203,7 @@ cdef class MeshSearch(SlicedSearch):
     """
 
     cdef MeshMap map
-    cdef Layer layer, base
-    cdef Scratch scratch
+    cdef ClassQuery running
     cdef Point start, goal
     cdef Footprint body
     cdef PathOptions options
@@ -197,51 +220,49 @@ cdef class MeshSearch(SlicedSearch):
 
     cpdef close(self):
         """Return the scratch memory to the map, for other searches."""
-        if self.scratch is not None:
-            self.map.spare_scratches.append(self.scratch)
-        self.scratch = self.layer = self.base = None
+        if self.running is not None:
+            self.map.spare_scratches.append(self.running.scratch)
+        self.running = None
 
     cdef int begin(self, int64_t limit) except -1:
-        self.base = self.map.mesh.layer_for(of_radius(0))
-        self.layer = self.map.mesh.layers.layer(self.body, self.options.method != EXACT)
-        self.scratch = self.map.spare_scratches.pop() if self.map.spare_scratches else Scratch()
-        self.scratch.begin_query(limit)
+        cdef ClassQuery query = ClassQuery.__new__(ClassQuery)
+        query.layers, query.body, query.options = self.map.mesh.layers, self.body, self.options
+        query.start, query.goal = self.start, self.goal
+        query.scratch = self.map.spare_scratches.pop() if self.map.spare_scratches else Scratch()
+        query.scratch.begin_query(limit)
+        self.running = query
         return 0
 
     def advance(self, int64_t nodes):
         """The path, or `None` if it needs more nodes; and the nodes used."""
         cdef int64_t version = self.map.mesh.current_version(), before
-        cdef Path path = Path.__new__(Path)
+        cdef Path path
         if self.version != version:
             self.close()
             self.version, self.lost, self.spent = version, self.lost + self.spent, 0
-        if self.scratch is None:
+        if self.running is None:
             self.begin(self.limit)
         before = self.spent
-        self.scratch.resume_query(before + max(min(nodes, LLONG_MAX // 2), self.lost))
+        self.running.scratch.resume_query(before + max(min(nodes, LLONG_MAX // 2), self.lost))
         try:
-            finished = find_route(self.layer, self.base, self.scratch, self.start, self.goal, self.options, &path.route)
+            path = self.running.route()
         except MemoryError:
             self.close()  # the search is in no state to go on, and is replayed next time
             raise
-        self.spent = self.scratch.expanded
-        if not finished:
+        self.spent = self.running.scratch.expanded
+        if path is None:
             return None, self.spent - before
-        if path.partial and len(path) > 1 and is_point(self.base, self.body):
+        path.route.expanded = self.spent
+        if path.partial and len(path) > 1 and not self.body.x:
             path = stopping_short(path, SHORT * self.map.unit)
         self.close()
         return path, self.spent - before + NODES_PER_POINT * path.route.count
 
     cdef tuple first_leg(self, int64_t nodes):
-        cdef Path path = Path.__new__(Path)
         self.options.method = EXACT
         self.begin(nodes)
-        find_first_leg(self.layer, self.base, self.scratch, self.start, self.goal, &path.route)
-        if path.route.count and not same((<Point*>path.route.items)[0], self.start):
-            self.map.lock()
-            joins = self.map.can_move(self.start, (<Point*>path.route.items)[0], self.body)
-            path = Path([(self.start.x, self.start.y), *path] if joins else [])
-        return path, self.scratch.expanded + NODES_PER_POINT * path.route.count
+        cdef Path path = self.running.first_leg()
+        return path, self.running.scratch.expanded + NODES_PER_POINT * path.route.count
 
     def save(self):
         return self.version, self.spent, self.lost

@@ -313,7 +313,7 @@ cdef class Following:
         begin_plan(&body.replanning, body.order.goal)
         forget_goal(&body.avoidance)
         reset_watchdog(&body.watchdog)
-        if is_link_end(body.stops, body.order.stop) and body.map.linked(here, body.order.goal):
+        if is_link_end(body.stops, body.order.stop) and body.map.linked(here, body.order.goal, body.traits.footprint):
             go_by_link(&body.corridor, body.motion.position, body.order.goal)
         else:
             self.routing.check_way(body)

@@ -105,7 +105,7 @@ cdef bint rest_is_open(Body body) except -1:
     cdef Py_ssize_t i
     for i in range(body.corridor.index + 1, route.route.count):
         if is_link_end(route, i):
-            if not body.map.linked(point_of(route, i - 1), point_of(route, i)):
+            if not body.map.linked(point_of(route, i - 1), point_of(route, i), body.traits.footprint):
                 return False
         elif not body.map.can_move(point_of(route, i - 1), point_of(route, i), body.traits.footprint):
             return False
@@ -295,7 +295,7 @@ cdef class Routing:
             if not map.can_move(body.motion.position, corridor.waypoint, body.traits.footprint):
                 drop_leg(corridor, False)
                 spoilt = True
-            elif (corridor.at_link and not map.linked(corridor.waypoint, corridor.next)) or (
+            elif (corridor.at_link and not map.linked(corridor.waypoint, corridor.next, body.traits.footprint)) or (
                 corridor.source == ROUTE and not rest_is_open(body)
             ):
                 drop_leg(corridor, True)

@@ -15,6 +15,8 @@ cdef class GridReader:
     cdef int check(self) except -1
     cdef int64_t version(self) noexcept
     cdef bint changed_since(self, int64_t version, WorldBox box) noexcept
+    cdef int64_t links_version(self) noexcept
+    cdef list links(self)
     cdef OpenCells blank(self, OpenCells like)
     cdef OpenCells read(self)
 

@@ -50,6 +50,17 @@ cdef class GridReader:
             <int>min(max(high.x, 0.0), width - 1), <int>min(max(high.y, 0.0), height - 1),
         ))
 
+    cdef int64_t links_version(self) noexcept:
+        return 0 if self.walls_only else self.storage.terrain.links.version
+
+    cdef list links(self):
+        """The start, end and crossing of each of the grid's links, in world units."""
+        cdef list rows = []
+        for start, end, cost in [] if self.walls_only else self.grid.links:
+            crossing = self.grid._link_table.crossing(start, end)._replace(cost=cost * self.storage.frame.cell_size)
+            rows.append((self.grid.cell_center(start), self.grid.cell_center(end), crossing))
+        return rows
+
     cdef OpenCells blank(self, OpenCells like):
         cdef Storage storage = self.storage
         return new_cells(storage.columns, storage.rows, storage.frame.origin, storage.frame.cell_size, like)
@@ -82,8 +93,6 @@ cdef double check_rules(Terrain terrain, double cost, int64_t known) except -1:
     cdef str rule = "unequal costs"
     if terrain.passage_count:
         rule = "passages"
-    elif terrain.links.leaving.count:
-        rule = "links"
     elif not terrain.uneven_count:
         return 0
     elif terrain.uneven_count == terrain.open_count:

@@ -1,4 +1,4 @@
-"""Stitches a grid's tiles into one surface, and after an edit swaps in only the tiles that differ.
+"""Stitches a map's tiles into one surface, and after an edit swaps in only the tiles that differ.
 
 A surface must not change while anybody can read it. So readers hold a Lease on its arrays, which come back
 as a spare when the last reader lets go of that. Only a spare is ever changed.
@@ -59,6 +59,8 @@ cdef SurfaceOwner stitch(TileGrid tile_grid, list spares):
     try:
         stitched = spares.pop()
     except IndexError:
+        stitched = None
+    if stitched is None or stitched.surface.frame.side != tile_grid.frame.side:
         stitched = empty_surface(tile_grid)
     cdef Py_ssize_t count = 0, tile
     cdef int32_t* changed = <int32_t*>zeroed(tile_grid.columns * tile_grid.rows, sizeof(int32_t))
@@ -84,7 +86,7 @@ cdef StitchedSurface empty_surface(TileGrid tile_grid):
     cdef StitchedSurface stitched = StitchedSurface.__new__(StitchedSurface)
     stitched.surface.tiles = <Tile*>zeroed(tile_grid.columns * tile_grid.rows, sizeof(Tile))
     stitched.surface.columns, stitched.surface.rows = <int32_t>tile_grid.columns, <int32_t>tile_grid.rows
-    stitched.surface.epsilon = tile_grid.lattice.epsilon
+    stitched.surface.frame, stitched.surface.epsilon = tile_grid.frame, tile_grid.epsilon
     return stitched
 
 
@@ -197,7 +199,9 @@ cdef void copy_clusters(Surface* whole, const Tile* tile, bint only_arcs) noexce
         whole.clusters.nodes[tile.clusters.first + i].first += tile.arcs.first
 
 
-cdef inline void connect_arc(Surface* whole, const Tile* tile, int32_t edge, const Tile* onto, int32_t twin) noexcept nogil:
+cdef inline void connect_arc(
+    Surface* whole, const Tile* tile, int32_t edge, const Tile* onto, int32_t twin
+) noexcept nogil:
     cdef Arc* arc = &whole.clusters.arcs[tile.arcs.first + whole.edges[edge].arc]
     arc.twin = onto.arcs.first + whole.edges[twin].arc
     arc.target = whole.polygons[whole.edges[twin].polygon].cluster

@@ -1,10 +1,12 @@
 cimport cython
+from libc.math cimport fabs
 from libc.stdint cimport int32_t
 
+from pathfind.core._read cimport Point
 from pathfind.geometry._footprint cimport Footprint
 from pathfind.mesh.build._lattice cimport OpenCells, Lattice
 from pathfind.mesh.build._rects cimport HIGH_X, HIGH_Y, LOW_X, LOW_Y, Rects
-from pathfind.mesh.storage._surface cimport NONE, Surface
+from pathfind.mesh.storage._surface cimport NONE, Surface, TileFrame
 
 
 cdef enum:
@@ -20,17 +22,43 @@ cdef struct TileMesh:
 
 
 @cython.final
+cdef class TileOwner:
+    cdef TileMesh mesh
+    cdef object recipe, seams  # see _cut_tiles.pxd
+
+
+@cython.final
 cdef class TileGrid:
-    # A grid for one size of body, as a part for each tile. Immutable.
-    cdef OpenCells cells
-    cdef Lattice lattice
-    cdef bint of_rects  # or else of merged triangles
+    # A map for one size of body, as a part for each tile. Immutable.
+    cdef TileFrame frame
+    cdef double epsilon
     cdef Py_ssize_t columns, rows
     cdef TileMesh** meshes  # row by row
     cdef list owners  # which own them, in a list for each row
+    # If it is made from a grid's cells:
+    cdef OpenCells cells
+    cdef Lattice lattice
+    cdef bint of_rects  # or else of merged triangles
+    # If it is cut from polygons: the tiles that it was cut from, and the shapes that were laid on them.
+    cdef TileGrid source
+    cdef dict shapes
 
 
 cdef TileGrid build_tiles(OpenCells cells, Footprint body, bint of_rects, TileGrid earlier)
+cdef int inherit_tiles(TileGrid tile_grid, TileGrid earlier) except -1
+cdef TileOwner renew_tile(TileGrid tile_grid, Py_ssize_t tile, TileGrid earlier)
+cdef int finish_tile(Surface* unpacked, TileMesh* mesh) except -1 nogil
+
+
+cdef inline TileOwner owner_of(TileGrid tile_grid, Py_ssize_t tile):
+    return tile_grid.owners[tile // tile_grid.columns][tile % tile_grid.columns]
+
+
+cdef inline int side_of_seam(Point way) noexcept nogil:
+    """The side of its tile on which an edge lies that runs this way."""
+    if fabs(way.x) > fabs(way.y):
+        return LOW_Y if way.x > 0 else HIGH_Y
+    return HIGH_X if way.y > 0 else LOW_X
 
 
 cdef inline Py_ssize_t tile_beside(TileGrid tile_grid, Py_ssize_t tile, int side) noexcept nogil:

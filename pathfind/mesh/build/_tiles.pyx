@@ -9,7 +9,6 @@ from libc.string cimport memcpy, memset
 from pathfind.core._bits cimport highest_bit, lowest_bit
 from pathfind.core._memory cimport release, reserve
 from pathfind.core._plane cimport minus
-from pathfind.core._read cimport Point
 from pathfind.mesh.build._dead_ends cimport find_dead_ends
 from pathfind.mesh.build._half_edges cimport merge_triangles, pack
 from pathfind.mesh.build._lattice cimport RASTER_STRIDE, TileRaster, lattice_for, raster_row, read_raster, row_of
@@ -32,8 +31,6 @@ cdef struct PendingEdge:
 
 @cython.final
 cdef class TileOwner:
-    cdef TileMesh mesh
-
     def __dealloc__(self):
         surface_free(&self.mesh.surface)
         release(self.mesh.rects.items)
@@ -49,26 +46,18 @@ cdef class TileGrid:
 cdef TileGrid build_tiles(OpenCells cells, Footprint body, bint of_rects, TileGrid earlier):
     """`earlier` is None, or one of the same size, body and kind, whose meshes are kept if possible."""
     cdef TileGrid tile_grid = TileGrid.__new__(TileGrid)
-    cdef Py_ssize_t tile, row, count
-    cdef TileOwner owner
+    cdef Py_ssize_t tile, count = 0
     tile_grid.cells, tile_grid.lattice, tile_grid.of_rects = cells, lattice_for(cells, body), of_rects
     tile_grid.columns, tile_grid.rows = cells.stride, len(cells.bands)
-    count = tile_grid.columns * tile_grid.rows
-    tile_grid.meshes = <TileMesh**>zeroed(count, sizeof(TileMesh*))
-    if earlier is None:
-        tile_grid.owners, stale = [[None] * tile_grid.columns] * tile_grid.rows, range(count)
-    else:
-        tile_grid.owners, stale = earlier.owners.copy(), sorted(find_stale(tile_grid, earlier.cells))
-        memcpy(tile_grid.meshes, earlier.meshes, count * sizeof(TileMesh*))
+    # For a body with a size, a tile's polygons lie up to half a cell further on than its cells.
+    tile_grid.frame, tile_grid.epsilon = TileFrame(Point(0.5, 0.5), TILE, 0.5), tile_grid.lattice.epsilon
+    inherit_tiles(tile_grid, earlier)
+    stale = range(tile_grid.columns * tile_grid.rows) if earlier is None else find_stale(tile_grid, earlier.cells)
     cdef int32_t* tiles = <int32_t*>zeroed(len(stale), sizeof(int32_t))
     try:
-        count, row = 0, NONE
         for tile in stale:
-            if row != tile // tile_grid.columns:
-                row = tile // tile_grid.columns
-                tile_grid.owners[row] = list(tile_grid.owners[row])
-            owner = tile_grid.owners[row][tile % tile_grid.columns] = TileOwner.__new__(TileOwner)
-            tile_grid.meshes[tile], tiles[count] = &owner.mesh, <int32_t>tile
+            renew_tile(tile_grid, tile, earlier)
+            tiles[count] = <int32_t>tile
             count += 1
         if of_rects:
             for_tiles(tile_grid, tiles, count, cut_tile)
@@ -76,6 +65,28 @@ cdef TileGrid build_tiles(OpenCells cells, Footprint body, bint of_rects, TileGr
     finally:
         release(tiles)
     return tile_grid
+
+
+cdef int inherit_tiles(TileGrid tile_grid, TileGrid earlier) except -1:
+    """Begin with the tiles of another, or with none."""
+    cdef Py_ssize_t count = tile_grid.columns * tile_grid.rows
+    tile_grid.meshes = <TileMesh**>zeroed(count, sizeof(TileMesh*))
+    if earlier is None:
+        tile_grid.owners = [[None] * tile_grid.columns for _ in range(tile_grid.rows)]
+    else:
+        tile_grid.owners = earlier.owners.copy()
+        memcpy(tile_grid.meshes, earlier.meshes, count * sizeof(TileMesh*))
+    return 0
+
+
+cdef TileOwner renew_tile(TileGrid tile_grid, Py_ssize_t tile, TileGrid earlier):
+    """Give a tile an empty mesh of its own."""
+    cdef Py_ssize_t row = tile // tile_grid.columns
+    cdef TileOwner owner = TileOwner.__new__(TileOwner)
+    if earlier is not None and tile_grid.owners[row] is earlier.owners[row]:
+        tile_grid.owners[row] = list(earlier.owners[row])
+    tile_grid.owners[row][tile % tile_grid.columns], tile_grid.meshes[tile] = owner, &owner.mesh
+    return owner
 
 
 cdef set find_stale(TileGrid tile_grid, OpenCells before):
@@ -151,8 +162,13 @@ cdef int build_tile(TileGrid tile_grid, Py_ssize_t tile, TileRaster* raster, Sur
     else:
         triangulate(raster, unpacked)
         merge_triangles(unpacked)
+    return finish_tile(unpacked, mesh)
+
+
+cdef int finish_tile(Surface* unpacked, TileMesh* mesh) except -1 nogil:
     if unpacked.edge_count:
         pack(unpacked, &mesh.surface)
+    if mesh.surface.edge_count:
         list_pending_edges(mesh)
         find_dead_ends(&mesh.surface, mesh.pending, mesh.starts[OPEN_CORNER])
         build_tree(&mesh.surface)
@@ -170,13 +186,11 @@ cdef int list_pending_edges(TileMesh* mesh) except -1 nogil:
     cdef Py_ssize_t count = 0, capacity = 0
     cdef int32_t index, kind
     cdef Edge* edge
-    cdef Point way
     try:
         for index in range(mesh.surface.edge_count):
             edge = &mesh.surface.edges[index]
             if edge.twin == SEAM:
-                way = minus(end_of(&mesh.surface, edge), origin_of(edge))
-                kind = LOW_Y if way.x > 0 else HIGH_Y if way.x < 0 else HIGH_X if way.y > 0 else LOW_X
+                kind = side_of_seam(minus(end_of(&mesh.surface, edge), origin_of(edge)))
             elif edge.twin == WALL and not mark_corner(&mesh.surface, index):
                 kind = OPEN_CORNER
             else:

@@ -1,8 +1,8 @@
-"""Turns outlines and obstacles into triangles, and makes room for a disc, with shapely."""
+"""Turns outlines and obstacles into triangles, with shapely."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from math import ceil, cos, log10, pi
+from math import ceil, log10
 from types import ModuleType
 from typing import Any
 
@@ -10,14 +10,10 @@ import numpy as np
 
 from ...core.errors import InvalidValueError, PathfindError, import_extra
 from ...geometry.game_objects import Key, picked, read_shapes
-from ...geometry.polygons import UNIT_CIRCLE, rect_outline
-from ...geometry.rings import Floats, Rings, check_range, cross, read_list, read_ring
-from ...geometry.shapes import Circle, Shape
+from ...geometry.polygons import Box, Outline
+from ...geometry.rings import Floats, Rings, check_range, read_list, read_ring
+from ...geometry.shapes import corners_of
 
-# A rounded corner is made of tangents this far apart, which stand out by 1 / cos(ARC_STEP / 2) - 1 < 2%.
-ARC_STEP = pi / 8
-# Walls grow by this share less than the radius, so that a disc passes a corridor of just its width.
-INSET = 1e-9
 # Shapes are rounded to so many digits. Walls that are meant to touch then do, and no needle of wall is left.
 DIGITS = 12
 
@@ -56,55 +52,18 @@ def triangles_inside(outline: Any, obstacles: Any, key: Key = None) -> Rings:
         return _triangles_between(shapely, [ground], walls, precision(points))
 
 
-def triangles_for_body(walls: Floats, polygons: Rings, body: float | tuple[float, float]) -> Rings:
-    """Where the centre of a disc of a radius, or of a box of a size, can be on some polygons.
-
-    `walls` has three points for each wall: the one before it, its beginning and its end.
-    """
-    half = np.divide(body, 2) if isinstance(body, tuple) else np.full(2, body)
-    if not len(walls) or (2 * half * (1 - INSET) >= np.ptp(polygons.points, axis=0)).any():
-        return Rings.of([])
-    step = precision(walls)
-    half = np.maximum(half - INSET * half.max() - 4 * step, half / 2)
-    before, begin, end = walls.transpose(1, 0, 2)
-    normals, normals_before = _left_normals(end - begin), _left_normals(begin - before)
-    with _shapely("A body with a size on a mesh of polygons") as shapely:
-        if isinstance(body, tuple):
-            corners = walls[:, 1:, None] + half * np.array(rect_outline(-1, -1, 2, 2))
-            grown = list(shapely.convex_hull(shapely.multipoints(corners.reshape(-1, 8, 2))))
-        else:
-            reach = half * normals
-            grown = list(
-                shapely.polygons(np.stack([begin - reach, end - reach, end + reach, begin + reach], 1))
-            )
-            for i in np.flatnonzero(cross(normals_before, normals) < 0):
-                grown.append(
-                    shapely.Polygon(begin[i] + half * _rounded_corner(normals_before[i], normals[i]))
-                )
-        ground = shapely.polygons(shapely.linearrings(polygons.points, indices=polygons.owners()))
-        return _triangles_between(shapely, _valid(shapely, ground), _valid(shapely, grown), step)
+def triangles_of(corners: Outline, window: Box, step: float) -> list[list[list[float]]]:
+    """What any polygon covers within a box."""
+    with _shapely("A shape that is not convex") as shapely:
+        area = shapely.intersection(_valid(shapely, shapely.Polygon(corners)), shapely.box(*window))
+        triangles = _triangles_between(shapely, [_areas(shapely, area)], [], step)
+    rings: list[list[list[float]]] = triangles.points.reshape(-1, 3, 2).tolist()
+    return rings
 
 
 def precision(points: Floats) -> float:
     """The step to which shapes with these points are rounded."""
     return 10.0 ** (ceil(log10(max(np.abs(points).max(initial=0), 1e-100))) - DIGITS)
-
-
-def _left_normals(sides: Floats) -> Floats:
-    normals: Floats = sides[:, ::-1] * [-1, 1] / np.hypot(*sides.T)[:, None]
-    return normals
-
-
-def _rounded_corner(first: Floats, last: Floats) -> Floats:
-    """A polygon round the unit circle's arc that runs clockwise between two directions."""
-    sweep = np.arctan2(-cross(first, last), first @ last)
-    steps = 1 << (ceil(sweep / ARC_STEP * (1 - 1e-7)) - 1).bit_length()  # as `grow_wall` has them
-    angles = np.arctan2(first[1], first[0]) - sweep / steps * (np.arange(steps) + 0.5)
-    tangents = np.column_stack([np.cos(angles), np.sin(angles)]) / cos(sweep / steps / 2)
-    # It reaches back into both walls, so that rounding can leave no crack between it and them.
-    return np.vstack(
-        [first, tangents, last, last[::-1] * [0.5, -0.5], -tangents.mean(0) / 2, first[::-1] * [-0.5, 0.5]]
-    )
 
 
 def _valid(shapely: ModuleType, shapes: Any) -> Any:
@@ -118,17 +77,11 @@ def _read_area(shapely: ModuleType, shape: Any, name: str) -> Any:
             raise InvalidValueError(f"{name} must be a polygon, not a {shape.geom_type}. Buffer it first.")
         return _valid(shapely, shapely.force_2d(shape))
     try:
-        rings = [read_ring(_corners(part), "A polygon") for part in read_shapes(shape)]
+        rings = [read_ring(corners_of(part), "A polygon") for part in read_shapes(shape)]
     except PathfindError as error:
         raise type(error)(f"{name}: {error}") from None
     parts = [shapely.Polygon(ring) for ring in rings if len(ring) > 2]
     return _valid(shapely, parts[0] if len(parts) == 1 else shapely.MultiPolygon(parts))
-
-
-def _corners(shape: Shape) -> Any:
-    if isinstance(shape, Circle):
-        return np.array(UNIT_CIRCLE) * shape.radius + shape.center
-    return rect_outline(*shape) if isinstance(shape, tuple) else shape
 
 
 def _areas(shapely: ModuleType, shape: Any) -> Any:

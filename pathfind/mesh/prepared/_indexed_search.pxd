@@ -5,7 +5,7 @@ from pathfind.core._read cimport Point
 from pathfind.mesh.prepared._hub_labels cimport CornerIndex
 from pathfind.mesh.build._lattice cimport OpenCells
 from pathfind.mesh.search._scratch cimport Scratch
-from pathfind.mesh.storage._surface cimport Surface
+from pathfind.mesh.storage._surface cimport Box, Surface
 
 
 cdef struct Opening:
@@ -25,4 +25,5 @@ cdef class IndexedSearch:
 
 
 cdef IndexedSearch indexed_search_for(CornerIndex index, OpenCells old_cells, OpenCells cells, Point half)
+cdef IndexedSearch indexed_search_past(CornerIndex index, list removed, Point reach)
 cdef bint indexed_path(IndexedSearch indexed, const Surface* surface, Scratch scratch) except -1 nogil

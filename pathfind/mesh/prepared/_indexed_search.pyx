@@ -13,10 +13,11 @@ from pathfind.core._memory cimport release, reserve
 from pathfind.core._plane cimport distance
 from pathfind.mesh.prepared._hub_labels cimport Entry, add_access_nodes, hub_path, lower_costs, meet
 from pathfind.mesh.prepared._landmarks cimport landmark_path
+from pathfind.mesh.build._convex_parts cimport ConvexParts
 from pathfind.mesh.build._lattice cimport row_of
 from pathfind.mesh.storage._locate cimport Location, in_sight, nearest_in_polygon, next_near, walk_straight
 from pathfind.mesh.search._scratch cimport Endpoint, anywhere, are_connected, place_endpoint
-from pathfind.mesh.storage._surface cimport NONE, TILE, Box, box_union, zeroed
+from pathfind.mesh.storage._surface cimport NONE, TILE, box_union, grown_by, zeroed
 
 
 cdef enum:
@@ -32,12 +33,28 @@ cdef class IndexedSearch:
 
 
 cdef IndexedSearch indexed_search_for(CornerIndex index, OpenCells old_cells, OpenCells cells, Point half):
-    """None if too much has been opened. The cells are None for a surface that cannot change."""
+    """None if too much has been opened."""
     cdef IndexedSearch indexed = IndexedSearch.__new__(IndexedSearch)
     indexed.index = index
     if cells is not old_cells and not find_openings(indexed, old_cells, cells, half):
         return None
-    if indexed.opening_count and index.labels != NULL:
+    return measured(indexed)
+
+
+cdef IndexedSearch indexed_search_past(CornerIndex index, list removed, Point reach):
+    """The same for polygons from which some obstacles were removed, and a body that reaches so far."""
+    cdef IndexedSearch indexed = IndexedSearch.__new__(IndexedSearch)
+    cdef ConvexParts obstacle
+    indexed.index = index
+    for obstacle in removed:
+        add_openings(indexed, grown_by(obstacle.box, reach))
+        if indexed.opening_count > MOST_OPENINGS:
+            return None
+    return measured(indexed)
+
+
+cdef IndexedSearch measured(IndexedSearch indexed):
+    if indexed.opening_count and indexed.index.labels != NULL:
         measure_openings(indexed)
     return indexed
 
@@ -65,7 +82,7 @@ cdef bint find_openings(IndexedSearch indexed, OpenCells old_cells, OpenCells ce
                     if opened[y] & any_row & block:
                         box = box_union(box, Box(box.x0, top + y, box.x1, top + y + 1))
                 any_row &= ~block
-                add_openings(indexed, Box(box.x0 - half.x, box.y0 - half.y, box.x1 + half.x, box.y1 + half.y))
+                add_openings(indexed, grown_by(box, half))
                 if indexed.opening_count > MOST_OPENINGS:
                     return False
     return True

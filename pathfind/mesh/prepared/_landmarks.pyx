@@ -168,7 +168,7 @@ cdef bint landmarks_pay(VisibilityGraph graph) except -1 nogil:
         )
         if are_connected(surface, &graph.scratch.start, &graph.scratch.goal):
             graph.scratch.expanded = 0
-            shortest_path(surface, graph.scratch)
+            shortest_path(surface, graph.scratch, INFINITY)
             saved += graph.scratch.expanded
             graph.scratch.expanded = 0
             landmark_path(graph.index, graph.scratch, &graph.scratch.start, &graph.scratch.goal, INFINITY)

@@ -5,7 +5,7 @@ from pathfind.mesh.search._scratch cimport Endpoint, Scratch
 from pathfind.mesh.storage._surface cimport Surface
 
 
-cdef int shortest_path(const Surface* surface, Scratch scratch) except -1 nogil
+cdef int shortest_path(const Surface* surface, Scratch scratch, double most) except -1 nogil
 cdef int path_towards(const Surface* surface, Scratch scratch, Point goal) except -1 nogil
 cdef int path_to_frontier(const Surface* surface, Scratch scratch) except -1 nogil
 cdef int look_from_end(

@@ -285,8 +285,8 @@ cdef inline int begin(
     return 0
 
 
-cdef int shortest_path(const Surface* surface, Scratch scratch) except -1 nogil:
-    """Write the way between the scratch's ends to its `path`. Returns a `Progress`."""
+cdef int shortest_path(const Surface* surface, Scratch scratch, double most) except -1 nogil:
+    """Write the way between the scratch's ends to its `path`, if it is shorter than `most`. Returns a `Progress`."""
     cdef Search search
     cdef HeapEntry least
     cdef Turn corner
@@ -297,6 +297,7 @@ cdef int shortest_path(const Surface* surface, Scratch scratch) except -1 nogil:
         search = Search(surface, &scratch.goal, True, 0, scratch.start.at, 0, scratch.last_turn, scratch.best)
     else:
         begin(&search, surface, scratch, scratch.start.at, &scratch.goal, True)
+        search.best = most
         for i in range(scratch.start.count):
             expand_polygon(&search, scratch, scratch.start.polygons[i])
         queue_cones(&search, scratch, 0)

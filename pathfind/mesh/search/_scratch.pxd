@@ -6,8 +6,9 @@ from libc.stdint cimport int32_t, uint32_t
 from pathfind.core._heap cimport Heap
 from pathfind.core._memory cimport reserve
 from pathfind.core._read cimport Point
+from pathfind.mesh.storage._links cimport PlacedLink
 from pathfind.mesh.storage._near_walls cimport NearWalls
-from pathfind.mesh.storage._surface cimport Edge, Surface
+from pathfind.mesh.storage._surface cimport NONE, Edge, Surface, region_of
 
 
 cdef enum Progress:  # of a search
@@ -69,10 +70,28 @@ cdef struct WalkLog:
     Py_ssize_t count, capacity, next
 
 
+cdef struct LinkNode:
+    # See _link_search.pyx.
+    PlacedLink link
+    double cost  # to the link's start, by the best walk tried
+    double bound  # the least that any other walk could make that
+    double to_goal  # from the link's end, at least
+    int32_t source  # where the walk that gives `bound` begins
+    int32_t walk, last_tried
+    bint closed, settled  # by the search from the start, and by that from the goal
+
+
+cdef struct TriedWalk:
+    int32_t source
+    int32_t earlier  # the walk to the same node that was tried before
+    Py_ssize_t first, stop  # its points
+
+
 @cython.final
 cdef class Scratch:
     cdef Endpoint start, goal
     cdef Endpoint old_start, old_goal  # on a prepared surface that has been edited since
+    cdef Endpoint reach, link_end
     cdef Heap heap
     cdef Turn* turns
     cdef Py_ssize_t turn_count, turn_capacity
@@ -87,6 +106,14 @@ cdef class Scratch:
     cdef Py_ssize_t goal_access  # where the goal's begin, after the start's
     cdef double* hub_costs  # all infinite between searches
     cdef Py_ssize_t hub_capacity
+    cdef double cost, link_cost  # of `path`, and the links' share of that
+    cdef int32_t* jumps  # the points of `path` that are reached through a link
+    cdef Py_ssize_t jump_count, jump_capacity
+    cdef LinkNode* link_nodes
+    cdef Py_ssize_t link_node_capacity
+    cdef TriedWalk* tried
+    cdef Py_ssize_t tried_count, tried_capacity
+    cdef Points tried_points
     cdef NearWalls walls
     cdef long long expanded, limit, pause_at
     cdef WalkLog log
@@ -101,6 +128,33 @@ cdef class Scratch:
 
 cdef int place_endpoint(const Surface* surface, Endpoint* end, Point at, int32_t known) except -1 nogil
 cdef bint are_connected(const Surface* surface, const Endpoint* first, const Endpoint* second) noexcept nogil
+
+
+cdef inline int add_polygon(const Surface* surface, Endpoint* end, int32_t polygon) except -1 nogil:
+    reserve(&end.polygons, &end.capacity, end.count + 1, sizeof(int32_t))
+    reserve(&end.orders, &end.order_capacity, 2 * end.count + 2, sizeof(uint32_t))
+    end.polygons[end.count] = polygon
+    end.orders[2 * end.count] = surface.polygons[polygon].order
+    end.orders[2 * end.count + 1] = surface.clusters.nodes[surface.polygons[polygon].cluster].order
+    end.count += 1
+    return 0
+
+
+cdef inline bint holds_region(const Surface* surface, const Endpoint* end, int32_t region) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(end.count):
+        if region_of(surface, end.polygons[i]) == region:
+            return True
+    return False
+
+
+cdef inline int32_t sole_region(const Surface* surface, const Endpoint* end) noexcept nogil:
+    """NONE if it is in several."""
+    cdef Py_ssize_t i
+    for i in range(1, end.count):
+        if region_of(surface, end.polygons[i]) != region_of(surface, end.polygons[0]):
+            return NONE
+    return region_of(surface, end.polygons[0])
 
 
 cdef inline Endpoint anywhere() noexcept nogil:

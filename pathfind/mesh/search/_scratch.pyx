@@ -7,7 +7,7 @@ from libc.stdint cimport UINT32_MAX
 from pathfind.core._heap cimport heap_free
 from pathfind.core._memory cimport release
 from pathfind.mesh.storage._locate cimport INSIDE, OUTSIDE, Containment, containment, next_near
-from pathfind.mesh.storage._surface cimport NONE, region_of, zeroed
+from pathfind.mesh.storage._surface cimport zeroed
 
 
 @cython.final
@@ -21,6 +21,12 @@ cdef class Scratch:
         free_end(&self.goal)
         free_end(&self.old_start)
         free_end(&self.old_goal)
+        free_end(&self.reach)
+        free_end(&self.link_end)
+        release(self.jumps)
+        release(self.link_nodes)
+        release(self.tried)
+        release(self.tried_points.items)
         release(self.turns)
         release(self.cones)
         release(self.marks)
@@ -68,16 +74,6 @@ cdef void free_end(Endpoint* end) noexcept nogil:
     release(end.orders)
 
 
-cdef inline int add_polygon(const Surface* surface, Endpoint* end, int32_t polygon) except -1 nogil:
-    reserve(&end.polygons, &end.capacity, end.count + 1, sizeof(int32_t))
-    reserve(&end.orders, &end.order_capacity, 2 * end.count + 2, sizeof(uint32_t))
-    end.polygons[end.count] = polygon
-    end.orders[2 * end.count] = surface.polygons[polygon].order
-    end.orders[2 * end.count + 1] = surface.clusters.nodes[surface.polygons[polygon].cluster].order
-    end.count += 1
-    return 0
-
-
 cdef int place_endpoint(const Surface* surface, Endpoint* end, Point at, int32_t known) except -1 nogil:
     """Find all the polygons that hold a point. `known` is one of them, or NONE."""
     cdef int32_t polygon = next_near(surface, at, surface.epsilon, NONE)
@@ -96,9 +92,8 @@ cdef int place_endpoint(const Surface* surface, Endpoint* end, Point at, int32_t
 
 
 cdef bint are_connected(const Surface* surface, const Endpoint* first, const Endpoint* second) noexcept nogil:
-    cdef Py_ssize_t i, j
-    for i in range(first.count):
-        for j in range(second.count):
-            if region_of(surface, first.polygons[i]) == region_of(surface, second.polygons[j]):
-                return True
+    cdef Py_ssize_t i
+    for i in range(second.count):
+        if holds_region(surface, first, region_of(surface, second.polygons[i])):
+            return True
     return False

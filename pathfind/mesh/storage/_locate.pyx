@@ -4,7 +4,7 @@ from libc.math cimport INFINITY, sqrt
 
 from pathfind.core._plane cimport along, cross, dot, minus
 from pathfind.mesh.storage._surface cimport (
-    FAN_OUT, NONE, TILE, Box, Edge, Tile, box_gap_squared, end_of, fan_left, fan_right, nearest_on_segment,
+    FAN_OUT, NONE, Edge, Tile, box_gap_squared, end_of, fan_left, fan_right, nearest_on_segment,
     origin_of, region_of, l1_norm,
 )
 
@@ -14,11 +14,6 @@ cdef struct Nearest:
     int32_t region
     Location best
     double gap_squared
-
-
-cdef struct Window:
-    # Some tiles, with both ends included.
-    int32_t left, top, right, bottom
 
 
 cdef struct Line:
@@ -81,16 +76,9 @@ cdef int32_t next_near(const Surface* surface, Point point, double reach, int32_
     return NONE
 
 
-cdef inline int32_t tile_at(double place, int32_t count) noexcept nogil:
-    return <int32_t>min(max(place / TILE, 0.0), count - 1.0)
-
-
 cdef inline Window tiles_near(const Surface* surface, Point point, double reach) noexcept nogil:
-    """With a radius, a tile's polygons lie up to half a cell further on than its cells."""
-    return Window(
-        tile_at(point.x - reach - 1, surface.columns), tile_at(point.y - reach - 1, surface.rows),
-        tile_at(point.x + reach, surface.columns), tile_at(point.y + reach, surface.rows),
-    )
+    cdef Box box = Box(point.x - reach, point.y - reach, point.x + reach, point.y + reach)
+    return tiles_in(&surface.frame, surface.columns, surface.rows, box)
 
 
 cdef inline int32_t next_in_tree(const Surface* surface, Point point, double reach, int32_t after) noexcept nogil:
@@ -140,7 +128,7 @@ cdef Location nearest_location(const Surface* surface, Point point, int32_t regi
     cdef const Tile* tile
     cdef Window window
     cdef int32_t row, column
-    cdef double reach = 0
+    cdef double reach = 0, side = surface.frame.side
     if surface.tiles == NULL:
         search_boxes(surface, surface, 0, &nearest, surface.top_level, 0)
         return nearest.best
@@ -153,7 +141,7 @@ cdef Location nearest_location(const Surface* surface, Point point, int32_t regi
                     search_boxes(surface, tile.mesh, tile.polygons.first, &nearest, tile.mesh.top_level, 0)
         if sqrt(nearest.gap_squared) <= reach:
             return nearest.best
-        reach = 2 * reach + TILE if reach < TILE * max(surface.columns, surface.rows) else INFINITY
+        reach = 2 * reach + side if reach < side * max(surface.columns, surface.rows) else INFINITY
         reach = min(reach, sqrt(nearest.gap_squared))
 
 

@@ -75,6 +75,12 @@ cdef struct Tile:
     Range edges, polygons, clusters, arcs
 
 
+cdef struct TileFrame:
+    Point origin
+    double side
+    double overhang  # how far a tile's polygons may reach past its square
+
+
 cdef struct Surface:
     # A zeroed struct is an empty surface.
     Edge* edges
@@ -87,10 +93,11 @@ cdef struct Surface:
     Py_ssize_t level_starts[MAX_LEVELS]
     int top_level
     Graph clusters  # see build/_dead_ends.pyx
-    # A grid's surface is stitched from tiles, row by row. It has only level 0 of the tree, and after edits its
+    # A surface that can change is stitched from tiles, row by row. It has only level 0 of the tree, and after edits its
     # arrays have gaps, where the boxes are empty. Nothing that a query gives may depend on where a tile lies.
     Tile* tiles
     int32_t columns, rows
+    TileFrame frame
     double epsilon  # points this near to a line are on it
 
 
@@ -103,6 +110,7 @@ cdef void surface_free(Surface* surface) noexcept nogil
 cdef int surface_reserve(Surface* surface, Py_ssize_t edges, Py_ssize_t polygons) except -1 nogil
 cdef bint mark_corner(Surface* surface, int32_t wall) noexcept nogil
 cdef int graph_reserve(Graph* graph, Py_ssize_t nodes, Py_ssize_t arcs) except -1 nogil
+cdef Box bounds_of(const Surface* surface) noexcept nogil
 cdef void build_tree(Surface* surface) noexcept nogil
 
 
@@ -207,6 +215,14 @@ cdef inline Box empty_box() noexcept nogil:
 
 cdef inline Box box_union(Box a, Box b) noexcept nogil:
     return Box(min(a.x0, b.x0), min(a.y0, b.y0), max(a.x1, b.x1), max(a.y1, b.y1))
+
+
+cdef inline Box box_around(Point a, Point b) noexcept nogil:
+    return Box(min(a.x, b.x), min(a.y, b.y), max(a.x, b.x), max(a.y, b.y))
+
+
+cdef inline Box grown_by(Box box, Point reach) noexcept nogil:
+    return Box(box.x0 - reach.x, box.y0 - reach.y, box.x1 + reach.x, box.y1 + reach.y)
 
 
 cdef inline double box_gap_squared(const Box* box, Point point) noexcept nogil:

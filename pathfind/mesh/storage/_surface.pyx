@@ -55,6 +55,18 @@ cdef bint mark_corner(Surface* surface, int32_t wall) noexcept nogil:
     return True
 
 
+cdef Box bounds_of(const Surface* surface) noexcept nogil:
+    cdef Box bounds = empty_box()
+    cdef TileFrame frame = surface.frame
+    cdef Point far = Point(frame.origin.x + surface.columns * frame.side, frame.origin.y + surface.rows * frame.side)
+    cdef int i
+    if surface.tiles != NULL:
+        return grown_by(box_around(frame.origin, far), Point(frame.overhang, frame.overhang))
+    for i in range(FAN_OUT):
+        bounds = box_union(bounds, surface.boxes[surface.level_starts[surface.top_level] + i])
+    return bounds
+
+
 cdef void build_tree(Surface* surface) noexcept nogil:
     cdef Box* boxes = surface.boxes
     cdef Py_ssize_t start = 0, count = surface.polygon_count, i, j

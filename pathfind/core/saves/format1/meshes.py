@@ -12,6 +12,13 @@ def _mesh(state: Data) -> Data:
     record = {
         "radius": state["radius"],
         "prepared": [(radius, radius, False) for radius, _ in state["prepared"]],
+        "links": {},
+        "shapes": {},
+        "next_serial": 0,
+        "edits": 0,
+        "most_obstacles": 0,
+        "log": None,
+        "prepared_obstacles": None,
         "attributes": state["attributes"],
     }
     if "grid" in state:

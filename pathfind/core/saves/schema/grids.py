@@ -63,6 +63,12 @@ CELLS: dict[str, Field] = {
     "attributes": ATTRIBUTES,
 }
 
+SHAPE = Variants(
+    circle=Record(value=Instance("Circle")),
+    rectangle=Record(value=Tuple(COORDINATE, COORDINATE, LIMIT, LIMIT)),
+    polygon=Record(value=List(FAR_POINT)),
+)
+
 SCHEMA: dict[str, Field] = {
     "Grid": Record(
         **CELLS,
@@ -93,11 +99,7 @@ SCHEMA: dict[str, Field] = {
     ),
     "Obstacle": Record(
         grid=Instance("Grid"),
-        shape=Variants(
-            circle=Record(value=Instance("Circle")),
-            rectangle=Record(value=Tuple(COORDINATE, COORDINATE, LIMIT, LIMIT)),
-            polygon=Record(value=List(FAR_POINT)),
-        ),
+        shape=SHAPE,
         margin=COORDINATE,
         opaque=FLAG,
         footprint=FOOTPRINT,

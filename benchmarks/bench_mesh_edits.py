@@ -1,0 +1,106 @@
+"""Navmeshes that change: obstacles, links, areas and many radii, each beside the same mesh without them."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+import pathfind as pf
+
+from .harness import DATA, Row, open_cells, timed
+
+Builder = Callable[[], pf.NavMesh]
+
+
+def levels() -> Iterator[tuple[str, Builder]]:
+    for name in ("pol01_smoothed", "2p04_smoothed"):
+        text = (DATA / "polygons" / f"{name}.txt").read_text().split("[BORDER]")[1]
+        rings = [np.array(ring.split(), float).reshape(-1, 2) for ring in text.split("[OBSTACLE]")]
+        yield name, lambda rings=rings: pf.NavMesh.from_polygons(rings[0], rings[1:])
+    rng = np.random.default_rng(0)
+    boxes = np.column_stack([rng.uniform(0, 500, (3000, 2)), rng.uniform(1, 6, (3000, 2))]).tolist()
+    yield "3,000 boxes", lambda: pf.NavMesh.from_polygons((0, 0, 500, 500), boxes)
+
+
+def places(mesh: pf.NavMesh, rng: np.random.Generator, count: int, radius: float = 0) -> list:
+    corners = np.concatenate(mesh.polygons)
+    points = rng.uniform(corners.min(axis=0), corners.max(axis=0), (10 * count, 2)).tolist()
+    return [tuple(each) for each in points if mesh.contains(each, radius=radius)][:count]
+
+
+def level_rows(name: str, build: Builder) -> Iterator[Row]:
+    rng, mesh = np.random.default_rng(1), build()
+    size = float(np.ptp(np.concatenate(mesh.polygons), axis=0).max())
+    ends = list(zip(places(mesh, rng, 200), places(mesh, rng, 200), strict=True))
+
+    def query_time(**options: float) -> float:
+        return timed(lambda: [mesh.path(*each, **options) for each in ends], len(ends), repeats=1)
+
+    built, plain = timed(build, repeats=1), query_time()
+    radius = size / 700
+    first = timed(lambda: mesh.path(*ends[0], radius=radius), repeats=1)
+    yield Row(f"{name}: first query with a radius", first, "a build", built, 1)
+    yield Row(f"{name}: later queries with it", query_time(radius=radius), "no radius", plain)
+
+    crate = mesh.add_obstacle(pf.Circle(ends[0][0], 1))
+    crate.shape = (0, 0, size / 100, size / 100)
+    mesh.path(*ends[0])
+    moves = list(zip(places(mesh, rng, 200), ends, strict=True))
+    moving = timed(
+        lambda: [(crate.move_to(to), mesh.path(*each)) for to, each in moves], len(moves), repeats=1
+    )
+    yield Row(f"{name}: move an obstacle, and query", moving, "a build", built, 100)
+    yield Row(f"{name}: query with an obstacle", query_time(), "none", plain)
+    crate.remove()
+
+    links = [mesh.add_link(*places(mesh, rng, 2)) for _ in range(100)]
+    yield Row(f"{name}: query with 100 teleports", query_time(), "none", plain, 1 / 3)
+    for link in links:
+        link.remove()
+    near = [
+        (at, mesh.nearest_point(np.add(at, rng.uniform(-1, 1, 2) * size / 25)))
+        for at in places(mesh, rng, 100)
+    ]
+    links = [mesh.add_link(a, b, cost=float(np.hypot(*np.subtract(a, b)))) for a, b in near]
+    yield Row(f"{name}: query with 100 leaps", query_time(), "none", plain, 1 / 3)
+    for link in links:
+        link.remove()
+
+
+def tick_time(mesh: pf.NavMesh, radii: np.ndarray, edit: Callable[[int], object] | None) -> float:
+    """100 agents, of whom two get a new order in each tick."""
+    rng = np.random.default_rng(2)
+    world, spots = pf.World(mesh), places(mesh, rng, 400, radii.max())
+    agents = [world.add_agent(at, speed=10, radius=radius) for at, radius in zip(spots, radii, strict=False)]
+
+    def play(ticks: range) -> None:
+        for tick in ticks:
+            for i in (2 * tick, 2 * tick + 1):
+                agents[i % len(agents)].navigate_to(spots[rng.integers(len(spots))])
+            if edit:
+                edit(tick)
+            world.tick(1 / 60)
+
+    play(range(60))
+    return timed(lambda: play(range(60, 260)), 200, repeats=1)
+
+
+def radii_rows(name: str, mesh: pf.NavMesh, edit: Callable[[int], object]) -> Iterator[Row]:
+    for label, each in (("no edits", None), ("an edit a tick", edit)):
+        many, one = (
+            tick_time(mesh, radii, each) for radii in (np.linspace(0.2, 0.8, 100), np.full(100, 0.5))
+        )
+        yield Row(f"{name}: tick with 100 radii, {label}", many, "one radius", one, 1 / 3)
+
+
+def run(quick: bool) -> Iterator[Row]:
+    grid = pf.Grid(open_cells("Aftershock"))
+    cell = grid.cell_at(pf.NavMesh(grid).nearest_point((256, 256), radius=2))
+    yield from radii_rows("Aftershock", pf.NavMesh(grid), lambda tick: grid.set_blocked(cell, tick % 2))
+    for name, build in levels():
+        yield from level_rows(name, build)
+        if not quick:
+            mesh = build()
+            crate = mesh.add_obstacle(pf.Circle(places(mesh, np.random.default_rng(3), 1)[0], 1))
+            yield from radii_rows(
+                name, mesh, lambda tick, crate=crate: crate.move_by((0.1 * (-1) ** tick, 0))
+            )
