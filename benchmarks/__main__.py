@@ -5,7 +5,18 @@ from importlib import import_module
 
 from .report import heading, table_line, write_page
 
-NAMES = ("grid_paths", "grid_queries", "mesh", "mesh_edits", "graphs", "agents", "walkers", "perception", "fsm", "levels")
+NAMES = (
+    "grid_paths",
+    "grid_queries",
+    "mesh",
+    "mesh_edits",
+    "graphs",
+    "agents",
+    "walkers",
+    "perception",
+    "fsm",
+    "levels",
+)
 
 
 def main() -> None:

@@ -65,6 +65,16 @@ def level_rows(name: str, build: Builder) -> Iterator[Row]:
     for link in links:
         link.remove()
 
+    for label, costs in (("dear", [2, 3, 5]), ("dear and cheap", [0.5, 2, 3, 5])):
+        areas = [
+            mesh.add_area((*at, *rng.uniform(0.02, 0.08, 2) * size), rng.choice(costs))
+            for at in places(mesh, rng, 20)
+        ]
+        mesh.path(*ends[0])
+        yield Row(f"{name}: query with 20 {label} areas", query_time(), "none", plain, 1 / 3)
+        for area in areas:
+            area.remove()
+
 
 def tick_time(mesh: pf.NavMesh, radii: np.ndarray, edit: Callable[[int], object] | None) -> float:
     """100 agents, of whom two get a new order in each tick."""

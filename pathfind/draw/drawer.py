@@ -13,6 +13,7 @@ from ..core import InvalidTypeError, InvalidValueError, Path
 from ..core._read import as_point, read_amount
 from ..core.types import Pair
 from ..geometry.rings import Floats, edges, read_corners, trapezoids
+from ..geometry.shapes import corners_of
 from ..graph import Atlas, Graph, NodeField, NodePath, Route
 from ..grid import DistanceField, FieldOfView, Grid, HexGrid, PathSearch
 from ..mesh import NavMesh
@@ -159,7 +160,10 @@ class Drawer:
             self.path(search.path)
 
     def mesh(self, mesh: NavMesh, *, portals: bool = True) -> None:
-        """Fill the polygons green, with dark lines for walls and light ones for portals. Links are purple."""
+        """Fill the polygons green, with dark lines for walls and light ones for portals.
+
+        Dear areas are outlined in brown and cheap ones in blue. Links are purple.
+        """
         pen = self._pen()
         corners, gates = self._keep(_expect(mesh, NavMesh), mesh_shapes)
         if mesh.grid is not None:
@@ -168,6 +172,9 @@ class Drawer:
             pen.polygons(alike, self._faded(np.tile(np.array(colors.MESH, np.uint8), (len(alike), 1))))
         for alike in corners:
             pen.lines(edges(alike), colors.MESH_EDGE, 1)
+        for shape, cost in mesh.areas:
+            outline = np.array([corners_of(shape)])
+            pen.lines(edges(outline), colors.DEAR if cost > 1 else NAMED["blue"], 3)
         if portals:
             pen.lines(gates, colors.PORTAL, 1.4)
         if links := mesh.links:

@@ -11,6 +11,7 @@ from pathfind.core._read cimport Point
 from pathfind.geometry._footprint cimport Footprint
 from pathfind.mesh.prepared._indexed_search cimport IndexedSearch
 from pathfind.mesh.build._lattice cimport OpenCells, Lattice, exact_point
+from pathfind.mesh.storage._costs cimport CostSurface
 from pathfind.mesh.storage._links cimport Links, PlacedLinks
 from pathfind.mesh.storage._locate cimport Location
 from pathfind.mesh.storage._surface cimport SurfaceOwner, Surface
@@ -27,6 +28,7 @@ cdef class Layer:
     cdef double build_error  # how far building may have moved walls; a point within it counts as on the surface
     cdef IndexedSearch indexed  # None unless prepared
     cdef double usual_cost, least_cost  # per length
+    cdef CostSurface costs  # None if all ground has the usual cost
     cdef Links all_links  # None if the mesh has none
     cdef PlacedLinks links  # those that the body can use; None if there are none
     cdef TileGrid tile_grid  # None for polygons as they were given

@@ -14,7 +14,7 @@ cdef class CacheEntry:
     cdef int64_t version
     cdef Py_ssize_t edges  # a measure of its memory
     # What the next layer starts from.
-    cdef TileGrid tile_grid
+    cdef TileGrid tile_grid, cost_grid
     cdef list spares
 
 
@@ -29,6 +29,8 @@ cdef class LayerCache:
     cdef Layer layer(self, Footprint body, bint of_rects)
     cdef CacheEntry retire(self, dict cache, object key)
     cdef Layer build(self, Footprint body, bint of_rects, CacheEntry earlier)
+    cdef TileGrid add_costs(self, Layer layer, TileGrid earlier)
+    cdef TileGrid tiles_of(self, Layer layer)
     cdef int make_room(self, dict cache) except -1
     cdef int prepare(self, Layer layer, object progress) except -1
     cdef object public_numbers(self, Layer layer)
@@ -44,6 +46,7 @@ cdef class PolygonLayers(LayerCache):
     cdef double step  # to which its points are rounded
     cdef dict latest_tiles  # one item, which any thread may replace: the layer of the ground in tiles
     cdef list spares  # for that
+    cdef Layer tiled_ground(self, dict obstacles, Py_ssize_t most_obstacles)
     cdef Layer cut(self, Footprint body, dict obstacles, Py_ssize_t most_obstacles, CacheEntry earlier)
 
 

@@ -11,6 +11,8 @@ from pathfind.mesh.build._lattice cimport OpenCells
 from pathfind.mesh._bodies cimport is_point, place_links
 from pathfind.mesh._layer cimport copy_of, grid_layer, polygon_layer, shrunk, without_gaps
 from pathfind.mesh.prepared._indexing cimport build_index
+from pathfind.mesh.build._cost_tiles cimport cost_tiles
+from pathfind.mesh.storage._costs cimport cost_surface
 from pathfind.mesh.build._polygon_tiles cimport body_tiles, ground_tiles
 from pathfind.mesh.storage._grown_wall cimport reach_of
 from pathfind.mesh.storage._surface cimport Box, SurfaceOwner, bounds_of, empty_box
@@ -64,10 +66,12 @@ cdef class LayerCache:
         old = self.retire(cache, key)
         cdef CacheEntry new = CacheEntry.__new__(CacheEntry)
         cdef Layer layer = self.build(body, of_rects, old)
+        new.cost_grid = self.add_costs(layer, old.cost_grid)
         layer.all_links = self.edits.all_links()
         if layer.all_links is not None:
             layer.links = place_links(layer, self.layer(of_radius(0), False) if key else layer, layer.all_links)
         new.version, new.layer, new.edges = version, layer, layer.surface.edge_count + EDGES_PER_LAYER
+        new.edges += 0 if layer.costs is None else 2 * layer.costs.open.edge_count
         new.tile_grid, new.spares = layer.tile_grid, old.spares
         cache[key] = new
         if not old.edges:
@@ -80,8 +84,27 @@ cdef class LayerCache:
         rest.version, rest.spares = -1, []
         if old is not None:
             rest.tile_grid, rest.spares, rest.edges = old.tile_grid, old.spares, old.edges
+            rest.cost_grid = old.cost_grid
         cache[key] = rest
         return rest
+
+    cdef TileGrid add_costs(self, Layer layer, TileGrid earlier):
+        """Give a new layer its costs. Returns the tiles that they were made from, if any."""
+        cdef OpenCells cells = None if self.reader is None else self.reader.read()
+        cdef dict areas = self.edits.areas.copy()
+        layer.usual_cost = layer.least_cost = 1 if cells is None else cells.usual_cost
+        if not (areas or (cells is not None and cells.costs)):
+            return None
+        cdef TileGrid source = self.tiles_of(layer)
+        cdef double tolerance = self.edits.step if cells is None else 4 * source.epsilon
+        cdef TileGrid tile_grid = cost_tiles(source, areas, cells, tolerance, earlier)
+        layer.costs = cost_surface(stitch(tile_grid, None), layer.usual_cost)
+        if layer.costs is not None:
+            layer.least_cost = layer.costs.least_cost
+        return tile_grid
+
+    cdef TileGrid tiles_of(self, Layer layer):
+        return layer.tile_grid
 
     cdef int make_room(self, dict cache) except -1:
         """Forget the layers that were built longest ago, while they take too much memory."""
@@ -93,7 +116,7 @@ cdef class LayerCache:
         return 0
 
     cdef Layer build(self, Footprint body, bint of_rects, CacheEntry earlier):
-        """A new layer, with no links."""
+        """A new layer, with no links or costs."""
         raise NotImplementedError
 
     cdef int prepare(self, Layer layer, object progress) except -1:
@@ -165,21 +188,31 @@ cdef class PolygonLayers(LayerCache):
         layer.indexed = indexed_search_past(prepared.indexed.index, removed, reach_of(body))
         return layer
 
+    cdef Layer tiled_ground(self, dict obstacles, Py_ssize_t most_obstacles):
+        cdef Layer tiled = self.latest_tiles.pop(None, None)
+        cdef TileGrid earlier
+        if tiled is None or tiled.most_obstacles != most_obstacles or tiled.obstacles != obstacles:
+            # The size of tiles changes only when the corners have doubled.
+            corners = 1 << int(self.ground.surface.edge_count // 3 + 4 * most_obstacles).bit_length()
+            earlier = None if tiled is None else tiled.tile_grid
+            tiled = copy_of(self.ground)
+            tiled.obstacles, tiled.most_obstacles = obstacles, most_obstacles
+            tiled.tile_grid = ground_tiles(self.ground.owner, obstacles, corners, self.step, earlier)
+            tiled.owner = stitch(tiled.tile_grid, self.spares)
+            tiled.surface = &tiled.owner.surface
+        self.latest_tiles[None] = tiled
+        return tiled
+
+    cdef TileGrid tiles_of(self, Layer layer):
+        return layer.tile_grid or self.tiled_ground({}, self.edits.most_obstacles).tile_grid
+
     cdef Layer cut(self, Footprint body, dict obstacles, Py_ssize_t most_obstacles, CacheEntry earlier):
         cdef Layer ground = self.ground, layer = copy_of(ground), base
         cdef TileGrid tile_grid
         layer.body, layer.obstacles, layer.most_obstacles = body, obstacles, most_obstacles
         if is_point(ground, body) and not obstacles:
             return layer
-        base = self.latest_tiles.pop(None, None)
-        if base is None or base.most_obstacles != most_obstacles or base.obstacles != obstacles:
-            # The size of tiles changes only when the corners have doubled.
-            corners = 1 << int(ground.surface.edge_count // 3 + 4 * most_obstacles).bit_length()
-            tile_grid, base = None if base is None else base.tile_grid, None
-            base = copy_of(layer)
-            base.tile_grid = ground_tiles(ground.owner, obstacles, corners, self.step, tile_grid)
-            base.owner = stitch(base.tile_grid, self.spares)
-        self.latest_tiles[None] = base
+        base = self.tiled_ground(obstacles, most_obstacles)
         layer.tile_grid, layer.owner = base.tile_grid, base.owner
         if not is_point(ground, body):
             tile_grid = earlier.tile_grid

@@ -7,9 +7,10 @@ from numpy.typing import ArrayLike, NDArray
 from ..core import Path
 from ..core.types import Pair, Point, Rng
 from ..geometry.game_objects import Key
+from ..geometry.shapes import Shape
 from ..grid import Grid, Hit, Obstacle
 from .edits._edits import Edits
-from .edits.handles import MeshLink, MeshObstacle
+from .edits.handles import Area, MeshLink, MeshObstacle
 from .primitives import Portals
 
 class NavMesh:
@@ -18,8 +19,7 @@ class NavMesh:
     `NavMesh(grid)` is made of rectangles. It is built on first use and follows the grid's edits. `radius` is
     the default size of a body, which against cells is a square of that half-side.
 
-    A mesh measures length, so it refuses a grid with unequal costs or passages, unless `walls_only` tells it to
-    ignore those, and links too.
+    It honours its grid's costs and links, and refuses a grid with passages. `walls_only` ignores all three.
     """
     def __init__(self, grid: Grid, *, radius: float = 0.0, walls_only: bool = False) -> None: ...
     @classmethod
@@ -67,6 +67,9 @@ class NavMesh:
     def links(self) -> list[tuple[Point, Point, float]]:
         """Every link as `(start, end, cost)`, its grid's too. A two-way link is listed in both directions."""
     @property
+    def areas(self) -> list[tuple[Shape, float]]:
+        """The `(shape, cost)` of every area, oldest first."""
+    @property
     def _edits(self) -> Edits: ...
     def add_link(
         self,
@@ -87,6 +90,11 @@ class NavMesh:
         """Make a rectangle, a Circle, a polygon or a game's object a wall, until it is removed.
 
         On a grid's mesh this is `grid.add_obstacle`, which blocks whole cells. `key` is as for that.
+        """
+    def add_area(self, shape: Any, cost: float, *, key: Key = None) -> Area:
+        """Give the ground in a shape a cost per unit of length, in place of its own, until the area is removed.
+
+        Of two areas, the later wins. `shape` and `key` are as for `add_obstacle`.
         """
     def polygon_at(self, point: Pair) -> int | None:
         """The index in `polygons` of one that holds a point, or None."""
@@ -139,7 +147,7 @@ class NavMesh:
         partial: bool = False,
         max_nodes: int | None = None,
     ) -> Path[Point]:
-        """The shortest path between two points, through links or not.
+        """The cheapest path between two points: exactly so, or within about 1% over unequal costs.
 
         The body has a `radius`, or is a box of `size=(w, h)`. A start where it does not fit moves to the nearest
         place where it does. A goal that is too near a wall moves by at most 1.5 radii, or 0.75 of a box's longer

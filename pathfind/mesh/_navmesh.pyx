@@ -31,7 +31,7 @@ from pathfind.geometry.game_objects import read_shape
 from pathfind.geometry.rings import check_range
 from pathfind.grid.links import Crossing
 from pathfind.mesh._export import boxes_of, edges_of
-from pathfind.mesh.edits.handles import MeshLink, MeshObstacle
+from pathfind.mesh.edits.handles import Area, MeshLink, MeshObstacle, read_cost
 from pathfind.mesh.primitives import Portals
 from pathfind.mesh.build.convex import read_convex
 from pathfind.mesh.build.outlines import triangles_inside
@@ -44,8 +44,7 @@ cdef class NavMesh:
     `NavMesh(grid)` is made of rectangles. It is built on first use and follows the grid's edits. `radius` is
     the default size of a body, which against cells is a square of that half-side.
 
-    A mesh measures length, so it refuses a grid with unequal costs or passages, unless `walls_only` tells it to
-    ignore those, and links too.
+    It honours its grid's costs and links, and refuses a grid with passages. `walls_only` ignores all three.
     """
 
     def __init__(self, grid, *, radius=0.0, walls_only=False):
@@ -181,6 +180,11 @@ cdef class NavMesh:
         ]
 
     @property
+    def areas(self):
+        """The `(shape, cost)` of every area, oldest first."""
+        return [(each.shape, each.cost) for each in self.ready().edits.areas.copy().values()]
+
+    @property
     def _edits(self):
         return self.ready().edits
 
@@ -201,6 +205,13 @@ cdef class NavMesh:
         if self.grid is not None:
             return self.grid.add_obstacle(shape, key=key)
         return MeshObstacle(self, read_shape(shape, key), INFINITY)
+
+    def add_area(self, shape, cost, *, key=None):
+        """Give the ground in a shape a cost per unit of length, in place of its own, until the area is removed.
+
+        Of two areas, the later wins. `shape` and `key` are as for `add_obstacle`.
+        """
+        return Area(self, read_shape(shape, key), read_cost(cost))
 
     def polygon_at(self, point):
         """The index in `polygons` of one that holds a point, or None."""
@@ -259,7 +270,7 @@ cdef class NavMesh:
         return random_point(self.layer_for(self.read_body(radius, size)), rng, near, distance)
 
     def path(self, start, goal, *, radius=None, size=None, exact=True, smooth=True, partial=False, max_nodes=None):
-        """The shortest path between two points, through links or not.
+        """The cheapest path between two points: exactly so, or within about 1% over unequal costs.
 
         The body has a `radius`, or is a box of `size=(w, h)`. A start where it does not fit moves to the nearest
         place where it does. A goal that is too near a wall moves by at most 1.5 radii, or 0.75 of a box's longer

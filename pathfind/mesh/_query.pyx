@@ -9,9 +9,8 @@ from pathfind.core._plane cimport distance, same
 from pathfind.mesh._bodies cimport place_goal
 from pathfind.mesh._layer cimport inset_for, made_exact, to_surface, to_world
 from pathfind.mesh._link_search cimport find_reach, find_way
-from pathfind.mesh._walks cimport EXACT, MIDPOINTS, find_walk
+from pathfind.mesh._walks cimport EXACT, MIDPOINTS, cost_between, first_walk
 from pathfind.mesh.search._funnel cimport straighten
-from pathfind.mesh.search._polyanya cimport path_to_frontier
 from pathfind.mesh.search._scratch cimport (
     ARRIVED, GAVE_UP, PAUSED, Endpoint, Points, are_connected, holds_region, place_endpoint,
 )
@@ -154,13 +153,16 @@ cdef int write_route(
 cdef int measure_route(Layer layer, Route* route, double link_cost) except -1 nogil:
     cdef const Point* points = <Point*>route.items
     cdef Py_ssize_t i, jump = 0
+    cdef double cost = 0
     route.length = 0
     for i in range(1, route.count):
         if jump < route.link_count and route.links[jump] == i:
             jump += 1
         else:
             route.length += distance(points[i - 1], points[i])
-    route.cost = link_cost + layer.usual_cost * route.length
+            if layer.costs is not None:
+                cost += cost_between(layer, to_surface(layer, points[i - 1]), to_surface(layer, points[i]))
+    route.cost = link_cost + (layer.usual_cost * route.length if layer.costs is None else layer.scale * cost)
     return 0
 
 
@@ -205,6 +207,5 @@ cdef int find_first_leg(
     place_ends(layer, base, scratch, start, goal)
     if not are_connected(layer.surface, &scratch.start, &scratch.goal):
         return 0
-    if find_walk(layer, scratch, EXACT, INFINITY) == GAVE_UP:
-        path_to_frontier(layer.surface, scratch)
+    first_walk(layer, scratch)
     return write_route(layer, scratch, start, goal, EXACT, route)

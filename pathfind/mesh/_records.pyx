@@ -7,7 +7,6 @@ paths just as they were.
 from pathfind.geometry._footprint cimport Footprint, of_radius
 from pathfind.mesh._layer cimport Layer, grid_layer
 from pathfind.mesh._layer_cache cimport CacheEntry, PolygonLayers, grid_layers, polygon_layers
-from pathfind.mesh.build._convex_parts cimport ConvexParts
 from pathfind.mesh.build._grid_reader cimport GridReader
 from pathfind.mesh.build._lattice cimport OpenCells
 from pathfind.mesh.build._stitching cimport stitch
@@ -113,9 +112,7 @@ cdef dict shape_records(dict shapes):
 
 
 cdef dict shapes_of(Edits edits, dict records):
-    return {
-        serial: ConvexParts(shape["value"], cost, edits.window, edits.step) for serial, (shape, cost) in records.items()
-    }
+    return {serial: edits.parts_of(shape["value"], cost) for serial, (shape, cost) in records.items()}
 
 
 cdef tuple fields_of(Footprint body):

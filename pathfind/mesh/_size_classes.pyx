@@ -13,9 +13,10 @@ from pathfind.core._path cimport FOUND, GOAL_BLOCKED, LIMIT, route_add_point, ro
 from pathfind.core._plane cimport along, distance, minus, norm, same, unit
 from pathfind.geometry._footprint cimport of_radius
 from pathfind.mesh._bodies cimport body_passes, first_contact, place_goal
+from pathfind.mesh._layer cimport to_surface
 from pathfind.mesh._layer_cache cimport key_of
 from pathfind.mesh._query cimport find_first_leg, find_route, measure_route
-from pathfind.mesh._walks cimport EXACT
+from pathfind.mesh._walks cimport EXACT, cost_between
 from pathfind.mesh.storage._links cimport Link, Links
 from pathfind.mesh.storage._near_walls cimport Contact
 
@@ -68,12 +69,20 @@ cdef Point drawn_in(ClassQuery query, Footprint larger, Path path, Py_ssize_t i)
     cdef Point inwards = minus(unit(minus(point_of(path, i + 1), at)), unit(minus(at, point_of(path, i - 1))))
     if query.options.method != EXACT or norm(inwards) == 0:
         return at
-    if not query.body.is_box and query.layers.reader is None:
-        return along(at, unit(inwards), larger.x - query.body.x)
-    return Point(
-        at.x + (larger.x - query.body.x) * ((inwards.x > 0) - (inwards.x < 0)),
-        at.y + (larger.y - query.body.y) * ((inwards.y > 0) - (inwards.y < 0)),
-    )
+    cdef Point moved = along(at, unit(inwards), larger.x - query.body.x)
+    if query.body.is_box or query.layers.reader is not None:
+        moved.x = at.x + (larger.x - query.body.x) * ((inwards.x > 0) - (inwards.x < 0))
+        moved.y = at.y + (larger.y - query.body.y) * ((inwards.y > 0) - (inwards.y < 0))
+    cdef Layer base = query.layer_for(of_radius(0))
+    cdef Point before = point_of(path, i - 1), after = point_of(path, i + 1)
+    if base.costs is not None and cost_via(base, before, moved, after) > cost_via(base, before, at, after):
+        return at  # it bends for the sake of a cost
+    return moved
+
+
+cdef double cost_via(Layer base, Point before, Point at, Point after) noexcept:
+    at = to_surface(base, at)
+    return cost_between(base, to_surface(base, before), at) + cost_between(base, at, to_surface(base, after))
 
 
 cdef bint add_walk(ClassQuery query, Footprint larger, Path path, Py_ssize_t first, Py_ssize_t last, Point start,
@@ -199,7 +208,9 @@ cdef class ClassQuery:
         cdef Path path = Path.__new__(Path)
         cdef Point start = self.start
         if base.all_links is not None:
-            if base.all_links.least_cost(start, self.goal, base.least_cost) < distance(start, self.goal):
+            if base.all_links.least_cost(start, self.goal, base.least_cost) < base.usual_cost * distance(
+                start, self.goal
+            ):
                 return path
         find_first_leg(self.layer_for(larger), base, self.scratch, start, self.goal, &path.route)
         if not path.route.count:

@@ -5,7 +5,7 @@
 
 from pathfind.core._read cimport Point
 from pathfind.mesh._layer cimport Layer
-from pathfind.mesh.search._scratch cimport Points, Scratch
+from pathfind.mesh.search._scratch cimport Scratch
 
 
 cdef enum Method:
@@ -19,4 +19,8 @@ cdef int find_walk(Layer layer, Scratch scratch, Method method, double most) exc
 # After a walk that met the limit: write the way that it had found towards a point.
 cdef int walk_towards(Layer layer, Scratch scratch, Method method, Point target) except -1 nogil
 
-cdef double length_of(const Points* path) noexcept nogil
+# The most promising start on the way between the scratch's ends that a search finds within the limit.
+cdef int first_walk(Layer layer, Scratch scratch) except -1 nogil
+
+# The cost of going straight between two points, in the surface's units.
+cdef double cost_between(Layer layer, Point a, Point b) noexcept nogil

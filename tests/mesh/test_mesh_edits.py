@@ -222,36 +222,27 @@ def test_memory_stays_bounded_over_radii_and_edits():
     assert used[-1] < 1.1 * used[519]
 
 
-@pytest.mark.parametrize(
-    "edit",
-    [
-        lambda grid: grid.set_cost((1, 1), 3),
-        lambda grid: grid.set_passage((1, 1), enter="N"),
-    ],
-)
-def test_rules_that_a_mesh_cannot_honour_are_refused(edit):
+def test_passages_are_refused():
     grid = pf.Grid.empty(4, 4)
     mesh, lenient = pf.NavMesh(grid), pf.NavMesh(grid, walls_only=True)
     assert mesh.path((0, 0), (4, 4)).found
-    edit(grid)
+    grid.set_passage((1, 1), enter="N")
     for use in (lambda: mesh.path((0, 0), (4, 4)), lambda: pf.NavMesh(grid)):
         with pytest.raises(pf.InvalidValueError, match=r"grid\.path.*walls_only=True"):
             use()
     assert len(lenient.path((0, 0), (4, 4))) == 2
 
 
-def test_equal_costs_are_fine_whatever_they_are():
+def test_a_path_costs_what_its_cells_do():
     grid = pf.Grid([[2, 2, 0]])
     mesh = pf.NavMesh(grid)
-    assert mesh.path((0, 0), (2, 0)).cost == 2
+    assert mesh.path((0, 0), (2, 0)).cost == 4
     grid.set_cost((0, 0), 5)
     grid.set_cost((1, 0), 5)
-    assert mesh.path((0, 0), (2, 0)).cost == 2
-    grid.set_cost((2, 0), 5)
-    assert mesh.path((0, 0), (3, 0)).cost == 3
+    assert mesh.path((0, 0), (2, 0)).cost == 10
     grid.set_cost((2, 0), 4)
-    with pytest.raises(pf.InvalidValueError, match="unequal costs"):
-        mesh.path((0, 0), (3, 0))
+    assert mesh.path((0, 0), (3, 0)).cost == pytest.approx(14)
+    assert pf.NavMesh(grid, walls_only=True).path((0, 0), (3, 0)).cost == 3
 
 
 class Named(pf.NavMesh):

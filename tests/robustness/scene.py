@@ -35,8 +35,11 @@ class Scene:
     DistanceField = cached_property(lambda self: self.Grid.distance_field((8, 2)))
     FieldOfView = cached_property(lambda self: self.Grid.field_of_view((1, 1)))
     Link = cached_property(lambda self: self.Grid.add_link((0, 6), (8, 6)))
+    Area = cached_property(lambda self: self.NavMesh.add_area((6, 5, 1, 1), 2))
     MeshLink = cached_property(lambda self: self.NavMesh.add_link((0, 6), (8, 6)))
-    MeshObstacle = cached_property(lambda self: pf.NavMesh.from_polygons((0, 0, 9, 7)).add_obstacle((6, 5, 1, 1)))
+    MeshObstacle = cached_property(
+        lambda self: pf.NavMesh.from_polygons((0, 0, 9, 7)).add_obstacle((6, 5, 1, 1))
+    )
     Obstacle = cached_property(lambda self: self.Grid.add_obstacle((6, 5, 1, 1)))
     Chart = CHART
     Machine = cached_property(lambda self: CHART.start())
@@ -179,6 +182,7 @@ NOT_CALLED = {
     "Move",
     "Order",
     "Link",
+    "Area",
     "MeshLink",
     "MeshObstacle",
     "Obstacle",

@@ -79,13 +79,13 @@ def test_another_release_prepares_for_the_present_walls(meshes):
     assert mesh_answers(restored) == mesh_answers(fresh) != mesh_answers(pf.NavMesh(mesh.grid))
 
 
-def test_a_mesh_whose_grid_has_gained_costs_opens():
+def test_a_mesh_whose_grid_has_gained_passages_opens():
     mesh = pf.NavMesh(pf.Grid(np.ones((3, 3))))
-    mesh.grid.set_cost((1, 1), 5)
+    mesh.grid.set_passage((1, 1), enter="N")
     restored = pickled(mesh)
-    with pytest.raises(pf.InvalidValueError, match="unequal costs"):
+    with pytest.raises(pf.InvalidValueError, match="passages"):
         restored.path((0, 0), (3, 0))
-    restored.grid.set_cost((1, 1), 1)
+    restored.grid.set_passage((1, 1))
     assert restored.path((0, 0), (3, 0)).length == 3
 
 

@@ -13,12 +13,12 @@ from pathfind.core._plane cimport along, capped, distance, minus, point, same, t
 from pathfind.core._read cimport Point, read_point
 from pathfind.geometry._footprint cimport Footprint, most_goal_shift, of_radius, of_size
 from pathfind.mesh._bodies cimport body_passes, first_contact, is_point, move_to_fit, place_goal
-from pathfind.mesh._layer cimport Layer, can_go_straight, find_location, move_onto
+from pathfind.mesh._layer cimport Layer, can_go_straight, find_location, move_onto, to_surface
 from pathfind.mesh._layer_cache cimport PolygonLayers
 from pathfind.mesh._navmesh cimport NavMesh
 from pathfind.mesh._query cimport PathOptions
 from pathfind.mesh._size_classes cimport ClassQuery
-from pathfind.mesh._walks cimport EXACT, MIDPOINTS
+from pathfind.mesh._walks cimport EXACT, MIDPOINTS, cost_between
 from pathfind.mesh.search._scratch cimport Scratch
 from pathfind.mesh.storage._links cimport Link, Links
 from pathfind.mesh.storage._near_walls cimport Contact, NearWalls
@@ -74,6 +74,7 @@ cdef class MeshMap(Map):
         if version != self.version:
             self.base, self.version = None, -1  # so that its surface can be used again
             self.base, self.version = self.mesh.layer_for(of_radius(0)), version
+            self.uniform, self.least_cost = self.base.costs is None, self.base.least_cost
         return 0
 
     cdef inline Footprint sized(self, Footprint body) noexcept:
@@ -108,6 +109,9 @@ cdef class MeshMap(Map):
         return (self.out_of_wall(&a, of_radius(0)) | self.out_of_wall(&b, of_radius(0))) and can_go_straight(
             self.base, a, b
         )
+
+    cdef double cost(self, Point a, Point b) except -1:
+        return self.base.scale * cost_between(self.base, to_surface(self.base, a), to_surface(self.base, b))
 
     cdef double least_link_cost(self, Point a, Point b) noexcept:
         return INFINITY if self.base.all_links is None else self.base.all_links.least_cost(a, b, self.least_cost)

@@ -7,7 +7,6 @@ from pathfind.core._plane cimport cross, distance, minus, unit
 from pathfind.core._read cimport Point, read_point
 from pathfind.mesh.storage._surface cimport box_union, empty_box, zeroed
 
-from pathfind.geometry.shapes import corners_of
 from pathfind.mesh.build.outlines import triangles_of
 
 cdef double SHORTEST_SIDE = 1e3  # steps; the direction of a shorter one is mostly rounding
@@ -15,10 +14,10 @@ cdef double SHORTEST_SIDE = 1e3  # steps; the direction of a shorter one is most
 
 @cython.final
 cdef class ConvexParts:
-    def __cinit__(self, shape, double cost, tuple window, double step):
-        """What is outside `window`, a box, is of no account. Lengths under `step` are rounding."""
+    def __cinit__(self, shape, double cost, list corners, tuple window, double step):
+        """All but `shape` is in the surface's units. Nothing outside `window` counts, nor lengths under `step`."""
         cdef Point at
-        cdef list corners = corners_of(shape), ring
+        cdef list ring
         self.shape, self.cost, self.box = shape, cost, empty_box()
         self.hash = hash((corners[0], corners[1], cost))
         for corner in corners:

@@ -5,10 +5,11 @@ from libc.stdint cimport int32_t
 
 from pathfind.mesh.build._convex_parts cimport ConvexParts
 from pathfind.mesh.build._draft cimport overlap
+from pathfind.mesh.build._half_edges cimport pack
 from pathfind.mesh.build._seams cimport Seams, agree, conform, seams_of
 from pathfind.mesh.build._tiles cimport TileOwner, finish_tile, inherit_tiles, owner_of, renew_tile, tile_beside
 from pathfind.mesh.storage._locate cimport Window, tiles_in
-from pathfind.mesh.storage._surface cimport NONE, Surface, box_union, empty_box
+from pathfind.mesh.storage._surface cimport NONE, Edge, Surface, box_union, empty_box
 
 
 cdef class TileCutter:
@@ -64,10 +65,15 @@ cdef int end_tile(TileGrid made, Py_ssize_t tile, Draft draft) except -1:
     for side in range(4):
         other = tile_beside(made, tile, side)
         conform(draft, owner_of(made, tile).seams, side, None if other == NONE else owner_of(made, other).seams)
-    for i in range(draft.unpacked.edge_count):
-        draft.unpacked.edges[i].polygon = NONE
+    cdef Edge* edges = draft.unpacked.edges
+    for i in range(draft.unpacked.edge_count):  # packing needs `polygon`, so the piece is kept in `arc`
+        edges[i].arc, edges[i].polygon = edges[i].polygon, NONE
+    if draft.unpacked.edge_count:
+        pack(&draft.unpacked, surface)
+    for i in range(surface.polygon_count if draft.count else 0):
+        surface.polygons[i].cost = draft.pieces[draft.unpacked.edges[surface.polygons[i].order].arc].cost
     surface.epsilon = made.epsilon
-    return finish_tile(&draft.unpacked, made.meshes[tile])
+    return finish_tile(made.meshes[tile])
 
 
 cdef TileGrid framed_like(TileGrid model):

@@ -6,7 +6,7 @@ from libc.stdint cimport uint8_t, uint64_t
 from pathfind.core._read cimport Point
 from pathfind.grid.storage._frame cimport to_cells
 from pathfind.grid.storage._storage cimport begin_read, end_read
-from pathfind.grid.storage._terrain cimport WALL, Box, Terrain, at, is_open
+from pathfind.grid.storage._terrain cimport UNEVEN, WALL, Box, Terrain, at
 from pathfind.mesh.build._lattice cimport new_cells, row_of
 from pathfind.mesh.storage._surface cimport TILE
 
@@ -32,7 +32,7 @@ cdef class GridReader:
         cdef Terrain terrain = begin_read(self.storage)
         try:
             if not self.walls_only:
-                check_rules(terrain, 0, 0)
+                check_rules(terrain)
         finally:
             end_read(self.storage)
         return 0
@@ -75,7 +75,8 @@ cdef class GridReader:
         cdef Terrain terrain = begin_read(self.storage)
         try:
             if not self.walls_only:
-                cells.cost = check_rules(terrain, 0 if before is None else before.cost, known)
+                check_rules(terrain)
+                copy_costs(terrain, cells, before, known)
             version = terrain.version
             copy_cells(terrain, cells, before, known)
         finally:
@@ -88,44 +89,47 @@ cdef bint is_blank_grid(object grid) except -1:
     return isinstance(grid, Grid) and grid._cell_storage.blank
 
 
-cdef double check_rules(Terrain terrain, double cost, int64_t known) except -1:
-    """Returns the cost that all open cells have, or 0 if that is plain. `cost` was that at version `known`."""
-    cdef str rule = "unequal costs"
+cdef int check_rules(Terrain terrain) except -1:
     if terrain.passage_count:
-        rule = "passages"
-    elif not terrain.uneven_count:
-        return 0
-    elif terrain.uneven_count == terrain.open_count:
-        cost = (cost and common_cost(terrain, cost, known)) or common_cost(terrain, 0, 0)
-        if cost:
-            return cost
-    raise InvalidValueError(
-        f"This grid has {rule}, and a NavMesh knows only walls. Use grid.path, which honours them, or "
-        "NavMesh(grid, walls_only=True) to ignore them."
-    )
+        raise InvalidValueError(
+            "This grid has passages, which a NavMesh cannot follow. Use grid.path, which honours them, or "
+            "NavMesh(grid, walls_only=True) to ignore them."
+        )
+    return 0
 
 
 cdef inline Box tile_box(Terrain terrain, int left, int top) noexcept:
     return Box(left, top, min(left + TILE, terrain.width) - 1, min(top + TILE, terrain.height) - 1)
 
 
-cdef double common_cost(Terrain terrain, double cost, int64_t known) noexcept:
-    """0 if costs differ. Given a cost, it looks only at the tiles that have changed since."""
-    cdef bint everywhere = cost == 0
-    cdef int left, top, x, y
-    cdef Box box
-    for top in range(0, terrain.height, TILE):
+cdef bytes costs_in(Terrain terrain, Box box):
+    """A tile's costs, with the usual one under walls. None if no open cell has another."""
+    cdef double costs[TILE * TILE]
+    cdef bint varies = False
+    cdef int x, y
+    for x in range(TILE * TILE):
+        costs[x] = terrain.base_cost
+    for y in range(box.y0, box.y1 + 1):
+        for x in range(box.x0, box.x1 + 1):
+            if terrain.flags[at(terrain, x, y)] & UNEVEN:
+                costs[(y - box.y0) * TILE + x - box.x0], varies = terrain.costs[at(terrain, x, y)], True
+    return (<char*>costs)[:sizeof(costs)] if varies else None
+
+
+cdef int copy_costs(Terrain terrain, OpenCells cells, OpenCells before, int64_t known) except -1:
+    cdef bint anew = before is None or before.usual_cost != terrain.base_cost
+    cdef int left, top
+    cells.usual_cost = terrain.base_cost
+    for top in range(0, terrain.height if terrain.uneven_count else 0, TILE):
         for left in range(0, terrain.width, TILE):
-            box = tile_box(terrain, left, top)
-            if not (everywhere or terrain.changed_since(known, box)):
-                continue
-            for y in range(top, box.y1 + 1):
-                for x in range(left, box.x1 + 1):
-                    if is_open(terrain, x, y):
-                        if cost != 0 and terrain.costs[at(terrain, x, y)] != cost:
-                            return 0
-                        cost = terrain.costs[at(terrain, x, y)]
-    return cost
+            key = left // TILE, top // TILE
+            if anew or terrain.changed_since(known, tile_box(terrain, left, top)):
+                costs = costs_in(terrain, tile_box(terrain, left, top))
+            else:
+                costs = before.costs.get(key)
+            if costs is not None:
+                cells.costs[key] = costs
+    return 0
 
 
 cdef inline uint64_t open_bits(const uint8_t* flags, int count) noexcept:

@@ -152,7 +152,7 @@ cdef int pack(Surface* unpacked, Surface* packed) except -1 nogil:
                 packed.edges[packed.edge_count - 1].polygon = polygon
                 edge = edges[edge].next
             close_ring(packed, start)
-            packed.polygons[polygon] = Polygon(start, <int32_t>packed.edge_count - start, 0, NONE, first)
+            packed.polygons[polygon] = Polygon(start, <int32_t>packed.edge_count - start, 0, NONE, first, 1)
             packed.boxes[polygon] = ring_box(packed.edges, start)
     finally:
         heap_free(&rings)

@@ -16,13 +16,14 @@ cdef enum:
 
 @cython.final
 cdef class OpenCells:
-    # An immutable copy of which cells are open, one bit each. A tile's row is one word.
+    # An immutable copy of which cells are open, one bit each, and what they cost. A tile's row is one word.
     cdef list bands  # a bytearray for each row of tiles, shared with other copies where no edit came
     cdef uint64_t** words  # of each
     cdef Py_ssize_t width, height, stride
     cdef Point origin  # in the world
     cdef double cell_size
-    cdef double cost  # of every open cell, if that had to be checked; otherwise 0
+    cdef double usual_cost
+    cdef dict costs  # by column and row, for each tile where an open cell has another: the bytes of its doubles
     cdef uint64_t* own_band(self, Py_ssize_t band) except NULL
     cdef bint equals(self, OpenCells other) except -1
 

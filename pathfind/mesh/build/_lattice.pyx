@@ -46,6 +46,7 @@ cdef OpenCells new_cells(Py_ssize_t width, Py_ssize_t height, Point origin, doub
         memcpy(cells.words, like.words, count * sizeof(uint64_t*))
     cells.width, cells.height, cells.stride = width, height, (width + TILE - 1) // TILE
     cells.origin, cells.cell_size = origin, cell_size
+    cells.usual_cost, cells.costs = 1, {}
     return cells
 
 

@@ -179,7 +179,7 @@ cdef void copy_polygons(Surface* whole, int32_t number) noexcept nogil:
     for i in range(tile.mesh.polygon_count):
         own = tile.mesh.polygons[i]
         whole.polygons[polygons + i] = Polygon(
-            own.first + edges, own.count, number, own.cluster + tile.clusters.first, own.order + polygons
+            own.first + edges, own.count, number, own.cluster + tile.clusters.first, own.order + polygons, own.cost
         )
         whole.boxes[polygons + i] = tile.mesh.boxes[i]
     for i in range(tile.mesh.polygon_count, tile.polygons.size):

@@ -47,7 +47,7 @@ cdef class TileGrid:
 cdef TileGrid build_tiles(OpenCells cells, Footprint body, bint of_rects, TileGrid earlier)
 cdef int inherit_tiles(TileGrid tile_grid, TileGrid earlier) except -1
 cdef TileOwner renew_tile(TileGrid tile_grid, Py_ssize_t tile, TileGrid earlier)
-cdef int finish_tile(Surface* unpacked, TileMesh* mesh) except -1 nogil
+cdef int finish_tile(TileMesh* mesh) except -1 nogil  # once its surface is packed
 
 
 cdef inline TileOwner owner_of(TileGrid tile_grid, Py_ssize_t tile):

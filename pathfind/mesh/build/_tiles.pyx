@@ -162,12 +162,12 @@ cdef int build_tile(TileGrid tile_grid, Py_ssize_t tile, TileRaster* raster, Sur
     else:
         triangulate(raster, unpacked)
         merge_triangles(unpacked)
-    return finish_tile(unpacked, mesh)
-
-
-cdef int finish_tile(Surface* unpacked, TileMesh* mesh) except -1 nogil:
     if unpacked.edge_count:
         pack(unpacked, &mesh.surface)
+    return finish_tile(mesh)
+
+
+cdef int finish_tile(TileMesh* mesh) except -1 nogil:
     if mesh.surface.edge_count:
         list_pending_edges(mesh)
         find_dead_ends(&mesh.surface, mesh.pending, mesh.starts[OPEN_CORNER])

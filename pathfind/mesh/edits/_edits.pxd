@@ -1,6 +1,7 @@
 cimport cython
 from libc.stdint cimport int64_t
 
+from pathfind.mesh.build._convex_parts cimport ConvexParts
 from pathfind.mesh.build._grid_reader cimport GridReader
 from pathfind.mesh.storage._links cimport Links
 from pathfind.mesh.storage._surface cimport Box
@@ -11,7 +12,7 @@ cdef class Edits:
     # Writers hold the lock. Readers take the version first, and then a copy of a table.
     cdef GridReader reader  # None for polygons
     cdef object lock
-    cdef tuple window  # shapes count only within this box
+    cdef tuple window  # on polygons, shapes count only within this box
     cdef double step  # and lengths under this are rounding
     cdef readonly dict links, obstacles, areas  # by serial number, oldest first
     cdef int64_t count, next_serial
@@ -20,5 +21,6 @@ cdef class Edits:
     cdef dict latest_links  # one item, which any thread may replace: what the links were made from, and those
     cdef int64_t version(self) except -1
     cdef bint changed_since(self, int64_t version, Box box) noexcept
+    cdef ConvexParts parts_of(self, object shape, double cost)
     cdef int note(self, Box box) except -1
     cdef Links all_links(self)

@@ -4,16 +4,20 @@ cimport cython
 from libc.math cimport INFINITY
 
 from pathfind.core._read cimport Point
-from pathfind.mesh.build._convex_parts cimport ConvexParts
+from pathfind.grid.storage._frame cimport Frame
 from pathfind.mesh.build._draft cimport overlap
 from pathfind.mesh.storage._links cimport links_of
 from pathfind.mesh.storage._surface cimport box_around, box_union, empty_box
 
 from threading import RLock
 
+from pathfind.geometry.shapes import box_of, corners_of
+
 
 cdef enum:
     LOGGED = 256  # edits; whoever has missed more takes everything to have changed
+
+cdef double GRID_STEP = 1e-9  # cells
 
 
 @cython.final
@@ -38,6 +42,15 @@ cdef class Edits:
             if count:
                 return True
         return self.reader is not None and self.reader.changed_since(version - count, box)
+
+    cdef ConvexParts parts_of(self, object shape, double cost):
+        corners = corners_of(shape)
+        if self.reader is None:
+            return ConvexParts(shape, cost, corners, self.window, self.step)
+        cdef Frame frame = self.reader.storage.frame
+        cdef double side = max(self.reader.storage.columns, self.reader.storage.rows)
+        corners = [((x - frame.origin.x) / frame.cell_size, (y - frame.origin.y) / frame.cell_size) for x, y in corners]
+        return ConvexParts(shape, cost, corners, (-side, -side, 2 * side, 2 * side), GRID_STEP)
 
     cdef int note(self, Box box) except -1:
         with self.lock:
@@ -76,7 +89,7 @@ cdef class Edits:
     def set_shape(self, serial, shape, double cost):
         """An infinite cost makes it an obstacle. A shape of None removes it."""
         cdef dict table = self.obstacles if cost == INFINITY else self.areas
-        cdef ConvexParts new = None if shape is None else ConvexParts(shape, cost, self.window, self.step), old
+        cdef ConvexParts new = None if shape is None else self.parts_of(shape, cost), old
         with self.lock:
             old = table.get(serial)
             if new == old:
@@ -86,4 +99,11 @@ cdef class Edits:
             else:
                 table[serial] = new
             self.most_obstacles = max(self.most_obstacles, len(self.obstacles))
-            self.note(box_union(empty_box() if old is None else old.box, empty_box() if new is None else new.box))
+            self.note(box_union(box_in_world(old), box_in_world(new)))
+
+
+cdef Box box_in_world(ConvexParts parts) except *:
+    if parts is None:
+        return empty_box()
+    x0, y0, x1, y1 = box_of(parts.shape)
+    return Box(x0, y0, x1, y1)

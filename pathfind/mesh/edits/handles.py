@@ -4,13 +4,15 @@ from math import inf
 from typing import Any, Protocol
 
 from ...core import saves
-from ...core._read import as_point
-from ...core.errors import StateError
+from ...core._read import as_point, read_amount
+from ...core.errors import InvalidValueError, StateError
 from ...core.types import Pair, Point
 from ...geometry.game_objects import read_shape
 from ...geometry.shapes import Shape, center_of, moved, shape_record
 from ...grid.links import Crossing
 from ._edits import Edits
+
+LEAST_COST = 1e-15
 
 
 class _Mesh(Protocol):
@@ -146,3 +148,26 @@ class MeshObstacle(_ShapeHandle):
     """A wall on a mesh of polygons, until it is moved or removed. `mesh.add_obstacle` makes one."""
 
     __slots__ = ()
+
+
+class Area(_ShapeHandle):
+    """A shape in which a mesh's ground has another cost, until it is removed. `mesh.add_area` makes one."""
+
+    __slots__ = ()
+
+    @property
+    def cost(self) -> float:
+        """What a unit of length costs in it. Set it to change it."""
+        return self._cost
+
+    @cost.setter
+    def cost(self, cost: float) -> None:
+        self._change(self._shape, read_cost(cost))
+
+
+def read_cost(cost: object) -> float:
+    if (value := read_amount(cost, "cost")) < LEAST_COST:
+        raise InvalidValueError(
+            f"An area's cost must be at least {LEAST_COST:g}. For a wall, use add_obstacle."
+        )
+    return value

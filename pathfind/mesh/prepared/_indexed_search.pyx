@@ -172,10 +172,10 @@ cdef bint beats_openings(IndexedSearch indexed, Scratch scratch, double length) 
     )
     if from_start + from_goal < length:
         return False
-    from_start = way_to_opening(indexed, scratch, &scratch.old_start)
+    from_start = way_to_opening(indexed, scratch, &scratch.other_start)
     if from_start + from_goal < length:
         return False
-    return from_start + way_to_opening(indexed, scratch, &scratch.old_goal) >= length
+    return from_start + way_to_opening(indexed, scratch, &scratch.other_goal) >= length
 
 
 cdef bint indexed_path(IndexedSearch indexed, const Surface* surface, Scratch scratch) except -1 nogil:
@@ -183,8 +183,8 @@ cdef bint indexed_path(IndexedSearch indexed, const Surface* surface, Scratch sc
     cdef const Surface* old = &indexed.index.owner.surface
     if old == surface:
         return query_index(indexed.index, scratch, &scratch.start, &scratch.goal, INFINITY) < INFINITY
-    cdef Endpoint* start = &scratch.old_start
-    cdef Endpoint* goal = &scratch.old_goal
+    cdef Endpoint* start = &scratch.other_start
+    cdef Endpoint* goal = &scratch.other_goal
     place_endpoint(old, start, scratch.start.at, NONE)
     place_endpoint(old, goal, scratch.goal.at, NONE)
     if not are_connected(old, start, goal) or in_sight(old, Location(start.at, start.polygons[0]), goal.at):

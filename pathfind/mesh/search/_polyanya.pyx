@@ -19,7 +19,7 @@ from pathfind.mesh.search._scratch cimport (
     ARRIVED, GAVE_UP, IN_POLYANYA, NOT_PAUSED, PAUSED, Cone, Mark, Turn, add_point, add_turn, anywhere, is_in, leads_to,
 )
 from pathfind.mesh.storage._surface cimport (
-    NONE, Edge, bends_left, mirror_goal, end_of, last_in_fan, origin_of, side_of_ray, l1_norm,
+    NONE, Edge, bends_left, mirror_goal, end_of, last_in_fan, nearest_on_segment, origin_of, side_of_ray, l1_norm,
 )
 
 cdef double LENGTH_ERROR = 1e-12  # of a path's length; ways that differ by less do not dominate each other
@@ -27,25 +27,8 @@ cdef double DOMINANCE_MARGIN = 64  # epsilons by which a way must be shorter, on
 cdef double GREED = 0.25  # how much more than the rest the unknown part of a way is taken to cost
 
 
-cdef struct Search:
-    const Surface* surface
-    const Endpoint* goal
-    bint has_goal  # false for a visibility query: the turns that one root sees are all that is wanted
-    # The turn whose cones are being spread.
-    int32_t root
-    Point eye
-    double cost
-    # The best way to the goal so far.
-    int32_t last_turn
-    double best
-
-
-cdef inline void use_root(Search* search, Scratch scratch, int32_t root) noexcept nogil:
-    search.root, search.eye, search.cost = root, scratch.turns[root].at, scratch.turns[root].cost
-
-
 cdef inline void see_goal(Search* search) noexcept nogil:
-    cdef double cost = search.cost + distance(search.eye, search.goal.at)
+    cdef double cost = search.weight * (search.cost + distance(search.eye, search.goal.at))
     if cost < search.best:
         search.best, search.last_turn = cost, search.root
 
@@ -56,6 +39,13 @@ cdef inline int add_cone(
     reserve(&scratch.cones, &scratch.cone_capacity, scratch.cone_count + 1, sizeof(Cone))
     scratch.cones[scratch.cone_count] = Cone(right, left, search.root, edge)
     scratch.cone_count += 1
+    return 0
+
+
+cdef int add_hit(Search* search, Scratch scratch, Point right, Point left, int32_t edge) except -1 nogil:
+    reserve(&scratch.hits, &scratch.hit_capacity, scratch.hit_count + 1, sizeof(Cone))
+    scratch.hits[scratch.hit_count] = Cone(right, left, search.root, edge)
+    scratch.hit_count += 1
     return 0
 
 
@@ -108,6 +98,10 @@ cdef inline int see_corner(
         return 0
     if search.has_goal:
         mark.turn = add_turn(scratch, Turn(at, cost, search.root, edge, leftwards, False))
+        if search.pricing != NULL:
+            return heap_push(
+                &scratch.heap, search.weight * cost + estimate(search.pricing, distance(at, search.goal.at)), ~mark.turn
+            )
         return heap_push(&scratch.heap, cost + distance(at, search.goal.at), ~mark.turn)
     mark.stamp = scratch.stamp
     add_turn(scratch, Turn(at, norm(ray), search.root, edge, leftwards, False))
@@ -139,6 +133,8 @@ cdef int spread(
                     add_cone(
                         search, scratch, first_end, last_end if inside_left > left_epsilon else left, edges[edge].twin
                     )
+                elif search.pricing != NULL and has_width:
+                    add_hit(search, scratch, first_end, last_end if inside_left > left_epsilon else left, edge)
                 if inside_left < -left_epsilon:
                     break
                 first_end, has_width = last_end, inside_left > left_epsilon
@@ -159,7 +155,8 @@ cdef inline int expand_cone(Search* search, Scratch scratch, Cone cone) except -
             and cross(goal, cone.left) >= -search.surface.epsilon * l1_norm(cone.left)
         ):
             see_goal(search)
-            return 0
+            if search.pricing == NULL:
+                return 0
     return spread(search, scratch, cone.right, cone.left, entry.next, cone.edge, True)
 
 
@@ -178,6 +175,8 @@ cdef int expand_polygon(Search* search, Scratch scratch, int32_t polygon) except
         if cross(right, left) > surface.epsilon * l1_norm(minus(left, right)):
             if leads_to(&surface.edges[edge], search.goal):
                 add_cone(search, scratch, right, left, surface.edges[edge].twin)
+            elif search.pricing != NULL:
+                add_hit(search, scratch, right, left, edge)
     return 0
 
 
@@ -234,6 +233,14 @@ cdef inline double least_cost(const Search* search, const Cone* cone) noexcept n
     return search.cost + norm(end) + distance(end, goal)
 
 
+cdef double priced(const Search* search, const Cone* cone, double length) noexcept nogil:
+    """The least cost of a way through a cone, given its least length."""
+    cdef const Edge* entry = &search.surface.edges[cone.edge]
+    cdef Point nearest = nearest_on_segment(origin_of(entry), end_of(search.surface, entry), search.eye)
+    cdef double known = search.cost + distance(nearest, search.eye)
+    return search.weight * known + estimate(search.pricing, length - known)
+
+
 cdef inline bint is_dominated(const Search* search, Scratch scratch, const Cone* cone) noexcept nogil:
     """Whether a known way to either end of a cone's edge is a shorter way to all that the cone covers there."""
     cdef const Edge* left = &search.surface.edges[cone.edge]
@@ -271,16 +278,39 @@ cdef inline int queue_cones(Search* search, Scratch scratch, Py_ssize_t first) e
         if is_dominated(search, scratch, &scratch.cones[i]):
             continue
         cost = least_cost(search, &scratch.cones[i])
+        if search.pricing != NULL:
+            cost = priced(search, &scratch.cones[i], cost)
         if cost < search.best:
             heap_push(&scratch.heap, cost, <int32_t>i)
     return 0
+
+
+cdef inline int expand_item(Search* search, Scratch scratch, int32_t item) except -1 nogil:
+    """Expand what was queued: a cone, or the complement of a turn. Its root must be the search's."""
+    cdef Turn corner
+    if item >= 0:
+        return 0 if is_dominated(search, scratch, &scratch.cones[item]) else expand_cone(
+            search, scratch, scratch.cones[item]
+        )
+    corner = scratch.turns[search.root]
+    return expand_corner(
+        search, scratch, corner.edge, minus(corner.at, scratch.turns[corner.parent].at), corner.leftwards
+    )
+
+
+cdef int expand_queued(Search* search, Scratch scratch, int32_t item) except -1 nogil:
+    return expand_item(search, scratch, item)
+
+
+cdef int queue_new_cones(Search* search, Scratch scratch, Py_ssize_t first) except -1 nogil:
+    return queue_cones(search, scratch, first)
 
 
 cdef inline int begin(
     Search* search, const Surface* surface, Scratch scratch, Point eye, const Endpoint* goal, bint has_goal
 ) except -1 nogil:
     scratch.reset(surface.edge_count)
-    search[0] = Search(surface, goal, has_goal, 0, eye, 0, NONE, INFINITY)
+    search[0] = Search(surface, goal, has_goal, 0, eye, 0, NONE, INFINITY, 1, NULL)
     add_turn(scratch, Turn(eye, 0, NONE, NONE, False, False))
     return 0
 
@@ -289,12 +319,10 @@ cdef int shortest_path(const Surface* surface, Scratch scratch, double most) exc
     """Write the way between the scratch's ends to its `path`, if it is shorter than `most`. Returns a `Progress`."""
     cdef Search search
     cdef HeapEntry least
-    cdef Turn corner
-    cdef Point ray
     cdef Py_ssize_t i, first
     cdef long long stop = min(scratch.limit, scratch.pause_at)
     if scratch.paused == IN_POLYANYA:
-        search = Search(surface, &scratch.goal, True, 0, scratch.start.at, 0, scratch.last_turn, scratch.best)
+        search = Search(surface, &scratch.goal, True, 0, scratch.start.at, 0, scratch.last_turn, scratch.best, 1, NULL)
     else:
         begin(&search, surface, scratch, scratch.start.at, &scratch.goal, True)
         search.best = most
@@ -313,13 +341,7 @@ cdef int shortest_path(const Surface* surface, Scratch scratch, double most) exc
         use_root(&search, scratch, scratch.cones[least.item].root if least.item >= 0 else ~least.item)
         if scratch.turns[search.root].dominated:
             continue
-        if least.item >= 0:
-            if not is_dominated(&search, scratch, &scratch.cones[least.item]):
-                expand_cone(&search, scratch, scratch.cones[least.item])
-        else:
-            corner = scratch.turns[search.root]
-            ray = minus(corner.at, scratch.turns[corner.parent].at)
-            expand_corner(&search, scratch, corner.edge, ray, corner.leftwards)
+        expand_item(&search, scratch, least.item)
         queue_cones(&search, scratch, first)
     if search.last_turn == NONE:
         return GAVE_UP
@@ -342,7 +364,7 @@ cdef int path_towards(const Surface* surface, Scratch scratch, Point goal) excep
     return add_point(&scratch.path, location.at)
 
 
-cdef int path_to_frontier(const Surface* surface, Scratch scratch) except -1 nogil:
+cdef int path_to_frontier(const Surface* surface, Scratch scratch, double usual_cost) except -1 nogil:
     """After a search that met its limit: go to the most promising turn or portal that it had yet to expand."""
     cdef double least = INFINITY, score
     cdef int32_t best = 0, turn
@@ -353,7 +375,7 @@ cdef int path_to_frontier(const Surface* surface, Scratch scratch) except -1 nog
         at = scratch.turns[turn].at
         if entry.item >= 0:
             at = best_crossing(surface, &scratch.cones[entry.item], at, scratch.goal.at)
-        score = entry.key + GREED * distance(at, scratch.goal.at)
+        score = entry.key + GREED * usual_cost * distance(at, scratch.goal.at)
         if score < least and not scratch.turns[turn].dominated:
             least, best, end = score, turn, at
     scratch.trace(best)

@@ -18,7 +18,7 @@ cdef enum Progress:  # of a search
 
 
 cdef enum Pause:
-    NOT_PAUSED, IN_POLYANYA, IN_CORRIDOR
+    NOT_PAUSED, IN_POLYANYA, IN_CORRIDOR, IN_WEIGHTED
 
 
 cdef struct Endpoint:
@@ -63,10 +63,30 @@ cdef struct Points:
     Py_ssize_t count, capacity
 
 
+cdef struct Sample:
+    # A point on a border between two costs, and the best known way to it from one side.
+    double share  # along the edge
+    double cost
+    int32_t turn
+
+
+cdef struct Bend:
+    # A point of a way over unequal costs.
+    Point at
+    double cost  # from the point before
+    int32_t polygon
+    int32_t border  # the edge by which the way enters ground of another cost here, or NONE
+
+
+cdef struct LoggedWalk:
+    Py_ssize_t stop  # where its points end
+    double cost
+
+
 cdef struct WalkLog:
     # The walks that a query has finished, end to end. One that gave up has no points.
     Points points
-    int32_t* ends
+    LoggedWalk* walks
     Py_ssize_t count, capacity, next
 
 
@@ -90,7 +110,7 @@ cdef struct TriedWalk:
 @cython.final
 cdef class Scratch:
     cdef Endpoint start, goal
-    cdef Endpoint old_start, old_goal  # on a prepared surface that has been edited since
+    cdef Endpoint other_start, other_goal  # the same places on the prepared surface, or on that cut by cost
     cdef Endpoint reach, link_end
     cdef Heap heap
     cdef Turn* turns
@@ -114,12 +134,20 @@ cdef class Scratch:
     cdef TriedWalk* tried
     cdef Py_ssize_t tried_count, tried_capacity
     cdef Points tried_points
+    cdef Cone* hits  # cones that have met a wall or a border, which is their `edge`
+    cdef Py_ssize_t hit_count, hit_capacity
+    cdef Sample* samples
+    cdef Py_ssize_t sample_count, sample_capacity
+    cdef Bend* bends
+    cdef Py_ssize_t bend_count, bend_capacity
     cdef NearWalls walls
     cdef long long expanded, limit, pause_at
     cdef WalkLog log
     cdef Pause paused
     cdef double best  # of a paused exact search: the best way to the goal so far, and its last turn
     cdef int32_t last_turn
+    cdef double shortest_cost  # of `shortest`, which is kept while a cheaper way is sought
+    cdef Points shortest
     cdef void begin_query(self, long long limit) noexcept nogil
     cdef void resume_query(self, long long pause_at) noexcept nogil
     cdef int reset(self, Py_ssize_t marks) except -1 nogil

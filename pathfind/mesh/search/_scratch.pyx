@@ -19,8 +19,8 @@ cdef class Scratch:
     def __dealloc__(self):
         free_end(&self.start)
         free_end(&self.goal)
-        free_end(&self.old_start)
-        free_end(&self.old_goal)
+        free_end(&self.other_start)
+        free_end(&self.other_goal)
         free_end(&self.reach)
         free_end(&self.link_end)
         release(self.jumps)
@@ -35,7 +35,11 @@ cdef class Scratch:
         release(self.path.items)
         release(self.portals.items)
         release(self.log.points.items)
-        release(self.log.ends)
+        release(self.log.walks)
+        release(self.hits)
+        release(self.shortest.items)
+        release(self.samples)
+        release(self.bends)
         heap_free(&self.heap)
 
     cdef void begin_query(self, long long limit) noexcept nogil:

@@ -2,9 +2,11 @@
 
 from libc.math cimport fabs
 
-from pathfind.core._plane cimport cross, times, turned, unit
+from pathfind.core._plane cimport along, cross, times, turned, unit
 
-cdef double COS_ARC_STEP = 0.9238795  # a rounded corner is made of tangents at most 22.5 degrees apart
+# A rounded corner is made of tangents at most 22.5 degrees apart. The limits allow for rounding.
+cdef Point ARC_STEP = Point(0.9238795325112867, 0.3826834323650898)
+cdef double COS_ONE_STEP = 0.9238795, COS_TWO_STEPS = 0.7071067
 cdef double OVERLAP = 2.0 ** -16  # of a radius, with the next grown wall, so that no crack is left between them
 
 
@@ -18,14 +20,14 @@ cdef inline Point bisector(Point first, Point last) noexcept nogil:
     return unit(Point(first.x + last.x + (last.y - first.y), first.y + last.y - (last.x - first.x)))
 
 
-cdef void add_arc(GrownWall* grown, Point first, Point last, double radius, int halvings) noexcept nogil:
-    """Add the tangents after `first`, up to `last`."""
-    if halvings == 0 or dot(first, last) >= COS_ARC_STEP:
-        add_face(grown, last, radius)
-        return
-    cdef Point middle = bisector(first, last)
-    add_arc(grown, first, middle, radius, halvings - 1)
-    add_arc(grown, middle, last, radius, halvings - 1)
+cdef void add_arc(GrownWall* grown, Point normal, Point last, double radius) noexcept nogil:
+    """Add the tangents after one normal, up to the last. The last two share what is left, so that neither is tiny."""
+    while dot(normal, last) < COS_TWO_STEPS and grown.count < MOST_FACES - 3:
+        normal = along(times(normal, ARC_STEP.x), turned(normal), ARC_STEP.y)
+        add_face(grown, normal, radius)
+    if dot(normal, last) < COS_ONE_STEP:
+        add_face(grown, bisector(normal, last), radius)
+    add_face(grown, last, radius)
 
 
 cdef void grow_wall(Wall wall, Footprint body, GrownWall* grown) noexcept nogil:
@@ -46,7 +48,7 @@ cdef void grow_wall(Wall wall, Footprint body, GrownWall* grown) noexcept nogil:
     add_face(grown, way, dot(way, side) + OVERLAP * body.x)
     earlier = turned(unit(minus(wall.begin, wall.before)))
     if cross(normal, earlier) > 0 or (cross(normal, earlier) == 0 and dot(normal, earlier) < 0):
-        add_arc(grown, normal, earlier, body.x, 3)
+        add_arc(grown, normal, earlier, body.x)
     else:
         earlier = normal
     chord = bisector(earlier, back)

@@ -26,6 +26,8 @@ cdef int32_t next_containing(const Surface* surface, Point point, int32_t after)
 cdef Point nearest_in_polygon(const Surface* surface, int32_t polygon, Point point) noexcept nogil
 cdef Location nearest_location(const Surface* surface, Point point, int32_t region) noexcept nogil
 cdef bint walk_straight(const Surface* surface, Location* location, Point goal) noexcept nogil
+cdef Location location_near(const Surface* surface, Point point) noexcept nogil
+cdef double cost_of_walk(const Surface* surface, Location* location, Point goal) noexcept nogil
 cdef bint in_sight(const Surface* surface, Location start, Point goal) noexcept nogil
 
 

@@ -2,11 +2,13 @@
 
 from libc.math cimport INFINITY, sqrt
 
-from pathfind.core._plane cimport along, cross, dot, minus
+from pathfind.core._plane cimport along, cross, distance, dot, minus
 from pathfind.mesh.storage._surface cimport (
     FAN_OUT, NONE, Edge, Tile, box_gap_squared, end_of, fan_left, fan_right, nearest_on_segment,
     origin_of, region_of, l1_norm,
 )
+
+cdef double ALONG_BORDER = 1024  # epsilons, which is more than cutting moves a border
 
 
 cdef struct Nearest:
@@ -242,6 +244,61 @@ cdef bint walk_straight(const Surface* surface, Location* location, Point goal) 
         location.polygon = onward
     location.at = nearest_in_polygon(surface, location.polygon, goal)
     return False
+
+
+cdef Location location_near(const Surface* surface, Point point) noexcept nogil:
+    """A point that should be on a surface, but that rounding may have put just off it."""
+    cdef int32_t polygon = next_containing(surface, point, NONE)
+    return Location(point, polygon) if polygon != NONE else nearest_location(surface, point, NONE)
+
+
+cdef double cost_in(const Surface* surface, int32_t polygon, Point a, Point b) noexcept nogil:
+    """The cost of a segment in a polygon. Along a portal, the cheaper of its two sides counts."""
+    cdef const Edge* edge = &surface.edges[surface.polygons[polygon].first]
+    cdef double own = surface.polygons[polygon].cost, cost = own * distance(a, b), other, low, high
+    cdef Point side, first, last
+    for _ in range(surface.polygons[polygon].count):
+        other = surface.polygons[surface.edges[edge.twin].polygon].cost if edge.twin >= 0 else own
+        if other < own:
+            side = minus(end_of(surface, edge), origin_of(edge))
+            first, last = minus(a, origin_of(edge)), minus(b, origin_of(edge))
+            if max(cross(side, first), cross(side, last)) <= ALONG_BORDER * surface.epsilon * l1_norm(side):
+                low = max(min(dot(side, first), dot(side, last)), 0.0)
+                high = min(max(dot(side, first), dot(side, last)), dot(side, side))
+                cost -= (own - other) * max(high - low, 0.0) / sqrt(dot(side, side))
+        edge += 1
+    return cost
+
+
+cdef double cost_of_walk(const Surface* surface, Location* location, Point goal) noexcept nogil:
+    """As `walk_straight`, but it gives the cost, which is infinite if a wall stops it."""
+    cdef Point direction = minus(goal, location.at), side, last = location.at, at
+    cdef Line line = Line(location.at, direction, surface.epsilon * l1_norm(direction))
+    cdef const Edge* edge
+    cdef Exit way_out
+    cdef int32_t onward
+    cdef double cost = 0, done = 0, share
+    for _ in range(surface.polygon_count):
+        if containment(surface, location.polygon, goal) != OUTSIDE:
+            location.at = goal
+            return cost + cost_in(surface, location.polygon, last, goal)
+        way_out = find_exit(surface, location.polygon, &line)
+        if way_out.edge == NONE:
+            break
+        edge = &surface.edges[way_out.edge]
+        if way_out.across:
+            side = minus(end_of(surface, edge), origin_of(edge))
+            share = cross(minus(origin_of(edge), line.start), side) / cross(direction, side)
+            onward = surface.edges[edge.twin].polygon if edge.twin >= 0 else NONE
+        else:
+            share, onward = way_out.progress / dot(direction, direction), round_point(surface, &way_out, &line, goal)
+        if onward == NONE:
+            break
+        share = min(max(share, done), 1.0)
+        at = along(line.start, direction, share)
+        cost += cost_in(surface, location.polygon, last, at)
+        location.polygon, last, done = onward, at, share
+    return INFINITY
 
 
 cdef bint in_sight(const Surface* surface, Location start, Point goal) noexcept nogil:

@@ -36,6 +36,7 @@ cdef struct Polygon:
     int32_t first, count  # its edges
     int32_t tile, cluster
     uint32_t order  # in a depth-first walk, so that all behind a bottleneck is one range
+    double cost  # per length, on a surface that has been cut by cost
 
 
 cdef struct Box:

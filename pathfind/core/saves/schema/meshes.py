@@ -61,6 +61,7 @@ SCHEMA: dict[str, Field] = {
         triangles=Record(**_MESH, points=CORNERS),  # from an outline and obstacles
         convex=Record(**_MESH, points=CORNERS, counts=Array("int64", 1), tolerance=Maybe(AMOUNT)),
     ),
+    "Area": Record(**ON_MESH, shape=SHAPE, cost=AMOUNT),
     "MeshLink": Record(**ON_MESH, link=LINK),
     "MeshObstacle": Record(**ON_MESH, shape=SHAPE, cost=LIMIT),
     "Portals": Record(segments=Array("float64", 3), pairs=Array("int64", 2)),

@@ -1,0 +1,94 @@
+"""Cuts tiles along the borders between costs."""
+
+cimport cython
+from libc.math cimport floor
+from libc.stdint cimport int32_t
+
+from pathfind.core._read cimport Point
+from pathfind.mesh.build._convex_parts cimport ConvexParts
+from pathfind.mesh.build._cut_tiles cimport TileCutter, framed_like, shapes_by_tile
+from pathfind.mesh.build._draft cimport BOTH, Draft, Line
+from pathfind.mesh.build._tiles cimport owner_of
+from pathfind.mesh.storage._surface cimport TILE, Box, Surface
+
+
+cdef struct Block:
+    # The costs of a tile's cells, and of the three tiles into which a body's polygons may overhang.
+    int left, top
+    const double* tiles[4]  # NULL where every cell has the usual cost
+    double usual
+
+
+cdef inline double cost_at(const Block* block, int x, int y) noexcept:
+    x, y = max(x - block.left, 0), max(y - block.top, 0)
+    cdef const double* tile = block.tiles[2 * (y >= TILE) + (x >= TILE)]
+    return block.usual if tile == NULL else tile[y % TILE * TILE + x % TILE]
+
+
+cdef bint find_border(const Block* block, Box box, double margin, Line* line, double* cost) noexcept:
+    """The line between two costs that is nearest to the middle of a box. If there is none, the box's one cost."""
+    cdef int x0 = <int>floor(box.x0 + margin), y0 = <int>floor(box.y0 + margin), x, y, best = 0
+    cdef int x1 = max(<int>floor(box.x1 - margin), x0), y1 = max(<int>floor(box.y1 - margin), y0)
+    for y in range(y0, y1 + 1):
+        for x in range(x0, x1 + 1):
+            cost[0] = cost_at(block, x, y)
+            if min(x - x0, x1 + 1 - x) > best and cost[0] != cost_at(block, x - 1, y):
+                best, line[0] = min(x - x0, x1 + 1 - x), Line(Point(x, y), Point(1, 0))
+            if min(y - y0, y1 + 1 - y) > best and cost[0] != cost_at(block, x, y - 1):
+                best, line[0] = min(y - y0, y1 + 1 - y), Line(Point(x, y), Point(0, 1))
+    return best > 0
+
+
+cdef int cut_by_cells(Draft draft, const Block* block) except -1:
+    cdef int32_t piece = 0
+    cdef double cost = block.usual
+    cdef Line line
+    while piece < draft.count:
+        while find_border(block, draft.pieces[piece].box, 2 * draft.tolerance, &line, &cost):
+            if draft.side_of(piece, line) != BOTH:
+                break
+            draft.cut(piece, line)
+        draft.pieces[piece].cost = cost
+        piece += 1
+    return 0
+
+
+@cython.final
+cdef class CostCutter(TileCutter):
+    """A recipe is the source's tile, its areas, the usual cost, and the costs of a `Block`."""
+
+    cdef int fill(self, Draft draft, Py_ssize_t tile, object recipe) except -1:
+        cdef TileGrid source = self.made.source
+        cdef const Surface* surface = &source.meshes[tile].surface
+        cdef Block block
+        cdef ConvexParts area
+        cdef Py_ssize_t i
+        _, areas, block.usual, cell_costs = recipe
+        draft.copy(surface, NULL, surface.polygon_count)
+        for i in range(draft.count):
+            draft.pieces[i].cost = block.usual
+        if source.cells is not None:  # a body's walls are an inset away from the lines between cells
+            draft.tolerance = 4 * source.lattice.inset
+        if any(cell_costs):
+            block.left, block.top = <int>(tile % source.columns * TILE), <int>(tile // source.columns * TILE)
+            for i in range(4):
+                block.tiles[i] = <const double*><char*>cell_costs[i] if cell_costs[i] else NULL
+            cut_by_cells(draft, &block)
+        for area in areas:
+            area.lay_on(draft)
+        draft.tolerance = self.tolerance
+        return 0
+
+
+cdef TileGrid cost_tiles(TileGrid source, dict areas, OpenCells cells, double tolerance, TileGrid earlier):
+    cdef CostCutter cutter = CostCutter.__new__(CostCutter)
+    cdef dict recipes = shapes_by_tile(source, areas, range(source.columns * source.rows))
+    cdef dict costs = {} if cells is None else cells.costs
+    cdef Py_ssize_t tile, column, row, i
+    cutter.made, cutter.tolerance = framed_like(source), tolerance
+    cutter.made.source = source
+    for tile in range(source.columns * source.rows):
+        column, row = tile % source.columns, tile // source.columns
+        block = [costs.get((column + i % 2, row + i // 2)) for i in range(4)] if costs else ()
+        recipes[tile] = owner_of(source, tile), recipes[tile], 1 if cells is None else cells.usual_cost, block
+    return cutter.cut(recipes, earlier if earlier is not None and earlier.frame.side == source.frame.side else None)
