@@ -133,6 +133,18 @@ def test_a_mesh_covers_the_open_ground(shot, grid):
         assert has(pixels, point, FLOOR) != mesh.contains(point)
 
 
+def test_a_mesh_shows_its_links_areas_and_obstacles(shot):
+    mesh = pf.NavMesh.from_polygons((0, 0, 200, 200))
+    for add in (
+        lambda: mesh.add_link((20, 150), (180, 150)),
+        lambda: mesh.add_area((20, 20, 40, 40), 3),
+        lambda: mesh.add_obstacle((120, 20, 40, 40)),
+    ):
+        before = np.array(shot(mesh))
+        add()
+        assert (np.array(shot(mesh)) != before).any()
+
+
 def test_agents_show_their_states(shot, grid):
     world = pf.World(grid)
     idle, moving, blocked = (world.add_agent((x, 160), speed=1, radius=12) for x in (20, 100, 180))

@@ -81,6 +81,20 @@ def test_an_edited_mesh_is_the_same_as_one_made_at_once():
     assert pickle.loads(pickle.dumps(mesh)).polygons == mesh.polygons
 
 
+def test_a_prepared_mesh_stays_right_after_edits():
+    rng = np.random.default_rng(0)
+    boxes = np.column_stack([rng.uniform(0, 100, (150, 2)), rng.uniform(1, 8, (150, 2))])
+    prepared, plain = meshes = [pf.NavMesh.from_polygons((0, 0, 100, 100), boxes[10:]) for _ in range(2)]
+    handles = [[mesh.add_obstacle(box) for mesh in meshes] for box in boxes[:10]]
+    prepared.prepare()
+    ends = rng.uniform(0, 100, (2, 100, 2))
+    for pair in handles[:4]:
+        for handle in pair:
+            handle.move_by((7, 3))
+        fast, slow = prepared.paths(*ends), plain.paths(*ends)
+        assert [path.length for path in fast] == pytest.approx([path.length for path in slow])
+
+
 def test_a_door():
     mesh = pf.NavMesh.from_convex([[(0, 0), (10, 0), (10, 2), (0, 2)]])
     door, ends = mesh.add_obstacle((4, 0, 1, 2)), ((1, 1), (9, 1))

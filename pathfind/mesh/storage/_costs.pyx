@@ -1,10 +1,12 @@
 """Walls off each region of one cost, so that the search for shortest paths works inside it."""
 
 cimport cython
-from libc.stdint cimport int32_t
+from libc.stdint cimport int32_t, uint32_t
 
 from pathfind.core._memory cimport release
-from pathfind.mesh.storage._surface cimport NONE, WALL, Edge, Range, any_goal, box_union, empty_box, mark_corner, zeroed
+from pathfind.mesh.storage._surface cimport (
+    NONE, WALL, Edge, GoalBounds, Polygon, Range, any_goal, box_union, empty_box, mark_corner, zeroed,
+)
 
 
 @cython.final
@@ -25,13 +27,46 @@ cdef CostSurface cost_surface(SurfaceOwner owner, double usual_cost):
     costs.walled.edges = edges
     for i in range(costs.open.edge_count):
         edges[i] = costs.open.edges[i]
-        edges[i].corner, edges[i].goals = NONE, any_goal()  # a dead end may hold a cheaper way
+        edges[i].corner = NONE
         if edges[i].twin >= 0 and cost_beside(costs.open, i) != cost_beside(costs.open, edges[i].twin):
             edges[i].twin = WALL
     for i in range(costs.open.edge_count):
         if edges[i].twin == WALL:
             mark_corner(&costs.walled, i)
+    open_dead_ends(costs)
     return costs
+
+
+cdef inline bint holds_any(GoalBounds bounds, const int32_t* before, uint32_t count) noexcept:
+    """`before` has, for each order up to `count`, how many things have a lower one."""
+    cdef uint32_t stop = bounds.first + bounds.span
+    cdef int32_t held = before[min(stop, count)] - before[min(bounds.first, count)]
+    return held + (before[count] if stop < bounds.first else 0) > 0
+
+
+cdef int open_dead_ends(CostSurface costs) except -1:
+    """A dead end may hold a cheaper way if its mouth is dear, or if there is cheap ground in it."""
+    cdef const Surface* surface = costs.open
+    cdef uint32_t count = <uint32_t>max(surface.polygon_count, surface.clusters.node_count)
+    cdef int32_t* by_polygon = <int32_t*>zeroed(2 * (count + 1), sizeof(int32_t))
+    cdef int32_t* by_cluster = by_polygon + count + 1
+    cdef Edge* edge
+    cdef Polygon polygon
+    cdef int32_t i
+    for polygon in surface.polygons[:surface.polygon_count]:
+        if polygon.cost < costs.usual_cost:
+            by_polygon[polygon.order + 1] = by_cluster[surface.clusters.nodes[polygon.cluster].order + 1] = 1
+    for i in range(<int32_t>count):
+        by_polygon[i + 1] += by_polygon[i]
+        by_cluster[i + 1] += by_cluster[i]
+    for i in range(surface.edge_count):
+        edge = &costs.walled.edges[i]
+        if cost_beside(surface, i) > costs.usual_cost or holds_any(
+            edge.goals, by_cluster if edge.arc >= 0 else by_polygon, count
+        ):
+            edge.goals = any_goal()
+    release(by_polygon)
+    return 0
 
 
 cdef bint find_patches(CostSurface costs) except -1:
