@@ -37,6 +37,10 @@ AnyMachine = TypeVar("AnyMachine", bound=Machine | Stack)
 SHORTEST_TICK = 1e-12  # seconds; velocities are found by dividing by it
 
 
+def _is_for_walkers(nav: object) -> bool:
+    return isinstance(nav, HexGrid) or (isinstance(nav, Grid) and nav.wrap is not None)
+
+
 class World:
     """Agents, tile walkers and state machines on one map and one clock.
 
@@ -67,7 +71,9 @@ class World:
         services = Services(self, bool(terrain_speed))
         if isinstance(nav, Atlas):
             services.neighbors = cast(Any, NeighborsByMap(services.lock, nav))
-        self._agents = AgentSystem(services, None if isinstance(nav, HexGrid) else nav, seed % 2**64, budget)
+        self._agents = AgentSystem(
+            services, None if _is_for_walkers(nav) else cast(Any, nav), seed % 2**64, budget
+        )
         kind: Any = Floors if isinstance(nav, Atlas) else WalkerSystem
         self._walkers: WalkerSystem | Floors = kind(services, nav, seed % 2**64, budget)
         self._nav, self._services = nav, services
@@ -176,8 +182,8 @@ class World:
             pushable: With `False`, others in the crowd never move it.
             brain: A chart to run with the agent as its owner, or a brain of your own; see `Agent.brain`.
         """
-        if isinstance(self.nav, HexGrid):
-            raise StateError("Agents need square cells or a mesh. On a HexGrid, use add_walker.")
+        if _is_for_walkers(self.nav):
+            raise StateError("Agents do not work on a HexGrid or a grid with wrap. Use add_walker.")
         with self._services.lock:
             agent = Agent.__new__(Agent)
             travel, start = self._agents.travel, cast(Pair, position)
@@ -259,7 +265,7 @@ class World:
         Given an agent or walker for the point, it leaves that one out. `group` keeps only its agents. In an
         atlas a point is `(name, point)`, and only those on that map count.
         """
-        at, excluded = (point.position, point) if isinstance(point, Member) else (point, None)
+        at, excluded = self._center(point)
         return self._services.neighbors.within(at, distance, group, excluded)
 
     def nearest(
@@ -269,7 +275,7 @@ class World:
         max_distance: float | None = None,
     ) -> Agent | Walker | None:
         """The first that `within` would list, or `None`."""
-        at, excluded = (point.position, point) if isinstance(point, Member) else (point, None)
+        at, excluded = self._center(point)
         found: Agent | Walker | None = self._services.neighbors.nearest(at, max_distance, group, excluded)
         return found
 
@@ -307,6 +313,12 @@ class World:
                 clock.ticks += 1
             if events.errors:
                 events.raise_errors()
+
+    def _center(self, point: Any) -> tuple[Any, Any]:
+        """Where a search for neighbours is centred, and whom it leaves out."""
+        if isinstance(self._nav, Grid | HexGrid) and self._nav.wrap:
+            raise StateError("within and nearest do not work on a grid with wrap. Use reachable_cells.")
+        return (point.position, point) if isinstance(point, Member) else (point, None)
 
     def _give_brain(self, member: Agent | Walker, brain: Chart | Brain | None) -> None:
         if brain is not None:

@@ -14,6 +14,7 @@ from .options import (
     Extra,
     Heuristic,
     StepCost,
+    Wrap,
 )
 from .search._distance_field import DistanceField
 from .search._path_search import PathSearch
@@ -46,6 +47,9 @@ class BaseGrid:
     @property
     def origin(self) -> Point:
         """Where the first cell's outer corner lies in the world."""
+    @property
+    def wrap(self) -> Wrap | None:
+        """The axes on which opposite edges meet: "x", "y", "xy" or None."""
     @property
     def version(self) -> int:
         """A number that grows with each edit that changes the map."""

@@ -21,16 +21,19 @@ from pathfind.grid.search._path_search cimport new_path_search
 from pathfind.grid.search._pool cimport PlannerPool
 from pathfind.grid.search._searches cimport borrow, hand_back
 from pathfind.grid.sight._field_of_view cimport blank_view, look_around
+from pathfind.grid.sight._wrapped_view cimport look_over_seams
 from pathfind.grid.storage._frame cimport Size
 from pathfind.grid.storage._nearest cimport cell_destination
 from pathfind.grid.storage._records cimport covers_of, record_of, restore_covers
 from pathfind.grid.storage._regions cimport add_cell, region_of
+from pathfind.grid.storage._seams cimport refuse_wrap, wrap_of
 from pathfind.grid.storage._steps cimport pack
 from pathfind.grid.storage._storage cimport (
     begin_read, end_read, list_links, point_to_cell, read_any_cell, read_cell, read_cells, refuse_blank,
+    terrain_of,
 )
 from pathfind.grid.storage._terrain cimport (
-    BLOCKED, FORCE_CLEAR, FORCE_OPAQUE, OPAQUE, WALL, at, is_open, link_cost, neighbor_cost,
+    BLOCKED, FORCE_CLEAR, FORCE_OPAQUE, OPAQUE, WALL, at as index_of, is_open, link_cost, neighbor_cost,
 )
 
 import numpy as np
@@ -96,6 +99,11 @@ cdef class BaseGrid:
     def origin(self):
         """Where the first cell's outer corner lies in the world."""
         return self.storage.frame.origin.x, self.storage.frame.origin.y
+
+    @property
+    def wrap(self):
+        """The axes on which opposite edges meet: "x", "y", "xy" or None."""
+        return wrap_of(terrain_of(self.storage))
 
     @property
     def version(self):
@@ -166,6 +174,8 @@ cdef class BaseGrid:
         """The open cell nearest to a cell in a straight line, or None if none is within `max_radius` cells."""
         cdef Cell home
         read_cell(self.storage, cell, "cell", &home)
+        if terrain_of(self.storage).wrap:
+            refuse_wrap("nearest_free_cell")
         cdef Cell best = self.storage.nearest_free_cell(home, read_limit(max_radius, "max_radius"))
         return None if best.x < 0 else (best.x, best.y)
 
@@ -269,6 +279,8 @@ cdef class BaseGrid:
         cdef Size cells = read_size(self.storage, size)
         extras = None if extra is None else read_extras(self.storage, extra, cells)
         targets = [pack(target.x, target.y)]
+        if step_cost is not None and terrain_of(self.storage).wrap:
+            refuse_wrap("step_cost")
         return new_path_search(self.searches, &query, targets, cells, extras, can_step, step_cost)
 
     def cell_path_to_nearest(
@@ -283,6 +295,8 @@ cdef class BaseGrid:
         cdef Size cells = read_size(self.storage, size)
         extras = None if extra is None else read_extras(self.storage, extra, cells)
         targets = read_cells(self.storage, goals, "goals")
+        if step_cost is not None and terrain_of(self.storage).wrap:
+            refuse_wrap("step_cost")
         return new_path_search(self.searches, &query, targets, cells, extras, can_step, step_cost).run(UNLIMITED)
 
     def cell_paths(
@@ -349,7 +363,7 @@ cdef class BaseGrid:
             end_read(self.storage)  # so many tuples can set off a collection, whose finalisers may edit this grid
             try:
                 return {
-                    (cell.x, cell.y): planner.cells.astar.visits[at(terrain, cell.x, cell.y)].cost
+                    (cell.x, cell.y): planner.cells.astar.visits[index_of(terrain, cell.x, cell.y)].cost
                     for cell in planner.cells.astar.listed.items[:planner.cells.astar.listed.count]
                 }
             finally:
@@ -373,6 +387,8 @@ cdef class BaseGrid:
         cdef Cell eye
         read_cell(self.storage, cell, "cell", &eye)
         cdef double reach = read_limit(radius, "radius")
+        if terrain_of(self.storage).wrap:
+            return look_over_seams(self.storage, eye, reach)
         view = blank_view()
         cdef Terrain terrain = begin_read(self.storage)
         try:
@@ -463,7 +479,7 @@ cdef inline object has_flag(Storage storage, object pair, int flag):
     if not read_any_cell(storage, pair, &cell):
         return True
     cdef Terrain terrain = begin_read(storage)
-    cdef bint found = terrain.flags[at(terrain, cell.x, cell.y)] & flag
+    cdef bint found = terrain.flags[index_of(terrain, cell.x, cell.y)] & flag
     end_read(storage)
     return True if found else False
 

@@ -14,6 +14,7 @@ from .options import (
     CellPathOptions,
     Diagonal,
     GridOptions,
+    Wrap,
 )
 from .sight.hit import Hit
 
@@ -27,6 +28,8 @@ class Grid(BaseGrid):
     `diagonal` says when a diagonal step is allowed: "never", "clear" (both side cells are open), "one_side"
     or "always". `False` and `True` mean the first two. Cell `(x, y)` covers
     `origin + cell_size * [x, x+1) x [y, y+1)`.
+
+    `wrap` is "x", "y" or "xy" to join opposite edges, for queries in cells and for walkers.
     """
     def __init__(
         self,
@@ -38,6 +41,7 @@ class Grid(BaseGrid):
         diagonal_cost: float = 1.4142135623730951,
         axes: Axes = "yx",
         opaque: ArrayLike | None = None,
+        wrap: Wrap | None = None,
     ) -> None: ...
     @classmethod
     def empty(cls, width: int, height: int, **options: Unpack[GridOptions]) -> Self:

@@ -19,6 +19,7 @@ from pathfind.grid.sight._line_of_sight cimport Contact, cast_ray, line_is_clear
 from pathfind.grid.sight._visibility_polygon cimport visibility_polygon
 from pathfind.grid.storage._frame cimport body_size, half_in_cells, to_cells, to_world
 from pathfind.grid.storage._records cimport terrain_from_costs, terrain_from_record
+from pathfind.grid.storage._seams cimport refuse_wrap, set_wrap
 from pathfind.grid.storage._storage cimport Storage, begin_read, end_read, refuse_blank, terrain_of
 from pathfind.grid.storage._terrain cimport OPAQUE, WALL, Terrain
 
@@ -39,7 +40,7 @@ cdef object NO_RADIUS = 0.0, USUAL_SNAP = SNAP_CELLS
 
 cdef class Grid(BaseGrid):
     """Grid(costs, *, cell_size=1.0, origin=(0, 0), diagonal="clear", \
-diagonal_cost=1.4142135623730951, axes="yx", opaque=None)\n--\n
+diagonal_cost=1.4142135623730951, axes="yx", opaque=None, wrap=None)\n--\n
     A map of square cells with costs, to search in cells or in world units.
 
     `costs` is any 2-D array-like indexed `[y, x]` (or `[x, y]` with `axes="xy"`), and is copied. `0`,
@@ -49,20 +50,25 @@ diagonal_cost=1.4142135623730951, axes="yx", opaque=None)\n--\n
     `diagonal` says when a diagonal step is allowed: "never", "clear" (both side cells are open), "one_side"
     or "always". `False` and `True` mean the first two. Cell `(x, y)` covers
     `origin + cell_size * [x, x+1) x [y, y+1)`.
+
+    `wrap` is "x", "y" or "xy" to join opposite edges, for queries in cells and for walkers.
     """
 
     def __cinit__(self):
         self._obstacle_layer = ObstacleLayer(self.editor)
 
     def __init__(
-        self, costs, *, cell_size=1.0, origin=(0, 0), diagonal="clear", diagonal_cost=M_SQRT2, axes="yx", opaque=None
+        self, costs, *, cell_size=1.0, origin=(0, 0), diagonal="clear", diagonal_cost=M_SQRT2, axes="yx", opaque=None,
+        wrap=None,
     ):
         if isinstance(diagonal, (bool, np.bool_)):
             diagonal = "clear" if diagonal else "never"
         if not isinstance(diagonal, str) or diagonal not in DIAGONALS:
             raise InvalidValueError(unknown_name("diagonal rule", diagonal, DIAGONALS))
         cdef double cost = read_length(diagonal_cost, "diagonal_cost"), size = read_length(cell_size, "cell_size")
-        self.adopt(terrain_from_costs(costs, opaque, axes, DIAGONALS[diagonal], cost), size, origin, axes)
+        cdef Terrain terrain = terrain_from_costs(costs, opaque, axes, DIAGONALS[diagonal], cost)
+        set_wrap(terrain, wrap)
+        self.adopt(terrain, size, origin, axes)
 
     @property
     def cell_size(self):
@@ -132,6 +138,7 @@ diagonal_cost=1.4142135623730951, axes="yx", opaque=None)\n--\n
         - `snap`: a start inside a wall moves to the nearest free place within this many cells.
         - `slack`: the cells that it follows may cost up to this share more than the cheapest, as in `cell_path`.
         """
+        check_flat(self.storage, "path")
         cdef PathQuery query
         read_point(start, "start", &query.start)
         read_point(goal, "goal", &query.goal)
@@ -154,6 +161,7 @@ diagonal_cost=1.4142135623730951, axes="yx", opaque=None)\n--\n
 
         `starts` and `goals` are `(n, 2)`; a single point on either side serves every query.
         """
+        check_flat(self.storage, "paths")
         cdef PathBatch batch = PathBatch.__new__(PathBatch)
         batch.query.body = read_body(radius, size)
         read_path_query(self.storage, &batch.query, smooth, partial, max_nodes, snap, slack)
@@ -168,6 +176,7 @@ diagonal_cost=1.4142135623730951, axes="yx", opaque=None)\n--\n
         With a `radius` or a `size` it asks instead whether that body can move from `a` to `b` in a straight line.
         `ignore_start` leaves out the cell that holds `a`, so that a turret in a wall can see out.
         """
+        check_flat(self.storage, "line_of_sight")
         cdef Point start, end
         read_point(a, "a", &start)
         read_point(b, "b", &end)
@@ -179,6 +188,7 @@ diagonal_cost=1.4142135623730951, axes="yx", opaque=None)\n--\n
 
     def lines_of_sight(self, starts, ends, *, workers=None, radius=0.0, size=None, bint ignore_start=False):
         """`line_of_sight` over `(n, 2)` arrays, as an array of bools. A single point serves every line."""
+        check_flat(self.storage, "lines_of_sight")
         cdef Footprint body = read_body(radius, size)
         cdef const double[:, ::1] firsts, seconds
         firsts, seconds = read_ends(starts, ends)
@@ -200,6 +210,7 @@ diagonal_cost=1.4142135623730951, axes="yx", opaque=None)\n--\n
 
     def raycast(self, a, b, *, bint ignore_start=False):
         """The first opaque cell that the segment from `a` to `b` touches, as a Hit; None if sight is clear."""
+        check_flat(self.storage, "raycast")
         cdef Point start, end
         cdef Contact contact
         read_point(a, "a", &start)
@@ -226,6 +237,7 @@ diagonal_cost=1.4142135623730951, axes="yx", opaque=None)\n--\n
         `distance` limits its range. `fov` is the whole angle of a cone round the direction `facing`, in radians.
         From inside a wall nothing is seen, and the outline is the point three times.
         """
+        check_flat(self.storage, "visibility_polygon")
         return visibility_polygon(self.storage, point, distance, facing, fov)
 
     def random_point(self, rng, near=None, distance=None, radius=0.0, *, size=None):
@@ -234,6 +246,7 @@ diagonal_cost=1.4142135623730951, axes="yx", opaque=None)\n--\n
         `rng` is a `random.Random` or a NumPy generator. With `near`, the point can be reached from there, and is
         within `distance` of it in a straight line.
         """
+        check_flat(self.storage, "random_point")
         return random_point(self.searches, rng, near, distance, read_body(radius, size))
 
     def __reduce__(self):
@@ -250,6 +263,10 @@ diagonal_cost=1.4142135623730951, axes="yx", opaque=None)\n--\n
             self._obstacle_layer.restore(record)
 
         saves.load(self, state, restore)
+
+
+cdef inline int check_flat(Storage storage, str what) except -1:
+    return refuse_wrap(what) if storage.terrain is not None and storage.terrain.wrap else 0
 
 
 def astar(

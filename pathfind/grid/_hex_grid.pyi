@@ -9,6 +9,7 @@ from .options import (
     Axes,
     HexGridOptions,
     Layout,
+    Wrap,
 )
 
 class HexGrid(BaseGrid):
@@ -19,7 +20,8 @@ class HexGrid(BaseGrid):
 
     `cell_size` is the distance between the centres of regular hexagons, or the `(width, height)` of one
     hexagon. `side` is then the length of its two sides that are parallel to an axis; by default, half its
-    length from point to point. `origin` is the corner of the map's bounding box. `opaque` is as for Grid.
+    length from point to point. `origin` is the corner of the map's bounding box. `opaque` and `wrap` are as for
+    Grid.
     """
     def __init__(
         self,
@@ -31,6 +33,7 @@ class HexGrid(BaseGrid):
         origin: Pair = (0, 0),
         axes: Axes = "yx",
         opaque: ArrayLike | None = None,
+        wrap: Wrap | None = None,
     ) -> None: ...
     @classmethod
     def empty(cls, width: int, height: int, **options: Unpack[HexGridOptions]) -> Self:

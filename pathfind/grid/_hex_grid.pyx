@@ -8,6 +8,7 @@ from pathfind.grid._base_grid cimport BaseGrid, read_length
 from pathfind.grid.sight._field_of_view cimport hexes_see
 from pathfind.grid.storage._frame cimport Hexagon
 from pathfind.grid.storage._records cimport terrain_from_costs, terrain_from_record
+from pathfind.grid.storage._seams cimport refuse_wrap, set_wrap, wrapped
 from pathfind.grid.storage._steps cimport DX, DY, ODD_COLUMNS, Tiling, steps_apart
 from pathfind.grid.storage._storage cimport begin_read, end_read, read_cell, terrain_of
 from pathfind.grid.storage._terrain cimport Terrain, inside
@@ -35,7 +36,8 @@ cdef Hexagon read_hexagon(Tiling tiling, object cell_size, object side) except *
 
 
 cdef class HexGrid(BaseGrid):
-    """HexGrid(costs, *, layout="odd-r", cell_size=1.0, side=None, origin=(0, 0), axes="yx", opaque=None)\n--\n
+    """HexGrid(costs, *, layout="odd-r", cell_size=1.0, side=None, origin=(0, 0), axes="yx", opaque=None, \
+wrap=None)\n--\n
     A map of hexagons in offset coordinates. Each step has length 1, and costs what its last cell does.
 
     `layout` is "odd-r" or "even-r" for pointy hexagons in rows, of which the odd or even ones are pushed to
@@ -43,14 +45,19 @@ cdef class HexGrid(BaseGrid):
 
     `cell_size` is the distance between the centres of regular hexagons, or the `(width, height)` of one
     hexagon. `side` is then the length of its two sides that are parallel to an axis; by default, half its
-    length from point to point. `origin` is the corner of the map's bounding box. `opaque` is as for Grid.
+    length from point to point. `origin` is the corner of the map's bounding box. `opaque` and `wrap` are as for
+    Grid.
     """
 
-    def __init__(self, costs, *, layout="odd-r", cell_size=1.0, side=None, origin=(0, 0), axes="yx", opaque=None):
+    def __init__(
+        self, costs, *, layout="odd-r", cell_size=1.0, side=None, origin=(0, 0), axes="yx", opaque=None, wrap=None
+    ):
         if not isinstance(layout, str) or layout not in LAYOUTS:
             raise InvalidValueError(unknown_name("layout", layout, LAYOUTS))
         cdef Hexagon hexagon = read_hexagon(LAYOUTS[layout], cell_size, side)
-        self.adopt(terrain_from_costs(costs, opaque, axes, LAYOUTS[layout], 1), hexagon.pitch, origin, axes)
+        cdef Terrain terrain = terrain_from_costs(costs, opaque, axes, LAYOUTS[layout], 1)
+        set_wrap(terrain, wrap)
+        self.adopt(terrain, hexagon.pitch, origin, axes)
         self.storage.hexagon = hexagon
 
     @property
@@ -78,6 +85,8 @@ cdef class HexGrid(BaseGrid):
         A line that runs along the edge of a wall passes it. This agrees with `field_of_view` on open cells.
         """
         cdef Point start, end
+        if terrain_of(self.storage).wrap:
+            refuse_wrap("line_of_sight")
         read_point(a, "a", &start)
         read_point(b, "b", &end)
         cdef Terrain terrain = begin_read(self.storage)
@@ -95,18 +104,26 @@ cdef class HexGrid(BaseGrid):
         cdef Cell start, end
         read_cell(self.storage, a, "a", &start)
         read_cell(self.storage, b, "b", &end)
-        return steps_apart(self.storage.terrain.tiling, start, end)
+        cdef Terrain terrain = self.storage.terrain
+        wrap = self.wrap or ""
+        return min([
+            steps_apart(terrain.tiling, start, Cell(end.x + x * terrain.width, end.y + y * terrain.height))
+            for x in ([-1, 0, 1] if "x" in wrap else [0])
+            for y in ([-1, 0, 1] if "y" in wrap else [0])
+        ])
 
     def neighbors(self, cell):
         """The cells of the grid that share a side with one, open or not."""
         cdef Cell here
         read_cell(self.storage, cell, "cell", &here)
         cdef Terrain terrain = self.storage.terrain
-        return [
-            (here.x + DX[d], here.y + DY[d])
-            for d in range(8)
-            if inside(terrain, here.x + DX[d], here.y + DY[d]) and terrain.can_touch(here, d)
-        ]
+        cdef Cell other
+        cells = []
+        for d in range(8):
+            other = wrapped(terrain, here.x + DX[d], here.y + DY[d])
+            if inside(terrain, other.x, other.y) and terrain.can_touch(here, d):
+                cells.append((other.x, other.y))
+        return cells
 
     def __reduce__(self):
         record = self.record() | {"layout": self.layout, "cell_size": self.cell_size, "side": self.storage.hexagon.side}

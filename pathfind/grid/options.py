@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from ..core.types import Cell, Pair
 
 Axes: TypeAlias = Literal["yx", "xy"]
+Wrap: TypeAlias = Literal["x", "y", "xy"]
 Diagonal: TypeAlias = Literal["never", "clear", "one_side", "always"]
 Layout: TypeAlias = Literal["odd-r", "even-r", "odd-q", "even-q"]
 Heuristic: TypeAlias = Literal["manhattan", "euclidean", "octile", "chebyshev", "zero"]
@@ -21,6 +22,7 @@ class CommonOptions(TypedDict, total=False):
 
     origin: Pair
     axes: Axes
+    wrap: Wrap | None
     opaque: ArrayLike | None
 
 
@@ -34,6 +36,7 @@ class SquareOptions(TypedDict, total=False):
 
 
 class GridOptions(SquareOptions, total=False):
+    wrap: Wrap | None
     axes: Axes
     opaque: ArrayLike | None
 

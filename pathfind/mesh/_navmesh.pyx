@@ -26,7 +26,7 @@ import numpy as np
 from pathfind.core import saves
 from pathfind.core._read import as_point
 from pathfind.core.batch import read_ends
-from pathfind.core.errors import InvalidTypeError, StateError
+from pathfind.core.errors import InvalidTypeError, InvalidValueError, StateError
 from pathfind.geometry.game_objects import read_shape
 from pathfind.geometry.rings import check_range
 from pathfind.grid.links import Crossing
@@ -49,6 +49,8 @@ cdef class NavMesh:
 
     def __init__(self, grid, *, radius=0.0, walls_only=False):
         cdef LayerCache layers = grid_layers(grid, read_amount(radius, "radius"), walls_only)
+        if grid.wrap:
+            raise InvalidValueError("A NavMesh does not work on a grid with wrap.")
         layers.reader.check()
         self.start(layers)
 

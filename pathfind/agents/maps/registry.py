@@ -5,7 +5,7 @@ from reprlib import repr as brief
 from typing import Any, TypeAlias
 from weakref import WeakValueDictionary
 
-from ...core.errors import InvalidTypeError, StateError
+from ...core.errors import InvalidTypeError, InvalidValueError, StateError
 from ...graph import Atlas, Graph
 from ...grid import Grid
 from ...mesh import NavMesh
@@ -35,6 +35,8 @@ class Maps:
                 raise InvalidTypeError(
                     f"Agents move on a Grid, NavMesh or Graph, and walkers on a HexGrid, not on {brief(nav)}."
                 )
+            if isinstance(nav, Grid) and nav.wrap:
+                raise InvalidValueError("Agents do not work on a grid with wrap. Use walkers.")
             found = self._in_use[id(nav)] = kind(nav)
             found.default_radius = nav.radius if isinstance(nav, NavMesh) else 0
         return found

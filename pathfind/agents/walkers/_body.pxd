@@ -4,6 +4,7 @@ from libc.stdint cimport int32_t, int64_t
 
 from pathfind.core._path cimport Cell
 from pathfind.core._read cimport Point
+from pathfind.grid.storage._seams cimport unwrapped
 from pathfind.grid._base_grid cimport BaseGrid
 
 
@@ -85,7 +86,8 @@ cdef inline Point position_of(WalkerBody body) noexcept:
     cdef Point start = body.grid.storage.center_of(body.stride.cell)
     if body.stride.stage != STEPPING:
         return start
-    cdef Point end = body.grid.storage.center_of(body.stride.next)
+    cdef Cell ahead = unwrapped(body.grid.storage.terrain, body.stride.next, body.stride.cell)
+    cdef Point end = body.grid.storage.center_of(ahead)
     cdef double share = progress(&body.stride, body.clock.time)
     return Point(start.x + (end.x - start.x) * share, start.y + (end.y - start.y) * share)
 

@@ -17,6 +17,7 @@ from pathfind.core._heap cimport heap_free, heap_pop, heap_push
 from pathfind.core._memory cimport release, reserve
 from pathfind.grid.joint._graph cimport NOWHERE, Graph, cell_of, edge_between, index_of, is_diagonal
 from pathfind.grid.joint._occupancy cimport BY_TURNS, FIXED, MOBILE, NOBODY, Unit
+from pathfind.grid.storage._seams cimport seam_direction
 from pathfind.grid.storage._steps cimport BY_LINK, DX, DY, NO_STEP, direction_of, is_hex, steps_apart
 from pathfind.grid.storage._storage cimport read_cell
 from pathfind.grid.storage._terrain cimport WALL
@@ -139,14 +140,17 @@ cdef class Motion:
         cdef const Waypoint* ahead = ahead_on(route)
         cdef WalkerBody leader = leader_of(self, body)
         cdef Stride* stride = &body.stride
-        if ahead.direction == BY_LINK:
+        cdef int direction = ahead.direction
+        if direction == BY_LINK and seam_direction(self.terrain, stride.cell, stride.next) != NO_STEP:
+            direction = seam_direction(self.terrain, stride.cell, stride.next) if body.errand != ORDERED else BY_LINK
+        if direction == BY_LINK:
             stride.length = 0
             report(self, body, LINKS, stride.next)
         else:
-            stride.length = step_length(self, ahead.direction)
+            stride.length = step_length(self, direction)
             if self.terrain_speed and not self.terrain.flags[ahead.cell] & WALL:
                 stride.length *= self.terrain.costs[ahead.cell]
-            body.heading = Cell(DX[ahead.direction], DY[ahead.direction])
+            body.heading = Cell(DX[direction], DY[direction])
         report(self, body, LEAVES, stride.cell)
         stride.stage, stride.share, stride.since = STEPPING, 0, self.clock.time
         self.set_timer(body, max(own_end(body), leader.stride.due) if is_stepping(leader) else own_end(body))

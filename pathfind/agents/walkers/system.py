@@ -250,6 +250,7 @@ class WalkerSystem:
             body.facing = step.direction
         elif not isinstance(step, Teleport):
             ahead, body.facing = (body.cell[0] + step[0], body.cell[1] + step[1]), step
+            ahead = _wrapped(self.grid, ahead)
             if self.grid.in_bounds(ahead):
                 self.kernel.follow(body, Errand.SINGLE, Path([ahead], of_cells=True), 0)
             else:
@@ -310,7 +311,7 @@ class WalkerSystem:
     def _way_out(self, body: WalkerBody, goal: Cell) -> Path[Cell] | None:
         """From inside a wall to the nearest free cell: of several, one from which it can go on."""
         grid, (x, y) = self.grid, body.cell
-        nearest = grid.nearest_free_cell(body.cell, THICKEST_WALL)
+        nearest = grid._cell_storage.free_cell_near(body.cell, THICKEST_WALL)
         if nearest is None:
             return None
         reach = max(abs(nearest[0] - x), abs(nearest[1] - y))
@@ -337,7 +338,7 @@ class WalkerSystem:
                 and not self.kernel.is_kept(body, goal, in_turn)
             ):
                 return  # it has opened since the route was planned
-            body.facing, plan.touched = _direction(body.cell, goal), True
+            body.facing, plan.touched = _direction(self.grid, body.cell, goal), True
             self._tell(body, "touch", goal)
         plan.seeking = False
 
@@ -353,7 +354,7 @@ class WalkerSystem:
             return
         end, reports = path[last], []
         if allowed and not (self.kernel.is_taken(body, end) or self.grid.is_blocked(end)):
-            plan.index, body.facing = last, _direction(path[last - 1], end)
+            plan.index, body.facing = last, _direction(self.grid, path[last - 1], end)
             reports = self.kernel.jump(body, end)
         self.kernel.follow(body, Errand.ROUTE, path, plan.index + 1, goal, self._tracked(plan))
         self._report(reports)
@@ -406,5 +407,12 @@ def _pursued(plan: Plan) -> WalkerBody | None:
     return body_of(plan.target) if isinstance(plan.target, Member) else None
 
 
-def _direction(start: Cell, end: Cell) -> Cell:
-    return (end[0] > start[0]) - (end[0] < start[0]), (end[1] > start[1]) - (end[1] < start[1])
+def _wrapped(grid: Any, cell: Cell) -> Cell:
+    wrap = grid.wrap or ""
+    return cell[0] % grid.width if "x" in wrap else cell[0], cell[1] % grid.height if "y" in wrap else cell[1]
+
+
+def _direction(grid: Any, start: Cell, end: Cell) -> Cell:
+    """Over a seam, where that is the short way."""
+    x, y = _wrapped(grid, (end[0] - start[0] + 1, end[1] - start[1] + 1))
+    return (x > 1) - (x < 1), (y > 1) - (y < 1)

@@ -89,6 +89,8 @@ class Atlas:
         """
         if not isinstance(nav, Grid | NavMesh | Graph):
             raise InvalidTypeError(f"An atlas holds a Grid, a NavMesh or a Graph, not {brief(nav)}.")
+        if isinstance(nav, Grid) and nav.wrap:
+            raise InvalidValueError("An atlas does not work with a grid with wrap.")
         if name is None or not _is_hashable((name, plane)):
             raise InvalidTypeError(
                 f"A map's name and plane must be hashable, and its name not None: {brief(name)}."

@@ -14,7 +14,8 @@ from pathfind.grid.search._state cimport BETTER, reverse_links, set_heuristic
 from pathfind.grid.search._straighten cimport straighten_route
 from pathfind.grid.storage._nearest cimport squared_distance_to
 from pathfind.grid.storage._regions cimport add_cell, keep_nearest, region_of
-from pathfind.grid.storage._steps cimport NEVER, direction_of, is_hex, same_cell
+from pathfind.grid.storage._seams cimport seam_length, touches, wrapped
+from pathfind.grid.storage._steps cimport DX, DY, NEVER, direction_of, is_hex, same_cell
 from pathfind.grid.storage._terrain cimport is_open
 
 cdef enum:
@@ -141,6 +142,12 @@ cdef int add_cells_beside(CellPlanner planner, Cell target) except -1 nogil:
     cdef Cell start = planner.query.start, hand
     if start.x <= target.x < start.x + width and start.y <= target.y < start.y + height:
         return add_cell(&planner.state.goals, start.x, start.y)
+    if planner.terrain.wrap:
+        for direction in range(8):
+            hand = wrapped(planner.terrain, target.x - DX[direction], target.y - DY[direction])
+            if can_stand(planner, hand.x, hand.y) and touches(planner.terrain, hand, direction):
+                add_cell(&planner.state.goals, hand.x, hand.y)
+        return 0
     for y in range(target.y - height, target.y + 2):
         x = target.x - width
         while x <= target.x + 1:
@@ -159,7 +166,9 @@ cdef int find_nearest_goals(CellPlanner planner, bint enclosed) except -1 nogil:
     cdef int x, y, around = ENCLOSED_REACH if enclosed else EXTRA_REACH
     cdef int region = region_of(planner.regions, state.start)
     state.goals.count = 0
-    if planner.astar.extras.count or enclosed:  # regions know nothing of these
+    if planner.terrain.wrap:
+        around = max(planner.terrain.width, planner.terrain.height)
+    if planner.astar.extras.count or enclosed or planner.terrain.wrap:  # regions know nothing of these
         for y in range(<int>state.destination.y - around, <int>state.destination.y + around + 1):
             for x in range(<int>state.destination.x - around, <int>state.destination.x + around + 1):
                 if can_stand(planner, x, y) and region_of(planner.regions, Cell(x, y)) == region and not (
@@ -167,7 +176,7 @@ cdef int find_nearest_goals(CellPlanner planner, bint enclosed) except -1 nogil:
                 ):
                     gap = squared_distance_to(planner.terrain, &state.destination, x, y)
                     keep_nearest(&state.goals, &least, gap, x, y)
-        if least <= around * around:
+        if least <= around * around or (planner.terrain.wrap and state.goals.count):
             return 0
     return planner.regions.nearest(region, &state.destination, &state.goals)
 
@@ -272,5 +281,7 @@ cdef int conclude(CellPlanner planner, bint ended) except -1 nogil:
             return choose_goals(planner)
         if planner.astar.rule is None or not planner.astar.rule.prices:
             route.cost = cost
+    if planner.terrain.wrap:
+        route.length += seam_length(planner.terrain, route)
     planner.version = planner.source.version
     return finish(planner, outcome)

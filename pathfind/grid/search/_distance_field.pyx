@@ -8,6 +8,7 @@ from pathfind.core._path cimport START_BLOCKED, UNREACHABLE, Cell, Path, Route, 
 from pathfind.core._read cimport Point, read_amount, read_point
 from pathfind.grid.search._cell_planner cimport UNLIMITED
 from pathfind.grid.search._dijkstra cimport new_dijkstra
+from pathfind.grid.storage._seams cimport seam_direction, seam_length, unwrapped
 from pathfind.grid.storage._steps cimport BY_LINK, NO_STEP, cuts_corners, is_hex, unpack
 from pathfind.grid.storage._storage cimport begin_read, end_read, read_cell, read_cells, terrain_of
 from pathfind.grid.storage._terrain cimport Terrain, at, is_open
@@ -103,8 +104,11 @@ cdef class DistanceField:
         if not (0 <= spot.x < self.storage.columns and 0 <= spot.y < self.storage.rows):
             return 0.0, 0.0
         cdef Cell start = Cell(<int>spot.x, <int>spot.y), cell = start
-        if distance_at(self, cell) == INFINITY or self.dijkstra.step_from(&cell) >= NO_STEP:
+        if distance_at(self, cell) == INFINITY or (
+            self.dijkstra.step_from(&cell) >= NO_STEP and seam_direction(self.dijkstra.terrain, start, cell) == NO_STEP
+        ):
             return 0.0, 0.0
+        cell = unwrapped(self.dijkstra.terrain, cell, start)
         target = self.storage.center_of(cell)
         if cuts_corners(self.dijkstra.terrain.tiling) and cell.x != start.x and cell.y != start.y:
             target = aim_past_corner(self.storage, place, start, cell)
@@ -133,6 +137,7 @@ cdef class DistanceField:
             elif move != NO_STEP:
                 route.length += 1 if move < 4 or is_hex(self.dijkstra.terrain.tiling) else M_SQRT2
         route.cost -= distance_at(self, last)
+        route.length += seam_length(self.dijkstra.terrain, route)
         return path
 
     def flee(self, *, eagerness=1.2):

@@ -11,6 +11,7 @@ from pathfind.grid.search._heuristic cimport (
     CHEBYSHEV, EUCLIDEAN, MANHATTAN, OCTILE, TIGHTEST, ZERO, Metric, diagonal_length,
 )
 from pathfind.grid.storage._frame cimport is_one_cell
+from pathfind.grid.storage._seams cimport refuse_wrap
 from pathfind.grid.storage._steps cimport is_hex, pack
 from pathfind.grid.storage._storage cimport read_cell, terrain_of
 
@@ -64,6 +65,8 @@ cdef Size read_size(Storage storage, object size) except *:
     cdef Size cells = Size(read_whole(width, "size", 1, MAX_SIDE), read_whole(height, "size", 1, MAX_SIDE))
     if not is_one_cell(cells) and storage.terrain is not None and is_hex(storage.terrain.tiling):
         raise InvalidValueError("On a HexGrid every unit has size 1.")
+    if not is_one_cell(cells) and storage.terrain is not None and storage.terrain.wrap:
+        refuse_wrap("size")
     return cells
 
 

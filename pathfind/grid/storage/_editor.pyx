@@ -8,6 +8,7 @@ from pathfind.core._lock cimport unlock_write
 from pathfind.core._path cimport Cell
 from pathfind.core._read cimport read_number
 from pathfind.geometry._sweep cimport Box
+from pathfind.grid.storage._seams cimport on_seam, stitch, unstitch
 from pathfind.grid.storage._steps cimport same_cell
 from pathfind.grid.storage._storage cimport read_cell, terrain_of
 from pathfind.grid.storage._terrain cimport (
@@ -71,6 +72,8 @@ cdef void end_edit(Storage storage, Box box, bint changed) noexcept:
     cdef Py_ssize_t area = <Py_ssize_t>(box.x1 - box.x0 + 1) * (box.y1 - box.y0 + 1)
     if changed:
         terrain.update(box)
+        if terrain.wrap:
+            stitch(terrain, box)
         # Jump point search needs the base cost to be the usual one.
         if terrain.uneven_count and (
             (terrain.uneven_count == terrain.open_count and shares_cost(terrain, at(terrain, box.x0, box.y0)))
@@ -115,10 +118,12 @@ cdef bint has_link(Terrain terrain, Cell start, Cell end) noexcept:
 
 
 cdef void mark_link_ends(Terrain terrain, Cell start, Cell end) noexcept:
+    cdef bint is_end
     cdef Cell cell
     for i in range(2):
         cell = end if i else start
-        put_marks(terrain, at(terrain, cell.x, cell.y), LINK_END, LINK_END * terrain.links.touch(cell))
+        is_end = terrain.links.touch(cell) or on_seam(terrain, cell)
+        put_marks(terrain, at(terrain, cell.x, cell.y), LINK_END, LINK_END * is_end)
         terrain.update(box_of(cell))
 
 
@@ -248,9 +253,11 @@ cdef class Editor:
         read_cell(self.storage, end, "end", &b)
         self.storage.begin_edit()
         cdef Terrain terrain = self.storage.terrain
+        unstitch(terrain, a), unstitch(terrain, b)
         if remove_links(terrain, a, b, cost) | (two_way and remove_links(terrain, b, a, cost)):
             mark_link_ends(terrain, a, b)
         cdef bint left = has_link(terrain, a, b) or has_link(terrain, b, a)
+        stitch(terrain, box_of(a)), stitch(terrain, box_of(b))
         unlock_write(&self.storage.lock)
         return (a.x, a.y), (b.x, b.y), left
 
@@ -322,3 +329,4 @@ cdef class Cover:
                 )
         if changed:
             terrain.update(self.box)
+            stitch(terrain, self.box)

@@ -2,7 +2,9 @@
 
 from libc.math cimport fabs
 
+from pathfind.core._path cimport Cell
 from pathfind.core._read cimport Point
+from pathfind.grid.storage._seams cimport unwrapped
 from pathfind.grid.storage._steps cimport EAST, NORTH, ODD_COLUMNS, ODD_ROWS, SOUTH, WEST, hex_shift
 from pathfind.grid.storage._terrain cimport Terrain, at
 
@@ -23,6 +25,10 @@ cdef inline Destination cell_destination(int x, int y) noexcept nogil:
 
 cdef inline double squared_distance_to(Terrain terrain, const Destination* destination, int x, int y) noexcept nogil:
     """The square of the straight distance from an open cell to a destination."""
+    cdef Cell cell
+    if terrain.wrap:
+        cell = unwrapped(terrain, Cell(x, y), Cell(<int>destination.x, <int>destination.y))
+        x, y = cell.x, cell.y
     cdef double dx = destination.x - x, dy = destination.y - y
     if terrain.tiling >= ODD_COLUMNS:
         dy += 0.5 * (hex_shift(terrain.tiling, <int>destination.x) - hex_shift(terrain.tiling, x))

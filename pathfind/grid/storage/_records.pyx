@@ -1,6 +1,7 @@
 """Makes a terrain from arrays, and arrays from a terrain. `core.saves.schema.grids` describes the records."""
 
 from pathfind.core._path cimport Cell
+from pathfind.grid.storage._seams cimport set_wrap, wrap_of
 from pathfind.grid.storage._storage cimport begin_read, cells_of, end_read, list_links
 from pathfind.grid.storage._terrain cimport (
     BLOCKED, COVERED, COVERED_OPAQUE, FORCE_CLEAR, FORCE_OPAQUE, LINK_END, inside, new_terrain,
@@ -35,6 +36,7 @@ cdef dict record_of(Terrain terrain):
         **{name: marks & mark != 0 for name, mark in MARKS.items()},
         "closed_sides": cells_of(terrain, terrain.closed).copy(),
         "links": list_links(terrain),
+        "wrap": wrap_of(terrain),
         "version": terrain.version,
         "working": {
             "base_cost": terrain.base_cost,
@@ -77,6 +79,7 @@ cdef Terrain terrain_from_record(dict record, Tiling tiling, double diagonal_cos
         marks[start.y, start.x] |= LINK_END
         marks[end.y, end.x] |= LINK_END
         terrain.links.add(start, end, cost)
+    set_wrap(terrain, record["wrap"])
     working, version, stamps = record["working"], record["version"], np.asarray(terrain.tile_versions)
     if working is None:
         terrain.rebase()

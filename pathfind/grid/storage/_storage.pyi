@@ -18,6 +18,8 @@ class Storage:
     @property
     def costs(self) -> NDArray[np.float64]:
         """A read-only `[y, x]` copy of the costs, with 0 where a cell is blocked."""
+    def free_cell_near(self, cell: tuple[int, int], reach: float) -> tuple[int, int] | None:
+        """The nearest open cell on this side of any seam, or None."""
     @property
     def closed_sides(self) -> NDArray[np.uint8]:
         """Each cell's closed sides: bits 0-3 for leaving by E, S, W, N, and bits 4-7 for entering.

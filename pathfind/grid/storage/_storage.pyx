@@ -6,6 +6,7 @@ from pathfind.core._lock cimport lock_write
 from pathfind.grid.storage._frame cimport hex_at, hex_center
 from pathfind.grid.storage._nearest cimport TIE, Destination, cell_destination, squared_distance_to
 from pathfind.grid.storage._rings cimport Rings, next_cell, rings_round
+from pathfind.grid.storage._seams cimport without_seams
 from pathfind.grid.storage._steps cimport (
     ALWAYS, CLEAR, EVEN_COLUMNS, EVEN_ROWS, NEVER, ODD_COLUMNS, ODD_ROWS, ONE_SIDE, is_hex, pack,
 )
@@ -122,6 +123,11 @@ cdef class Storage:
         finally:
             end_read(self)
 
+    def free_cell_near(self, cell, double reach):
+        """The nearest open cell on this side of any seam, or None."""
+        cdef Cell best = self.nearest_free_cell(Cell(cell[0], cell[1]), reach)
+        return None if best.x < 0 else (best.x, best.y)
+
     @property
     def closed_sides(self):
         """Each cell's closed sides: bits 0-3 for leaving by E, S, W, N, and bits 4-7 for entering.
@@ -151,10 +157,11 @@ cdef object open_costs(Terrain terrain, window):
 
 cdef list list_links(Terrain terrain):
     cdef Link link
-    return [
+    links = [
         ((link.start.x, link.start.y), (link.end.x, link.end.y), link.cost)
         for link in terrain.links.leaving.items[:terrain.links.leaving.count]
     ]
+    return without_seams(terrain, links) if terrain.wrap else links
 
 
 cdef list read_cells(Storage storage, object cells, str name):

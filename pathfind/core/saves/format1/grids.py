@@ -21,6 +21,7 @@ def _cells(state: Data, attributes: Data) -> Data:
         "closed_sides": state["closed_sides"],
         "origin": state["origin"],
         "axes": "yx",
+        "wrap": None,
         "links": state["links"],
         "link_serials": {pair: removals.get(pair, 0) for pair in pairs},
         "next_link_serial": max(removals.values(), default=0) + 1,

@@ -49,6 +49,7 @@ CELLS: dict[str, Field] = {
     "closed_sides": Array("uint8", 2),  # bits 0-3 for leaving by E, S, W, N, and bits 4-7 for entering
     "origin": POINT,
     "axes": Choice("yx", "xy"),  # of the arrays that the game gives to queries
+    "wrap": Maybe(Choice("x", "y", "xy")),
     "links": List(Tuple(CELL, CELL, AMOUNT)),  # start, end and cost; a two-way link is listed both ways
     "link_serials": Mapping(Tuple(CELL, CELL), COUNT),  # by the two cells, the lesser first
     "next_link_serial": COUNT,
