@@ -363,6 +363,9 @@ class World:
     def _restore(self, saved: dict[str, Any]) -> None:
         """Whatever refers back to the world may still be blank, so only maps are read from."""
         navs = {id(nav): nav for nav in (saved["nav"], *(each["nav"] for each in saved["agents"]))}
+        if saved["working"] is not None:  # the planner may remember maps that nobody is on any more
+            planner = saved["working"]["planner"]
+            navs |= {id(nav): nav for nav, *_ in (*planner["cache"], *planner["clearances"])}
         if (blank := blank_among(navs.values())) is not None:
             saves.when_restored(blank, lambda: self._restore(saved))
             return

@@ -20,16 +20,16 @@ def play(world, ticks):
     return [agent.position for agent in world.agents]
 
 
-@pytest.mark.parametrize("saved_after", [1, 3])
+@pytest.mark.parametrize("saved_after", [2, 4])
 def test_a_clearance_map_made_in_slices_follows_edits(saved_after):
     grid = walled(1100)
     world = pf.World(grid)
     for y, radius in ((10, 0.9), (20, 1.4)):
         world.add_agent((10, y), radius=radius, speed=20).navigate_to((30, y))
-    assert play(world, 1) == [(10, 10), (10, 20)]
+    assert play(world, 2) == [(10, 10), (10, 20)]
     grid.fill((20, 40, 1, 20), 0)  # in rows that are made already,
     grid.fill((0, 700, 1099, 1), 0)  # and in some that are not
-    play(world, saved_after - 1)
+    play(world, saved_after - 2)
     copy = pickle.loads(pickle.dumps(world))
     for _ in range(8):
         positions = play(world, 10)
@@ -49,9 +49,14 @@ def test_a_field_cleared_in_slices_is_restored():
     assert world.stats["fields"]
 
 
-def test_a_long_search_on_a_busy_map_ends_without_a_long_tick():
+def dear_ground():
     grid = pf.Grid(np.random.default_rng(0).uniform(3, 6, (600, 600)))
     grid.set_cost((0, 599), 1)
+    return grid
+
+
+def test_a_long_search_on_a_busy_map_ends_without_a_long_tick():
+    grid = dear_ground()
     world = pf.World(grid)
     world.add_agent((1.5, 1.5), speed=1).navigate_to((598.5, 598.5))
     for tick in range(100):
@@ -62,3 +67,24 @@ def test_a_long_search_on_a_busy_map_ends_without_a_long_tick():
         if world.stats["searches"]:
             return
     pytest.fail("The search never ended.")
+
+
+def test_a_walkers_long_search_on_a_busy_map_ends():
+    grid = dear_ground()
+    world = pf.World(grid)
+    walker = world.add_walker((1, 1), speed=100)
+    walker.walk_to((598, 598))
+    for tick in range(100):
+        grid.set_blocked((300, 5), tick % 2)
+        world.tick(0.01)
+    assert walker.cell != (1, 1)
+
+
+def test_a_grid_that_refers_to_its_former_agents_world_is_restored():
+    left, world = walled(1100), pf.World(walled(50))
+    agent = world.add_agent((10, 10), radius=0.9, speed=1)
+    agent.navigate_to((30, 10), nav=left)
+    play(world, 2)
+    world.remove(agent)
+    left.world = world
+    assert pickle.loads(pickle.dumps(left)).world.time == world.time

@@ -26,12 +26,11 @@ from pathfind.grid.storage._steps cimport same_cell as is_same_cell
 from pathfind.grid.storage._storage cimport begin_read, end_read, terrain_of
 from pathfind.grid.storage._terrain cimport OPAQUE, Link, LinkList, first_link, link_cost
 
+from pathfind.grid.search.restarts import least_slice, slack_after
+
 cdef Py_ssize_t NEAREST_LINKS = 48  # that are looked at one by one, to either side of a row
 cdef Py_ssize_t CELLS_PER_FOLLOWER = 8192, FEWEST_FOLLOWERS = 8
 cdef int64_t FIELD_CELLS = 1 << 24  # in all fields together, at 18 bytes each
-cdef int64_t LONGEST_SLICE = 1 << 14  # nodes, that a search takes to make up for lost work
-cdef int64_t MOST_LOST_SLICES = 256  # beyond which even that limit gives way
-cdef double SLACK_PER_SLICE = 0.125
 cdef double CELLS_PER_NODE = 2  # tracing and smoothing so much of a route takes as long as a node
 
 
@@ -231,11 +230,7 @@ cdef class GridMap(Map):
 
 @cython.final
 cdef class GridSearch(SlicedSearch):
-    """An edit makes it start afresh, so that it can be saved as a count of nodes, and replayed.
-
-    It then takes slices as long as all the work that it lost. If that would make a slow frame, it accepts a dearer
-    path instead. Only if that fails too do its slices grow further, so it ends however busy the map is.
-    """
+    """An edit makes it start afresh, so that it can be saved as a count of nodes, and replayed. See `restarts`."""
 
     cdef GridMap map
     cdef PlannerPool pool
@@ -265,10 +260,10 @@ cdef class GridSearch(SlicedSearch):
                 self.version, self.lost, self.spent = pool.clearance.source.version, self.lost + self.spent, 0
             if self.planner is None:
                 self.pool, self.planner = pool, pool.take()
-                self.query.slack = SLACK_PER_SLICE * min(max(self.lost // LONGEST_SLICE - 1, 0), MOST_LOST_SLICES)
+                self.query.slack = slack_after(self.lost)
                 self.planner.begin(&self.query)
                 self.planner.advance(self.spent)
-            nodes = max(nodes, min(self.lost, LONGEST_SLICE), self.lost // MOST_LOST_SLICES)
+            nodes = max(nodes, least_slice(self.lost))
             if not self.planner.advance(nodes):
                 self.spent += nodes
                 return None, nodes

@@ -34,9 +34,8 @@ class Clearances:
         if not self._waiting:
             return False
         key = next(iter(self._waiting))
-        done = self._waiting[key] + 1
-        self._waiting[key] = done
-        if self._build(*key, done):
+        self._waiting[key] += 1
+        if self._build(*key, self._waiting[key]):
             self._made[key] = self._waiting.pop(key)
             if len(self._made) > REMEMBERED:
                 del self._made[next(iter(self._made))]
@@ -45,8 +44,8 @@ class Clearances:
     def _build(self, map: GridMap, size_class: int, done: int) -> bool:
         slices = map.clearance_slices(size_class, self._slice)
         if done and slices:
-            map.build_clearance(size_class, done / slices)
-        return done >= slices
+            map.build_clearance(size_class, (done - 1) / slices)  # the first only takes the memory
+        return done > slices
 
     def save(self) -> list[tuple[Any, int, int]]:
         return [

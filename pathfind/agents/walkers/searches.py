@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from ...core import Path
 from ...core.types import Cell
 from ...grid import Grid, HexGrid, PathSearch
+from ...grid.search.restarts import least_slice, slack_after
 from ..member import body_of
 from ._body import WalkerBody
 
@@ -30,10 +31,7 @@ class Request(NamedTuple):
 
 @dataclass(slots=True)
 class Running:
-    """An edit makes it start afresh, so that it can be saved as a count of nodes, and replayed.
-
-    It then takes slices at least as long as all the work that it lost, so it ends however busy the map is.
-    """
+    """An edit makes it start afresh, so it can be saved as a count of nodes and replayed. See `restarts`."""
 
     body: WalkerBody
     version: int
@@ -104,11 +102,12 @@ class Searches:
                 request.goal,
                 adjacent=request.adjacent,
                 extra=request.avoided or None,
+                slack=slack_after(running.lost),
             )
             if running.spent:
                 search.step(running.spent)
             running.search = search
-        nodes = max(self.left, running.lost)
+        nodes = max(self.left, least_slice(running.lost))
         path = running.search.step(nodes)
         if path is None:
             running.spent += nodes

@@ -20,7 +20,7 @@ cdef extern from *:
 cdef enum:
     WAVE = 32  # a wave is the nodes of one bucket that are expanded together; this is the most
     FREE_REOPENINGS = 1024  # beyond these and half the expansions, the open list becomes a heap
-    MOST_FALL = 64  # and so it does if slack makes a key fall this many buckets below the first
+    MOST_FALL = 32  # and so it does if slack makes a key fall this many steps below the first bucket
 
 # For each set of steps: its directions, a byte each, and how many there are.
 cdef uint8_t LISTED[256][8]
@@ -80,7 +80,7 @@ cdef inline int enqueue(SearchState* state, double cost, double rest, bint reope
     cdef double key = cost + rest
     if state.slack:
         key += state.slack * key if reopened else state.slack * rest + min(state.slack, 0.1) * min(cost, rest)
-        if not state.queue.exact and key < state.queue.floor - MOST_FALL * state.queue.width:
+        if not state.queue.exact and key < state.queue.floor - MOST_FALL * state.heuristic.major:
             queue_make_exact(&state.queue)
     return queue_push(&state.queue, key, item)
 
