@@ -5,6 +5,7 @@ No query is timed twice on one grid, so that neither caches nor branch predictor
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from statistics import mean
 from time import perf_counter
 
@@ -19,7 +20,6 @@ from .harness import (
     DATA,
     Query,
     Row,
-    costs_of,
     details,
     flipped,
     open_cells,
@@ -36,19 +36,27 @@ TARGETS = {"maze512-1-0": (10, 80)}  # without and with prepare()
 
 def ours(grid: pf.Grid | pf.HexGrid, queries: list[Query], **options) -> tuple[float, np.ndarray]:
     """The mean time of a query, and each one's cost."""
-    searching, paths = timed_once(grid.cell_path, queries, **options)
-    return searching + timed(lambda: list(map(np.asarray, paths)), len(paths), 1), costs_of(paths)
+    search = partial(grid.cell_path, **options) if options else grid.cell_path
+    return timed_once(
+        lambda a, b: (path := search(a, b), np.asarray(path)), queries, lambda both: both[0].cost
+    )
 
 
 def theirs(table: np.ndarray, queries: list[Query]) -> tuple[float, np.ndarray]:
-    seconds, paths = timed_once(lambda a, b: semita.cheapest_path(table, a, b), flipped(queries))
-    return seconds, costs_of(paths)
+    """semita pays the mean of a step's two cells, so its paths are priced again by the cell entered."""
+
+    def price(path):
+        if path is None:
+            return np.inf
+        return np.hypot(*np.diff(path.tiles, axis=0).T) @ table[tuple(path.tiles[1:].T)]
+
+    return timed_once(lambda a, b: semita.cheapest_path(table, a, b), flipped(queries), price)
 
 
 def compared(work: str, mine: tuple, peer: tuple, target: float | None = None, slack: float = 0) -> Row:
-    """The row of two results for the same queries, whose costs must agree."""
-    if not np.all((mine[1] >= peer[1] * (1 - 1e-5)) & (mine[1] <= peer[1] * (1 + slack + 1e-5))):
-        raise SystemExit(f"{work}: some cost differs from the peer's.")
+    """The row of two results for the same queries. Ours must find the same goals, by paths no dearer."""
+    if np.any((np.isinf(mine[1]) != np.isinf(peer[1])) | (mine[1] > peer[1] * (1 + slack + 1e-9))):
+        raise SystemExit(f"{work}: some path is worse than the peer's.")
     return Row(work, mine[0], "semita", peer[0], target)
 
 
@@ -121,13 +129,15 @@ def variations(name: str) -> Iterator[Row]:
         f"{name} with 2,000 links", mean(warm(linked(s))[0] for s in SEEDS), "semita, with none", peer, 1
     )
     tables = [patches(floor, seed) for seed in SEEDS]
-    rows = [compared("", warm(pf.Grid(table)), theirs(table, queries)) for table in tables]
+    rows = [compared("patches", warm(pf.Grid(table)), theirs(table, queries)) for table in tables]
     yield summary(f"{name} in patches of cost 1 and 2", rows, 12)
     walls, mine = (~floor).view(np.uint8), warm(pf.Grid(floor, diagonal=False))
-    peer, paths = timed_once(
-        lambda a, b: nano_astar.astar(walls, a, b, diagonal=False, heuristic="manhattan"), flipped(queries)
+    peer = timed_once(
+        lambda a, b: nano_astar.astar(walls, a, b, diagonal=False, heuristic="manhattan"),
+        flipped(queries),
+        lambda answer: answer[1],
     )
-    row = compared(f"{name}, 4-connected", mine, (peer, np.array([cost for _, cost in paths])), 4)
+    row = compared(f"{name}, 4-connected", mine, peer, 4)
     yield replace(row, peer="nano-astar")
 
 
@@ -147,7 +157,7 @@ def terrain_rows(seed: int) -> list[Row]:
             "terrain, 4-connected",
             ours(pf.Grid(costs, diagonal=False), queries)[0],
             "pyastar2d",
-            timed_once(lambda a, b: pyastar2d.astar_path(singles, a, b), flipped(queries))[0],
+            timed_once(lambda a, b: pyastar2d.astar_path(singles, a, b), flipped(queries), len)[0],
             2,
         ),
     ]

@@ -53,19 +53,25 @@ def timed(work: Callable[[], object], operations: int = 1, repeats: int = 3, clo
     return best / operations
 
 
-def timed_once(search: Callable, queries: Sequence, **options: object) -> tuple[float, list]:
-    """The mean CPU seconds of a search over pairs of ends, each asked once; and its answers."""
-    began = thread_time()
-    if options:
-        answers = [search(start, goal, **options) for start, goal in queries]
-    else:
-        answers = [search(start, goal) for start, goal in queries]
-    return (thread_time() - began) / len(queries), answers
+def cost_of(path) -> float:
+    """The cost of one of our paths or of semita's, or inf if there is none."""
+    return np.inf if path is None else path.cost
 
 
-def costs_of(paths: Iterable) -> np.ndarray:
-    """The costs of our paths or of semita's, with inf where there is none."""
-    return np.array([path.cost if getattr(path, "found", path is not None) else np.inf for path in paths])
+def timed_once(search: Callable, queries: Sequence, price: Callable = cost_of) -> tuple[float, np.ndarray]:
+    """The mean CPU seconds of a search over pairs of ends, each asked once; and the price of each answer.
+
+    Answers are priced and dropped a few at a time. Keeping them all would time the growth of the heap.
+    """
+    seconds, prices = 0.0, []
+    for first in range(0, len(queries), 10):
+        group = queries[first : first + 10]
+        began = thread_time()
+        answers = [search(start, goal) for start, goal in group]
+        seconds += thread_time() - began
+        prices += map(price, answers)
+        del answers
+    return seconds / len(queries), np.array(prices)
 
 
 def flipped(queries: Iterable[Query]) -> list[Query]:
