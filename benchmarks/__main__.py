@@ -11,6 +11,7 @@ NAMES = (
     "mesh",
     "mesh_edits",
     "graphs",
+    "platformers",
     "agents",
     "walkers",
     "perception",

@@ -20,6 +20,7 @@ PARTS = {
     "grid": "Grids",
     "mesh": "Navmeshes",
     "graph": "Graphs and atlases",
+    "platformer": "Platformers",
     "fsm": "State machines",
     "agents": "Agents and walkers",
     "levels": "Levels",

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from . import agents, core, fsm, graph, grid, levels, mesh
+from . import agents, core, fsm, graph, grid, levels, mesh, platformer
 from .agents import *
 from .core import *
 from .core import notebook as _notebook
@@ -11,6 +11,7 @@ from .graph import *
 from .grid import *
 from .levels import *
 from .mesh import *
+from .platformer import *
 
 __version__ = core.release.VERSION
 
@@ -19,6 +20,7 @@ __all__ += core.__all__
 __all__ += grid.__all__
 __all__ += mesh.__all__
 __all__ += graph.__all__
+__all__ += platformer.__all__
 __all__ += fsm.__all__
 __all__ += agents.__all__
 __all__ += levels.__all__

@@ -70,6 +70,18 @@ def test_the_colony_keeps_hauling_when_a_door_is_walled_up(play):
     play("colony", script)
 
 
+def test_the_frogs_jump_down_to_the_hero(play):
+    def script(game, player):
+        player.keys[player.pygame.K_SPACE] = player.keys[player.pygame.K_TAB] = True
+        yield from player.until(lambda: game.hero.position.y < 460, 2)
+        player.screenshot("platformer")
+        player.keys.clear()
+        assert all(frog.can_reach(game.START) for frog in game.frogs)
+        yield from player.until(lambda: game.lives_lost == 1)
+
+    play("platformer", script)
+
+
 def test_selected_units_cross_the_river(play):
     def script(game, player):
         before = game.world.positions

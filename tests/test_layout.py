@@ -11,7 +11,20 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 # A folder imports only from those before it.
-LAYERS = ["core", "geometry", "grid", "mesh", "graph", "fsm", "agents", "levels", "draw", "demo", "cli"]
+LAYERS = [
+    "core",
+    "geometry",
+    "grid",
+    "mesh",
+    "graph",
+    "platformer",
+    "fsm",
+    "agents",
+    "levels",
+    "draw",
+    "demo",
+    "cli",
+]
 ONLY_FROM = {"fsm": {"core"}}
 # `agent.world` and `event.agent` lead back up, so their annotations name those classes as a game would.
 NAMING_PUBLIC_TYPES = {("pathfind.agents.member", "pathfind"), ("pathfind.agents.events", "pathfind")}

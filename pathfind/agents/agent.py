@@ -10,6 +10,7 @@ from ..core.errors import InvalidValueError, StateError
 from ..core.types import Pair, Point
 from ..geometry.anchors import Anchor
 from ..geometry.game_objects import Key
+from ..platformer import Controls
 from .body._body import Body
 from .body._target import Target
 from .body.options import REPATH_EVERY, Options, read_options, read_span
@@ -210,6 +211,12 @@ class Agent(Member[Body, AgentEventName]):
     def waypoint(self) -> Point | None:
         """The point that it is walking straight towards, or `None`."""
         return self._body.waypoint
+
+    @property
+    def controls(self) -> Controls:
+        """On a `Platformer`, what it pressed in the last tick, for a game that runs its own physics."""
+        gait = self._body.gait
+        return Controls() if gait is None else Controls(*gait.buttons)
 
     @property
     def state(self) -> AgentState:

@@ -4,6 +4,7 @@ from typing import Any
 
 from ..core.errors import InvalidValueError
 from ..graph import Atlas
+from ..platformer import Platformer
 from .body._body import Body
 from .body._target import Target
 from .body.settings import Settings, read_settings
@@ -25,7 +26,10 @@ class AgentSystem:
         self.maps, self.groups = Maps(None if isinstance(nav, Atlas) else nav), Groups()
         self.bodies: dict[Body, None] = {}
         self.added = 0
-        self._kernel, self._kernel_is_current = Kernel(services.terrain_speed), True
+        under_gravity = isinstance(nav, Platformer)
+        if under_gravity and services.terrain_speed:
+            raise InvalidValueError("terrain_speed does not apply on a Platformer. Leave it out.")
+        self._kernel, self._kernel_is_current = Kernel(services.terrain_speed, under_gravity), True
         self._agents: tuple[Any, ...] | None = ()
         self.planner = Planner(self._kernel, services.clock, node_budget)
         self.travel = Travel(services, self.planner, self.maps, nav) if isinstance(nav, Atlas) else None
@@ -48,6 +52,7 @@ class AgentSystem:
     def add(self, body: Body, settings: Settings) -> None:
         if len(self.bodies) >= MAX_MEMBERS:
             raise InvalidValueError(f"A world holds at most {MAX_MEMBERS:,} agents. Remove some first.")
+        settings = self.maps.usual.fit(settings)
         body.configure(settings, *self.groups.change(body.settings, settings))
         body.end(AgentState.IDLE, self.maps.usual)
         body.seed(self.seed, self.added)
@@ -67,7 +72,7 @@ class AgentSystem:
 
     def configure(self, body: Body, **changes: Any) -> None:
         old = body.settings
-        new = read_settings(old._replace(**changes))
+        new = self.maps.usual.fit(read_settings(old._replace(**changes)))
         if new != old:
             was = body.footprint, body.solid
             body.configure(new, *self.groups.change(old, new))

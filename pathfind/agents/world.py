@@ -16,6 +16,7 @@ from ..core.types import Cell, Pair
 from ..fsm import Chart, Machine, Stack
 from ..graph import Atlas
 from ..grid import Grid, HexGrid
+from ..platformer import Platformer
 from .agent import Agent
 from .body.settings import Settings, read_settings
 from .brains import Brain
@@ -154,7 +155,7 @@ class World:
         self,
         position: Pair | tuple[Hashable, Pair],
         *,
-        speed: float,
+        speed: float | None = None,
         radius: float | None = None,
         size: Pair | None = None,
         avoid: bool | Iterable[Hashable] = False,
@@ -169,7 +170,7 @@ class World:
 
         Args:
             position: Its centre, in world units. In an atlas, `(name, point)`.
-            speed: World units per second.
+            speed: World units per second. It may be left out only on a `Platformer`, which has `run_speed`.
             radius: It keeps this far from the bodies that it avoids, and from walls unless it has a `size`.
                 By default it is half the shorter side of `size`, or 0.
             size: The width and height of its box against walls.
@@ -184,6 +185,10 @@ class World:
         """
         if _is_for_walkers(self.nav):
             raise StateError("Agents do not work on a HexGrid or a grid with wrap. Use add_walker.")
+        if speed is None:
+            if not isinstance(self.nav, Platformer):
+                raise InvalidTypeError("add_agent needs a speed, in world units per second.")
+            speed = float(self.nav.physics["run_speed"])
         with self._services.lock:
             agent = Agent.__new__(Agent)
             travel, start = self._agents.travel, cast(Pair, position)

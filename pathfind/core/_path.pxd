@@ -1,4 +1,3 @@
-cimport cython
 from libc.stdint cimport int32_t
 
 from pathfind.core._read cimport Point
@@ -24,7 +23,6 @@ cdef struct Route:
     bint of_cells
 
 
-@cython.final
 cdef class Path:
     cdef Route route
     cdef Py_ssize_t shape[2]

@@ -28,7 +28,6 @@ cdef dict OUTCOMES = {
 cdef tuple STATUSES = tuple(sorted(OUTCOMES, key=OUTCOMES.get))
 
 
-@cython.final
 @cython.collection_type("sequence")
 cdef class Path:
     """Path(points=(), status="found", cost=None, length=None, expanded=0, jumps=(), of_cells=False)\n--\n

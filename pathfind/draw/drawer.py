@@ -17,6 +17,7 @@ from ..geometry.shapes import corners_of
 from ..graph import Atlas, Graph, NodeField, NodePath, Route
 from ..grid import DistanceField, FieldOfView, Grid, HexGrid, PathSearch
 from ..mesh import NavMesh
+from ..platformer import Platformer
 from . import colors
 from .adapters import canvas_for
 from .canvas import Pixels
@@ -35,10 +36,23 @@ from .layout import (
     strokes,
 )
 from .pen import Pen
+from .platformers import MARK_COLORS, draw_platformer, platformer_shapes
 
 Made = TypeVar("Made")
 
-DRAWN = (Grid, HexGrid, NavMesh, DistanceField, FieldOfView, PathSearch, Path, World, Agent, Walker)
+DRAWN = (
+    Grid,
+    HexGrid,
+    NavMesh,
+    Platformer,
+    DistanceField,
+    FieldOfView,
+    PathSearch,
+    Path,
+    World,
+    Agent,
+    Walker,
+)
 OF_GRAPHS = (Graph, NodeField, NodePath)
 # Detail is drawn only while so little is in view that it can be made out.
 MOST_HEXAGONS = 20_000
@@ -85,6 +99,8 @@ class Drawer:
                 self.grid(thing)
             elif isinstance(thing, NavMesh):
                 self.mesh(thing)
+            elif isinstance(thing, Platformer):
+                self.platformer(thing)
             elif isinstance(thing, Graph):
                 self.graph(thing)
             elif isinstance(thing, DistanceField | NodeField):
@@ -181,6 +197,16 @@ class Drawer:
             ends = np.array([link[:2] for link in links])
             head = float(np.hypot(*(ends[:, 1] - ends[:, 0]).T).mean()) / 12
             pen.lines(np.concatenate([dashes(ends), arrow_heads(ends, head)]), NAMED["purple"], 2)
+
+    def platformer(self, nav: Platformer, *, arcs: bool = True) -> None:
+        """Its grid; platforms brown, ladders yellow and hazards red; and green surfaces.
+
+        With `arcs`, the quickest jump (orange) or fall (cyan) from each surface to each other, at the feet.
+        """
+        self.grid(_expect(nav, Platformer).grid)
+        for mark, color in MARK_COLORS.items():
+            self.cells(nav.cells(mark), color=color)
+        draw_platformer(self._pen(), self._keep(nav, platformer_shapes), arcs)
 
     def graph(self, graph: Graph, *, labels: bool | None = None) -> None:
         """Gray edges, with arrows on one-way ones, and red where blocked. Nodes without points are left out.

@@ -13,6 +13,7 @@ from ..geometry.rings import Floats
 from ..graph import Atlas, Graph, NodeField, NodePath
 from ..grid import DistanceField, Grid, HexGrid, PathSearch
 from ..mesh import NavMesh
+from ..platformer import Platformer
 from .canvas import Pixels
 from .colors import FLOOR, WALL
 from .drawer import Drawer, flatten, members_of, mesh_shapes
@@ -40,7 +41,7 @@ class Picture(Drawer):
         if not drawn:
             raise InvalidValueError("A Picture needs something to show, such as a grid.")
         first = drawn[0]
-        if isinstance(first, NavMesh) and first.grid is not None:
+        if isinstance(first, NavMesh | Platformer) and first.grid is not None:
             first = first.grid
         low, high = _frame(first)
         scale = size / float((high - low).max())

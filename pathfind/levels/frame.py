@@ -81,6 +81,13 @@ class Frame:
         costs[blocked] = inf
         return self.finish(costs)
 
+    def mask(self, areas: list[Area]) -> NDArray[Any]:
+        """Which of a grid's cells some areas overlap."""
+        canvas = self.blank(False, bool)
+        for area in areas:
+            self.paint(canvas, area, True)
+        return self.finish(canvas)
+
     def paint(self, canvas: NDArray[Any], area: Area, value: float) -> None:
         """Set every cell that an area overlaps."""
         if isinstance(area, Shapes):

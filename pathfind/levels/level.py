@@ -19,6 +19,7 @@ from ..graph import Graph
 from ..grid import Grid, HexGrid, TileMap
 from ..grid.options import Diagonal
 from ..mesh import NavMesh
+from ..platformer import Platformer
 from .frame import Frame
 from .meshing import exact_mesh
 from .model import Contents, LevelObject, ObjectLayer, Placed, TileLayer, shared_offset
@@ -247,6 +248,42 @@ class Level:
                 raise self._picker.error(unknown_name("property", name, known))
         with self._naming_file():
             return graph_of(objects, near, names, one_way)
+
+    def platformer(
+        self,
+        *,
+        walls: Picks = (),
+        wall_property: Picks | None = None,
+        one_way: Picks = (),
+        ladders: Picks = (),
+        hazards: Picks = (),
+        **physics: Any,
+    ) -> Platformer:
+        """A new `Platformer` of the level, on a new grid. The picks are those of `grid`.
+
+        `physics` is `size`, `run_speed`, `jump_speed`, `gravity` and the other options of `Platformer`. The
+        level sets `y_up`. A cell that is picked as a platform or a ladder is no wall.
+        """
+        if self.orientation != "orthogonal":
+            raise self._picker.error(
+                f"A platformer needs an orthogonal level, and this is {self.orientation}."
+            )
+        if "y_up" in physics:
+            raise InvalidTypeError("The level sets y_up itself. Give it to load_level.")
+        blocked = self._walls(walls, wall_property, False)
+        if blocked is None:
+            self._need_defaults()
+        picks = {"one_way": one_way, "ladders": ladders, "hazards": hazards}
+        marked = {
+            name: list(map(area_of, self._picker.find(as_picks(each, name)))) for name, each in picks.items()
+        }
+        blocked = [*(blocked or ()), *(area for area, _ in self._defaults())]
+        frame = self._frame([*blocked, *(area for each in marked.values() for area in each)])
+        masks: dict[str, Any] = {name: frame.mask(each) for name, each in marked.items()}
+        is_open = frame.costs(blocked, None, []) | masks["one_way"] | masks["ladders"]
+        with self._naming_file():
+            grid = Grid(is_open, **frame.grid_options())
+        return Platformer(grid, y_up=self._projection.y_up, **masks, **physics)
 
     @contextmanager
     def _naming_file(self) -> Iterator[None]:

@@ -13,6 +13,7 @@ LEVEL = pf.load_level(LEVEL_FILE)
 ROOM = np.ones((7, 9))
 ROOM[1:5, 4] = 0
 SQUARE = [(0, 0), (9, 0), (9, 7), (0, 7)]
+BODY = {"size": (0.7, 0.9), "run_speed": 5, "jump_speed": 15, "gravity": 40}
 CHART = pf.Chart(
     pf.State("idle", duration=1, then="busy", on={"poke": "busy"}, tags="slow"),
     pf.State("busy", on={"poke": "idle"}),
@@ -30,6 +31,7 @@ class Scene:
     HexGrid = cached_property(lambda self: pf.HexGrid(ROOM))
     TileMap = cached_property(lambda self: pf.TileMap(ROOM.astype(int)))
     NavMesh = cached_property(lambda self: pf.NavMesh(self.Grid))
+    Platformer = cached_property(lambda self: pf.Platformer(self.Grid, **BODY))
     Path = cached_property(lambda self: self.Grid.cell_path((0, 0), (8, 2)))
     PathSearch = cached_property(lambda self: self.Grid.start_search((0, 0), (8, 2)))
     DistanceField = cached_property(lambda self: self.Grid.distance_field((8, 2)))
@@ -106,6 +108,7 @@ class Scene:
             "portals": [((4, 0), (4, 1))],
             "name": "busy",
             "tag": "slow",
+            "mark": "ladders",
             "event": "poke" if name.startswith(("Machine", "Stack")) else "arrive",
             "moves": ["idle"],
             "direction": "N",
@@ -130,6 +133,9 @@ class Scene:
             "HexGrid.plan_together": {"starts": (cell, other), "goals": (other, cell)},
             "Level.grid": {"walls": LEVEL.layers[-2]},
             "Level.mesh": {"walls": LEVEL.layers[-2]},
+            "Level.platformer": {"walls": LEVEL.layers[-2], **BODY, "size": (9, 9)},
+            "Platformer": BODY,
+            "World.add_agent": {"speed": 2},
             "Level.object": {"name": LEVEL.objects()[0].name},
         }.get(name, {})
         needed = [each for each in parameters(self.find(name)) if each.default is each.empty]
@@ -193,5 +199,6 @@ NOT_CALLED = {
 }
 NOT_CALLED |= {"Hit", "Portals", "Event", "LevelObject", "Status", "AgentState", "restore"}
 NOT_CALLED |= {"NodeField", "NodeSearch", "AtlasLink", "Route", "load_atlas"}
+NOT_CALLED |= {"PlatformRoute", "PlatformMove", "Controls"}
 NOT_CALLED |= {"Canvas", "Drawer", "Picture", "as_text"}
 FUNCTIONS = [name for name in pf.__all__ if name not in NOT_CALLED and not name.endswith("Error")]

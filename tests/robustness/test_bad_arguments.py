@@ -57,7 +57,7 @@ def use(thing):
     """A value that was taken must not break the object later."""
     if isinstance(thing, pf.Grid | pf.HexGrid):
         thing.cell_path((0, 0), (thing.width - 1, thing.height - 1), partial=True)
-    if isinstance(thing, pf.Grid | pf.NavMesh):
+    if isinstance(thing, pf.Grid | pf.NavMesh | pf.Platformer):
         use(thing.path((0.5, 0.5), (8.5, 2.5), partial=True))
     elif isinstance(thing, pf.Path):
         assert np.isfinite(thing).all()

@@ -3,6 +3,7 @@ from libc.stdint cimport uint64_t
 
 from pathfind.agents.body._avoidance cimport Avoidance
 from pathfind.agents.body._corridor cimport NO_LEG, ROUTE, STALE, Corridor, has_failed
+from pathfind.agents.body._gait cimport Gait
 from pathfind.agents.body._motion cimport Motion
 from pathfind.agents.body._order cimport DRIVE, FOLLOW, Kind, Order
 from pathfind.agents.body._replanning cimport Replanning
@@ -26,6 +27,7 @@ cdef class Body:
     cdef Replanning replanning
     cdef Traits traits
     cdef Avoidance avoidance
+    cdef readonly Gait gait  # None unless it is under gravity
     cdef Path route  # what the last search found, or None
     cdef Path stops  # the points of `follow`, or None
     cdef uint64_t random  # a stream of its own, so that what others draw does not affect it

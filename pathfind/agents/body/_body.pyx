@@ -5,6 +5,7 @@ from libc.math cimport INFINITY
 
 from pathfind.agents.body._avoidance cimport forget_order, stand, take_post
 from pathfind.agents.body._corridor cimport FIELD, begin_corridor, clear_corridor, point_of
+from pathfind.agents.body._gait cimport watch_goal
 from pathfind.agents.body._motion cimport (
     CROSSING, NO_FORCE, PUSH, apply_force, displace, face_exactly, move_to, note_displacement, set_floor,
     set_velocity,
@@ -211,6 +212,14 @@ cdef class Body:
         return None
 
     @property
+    def search_ends(self):
+        """Under gravity, they are where it and its target will land."""
+        if self.gait is None:
+            return self.position, self.goal
+        cdef Point start = self.gait.state.origin_centre, goal = self.gait.state.aim_centre
+        return (start.x, start.y), (goal.x, goal.y)
+
+    @property
     def awaits_search(self):
         return self.replanning.plan == REQUESTED
 
@@ -261,6 +270,8 @@ cdef class Body:
         begin_order(&self.order, kind, goal, stop)
         begin_corridor(&self.corridor, self.motion.position, goal)
         begin_plan(&self.replanning, goal)
+        if self.gait is not None:
+            watch_goal(&self.gait.state, goal)
         if kind != DRIVE:
             hurry(&self.replanning, NOW)
 
@@ -354,7 +365,8 @@ cdef class Body:
 
     def save_working_state(self):
         parts = [self.motion, self.order, self.corridor, self.replanning, self.watchdog, self.avoidance]
-        return {"values": to_values(parts), "route": self.route, "stops": self.stops}
+        gait = None if self.gait is None else self.gait.save()
+        return {"values": to_values(parts), "gait": gait, "route": self.route, "stops": self.stops}
 
     def load_working_state(self, saved, Target target):
         parts = [self.motion, self.order, self.corridor, self.replanning, self.watchdog, self.avoidance]
@@ -366,3 +378,4 @@ cdef class Body:
         self.motion, self.order, self.corridor = motion, order, corridor
         self.replanning, self.watchdog, self.avoidance = replanning, watchdog, avoidance
         self.route, self.stops, self.target = saved["route"], saved["stops"], target
+        self.gait = None if saved["gait"] is None else Gait(saved["gait"])

@@ -45,6 +45,10 @@ class Map:
         """
     def link_kind(self, a: Point, b: Point) -> Any:
         """The `kind` that the game gave to the link from a to b."""
+    def fit(self, settings: Any) -> Any:
+        """The settings that a body has here. Those that make no sense here are refused."""
+    def check_order(self, kind: str, options: Any) -> None:
+        """Refuse an order that makes no sense here."""
     def size_class(self, body: Footprint, solid: bool) -> int | None:
         """Bodies of one class can share a flow field. `None` where there are no fields."""
     def search(self, query: Query, nodes: int) -> tuple[Path[Point] | None, int]:

@@ -100,6 +100,13 @@ cdef class Map:
     def link_kind(self, a, b):
         """The `kind` that the game gave to the link from a to b."""
 
+    def fit(self, settings):
+        """The settings that a body has here. Those that make no sense here are refused."""
+        return settings
+
+    def check_order(self, kind, options):
+        """Refuse an order that makes no sense here."""
+
     def size_class(self, body, solid):
         """Bodies of one class can share a flow field. `None` where there are no fields."""
         return None

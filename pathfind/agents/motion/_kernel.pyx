@@ -12,6 +12,8 @@ from pathfind.agents.body._target cimport Target
 from pathfind.agents.crowd._crowd cimport Crowd, note_company
 from pathfind.agents.maps._map cimport MapLock
 from pathfind.agents.motion._following cimport Following, lock_map
+from pathfind.agents.motion._platform_routing cimport PlatformRouting
+from pathfind.agents.motion._platforming cimport move_under_gravity
 from pathfind.agents.motion._routing cimport Routing, needs_check
 from pathfind.agents.motion._steering cimport move_steered
 from pathfind.core._path cimport Path
@@ -58,8 +60,8 @@ cdef class Kernel:
     cdef list bodies, steered, unsteered
     cdef Py_ssize_t first_check  # takes turns, for ticks in which not every way can be checked
 
-    def __cinit__(self, bint terrain_speed):
-        self.routing, self.lock, self.crowd = Routing(), MapLock(), Crowd()
+    def __cinit__(self, bint terrain_speed, bint under_gravity):
+        self.routing, self.lock, self.crowd = PlatformRouting() if under_gravity else Routing(), MapLock(), Crowd()
         self.following = Following(self.routing, self.lock, self.crowd, terrain_speed)
         self.replace(())
 
@@ -191,6 +193,9 @@ cdef class Kernel:
 
     def move(self, double dt):
         try:
+            if isinstance(self.routing, PlatformRouting):
+                move_under_gravity(self.following, self.bodies, dt)
+                return
             self.following.move_unsteered(self.unsteered, dt)
             if self.steered:
                 move_steered(self.following, self.steered, dt)

@@ -1,5 +1,3 @@
-cimport cython
-
 from pathfind.agents.body._body cimport Body
 from pathfind.agents.body._corridor cimport ROUTE, STRAIGHT
 from pathfind.agents.body._replanning cimport CURRENT, ROUTINE, check_is_due
@@ -8,7 +6,6 @@ from pathfind.core._plane cimport same
 from pathfind.core._read cimport Point
 
 
-@cython.final
 cdef class Routing:
     cdef double now
     cdef list requests

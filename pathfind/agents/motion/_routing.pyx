@@ -3,8 +3,6 @@
 Everything here runs with the agent's map locked.
 """
 
-cimport cython
-
 from pathfind.agents.body._body cimport needs_leg, teleport_distance
 from pathfind.agents.body._corridor cimport (
     NO_LEG, Corridor, drop_leg, forget_straight_cost, go_by_field, go_by_route, go_straight, has_failed,
@@ -149,7 +147,6 @@ cdef inline bint place_body(Body body, Footprint footprint) except -1:
     return fits
 
 
-@cython.final
 cdef class Routing:
     """Holds the world's time, and the bodies that have asked for a search."""
 

@@ -85,6 +85,7 @@ class LifeCycle:
         return order
 
     def drive(self, body: Body, intent: Intent, map: Map, velocity: Point) -> Order:
+        map.check_order(intent.kind, intent.options)
         if velocity == (0, 0):
             if body.intent is None or body.intent.kind != "drive":
                 self.start(body, intent)
@@ -167,6 +168,7 @@ class LifeCycle:
             self.targets.move(body, read_target(body.target.source), afresh=True)
 
     def start(self, body: Body, intent: Intent) -> Order:
+        body.map.check_order(intent.kind, intent.options)
         self.planner.withdraw(body)
         self.decisions.cancel(body)
         if body.intent is not None:

@@ -202,8 +202,7 @@ class Planner:
     def _query(self, body: Body) -> Query:
         options = body.intent.options
         return Query(
-            body.position,
-            body.goal,
+            *body.search_ends,
             body.radius,
             body.settings.size,
             body.solid,

@@ -35,7 +35,7 @@ from .walkers import WALKER_FLOORS, WALKERS
 SEED = Number(int, 0, 2**64 - 1)
 VECTOR = Tuple(NUMBER, NUMBER)
 PATH, AGENT = Instance("Path"), Instance("Agent")
-NAV = Maybe(Instance("Grid", "HexGrid", "NavMesh", "Graph", "Atlas"))  # None is the open plane
+NAV = Maybe(Instance("Grid", "HexGrid", "NavMesh", "Graph", "Atlas", "Platformer"))  # None: open plane
 
 # Agents
 
@@ -119,7 +119,9 @@ DIJKSTRA = Record(
     waiting=List(Tuple(WHOLE, NUMBER, WHOLE, WHOLE)),
 )
 AGENTS_AT_WORK = Record(
-    bodies=List(Record(values=VALUES, route=Maybe(PATH), stops=Maybe(PATH), target=Maybe(COUNT))),
+    bodies=List(
+        Record(values=VALUES, gait=OBJECT, route=Maybe(PATH), stops=Maybe(PATH), target=Maybe(COUNT))
+    ),
     targets=List(Tuple(OBJECT, VECTOR, NAV, Maybe(COUNT), COUNT)),
     decisions=List(Tuple(AGENT, LIMIT)),
     first_check=COUNT,

@@ -1,0 +1,42 @@
+# What a body under gravity has besides its other parts. Only `motion/_platforming`, `motion/_platform_routing` and
+# `motion/_footing` write it. Its points are feet, in cells, unless they are called centres.
+
+cimport cython
+from libc.stdint cimport int64_t
+
+from pathfind.core._read cimport Point
+from pathfind.platformer._move cimport Move
+from pathfind.platformer._mover cimport Buttons, Mover
+
+
+cdef struct GaitState:
+    Mover mover
+    Point centre  # as last written to the body; if it is elsewhere, the game has moved it
+    int64_t map_version  # -1 until it has found its footing
+    int stretch  # of its route: the next to begin
+
+    # The last tick's start, from which a game's own physics went on.
+    Mover before
+    Buttons buttons
+    double dt
+    int stretch_before  # -1 if the move is still the same
+
+    Point goal_centre, goal_velocity  # in the world
+    double goal_still  # the seconds since the goal moved
+    Point aim  # where the goal stands or will land, or else the goal itself
+    Point origin_centre, aim_centre  # the ends of its next search
+
+    Point missed  # the start of the last flight that went wrong
+    int misses
+
+    Move move, move_before
+
+
+@cython.final
+cdef class Gait:
+    cdef GaitState state
+
+
+cdef inline void watch_goal(GaitState* gait, Point goal) noexcept nogil:
+    """For a new order."""
+    gait.goal_centre, gait.goal_velocity, gait.goal_still, gait.misses = goal, Point(0, 0), 0, 0

@@ -1,0 +1,22 @@
+"""Gait: the state of a body under gravity."""
+
+cimport cython
+
+from pathfind.platformer._move cimport check_move
+
+
+@cython.final
+cdef class Gait:
+    def __cinit__(self, saved=None):
+        self.state.map_version = self.state.stretch_before = -1
+        if saved is not None:
+            self.state = saved
+            check_move(&self.state.move)
+            check_move(&self.state.move_before)
+
+    @property
+    def buttons(self):
+        return self.state.buttons.run, self.state.buttons.jump, self.state.buttons.climb, self.state.buttons.drop
+
+    def save(self):
+        return self.state

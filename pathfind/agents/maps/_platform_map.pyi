@@ -1,0 +1,10 @@
+from ...platformer import Platformer
+from ._map import FlowField, Map
+
+class PlatformMap(Map):
+    def __init__(self, nav: Platformer) -> None: ...
+
+class PlatformField(FlowField):
+    """The seconds from every spot to one goal. It is filled in one go."""
+
+    def __init__(self, map: Map) -> None: ...

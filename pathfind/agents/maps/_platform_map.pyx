@@ -1,0 +1,226 @@
+"""A Platformer as agents see it, and its flow fields."""
+
+cimport cython
+from libc.math cimport INFINITY, NAN, isnan
+
+from pathfind.core._path cimport Route, route_add_point, route_mark_link
+from pathfind.core._plane cimport distance, point
+from pathfind.geometry._footprint cimport Footprint
+from pathfind.graph.search._planner cimport Planner
+from pathfind.graph.storage._network cimport BACKWARD, NONE
+from pathfind.platformer._move cimport RUN
+from pathfind.platformer._move_graph cimport Teleport, ground_move
+from pathfind.platformer._physics cimport ROUNDING, feet_of
+from pathfind.platformer._route cimport PlatformRoute, route_from
+from pathfind.platformer._search cimport add_ends, are_joined, locate_goal
+
+import numpy as np
+
+from pathfind.agents.maps._grid_map import GridMap
+from pathfind.core.errors import InvalidValueError
+
+cdef Py_ssize_t FEWEST_FOLLOWERS = 8
+cdef double REFILL_EVERY = 0.25  # seconds
+cdef double NODES_PER_CELL = 4  # what a route is charged for each cell of its length
+cdef dict REFUSED_OPTIONS = {"smooth": True, "waypoint_radius": 0, "max_nodes": None}  # with their defaults
+
+
+cdef int refuse(str name) except -1:
+    raise InvalidValueError(f"{name} does not apply to agents on a Platformer. Leave it out.")
+
+
+@cython.final
+cdef class PlatformMap(Map):
+    def __cinit__(self, nav):
+        self.nav, self.graph, self.walls = nav, nav._parts.graph, GridMap(nav.grid)
+        self.unit = self.graph.physics.cell_size
+
+    cdef int lock(self) except -1:
+        self.graph.begin()
+        self.version = self.graph.version
+        return self.walls.lock()
+
+    cdef void unlock(self) noexcept:
+        self.walls.unlock()
+        self.graph.end()
+
+    cdef bint can_move(self, Point a, Point b, Footprint body) except -1:
+        """By one run or one climb."""
+        cdef Place start, end
+        return (
+            locate_goal(self.graph, feet_of(&self.graph.physics, a), &start)
+            and locate_goal(self.graph, feet_of(&self.graph.physics, b), &end) and are_joined(self.graph, &start, &end)
+        )
+
+    cdef bint no_wall_between(self, Point a, Point b) except -1:
+        return self.walls.no_wall_between(a, b)
+
+    cdef bint sees(self, Point a, Point b) except -1:
+        return self.walls.sees(a, b)
+
+    cdef double cost(self, Point a, Point b) except -1:
+        return distance(a, b) / self.unit / self.graph.physics.run
+
+    cdef double link_duration(self, Point a, Point b) except -1:
+        cdef Teleport link
+        a, b = feet_of(&self.graph.physics, a), feet_of(&self.graph.physics, b)
+        for link in self.graph.teleports[:self.graph.teleport_count]:
+            if max(distance(link.start, a), distance(link.end, b)) < 0.25:
+                return link.duration
+        return 0
+
+    def current_version(self):
+        return self.graph.current_version()
+
+    def in_world_units(self, path):
+        return self.walls.in_world_units(path)
+
+    def link_kind(self, a, b):
+        cdef double shift = self.graph.physics.down * self.unit * (self.graph.physics.height - 1) / 2
+        return self.walls.link_kind((a[0], a[1] + shift), (b[0], b[1] + shift))
+
+    def fit(self, settings):
+        usual = type(settings)()
+        for name in ("avoid", "acceleration", "turn_rate", "mass", "pushable"):
+            if getattr(settings, name) != getattr(usual, name):
+                refuse(name)
+        if settings.size is not None and settings.size != self.nav.size:
+            raise InvalidValueError(f"size must be the Platformer's own, {self.nav.size}. Leave it out.")
+        return settings._replace(size=self.nav.size)
+
+    def check_order(self, kind, options):
+        if kind == "drive":
+            raise InvalidValueError("drive does not apply on a Platformer. Move that body with the game's physics.")
+        for name, usual in REFUSED_OPTIONS.items():
+            if getattr(options, name) != usual:
+                refuse(name)
+
+    def size_class(self, body, solid):
+        return 0
+
+    def affords_field(self, Py_ssize_t followers, Py_ssize_t fields):
+        return followers >= FEWEST_FOLLOWERS
+
+    def search(self, query, nodes):
+        """It is never cut short. The charge does not count nodes, whose number depends on past edits."""
+        route = self.nav.path(query.start, query.goal, partial=query.partial)
+        if route.found:
+            return route, int(NODES_PER_CELL * route.length / self.unit)
+        return route, self.graph.spot_count if route.expanded or route.status == "unreachable" else 0
+
+
+@cython.final
+cdef class PlatformField(FlowField):
+    """The seconds from every spot to one goal. It is filled in one go."""
+
+    def __cinit__(self, PlatformMap map not None):
+        self.map, self.version, self.wanted = map, -1, point(NAN, NAN)
+
+    cdef bint leads_from(self, const Place* place) noexcept:
+        return self.version == self.map.version and (
+            min(self.seconds[place.before.node], self.seconds[place.after.node]) < INFINITY
+        )
+
+    cdef bint next_move(self, const Place* place, Move* move) noexcept:
+        """The next move that is not a run, or the last run. It may start some way off. False at the goal."""
+        cdef MoveGraph graph = self.map.graph
+        cdef Move other
+        cdef int32_t node = place.before.node
+        ground_move(&graph.physics, place.at, graph.sources[node].at, move)
+        ground_move(&graph.physics, place.at, graph.sources[place.after.node].at, &other)
+        if other.duration + self.seconds[place.after.node] < move.duration + self.seconds[node]:
+            node, move[0] = place.after.node, other
+        if move.kind != RUN:
+            return True
+        while self.following[node] != NONE:
+            graph.move_between(node, self.following[node], move)
+            if move.kind != RUN:
+                return True
+            node = self.following[node]
+        if self.goal.y != place.at.y and distance(place.at, graph.sources[node].at) > ROUNDING:
+            ground_move(&graph.physics, place.at, graph.sources[node].at, move)
+            return True
+        ground_move(&graph.physics, place.at, self.goal, move)
+        return False
+
+    cdef int extend(self, Point start, Route* route) except -1:
+        cdef MoveGraph graph = self.map.graph
+        cdef Point at = feet_of(&graph.physics, start)
+        cdef PlatformRoute rest = route_from(&graph.physics, &at)
+        cdef Place place
+        cdef Move move, run
+        cdef bint more = True
+        cdef Py_ssize_t i, offset = route.count - 1
+        while more and graph.surfaces.locate(at, &place) and self.leads_from(&place):
+            more = self.next_move(&place, &move)
+            ground_move(&graph.physics, place.at, move.start, &run)
+            if run.duration > ROUNDING:
+                rest.add(graph.tiles, &run)
+            rest.add(graph.tiles, &move)
+            at = move.end
+        for at in (<Point*>rest.route.items)[1:rest.route.count]:
+            route_add_point(route, at.x, at.y)
+        for i in range(rest.route.link_count):
+            route_mark_link(route, offset + rest.route.links[i])
+        route.cost += rest.route.cost
+        route.length += rest.route.length
+        return 0
+
+    @property
+    def urgent_nodes(self):
+        return 0 if self.version == self.map.current_version() else max(self.map.graph.spot_count, 1)
+
+    def is_due(self, target, double now):
+        """Its followers say where the target will land. Until one has, it leads to where the target stands."""
+        cdef Place place
+        cdef Point centre = point(target[0], target[1])
+        self.now = now
+        if isnan(self.wanted.x):
+            self.map.graph.begin()
+            if locate_goal(self.map.graph, feet_of(&self.map.graph.physics, centre), &place):
+                self.wanted = place.at
+            self.map.graph.end()
+        if isnan(self.wanted.x):
+            return False
+        return self.urgent_nodes > 0 or (now >= self.next_fill and distance(self.wanted, self.goal) > 0.5)
+
+    def advance(self, nodes):
+        self.goal, self.next_fill = self.wanted, self.now + REFILL_EVERY
+        fill(self)
+        return True, self.map.graph.spot_count
+
+    def save(self):
+        is_current = self.version == self.map.current_version()
+        return [is_current, self.goal.x, self.goal.y, self.wanted.x, self.wanted.y, self.next_fill], None, None
+
+    def load(self, saved):
+        is_current, self.goal.x, self.goal.y, self.wanted.x, self.wanted.y, self.next_fill = saved[0]
+        if is_current:
+            fill(self)
+
+
+cdef int fill(PlatformField field) except -1:
+    cdef MoveGraph graph = field.map.graph
+    cdef Planner planner
+    cdef Place place
+    cdef int32_t node
+    field.version = -1
+    graph.begin()
+    try:
+        field.seconds = np.full(graph.source_count, INFINITY)
+        field.following = np.empty(graph.source_count, np.int32)
+        if graph.surfaces.locate(field.goal, &place):
+            planner = graph.searches.borrow()
+            try:
+                planner.query.direction = BACKWARD
+                add_ends(graph, &planner.query.sources, &place)
+                planner.spread()
+                for node in planner.astar.listed.items[:planner.astar.listed.count]:
+                    field.seconds[node] = planner.astar.visits[node].cost
+                    field.following[node] = planner.astar.visits[node].parent
+            finally:
+                graph.searches.hand_back(planner)
+        field.version = graph.version
+    finally:
+        graph.end()
+    return 0

@@ -1,0 +1,149 @@
+"""Reads a body's stance from where the game has put it, and finds a landing for one that is off its plan."""
+
+from libc.math cimport INFINITY, fabs
+
+from pathfind.agents.body._body cimport teleport_distance
+from pathfind.agents.body._gait cimport Gait, watch_goal
+from pathfind.agents.body._motion cimport CROSSING, move_to, take_displacement
+from pathfind.agents.maps._platform_map cimport PlatformMap
+from pathfind.core._plane cimport distance, same
+from pathfind.core._read cimport Point
+from pathfind.geometry._sweep cimport floor_of
+from pathfind.platformer._mover cimport HANGING, STANDING, Mover, fits, fly, has_floor, has_ladder
+from pathfind.platformer._physics cimport ROUNDING, Physics, centre_of, clamp, feet_of
+from pathfind.platformer._search cimport are_joined, best_landing, locate_goal
+from pathfind.platformer._surfaces cimport Place
+from pathfind.platformer._tiles cimport FLOOR, SOLID
+
+# In cells. Engines leave a body that rests a little above the floor, or a little inside it.
+cdef double HOVER = 0.03, SINK = 0.1, LEVEL = 1e-3
+cdef double AT_START = 0.15  # one who is still this near to the start of a flight has not yet left
+
+
+cdef void put_body(Body body, MoveGraph graph, GaitState* gait) noexcept:
+    gait.centre = centre_of(&graph.physics, gait.mover.feet)
+    gait.origin_centre = centre_of(&graph.physics, gait.move.end) if is_in_flight(gait) else gait.centre
+    move_to(&body.motion, gait.centre)
+
+
+cdef int recover(MoveGraph graph, GaitState* gait) except -1:
+    """Steer for where it was going, or the nearest landing to that. With none in reach it just falls."""
+    cdef Move move
+    cdef Point wanted = gait.move.end if is_flight(gait.move.kind) else gait.mover.feet
+    gait.mover.jumps = 0
+    set_move(gait, &move if best_landing(graph, gait.mover.feet, gait.mover.speed, wanted, &move) else NULL)
+    return 0
+
+
+cdef int find_footing(Body body) except -1:
+    cdef MoveGraph graph = (<PlatformMap>body.map).graph
+    cdef const Physics* physics = &graph.physics
+    if body.gait is None:
+        body.gait = Gait()
+        watch_goal(&body.gait.state, body.order.goal)
+    cdef GaitState* gait = &body.gait.state
+    cdef Point feet = feet_of(physics, body.motion.position)
+    cdef bint is_new = gait.map_version < 0, edited = gait.map_version != body.map.version
+    take_displacement(&body.motion)
+    if body.motion.force == CROSSING:
+        return 0
+    gait.map_version = body.map.version
+    if is_new or distance(gait.centre, body.motion.position) > teleport_distance(body):
+        gait.move.kind = NO_MOVE
+        gait.mover = Mover(feet, is_new * physics.down * body.motion.velocity.y / physics.cell_size, FLYING, 0)
+        if gait.mover.speed >= 0 and not stands(graph, &gait.mover) and has_ladder(graph.tiles, physics, feet):
+            hang(graph, &gait.mover)
+        edited = True
+    elif not same(gait.centre, body.motion.position):
+        observe(graph, gait, feet)
+    if edited or not fits(graph.tiles, physics, gait.mover.feet):
+        check_support(graph, gait)
+    if fits(graph.tiles, physics, gait.mover.feet):
+        put_body(body, graph, gait)
+    else:
+        gait.centre = gait.origin_centre = body.motion.position
+    return 0
+
+
+cdef bint stands(MoveGraph graph, Mover* mover) noexcept:
+    """If its feet are at a floor, put them exactly on it."""
+    if not (0 < mover.feet.x < graph.tiles.width and 0 < mover.feet.y < graph.tiles.height + SINK):
+        return False
+    cdef int y = floor_of(mover.feet.y + 0.5)
+    cdef double depth = mover.feet.y - y
+    cdef int floors = FLOOR if depth <= LEVEL else SOLID
+    if -HOVER <= depth <= SINK and has_floor(graph.tiles, &graph.physics, mover.feet.x, y, floors):
+        mover[0] = Mover(Point(mover.feet.x, y), 0, STANDING, 0)
+        return True
+    return False
+
+
+cdef void hang(MoveGraph graph, Mover* mover) noexcept:
+    mover[0] = Mover(Point(floor_of(mover.feet.x) + 0.5, mover.feet.y), 0, HANGING, 0)
+
+
+cdef int observe(MoveGraph graph, GaitState* gait, Point feet) except -1:
+    """The game's physics has made the last tick's step, so what was worked out for that tick is undone."""
+    cdef const Mover* before = &gait.before
+    cdef Mover* mover = &gait.mover
+    cdef double speed = (feet.y - before.feet.y) / gait.dt if gait.dt > 0 else 0
+    cdef bint jumped = gait.buttons.jump and speed < 0 <= before.speed
+    cdef bint flew = jumped or before.stance == FLYING
+    if gait.stretch_before >= 0:
+        gait.move, gait.stretch = gait.move_before, gait.stretch_before
+    mover[0] = Mover(feet, min(speed, graph.physics.max_fall), FLYING, before.jumps + jumped)
+    # Just above a floor, only a body that has slowed has landed.
+    if not flew or (speed >= 0 and (speed < before.speed or fabs(feet.y - floor_of(feet.y + 0.5)) <= LEVEL)):
+        stands(graph, mover)
+    if mover.stance == FLYING and (gait.buttons.climb or before.stance == HANGING):
+        if not (jumped or gait.buttons.drop) and has_ladder(graph.tiles, &graph.physics, feet):
+            hang(graph, mover)
+    if mover.stance == FLYING:
+        if not is_flight(gait.move.kind):
+            recover(graph, gait)
+    elif not is_flight(gait.move.kind) or distance(mover.feet, gait.move.start) > AT_START:
+        if flew and is_flight(gait.move.kind) and not has_landed_well(graph, gait):
+            gait.misses = gait.misses + 1 if distance(gait.missed, gait.move.start) < 1 else 1
+            gait.missed = gait.move.start
+        set_move(gait, NULL)
+    return 0
+
+
+cdef bint has_landed_well(MoveGraph graph, const GaitState* gait) noexcept:
+    cdef Place here, wanted
+    return (
+        locate_goal(graph, gait.mover.feet, &here) and graph.surfaces.locate(gait.move.end, &wanted)
+        and are_joined(graph, &here, &wanted)
+    )
+
+
+cdef int check_support(MoveGraph graph, GaitState* gait) except -1:
+    """One who is in a wall comes out if there is room near, and otherwise stays there."""
+    cdef const Physics* physics = &graph.physics
+    cdef Mover* mover = &gait.mover
+    cdef Mover ahead = mover[0]
+    cdef Place place
+    cdef double x, half = physics.half_width
+    drop_ground_move(gait)
+    if not fits(graph.tiles, physics, mover.feet):
+        x = clamp(mover.feet.x, 0, graph.tiles.width)
+        for x in (floor_of(x + half) - half, floor_of(x - half) + 1 + half):
+            if fabs(x - mover.feet.x) <= SINK and fits(graph.tiles, physics, Point(x, mover.feet.y)):
+                mover.feet.x = x
+                return check_support(graph, gait)
+        mover.stance, mover.speed = HANGING, 0
+        set_move(gait, NULL)
+        if not locate_goal(graph, mover.feet, &place):
+            return 0
+        mover.feet = place.at
+    if mover.stance == FLYING:
+        if is_flight(gait.move.kind):
+            fly(graph.tiles, physics, &ahead, &gait.move, 0, INFINITY, NULL)
+            if distance(ahead.feet, gait.move.end) < AT_START and graph.surfaces.locate(gait.move.end, &place):
+                return 0
+    elif fabs(mover.feet.y - floor_of(mover.feet.y + 0.5)) <= ROUNDING and stands(graph, mover):
+        return 0
+    elif mover.stance == HANGING and has_ladder(graph.tiles, physics, mover.feet):
+        return 0
+    mover.stance = FLYING
+    return recover(graph, gait)

@@ -1,0 +1,65 @@
+# The graph of a level: spots are its nodes, and moves its arcs, which cost their seconds.
+#
+# Each node remembers the cells that its flights came near, so an edit redoes only the nodes that could tell.
+
+cimport cython
+from libc.stdint cimport int32_t, int64_t
+
+from pathfind.core._lock cimport Lock
+from pathfind.core._read cimport Point
+from pathfind.geometry._sweep cimport Box
+from pathfind.graph.search._searches cimport Searches
+from pathfind.graph.storage._network cimport Network
+from pathfind.platformer._flights cimport Flight, FlightFinder
+from pathfind.platformer._move cimport Move
+from pathfind.platformer._physics cimport Physics
+from pathfind.platformer._surfaces cimport Row, Surfaces
+from pathfind.platformer._tiles cimport Tiles
+
+
+cdef struct Source:  # what leaves a node
+    Point at
+    Box seen
+    Flight* flights
+    int32_t flight_count
+    bint stale
+
+
+cdef struct Teleport:  # a link of the grid's, with both ends at spots
+    Point start, end
+    int32_t start_node, end_node
+    double duration
+
+
+@cython.final
+cdef class MoveGraph:
+    # Hold it, by `begin` and `end`, round any use. One thread does at a time, since all share its scratch.
+    cdef Lock lock
+    cdef Physics physics
+    cdef Tiles tiles
+    cdef Surfaces surfaces
+    cdef FlightFinder finder
+    cdef Network network
+    cdef Searches searches
+    cdef object links  # the grid's LinkTable
+    cdef Source* sources  # by node
+    cdef double* offers  # by node: the quickest move to it from the one being redone
+    cdef Py_ssize_t source_count, source_capacity, offer_capacity
+    cdef Teleport* teleports
+    cdef Py_ssize_t teleport_count, teleport_capacity
+    cdef Row spare_row
+    cdef readonly int64_t markings  # how often the game has changed its marks
+    cdef int64_t markings_read
+    cdef int64_t version  # as of `begin`
+    cdef int64_t spot_count
+    cdef int64_t searched  # nodes, since the last edit or the last landmark
+    cdef bint broken  # an update was cut short
+    cdef readonly int64_t redone  # how many times a node's moves have been found
+
+    cdef int begin(self) except -1
+    cdef void end(self) noexcept
+    cdef void move_between(self, int32_t start, int32_t end, Move* move) noexcept
+
+
+cdef void ground_move(const Physics* physics, Point start, Point end, Move* move) noexcept
+cdef void flight_move(const Flight* flight, Point start, double x, Move* move) noexcept

@@ -1,0 +1,207 @@
+"""Moves a body from one event to the next, so that its arc is the same however time is cut up."""
+
+from libc.math cimport INFINITY
+
+from pathfind.core._path cimport route_add_point
+from pathfind.geometry._sweep cimport floor_of
+from pathfind.platformer._move cimport CLIMB, DROP, JUMP, RUN, heading, is_flight
+from pathfind.platformer._physics cimport ROUNDING, centre_of, clamp, fall_depth, fall_time, rise_time
+from pathfind.platformer._tiles cimport FLOOR, LADDER, SOLID, cells_in
+
+cdef double IN_LINE = 0.02  # a game's physics may round; this near to a ladder or a ledge counts as at it
+
+
+cdef inline int cells_across(Tiles tiles, const Physics* physics, double x, int top, int bottom) noexcept:
+    cdef double half = physics.half_width - ROUNDING
+    return cells_in(tiles, floor_of(x - half), top, floor_of(x + half), bottom)
+
+
+cdef bint fits(Tiles tiles, const Physics* physics, Point feet) noexcept:
+    if not (0 < feet.x < tiles.width and 0 < feet.y <= tiles.height + ROUNDING):
+        return False
+    cdef int top = floor_of(feet.y - physics.height + ROUNDING)
+    return not cells_across(tiles, physics, feet.x, top, floor_of(feet.y - ROUNDING)) & SOLID
+
+
+cdef bint has_floor(Tiles tiles, const Physics* physics, double x, int y, int floors) noexcept:
+    return cells_across(tiles, physics, x, y, y) & floors != 0
+
+
+cdef bint has_ladder(Tiles tiles, const Physics* physics, Point feet) noexcept:
+    cdef int x = floor_of(feet.x)
+    return cells_in(tiles, x, floor_of(feet.y - physics.height), x, floor_of(feet.y - ROUNDING)) & LADDER != 0
+
+
+cdef inline double as_far_as(Tiles tiles, double half, double x, double to, int top, int bottom) noexcept:
+    """Where a body that goes sideways through these rows is stopped."""
+    cdef int column
+    to = clamp(to, 0, tiles.width)
+    if to > x:
+        for column in range(floor_of(x + half - ROUNDING) + 1, floor_of(to + half) + 1):
+            if cells_in(tiles, column, top, column, bottom) & SOLID:
+                return max(column - half, x)
+    elif to < x:
+        for column in range(floor_of(x - half + ROUNDING) - 1, floor_of(to - half) - 1, -1):
+            if cells_in(tiles, column, top, column, bottom) & SOLID:
+                return min(column + 1 + half, x)
+    return to
+
+
+cdef double slide(Tiles tiles, const Physics* physics, Mover* mover, double to) noexcept:
+    """Go along the ground until a wall or the floor's end, from which it falls. Returns the length."""
+    cdef int y = floor_of(mover.feet.y + ROUNDING), top = floor_of(y - physics.height + ROUNDING)
+    cdef double half = physics.half_width, start = mover.feet.x, way = 1 if to > start else -1
+    cdef double x = start
+    to = as_far_as(tiles, half, x, to, top, y - 1)
+    while x != to and mover.stance == STANDING:
+        x = way * min(floor_of(way * x - half + ROUNDING) + 1 + half, way * to)  # where its heel next leaves a cell
+        if not has_floor(tiles, physics, x, y, FLOOR):
+            mover.stance, mover.speed, mover.jumps = FLYING, 0, 0
+    mover.feet.x = x
+    return fabs(x - start)
+
+
+cdef void take_off(const Physics* physics, Mover* mover, const Move* move) noexcept:
+    mover.stance, mover.jumps = FLYING, move.kind == JUMP
+    mover.speed = -physics.jump * mover.jumps
+
+
+cdef inline int stage_of(const Mover* mover) noexcept:
+    return 2 * mover.jumps + (mover.speed >= 0)
+
+
+cdef inline bint jumps_in_air(const Mover* mover, const Move* move) noexcept:
+    return 0 < mover.jumps <= move.steering.air_jump_count and mover.speed >= 0 and (
+        mover.feet.y >= move.steering.air_jumps[mover.jumps - 1]
+    )
+
+
+cdef inline bint grabs(const Physics* physics, const Mover* mover, const Move* move, double within) noexcept:
+    """Whether it comes to its ladder within so many seconds."""
+    return (
+        move.steering.grabs and mover.speed >= 0
+        and mover.feet.y + fall_depth(physics, mover.speed, within) >= move.end.y - ROUNDING
+        and fabs(mover.feet.x - move.end.x) <= IN_LINE + physics.run * within
+        and (move.kind != JUMP or mover.jumps > move.steering.air_jump_count)
+    )
+
+
+cdef inline bint lets_go(const Mover* mover, const Move* move) noexcept:
+    return mover.jumps == 1 and mover.feet.y <= move.steering.let_go
+
+
+cdef inline double next_height(const Mover* mover, const Move* move, double edge) noexcept:
+    """The first height up to a row's edge at which the steering changes."""
+    cdef int stage = stage_of(mover), i
+    cdef double way = 1 if mover.speed >= 0 else -1, here = way * mover.feet.y, nearest = way * edge, y
+    for i in range(move.steering.gate_count):
+        y = way * move.steering.gates[i].y
+        if move.steering.gates[i].stage == stage and here < y < nearest:
+            nearest = y
+    if stage == 2:
+        nearest = min(nearest, -move.steering.let_go)
+    elif way > 0 and 0 < mover.jumps <= move.steering.air_jump_count:
+        nearest = min(nearest, move.steering.air_jumps[mover.jumps - 1])
+    return way * nearest
+
+
+cdef inline int add_to_trail(Route* trail, const Physics* physics, Point feet) except -1:
+    cdef Point centre = centre_of(physics, feet)
+    return 0 if trail == NULL else route_add_point(trail, centre.x, centre.y)
+
+
+cdef double fly(
+    Tiles tiles, const Physics* physics, Mover* mover, const Move* move, double drift, double dt, Route* trail
+) except -1:
+    """Fly for up to `dt` seconds, and return those spent. Without a `move` it goes sideways at `drift`.
+
+    A `trail` gets the centre at each event. No line between two of them meets a wall.
+    """
+    cdef double spent = 0, time, y, edge, to, gravity = physics.gravity
+    cdef int top, bottom
+    while True:
+        y = mover.feet.y
+        if move != NULL:
+            if mover.speed < 0 and lets_go(mover, move):
+                mover.speed = 0
+            if jumps_in_air(mover, move):
+                mover.speed, mover.jumps = -physics.jump, mover.jumps + 1
+            elif grabs(physics, mover, move, 0):
+                mover.stance, mover.speed = HANGING, 0
+                return spent
+        if mover.speed < 0:
+            top, bottom = floor_of(y - physics.height - ROUNDING), floor_of(y - ROUNDING)
+            if y - physics.height >= top + 1 - ROUNDING and has_floor(tiles, physics, mover.feet.x, top, SOLID):
+                mover.speed = 0
+                continue
+            edge = max(top + physics.height, bottom)
+        else:
+            top, bottom = floor_of(y - physics.height + ROUNDING), floor_of(y + ROUNDING)
+            if y <= bottom + ROUNDING and has_floor(
+                tiles, physics, mover.feet.x, bottom,
+                SOLID if move != NULL and move.kind == DROP and bottom == move.start.y else FLOOR,
+            ):
+                mover.stance, mover.speed, mover.feet.y = STANDING, 0, bottom
+                if move == NULL or mover.jumps or bottom != move.start.y:
+                    return spent
+                # A fall begins with the run to the edge.
+                to, time = heading(move, 1, y), physics.run * (dt - spent)
+                spent += slide(tiles, physics, mover, clamp(to, mover.feet.x - time, mover.feet.x + time)) / physics.run
+                if mover.stance == STANDING:
+                    mover.stance = FLYING if spent >= dt - ROUNDING else STANDING
+                    return dt if mover.stance == FLYING else spent
+                add_to_trail(trail, physics, mover.feet)
+                continue
+            edge = min(top + 1 + physics.height, bottom + 1)
+        if spent >= dt:
+            return dt
+        to = INFINITY if drift > 0 else -INFINITY
+        if move != NULL:
+            edge, to = next_height(mover, move, edge), heading(move, stage_of(mover), y)
+        if mover.speed < 0:
+            time = rise_time(physics, -mover.speed, y - edge)
+            if time > dt - spent or mover.speed * mover.speed <= 2 * gravity * (y - edge):
+                time = min(time, dt - spent)
+                edge = y + (mover.speed + gravity * time / 2) * time
+            mover.speed = 0 if time >= -mover.speed / gravity else mover.speed + gravity * time
+        else:
+            time = fall_time(physics, mover.speed, edge - y)
+            if time > dt - spent:
+                time = dt - spent
+                edge = y + fall_depth(physics, mover.speed, time)
+            mover.speed = min(mover.speed + gravity * time, physics.max_fall)
+        y = time * (fabs(drift) if move == NULL else physics.run)
+        to = clamp(to, mover.feet.x - y, mover.feet.x + y)
+        mover.feet = Point(as_far_as(tiles, physics.half_width, mover.feet.x, to, top, bottom), edge)
+        spent = dt if time >= dt - spent else spent + time
+        add_to_trail(trail, physics, mover.feet)
+
+
+cdef inline double axis(double gap, double stride) noexcept:
+    return 0 if fabs(gap) <= ROUNDING else clamp(gap / stride, -1, 1)
+
+
+cdef Buttons buttons_for(const Physics* physics, const Mover* mover, const Move* move, double dt) noexcept:
+    """For the next frame. One who has not left the start of a flight is told to."""
+    cdef Buttons buttons = Buttons(0, 0, False, False)
+    cdef Mover next = mover[0]
+    cdef double x = move.end.x
+    if move.kind == CLIMB or (is_flight(move.kind) and mover.stance == FLYING and grabs(physics, mover, move, dt)):
+        buttons.climb = axis(mover.feet.y - move.end.y, physics.climb * dt) or ROUNDING
+    elif is_flight(move.kind):
+        if mover.stance != FLYING:
+            take_off(physics, &next, move)
+        elif jumps_in_air(mover, move):
+            next.jumps, next.speed = next.jumps + 1, -physics.jump
+        x = heading(move, stage_of(&next), next.feet.y)
+        buttons.jump = next.speed < 0 <= mover.speed
+        if physics.variable_jump and mover.speed < 0 and not lets_go(mover, move):
+            # The button comes up just before the apex, if it must go down again there.
+            buttons.jump = mover.jumps > move.steering.air_jump_count or -mover.speed > 1.01 * physics.gravity * dt
+        buttons.drop = move.kind != JUMP and mover.feet.y <= move.start.y + IN_LINE and (
+            move.kind == DROP or mover.stance == HANGING
+        )
+    elif move.kind != RUN:
+        return buttons
+    buttons.run = axis(x - mover.feet.x, physics.run * dt)
+    return buttons

@@ -1,0 +1,12 @@
+from ..core.types import Pair, Point
+from ._move_graph import MoveGraph
+from ._route import PlatformMove, PlatformRoute
+
+def route_between(graph: MoveGraph, start: Pair, goal: Pair, partial: bool) -> PlatformRoute:
+    """Between two centres in the world."""
+
+def list_surfaces(graph: MoveGraph) -> list[tuple[Point, Point]]: ...
+def list_flights(graph: MoveGraph) -> list[PlatformMove]:
+    """From each spot in turn, to both ends of each stretch that it can land on."""
+
+def build(graph: MoveGraph) -> None: ...

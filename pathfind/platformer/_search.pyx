@@ -1,0 +1,258 @@
+"""The quickest route between two points, and where points stand in a level."""
+
+from libc.math cimport INFINITY, fabs
+from libc.stdint cimport int32_t
+
+from pathfind.core._path cimport FOUND, GOAL_BLOCKED, START_BLOCKED, UNREACHABLE, Outcome
+from pathfind.core._plane cimport distance, point, squared_distance
+from pathfind.core._read cimport read_point
+from pathfind.geometry._footprint cimport most_goal_shift, of_size
+from pathfind.geometry._sweep cimport floor_of
+from pathfind.graph.prepared._landmarks cimport new_landmarks
+from pathfind.graph.search._planner cimport Planner
+from pathfind.graph.storage._query cimport UNLIMITED, add_priced
+from pathfind.platformer._flights cimport Flight
+from pathfind.platformer._move cimport NO_MOVE, RUN
+from pathfind.platformer._move_graph cimport Teleport, flight_move, ground_move
+from pathfind.platformer._mover cimport FLYING, Mover, fits, fly
+from pathfind.platformer._physics cimport ROUNDING, centre_of, clamp, feet_of
+from pathfind.platformer._route cimport route_from
+from pathfind.platformer._surfaces cimport Row, Spot, is_on_ladder, spot_at
+
+
+cdef bint locate_goal(MoveGraph graph, Point feet, Place* place) noexcept:
+    """By the rule of every map: a goal moves only a little, and never across a wall."""
+    cdef double shift = most_goal_shift(of_size(2 * graph.physics.half_width, graph.physics.height))
+    return graph.surfaces.locate_near(feet, shift, place)
+
+
+cdef bint come_down(MoveGraph graph, Point feet, Point velocity, Place* place) except -1:
+    """Where a body ends up that keeps its way. One too big for where it is counts as a point that falls."""
+    cdef Mover mover = Mover(feet, min(velocity.y, graph.physics.max_fall), FLYING, 0)
+    physics = graph.physics
+    if not fits(graph.tiles, &physics, feet):
+        mover.feet.y -= physics.height / 2
+        physics.half_width = physics.height = 10 * ROUNDING
+        if not fits(graph.tiles, &physics, mover.feet):
+            return False
+    fly(graph.tiles, &physics, &mover, NULL, velocity.x, INFINITY, NULL)
+    return locate_goal(graph, mover.feet, place)
+
+
+cdef bint are_joined(MoveGraph graph, const Place* a, const Place* b) noexcept:
+    """Whether one run or one climb leads from a to b."""
+    cdef int y
+    if fabs(a.at.y - b.at.y) <= ROUNDING and a.before.first == b.before.first and (
+        fabs(a.at.y - floor_of(a.at.y + ROUNDING)) <= ROUNDING
+    ):
+        return True
+    if fabs(a.at.x - b.at.x) > ROUNDING:
+        return False
+    for y in range(floor_of(min(a.at.y, b.at.y) + ROUNDING), floor_of(max(a.at.y, b.at.y) - ROUNDING) + 1):
+        if not is_on_ladder(graph.tiles, a.at.x, y) or spot_at(graph.surfaces, a.at.x, y) == NULL:
+            return False
+    return True
+
+
+cdef double least_by_link(MoveGraph graph, Point a, Point b) noexcept:
+    """A lower bound on the seconds of any route that takes a link."""
+    cdef double before = INFINITY, after = INFINITY
+    cdef Teleport link
+    for link in graph.teleports[:graph.teleport_count]:
+        before = min(before, fabs(link.start.x - a.x) / graph.physics.run + link.duration)
+        after = min(after, fabs(link.end.x - b.x) / graph.physics.run)
+    return before + after
+
+
+cdef bint best_landing(MoveGraph graph, Point feet, double speed, Point wanted, Move* move) except -1:
+    """The flight on which a body in the air comes down nearest to a point."""
+    cdef double least = INFINITY, gap
+    cdef const Flight* flight
+    cdef Py_ssize_t i
+    graph.finder.from_air(feet, speed)
+    for i in range(graph.finder.count):
+        flight = graph.finder.flights + i
+        gap = squared_distance(wanted, point(clamp(wanted.x, flight.low, flight.high), flight.y))
+        if gap < least:
+            least = gap
+            flight_move(flight, feet, wanted.x, move)
+    return least < INFINITY
+
+
+cdef int add_ends(MoveGraph graph, PricedList* ends, const Place* place) except -1:
+    cdef Move move
+    cdef int32_t node
+    for node in (place.before.node, place.after.node):
+        ground_move(&graph.physics, place.at, graph.sources[node].at, &move)
+        add_priced(ends, node, move.duration)
+    return 0
+
+
+cdef int go_on_foot(MoveGraph graph, PlatformRoute route, Point start, Point end) except -1:
+    cdef Move move
+    ground_move(&graph.physics, start, end, &move)
+    return route.add(graph.tiles, &move) if distance(start, end) > ROUNDING else 0
+
+
+cdef int add_moves(MoveGraph graph, PlatformRoute route, Point at, Planner planner, Point end) except -1:
+    """Between flights it goes straight to the next, whichever spots the search went by."""
+    cdef const int32_t* nodes = planner.answer.nodes.items
+    cdef Point here = graph.sources[nodes[0]].at, next
+    cdef Move move
+    cdef Py_ssize_t i, count = planner.answer.nodes.count
+    for i in range(1, count):
+        graph.move_between(nodes[i - 1], nodes[i], &move)
+        next = graph.sources[nodes[i]].at
+        if move.kind == RUN and at.y == here.y:
+            here = next
+            continue
+        go_on_foot(graph, route, at, here)
+        route.add(graph.tiles, &move)
+        at, here = move.end, next
+    if at.y != here.y or here.y != end.y:
+        go_on_foot(graph, route, at, here)
+        at = here
+    return go_on_foot(graph, route, at, end)
+
+
+cdef Point nearest_reached(MoveGraph graph, Planner planner, Point goal) except *:
+    """Put the way to the spot nearest to the goal in the answer. Returns the nearest place beside that spot."""
+    cdef int32_t node, best = -1
+    cdef double gap, least = INFINITY, cost = INFINITY
+    cdef Point at
+    for node in planner.astar.listed.items[:planner.astar.listed.count]:
+        gap = squared_distance(graph.sources[node].at, goal)
+        if planner.astar.visits[node].cost < (INFINITY if gap < least else cost if gap == least else 0):
+            best, least, cost = node, gap, planner.astar.visits[node].cost
+    planner.astar.trace(best, &planner.answer.nodes)
+    at = graph.sources[best].at
+    cdef const Spot* spots = graph.surfaces.rows[<int>at.y].spots
+    cdef const Spot* spot = spot_at(graph.surfaces, at.x, <int>at.y)
+    return point(clamp(goal.x, spots[spot.first].x, spots[spot.last].x), at.y)
+
+
+cdef int earn_landmark(MoveGraph graph) except -1:
+    """Add a landmark whenever searches have cost about as much as one. They change no route, only its price."""
+    if graph.searched > 2 * graph.spot_count:
+        graph.searched = 0
+        if graph.searches.landmarks is None:
+            graph.searches.landmarks = new_landmarks(graph.network, None)
+        graph.searches.landmarks.choose_next()
+    return 0
+
+
+cdef PlatformRoute no_route(MoveGraph graph, Outcome outcome):
+    cdef PlatformRoute route = route_from(&graph.physics, NULL)
+    route.route.outcome = outcome
+    return route
+
+
+cdef PlatformRoute find_route(MoveGraph graph, Point start, Point goal, bint partial):
+    cdef Place source, end
+    cdef Move move
+    cdef Planner planner
+    cdef PlatformRoute route
+    cdef bint goal_fits = locate_goal(graph, goal, &end)
+    move.kind = NO_MOVE
+    if not locate_goal(graph, start, &source):
+        if not best_landing(graph, start, 0, start, &move) or not graph.surfaces.locate(move.end, &source):
+            return no_route(graph, START_BLOCKED)
+    if not goal_fits and not partial:
+        return no_route(graph, GOAL_BLOCKED)
+    route = route_from(&graph.physics, &source.at if move.kind == NO_MOVE else &start)
+    route.route.outcome = FOUND if goal_fits else GOAL_BLOCKED
+    if move.kind != NO_MOVE:
+        route.add(graph.tiles, &move)
+    goal_fits = goal_fits or come_down(graph, goal, point(0, 0), &end)
+    if goal_fits:
+        ground_move(&graph.physics, source.at, end.at, &move)
+        if not are_joined(graph, &source, &end):
+            move.duration = INFINITY
+        elif move.kind == RUN and move.duration <= least_by_link(graph, source.at, end.at):
+            go_on_foot(graph, route, source.at, end.at)
+            return route
+    earn_landmark(graph)
+    planner = graph.searches.borrow()
+    try:
+        add_ends(graph, &planner.query.sources, &source)
+        if goal_fits:
+            add_ends(graph, &planner.query.goals, &end)
+        planner.query.partial = partial
+        planner.begin()
+        planner.advance(UNLIMITED)
+        route.route.expanded = planner.answer.expanded
+        graph.searched += planner.answer.expanded
+        if planner.answer.outcome == FOUND:
+            if move.duration <= planner.answer.cost:
+                go_on_foot(graph, route, source.at, end.at)
+            else:
+                add_moves(graph, route, source.at, planner, end.at)
+        elif not partial:
+            return no_route(graph, UNREACHABLE)
+        else:
+            route.route.outcome = UNREACHABLE if route.route.outcome == FOUND else GOAL_BLOCKED
+            goal = nearest_reached(graph, planner, goal)
+            add_moves(graph, route, source.at, planner, goal)
+    finally:
+        graph.searches.hand_back(planner)
+    return route
+
+
+def route_between(MoveGraph graph not None, start, goal, bint partial):
+    """Between two centres in the world."""
+    cdef Point a, b
+    read_point(start, "start", &a)
+    read_point(goal, "goal", &b)
+    graph.begin()
+    try:
+        return find_route(graph, feet_of(&graph.physics, a), feet_of(&graph.physics, b), partial)
+    finally:
+        graph.end()
+
+
+def list_surfaces(MoveGraph graph not None):
+    cdef const Row* row
+    cdef Point a, b
+    cdef Py_ssize_t y, i
+    surfaces = []
+    graph.begin()
+    try:
+        for y in range(graph.surfaces.row_count):
+            row = &graph.surfaces.rows[y]
+            for i in range(row.count):
+                if row.spots[i].first == i and not row.spots[i].hangs:
+                    a = centre_of(&graph.physics, point(row.spots[i].x, y))
+                    b = centre_of(&graph.physics, point(row.spots[row.spots[i].last].x, y))
+                    surfaces.append(((a.x, a.y), (b.x, b.y)))
+    finally:
+        graph.end()
+    return surfaces
+
+
+def list_flights(MoveGraph graph not None):
+    """From each spot in turn, to both ends of each stretch that it can land on."""
+    cdef const Flight* flight
+    cdef PlatformRoute route
+    cdef Move move
+    cdef Spot spot
+    cdef Py_ssize_t y, i
+    moves = []
+    graph.begin()
+    try:
+        for y in range(graph.surfaces.row_count):
+            for spot in graph.surfaces.rows[y].spots[:graph.surfaces.rows[y].count]:
+                for i in range(graph.sources[spot.node].flight_count):
+                    flight = graph.sources[spot.node].flights + i
+                    for x in sorted({flight.low, flight.high}):
+                        flight_move(flight, point(spot.x, y), x, &move)
+                        route = route_from(&graph.physics, &move.start)
+                        route.add(graph.tiles, &move)
+                        moves += route.moves
+    finally:
+        graph.end()
+    return moves
+
+
+def build(MoveGraph graph not None):
+    graph.begin()
+    graph.end()

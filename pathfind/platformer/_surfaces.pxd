@@ -1,0 +1,66 @@
+# Where a body can rest: surfaces, which are the stretches of a row that it can run along, and ladders.
+#
+# A row keeps its spots from left to right. They are the nodes of the graph: the two ends of each surface, one
+# for each cell between, and one for each cell of a ladder. A spot that hangs on a ladder is its own surface.
+
+cimport cython
+from libc.math cimport fabs
+from libc.stdint cimport int32_t
+
+from pathfind.core._read cimport Point
+from pathfind.geometry._sweep cimport floor_of
+from pathfind.platformer._physics cimport ROUNDING, Physics, clamp
+from pathfind.platformer._tiles cimport LADDER, Tiles, cell_at
+
+
+cdef struct Spot:
+    double x
+    int32_t node
+    int32_t first, last  # the indices in its row of its surface's ends
+    bint hangs
+
+
+cdef struct Row:
+    Spot* spots
+    int32_t* firsts  # for each column: the index of the first spot that is not left of it
+    Py_ssize_t count, capacity, width
+
+
+cdef struct Place:  # between two spots that a run or a climb joins, or on one, which is then both
+    Point at
+    const Spot* before
+    const Spot* after
+
+
+@cython.final
+cdef class Surfaces:
+    cdef Tiles tiles
+    cdef Physics physics
+    cdef Row* rows  # by the y of the feet, from 0 to the height
+    cdef int row_count
+
+    cdef int find_spots(self, int y, Row* row) except -1
+    cdef bint locate(self, Point feet, Place* place) noexcept
+    cdef bint locate_near(self, Point feet, double most_shift, Place* place) noexcept
+
+
+cdef inline Py_ssize_t first_from(const Row* row, double x) noexcept nogil:
+    """The index of the first spot that is not left of x."""
+    cdef Py_ssize_t i = row.firsts[<Py_ssize_t>clamp(x - ROUNDING, 0, row.width)] if row.count else 0
+    while i < row.count and row.spots[i].x < x - ROUNDING:
+        i += 1
+    return i
+
+
+cdef inline const Spot* spot_at(Surfaces surfaces, double x, int y) noexcept:
+    """NULL if there is none."""
+    if not 0 <= y < surfaces.row_count:
+        return NULL
+    cdef const Row* row = &surfaces.rows[y]
+    cdef Py_ssize_t i = first_from(row, x)
+    return row.spots + i if i < row.count and row.spots[i].x <= x + ROUNDING else NULL
+
+
+cdef inline bint is_on_ladder(Tiles tiles, double x, int row) noexcept:
+    """Whether x is the middle of a ladder's cell."""
+    return fabs(x - floor_of(x) - 0.5) <= ROUNDING and cell_at(tiles, floor_of(x), row) & LADDER

@@ -1,0 +1,1 @@
+MARKS: dict[str, int]

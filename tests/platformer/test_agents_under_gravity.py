@@ -1,0 +1,214 @@
+"""Agents on a Platformer, moved by the world and by a game's own physics."""
+
+import pickle
+import random
+from math import dist
+from types import SimpleNamespace
+
+import pytest
+from box_physics import TILE, Box, Level, random_level
+
+import pathfind as pf
+
+GAP = Level(["." * 14] * 5 + ["#####...######", "#####...######", "#####^^^######"])
+at = GAP.standing
+
+
+def trips(nav, count, seed=0):
+    rng = random.Random(seed)
+    places = [(rng.uniform(a[0], b[0]), a[1]) for a, b in rng.choices(nav.surfaces, k=2 * count)]
+    return list(zip(places[::2], places[1::2], strict=True))
+
+
+def play(world, seconds, level=GAP, dt=1 / 60):
+    for _ in range(round(seconds / dt)):
+        world.tick(dt)
+        for agent in world.agents:
+            assert not {"#", "^"} & set(Box(level, agent.position).cells())
+
+
+def jumping_the_gap():
+    world = pf.World(GAP.nav())
+    agent = world.add_agent(at(0, 4))
+    agent.navigate_to(at(13, 4))
+    while agent.position[0] < 6 * TILE:
+        world.tick(1 / 60)
+    assert agent.position[1] < at(0, 4)[1]
+    return world, agent
+
+
+@pytest.mark.parametrize("dt", [1 / 144, 1 / 30, 0.37])
+@pytest.mark.parametrize("numbers", [{}, {"air_jumps": 1, "variable_jump": True}, {"size": (40, 50)}])
+def test_orders_end_as_routes_say_and_on_time(dt, numbers):
+    level = random_level(2, **numbers)
+    nav = level.nav()
+    for start, goal in trips(nav, 12):
+        world, route = pf.World(nav), nav.path(start, goal)
+        agent = world.add_agent(start)
+        order = agent.navigate_to(goal)
+        while not order.done and world.time < 40:
+            play(world, dt, level, dt)
+        assert order.result == ("arrived" if route else "blocked")
+        if route:
+            assert dist(agent.position, goal) < 1e-6
+            assert world.time == pytest.approx(route.cost, abs=dt + 0.02)
+
+
+def test_a_jump_is_a_parabola():
+    world, agent = jumping_the_gap()
+    speed = agent.velocity[1]
+    world.tick(1 / 60)
+    assert agent.velocity[1] - speed == pytest.approx(1200 / 60)
+
+
+@pytest.mark.parametrize(("rate", "x_first"), [(30, False), (60, True), (144, False)])
+@pytest.mark.parametrize("numbers", [{}, {"air_jumps": 1, "variable_jump": True}])
+def test_the_games_physics_carries_out_the_controls(rate, x_first, numbers, seed=4):
+    level = random_level(seed, **numbers)
+    nav = level.nav()
+    for start, goal in trips(nav, 14):
+        if route := nav.path(start, goal):
+            world, box = pf.World(nav), Box(level, start, x_first)
+            agent = world.add_agent(start)
+            order = agent.navigate_to(goal)
+            while not order.done and world.time < route.cost + 0.1 * len(route.moves) + 0.2:
+                world.tick(1 / rate)
+                box.step(agent.controls, 1 / rate)
+                agent.position = box.centre
+            assert order.result == "arrived" and not box.hurt, (start, goal)
+            assert dist(box.centre, goal) < 15
+
+
+def test_a_game_whose_jumps_fall_short_ends_blocked():
+    level = Level(["......", "......", "......", "....##", "....##", "######"])
+    world = pf.World(level.nav())
+    level.numbers["jump_speed"] = 300
+    agent, box = world.add_agent(level.standing(0, 4)), Box(level, level.standing(0, 4))
+    order = agent.navigate_to(level.standing(5, 2))
+    while not order.done and world.time < 10:
+        world.tick(1 / 60)
+        box.step(agent.controls, 1 / 60)
+        agent.position = box.centre
+    assert order.reason == "stuck" and world.stats["searches"] + world.stats["cache_hits"] > 1
+
+
+def test_a_new_order_or_a_stop_in_mid_jump_lands_first():
+    world, agent = jumping_the_gap()
+    order = agent.navigate_to(at(1, 4))
+    play(world, 4)
+    assert order.result == "arrived" and agent.position == at(1, 4)
+    world, agent = jumping_the_gap()
+    agent.stop()
+    play(world, 2)
+    assert agent.position[0] > 7.5 * TILE and agent.position[1] == at(0, 4)[1]
+
+
+def test_a_push_is_recovered_from():
+    world = pf.World(GAP.nav())
+    agent = world.add_agent(at(9, 4))
+    order = agent.navigate_to(at(13, 4))
+    agent.push((-300, -400), 0.25)
+    play(world, 0.25)
+    assert agent.position == pytest.approx((at(9, 4)[0] - 75, at(9, 4)[1] - 100 + 37.5))
+    play(world, 3)
+    assert order.result == "arrived"
+
+
+def test_one_whose_floor_vanishes_falls_and_goes_on():
+    level = Level(["......", "......", "###...", "......", "######"])
+    world = pf.World(level.nav())
+    idle, busy = (world.add_agent(level.standing(0, 1)) for _ in range(2))
+    order = busy.navigate_to(level.standing(5, 3))
+    world.tick(0.1)
+    world.nav.grid.fill((0, 2, 3, 1), 1)
+    for _ in range(120):
+        world.tick(1 / 60)
+    assert idle.position == level.standing(0, 3) and order.result == "arrived"
+
+
+def test_a_jump_that_an_edit_has_spoilt_is_not_made():
+    world = pf.World(GAP.nav())
+    agent = world.add_agent(at(0, 4))
+    order = agent.navigate_to(at(13, 4))
+    world.tick(0.01)
+    world.nav.mark("hazards", [(6, y) for y in range(7)])
+    play(world, 3)
+    assert order.reason == "unreachable" and agent.position[0] < 5.5 * TILE
+
+
+def test_a_target_in_the_air_is_chased_to_where_it_will_land():
+    world, hero, events = pf.World(GAP.nav()), SimpleNamespace(position=at(8, 4)), []
+    agent = world.add_agent(at(10, 4))
+    agent.chase(hero, on_blocked=events.append)
+    for frame in range(1, 49):
+        seconds = frame / 60
+        hero.position = at(8, 4)[0] + 180 * seconds, at(8, 4)[1] - 480 * seconds + 600 * seconds**2
+        world.tick(1 / 60)
+        assert frame != 30 or agent.position[0] > hero.position[0]
+    play(world, 0.5)
+    assert agent.state == "arrived" and not events
+
+
+@pytest.mark.parametrize("count", [3, 30])
+def test_a_crowd_of_chasers_does_as_one_does_and_replays_from_a_save(count):
+    level = random_level(4)
+    nav = level.nav()
+    world, goal = pf.World(nav), nav.surfaces[-1][0]
+    starts = [start for start, _ in trips(nav, count)]
+    for start in starts:
+        world.add_agent(start).chase(goal)
+    play(world, 0.7, level)
+    assert all(agent.path for agent in world.agents)
+    copied = pickle.loads(pickle.dumps(world))
+    for each in (world, copied):
+        play(each, 15, level, 0.05)
+    assert (world.positions == copied.positions).all() and bool(world.stats["fields"]) == (count > 8)
+    assert list(world.states) == ["arrived" if nav.path(start, goal) else "blocked" for start in starts]
+
+
+@pytest.mark.parametrize("duration", [0, 0.5])
+def test_links_are_taken_and_reported(duration):
+    level = Level(["...#...", "...#...", "#######"])
+    world, events = pf.World(level.nav()), []
+    world.nav.grid.add_link((1, 1), (5, 1), duration=duration, kind="pipe")
+    agent = world.add_agent(level.standing(0, 1))
+    agent.on("link", events.append)
+    order = agent.navigate_to(level.standing(6, 1))
+    while not order.done and world.time < 5:
+        world.tick(1 / 60)
+    assert order.result == "arrived" and [event.kind for event in events] == ["pipe"]
+    assert world.time == pytest.approx(duration + 2 * TILE / 180, abs=0.05)
+
+
+def test_patrols_strolls_flights_and_ranges():
+    world = pf.World(GAP.nav())
+    patrol, stroller, coward, archer, stunned = (world.add_agent(at(9, 4)) for _ in range(5))
+    order = patrol.follow([at(12, 4), at(1, 4), at(3, 4)])
+    stroller.wander(distance=60, pause=0)
+    coward.flee(at(8, 4), distance=120)
+    archer.navigate_to(at(13, 4), stop_distance=50)
+    stunned.navigate_to(at(13, 4))
+    stunned.paused = True
+    play(world, 6)
+    assert order.result == "arrived" and patrol.position == at(3, 4)
+    assert 0 < dist(stroller.position, at(9, 4)) <= 60 and dist(coward.position, at(8, 4)) >= 120
+    assert dist(archer.position, at(13, 4)) == pytest.approx(50) and stunned.position == at(9, 4)
+
+
+def test_options_that_make_no_sense_are_refused_by_name():
+    world = pf.World(GAP.nav())
+    agent = world.add_agent(at(0, 4))
+    order = agent.navigate_to(at(1, 4))
+    for name, value in {"avoid": True, "acceleration": 5, "turn_rate": 1, "mass": 2, "size": (3, 3)}.items():
+        with pytest.raises(pf.PathfindError, match=name):
+            world.add_agent(at(0, 4), **{name: value})
+        with pytest.raises(pf.PathfindError, match=name):
+            setattr(agent, name, value)
+    for name, value in {"smooth": False, "waypoint_radius": 2, "max_nodes": 9, "nav": world.nav.grid}.items():
+        with pytest.raises(pf.PathfindError, match=name):
+            agent.chase(at(2, 4), **{name: value})
+    with pytest.raises(pf.PathfindError, match="drive"):
+        agent.drive((1, 0))
+    with pytest.raises(pf.PathfindError, match="terrain_speed"):
+        pf.World(world.nav, terrain_speed=True)
+    assert not order.done and len(world.agents) == 1

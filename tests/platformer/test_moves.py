@@ -1,0 +1,128 @@
+"""No false jump and no missed one, by a physics that knows nothing of the planner."""
+
+import random
+from math import dist
+from statistics import mean
+
+import pytest
+from box_physics import TILE, Box, Level, random_level, replay, search_inputs
+
+import pathfind as pf
+
+BODIES = {
+    "usual": {},
+    "double_jump": {"air_jumps": 1},
+    "variable_jump": {"variable_jump": True},
+    "slow_fall": {"max_fall_speed": 300},
+    "big": {"size": (40, 50)},
+    "small": {"size": (12, 14), "jump_speed": 530},
+    "triple_variable": {"air_jumps": 2, "variable_jump": True},
+    "quick": {"size": (28, 32), "run_speed": 300, "jump_speed": 700, "gravity": 2500},
+}
+
+
+@pytest.mark.parametrize("body", BODIES)
+def test_every_flight_lands_at_every_frame_rate(body):
+    for seed in range(2):
+        level = random_level(seed, **BODIES[body])
+        for move in random.Random(seed).sample(level.nav().flights, 25):
+            for rate in (30, 60, 144):
+                for x_first in (True, False):
+                    box = replay(level, move, rate, x_first)
+                    assert not box.hurt and box.x == pytest.approx(move.end[0], abs=1), (move, rate)
+                    assert box.centre[1] == pytest.approx(move.end[1], abs=TILE if box.hanging else 1e-6)
+
+
+@pytest.mark.parametrize("body", BODIES)
+def test_the_points_of_a_flight_touch_no_wall_or_hazard(body):
+    level = random_level(5, **BODIES[body])
+    for move in random.Random(0).sample(level.nav().flights, 100):
+        for (x0, y0), (x1, y1) in zip(move.points, move.points[1:], strict=False):
+            for share in (0.1, 0.5, 0.9):
+                box = Box(level, (x0 + share * (x1 - x0), y0 + share * (y1 - y0)))
+                assert not {"#", "^"} & set(box.cells()), move
+
+
+def seconds_to_land(level, nav, start, goal, rate):
+    """In the same physics as brute force, until it stands within a frame's run of the goal."""
+    world, box = pf.World(nav), Box(level, start)
+    agent = world.add_agent(start)
+    agent.navigate_to(goal)
+    while not (box.grounded and dist(box.centre, goal) <= level.numbers["run_speed"] / rate):
+        assert world.time < 30
+        world.tick(1 / rate)
+        box.step(agent.controls, 1 / rate)
+        agent.position = box.centre
+    return world.time
+
+
+def compare_with_brute_force(level, rate):
+    """How many surfaces brute force reaches, those of them that routes miss, and the ratios of the times."""
+    nav = level.nav()
+    surfaces = nav.surfaces
+    start = next(a for a, b in nav.surfaces[len(nav.surfaces) // 2 :] if b[0] - a[0] > TILE)
+    start = start[0] + TILE / 2, start[1]
+    middles = {}  # for each surface, the place nearest to its middle that brute force stood on
+    for (x, row), seconds in search_inputs(level, start, rate, TILE / 10).items():
+        y = row * TILE - level.numbers["size"][1] / 2
+        a, b = next((a, b) for a, b in surfaces if a[1] == y and a[0] - 2 <= x <= b[0] + 2)
+        candidate = abs(x - (a[0] + b[0]) / 2) // 6, seconds, (x, y)
+        middles[a] = min(middles.get(a, candidate), candidate)
+    missed = [goal for _, _, goal in middles.values() if not nav.path(start, goal)]
+    ratios = [
+        seconds_to_land(level, nav, start, goal, rate) / seconds
+        for _, seconds, goal in middles.values()
+        if goal not in missed and seconds > 0.5
+    ]
+    return len(middles), missed, ratios
+
+
+def test_routes_reach_what_a_search_of_the_inputs_reaches_and_as_quickly():
+    results = [compare_with_brute_force(random_level(seed, 20, 12, "-^"), 30) for seed in range(5)]
+    assert sum(count for count, _, _ in results) > 12
+    assert [missed for _, missed, _ in results] == [[]] * 5
+    # Brute force spends the frame that plans keep in reserve, which tells most on such short trips.
+    assert mean(ratio for _, _, ratios in results for ratio in ratios) < 1.2
+
+
+def kinds(rows, start, goal, **numbers):
+    level = Level(rows.split())
+    level.numbers |= numbers
+    route = level.nav().path(level.standing(*start), level.standing(*goal))
+    return [move.kind for move in route.moves if move.kind != "run"] if route else None
+
+
+def test_a_ledge_is_reached_only_if_the_slowest_frame_rate_clears_it():
+    rows = "..... ..... ...## ...## ...## #####"
+    assert kinds(rows, (0, 4), (4, 1)) is None  # the exact apex is level with it
+    assert kinds(rows, (0, 4), (4, 1), jump_speed=495) is None
+    assert kinds(rows, (0, 4), (4, 1), jump_speed=510) == ["jump"]
+    assert kinds(rows, (0, 4), (4, 1), jump_speed=495, min_frame_rate=120) == ["jump"]
+    assert kinds(rows, (0, 4), (4, 1), air_jumps=1) == ["jump"]
+
+
+def test_platforms_are_jumped_through_and_dropped_through():
+    rows = "... ... --- ... ###"
+    assert kinds(rows, (1, 3), (1, 1)) == ["jump"]
+    assert kinds(rows, (1, 1), (1, 3)) == ["drop"]
+
+
+def test_a_ladder_leads_up_a_shaft():
+    assert kinds("... #H# #H# #H# #H# .H. ###", (0, 5), (2, 0), jump_speed=0) == ["climb"]
+
+
+def test_only_a_short_hop_passes_under_spikes():
+    rows = "^^^^^^^ ....... ....... ....... ###^###"
+    assert kinds(rows, (0, 3), (6, 3)) is None
+    assert kinds(rows, (0, 3), (6, 3), variable_jump=True) == ["jump"]
+
+
+def test_a_ceiling_cuts_a_jump_short():
+    low = "####### ....... ....... #{}## #######"
+    assert kinds(low.format("^^##"), (0, 2), (6, 2)) == ["jump"]
+    assert kinds(low.format("^^^^"), (0, 2), (6, 2)) is None
+    assert kinds("....... ....... " + low.format("^^^^").replace("#######", ".......", 1), (0, 4), (6, 4))
+
+
+def test_a_fall_is_steered_back_under_its_ledge():
+    assert kinds("..... ###.. " + "..... " * 6 + ".#... ^^^^^", (0, 0), (1, 7), jump_speed=0) == ["fall"]
