@@ -4,6 +4,7 @@ from ..geometry.anchors import Part
 from .agent import Agent
 from .body.state import AgentState
 from .events import Event
+from .orders.marches import March
 from .orders.order import Order
 from .perception.nearest import Nearest
 from .walkers.moves import Move
@@ -16,6 +17,7 @@ __all__ = [
     "AgentState",
     "Event",
     "Face",
+    "March",
     "Move",
     "Nearest",
     "Order",

@@ -42,7 +42,7 @@ def save_agents(system: AgentSystem) -> list[dict[str, Any]]:
 
 def save_working_state(system: AgentSystem) -> dict[str, Any]:
     numbers = {target: number for number, target in enumerate(system.orders.targets.all.values())}
-    first_check, requests = system.kernel.save()
+    first_check, requests, detours = system.kernel.save()
     return {
         "bodies": [
             body.save_working_state() | {"target": body.target and numbers[body.target]}
@@ -54,6 +54,7 @@ def save_working_state(system: AgentSystem) -> dict[str, Any]:
         "decisions": [(body.owner, time) for body, time in system.orders.decisions.items()],
         "first_check": first_check,
         "requests": [body.owner for body in requests],
+        "detours": detours,
         "planner": system.planner.save(numbers),
     }
 
@@ -71,7 +72,7 @@ def load_agents(system: AgentSystem, world: dict[str, Any]) -> None:
         system.add(body, _load_settings(saved))
         body.end(AgentState.IDLE, system.maps.of(saved["nav"]))
         _load_agent(body, saved)
-    system.added = world["agents_added"]
+    system.added, system.marches.all = world["agents_added"], list(world["marches"])
     system.planner.counts.update(world["stats"])
     for body, saved in records:
         if saved["order"] is not None:
@@ -105,8 +106,13 @@ def _load_working_state(system: AgentSystem, saved: dict[str, Any]) -> None:
         for source, at, nav, size_class, followers in saved["targets"]
     ]
     for body, state in zip(system.bodies, saved["bodies"], strict=True):
-        body.load_working_state(state, None if state["target"] is None else targets[state["target"]])
+        superior, blocker = (each and body_of(each) for each in state["others"])
+        body.load_working_state(
+            state, None if state["target"] is None else targets[state["target"]], superior, blocker
+        )
     for agent, time in saved["decisions"]:
         system.orders.decisions.set(body_of(agent), time)
     system.kernel.load(saved["first_check"], [body_of(agent) for agent in saved["requests"]])
+    queue, running = saved["detours"]
+    system.kernel.load_detours(map(body_of, queue), running and body_of(running[0]), running and running[1:])
     system.planner.load(saved["planner"], targets, system.maps)

@@ -15,6 +15,7 @@ from .maps.query import Query
 from .maps.registry import Maps, Nav
 from .motion._kernel import Kernel
 from .orders.life_cycle import LifeCycle
+from .orders.marches import Marches
 from .orders.planner import NO_LIMIT, Planner
 from .orders.travel import Travel
 from .services import MAX_MEMBERS, Services
@@ -34,6 +35,7 @@ class AgentSystem:
         self.planner = Planner(self._kernel, services.clock, node_budget)
         self.travel = Travel(services, self.planner, self.maps, nav) if isinstance(nav, Atlas) else None
         self.orders = self.travel or LifeCycle(services, self.planner)
+        self.marches = Marches(self.orders)
 
     @property
     def agents(self) -> tuple[Any, ...]:
@@ -114,3 +116,5 @@ class AgentSystem:
     def conclude(self) -> None:
         for body, name, detail in self._kernel.take_reports():
             self.orders.report(body, name, detail)
+        if self.marches.all:
+            self.marches.review()

@@ -1,6 +1,6 @@
 """World: everything that moves on one map, and the tick that moves it."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from operator import index
 from reprlib import repr as brief
 from typing import Any, NoReturn, TypeVar, cast
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ..core import saves
 from ..core._read import read_amount, read_whole
-from ..core.errors import InvalidTypeError, StateError
+from ..core.errors import InvalidTypeError, InvalidValueError, StateError
 from ..core.saves.attributes import game_attributes, set_attributes
 from ..core.types import Cell, Pair
 from ..fsm import Chart, Machine, Stack
@@ -18,10 +18,13 @@ from ..graph import Atlas
 from ..grid import Grid, HexGrid
 from ..platformer import Platformer
 from .agent import Agent
+from .body._body import Body
 from .body.settings import Settings, read_settings
 from .brains import Brain
 from .maps.registry import Nav, blank_among
 from .member import Member, attach_early_sprite, body_of, note_removal
+from .orders.formations import Shape
+from .orders.marches import March, read_request
 from .orders.planner import NO_LIMIT
 from .perception.by_map import NeighborsByMap
 from .saving import load_agents, save_agents, save_working_state
@@ -262,6 +265,29 @@ class World:
                 self._services.events.forget(member)
                 note_removal(member)
 
+    def move_together(
+        self,
+        agents: Iterable[Agent],
+        goal: Any,
+        formation: Shape | Sequence[Pair] | None = None,
+        match_speed: bool = False,
+        facing: Pair | None = None,
+    ) -> March:
+        """Send agents to one goal. The one order that it returns ends when all of their own have.
+
+        Args:
+            agents: Agents of this world. Each also fires its own "arrive" or "blocked".
+            goal: A target, as for `navigate_to`. A formation goes to where it is now, and is centred on it.
+            formation: "line", "box", "wedge", "keep" (as they stand now), or one offset from the goal for
+                each agent. With `None` they pack round the goal.
+            match_speed: All go at the speed of the slowest.
+            facing: The direction that they face at the end. By default a shape faces the way that it came.
+        """
+        with self._services.lock:
+            bodies = self._bodies_of(agents)
+            request = read_request(len(bodies), goal, formation, match_speed, facing)
+            return self._agents.marches.give(bodies, request, self._agents.maps.usual)
+
     def within(
         self, point: "Pair | tuple[Hashable, Pair] | Agent | Walker", distance: float, group: Hashable = None
     ) -> list[Agent | Walker]:
@@ -325,6 +351,18 @@ class World:
             raise StateError("within and nearest do not work on a grid with wrap. Use reachable_cells.")
         return (point.position, point) if isinstance(point, Member) else (point, None)
 
+    def _bodies_of(self, agents: Iterable[Agent]) -> list[Body]:
+        if not isinstance(agents, Iterable):
+            raise InvalidTypeError(f"agents must be a list of agents, not {brief(agents)}.")
+        bodies = []
+        for agent in agents:
+            if not isinstance(agent, Agent):
+                raise InvalidTypeError(f"Expected an agent, not {brief(agent)}.")
+            if agent.world is not self:
+                raise InvalidValueError(f"{agent} is not in this world. Leave it out.")
+            bodies.append(body_of(agent))
+        return list(dict.fromkeys(bodies))
+
     def _give_brain(self, member: Agent | Walker, brain: Chart | Brain | None) -> None:
         if brain is not None:
             try:
@@ -346,6 +384,7 @@ class World:
                 "stats": agents.planner.counts,
                 "agents_added": agents.added,
                 "agents": save_agents(agents),
+                "marches": agents.marches.all,
                 "travel": agents.travel and agents.travel.save(list(agents.bodies)),
                 "walkers": None if isinstance(walkers, Floors) else save_walkers(walkers),
                 "walker_floors": walkers.save() if isinstance(walkers, Floors) else None,

@@ -32,7 +32,9 @@ def test_a_hundred_get_through_and_arrive(scene, most):
     world, done = scene()
     steps, overlap, frames = run(world, done, most)
     assert steps <= most and overlap < 0.021
-    assert np.hypot(*np.diff(frames, axis=0).T).max() <= 0.15 + 1e-6
+    assert (
+        np.hypot(*np.diff(frames, axis=0).T).max() <= 0.15 + 0.005 + 1e-6
+    )  # it steps onto a corner from that near
     if isinstance(world.nav, pf.Grid):
         near_wall = frames[np.abs(frames[..., 0] - 30) < 1]
         assert not any(in_wall(world.nav, place, 0.5, 0.25) for place in near_wall[::5])
@@ -89,6 +91,7 @@ def test_a_throng_settles_round_one_goal(order):
     assert (frames[-100] == frames[-1]).all()
     assert np.hypot(*(frames[-1] - (25, 5)).T).max() < 10
     assert order == "chase" or all_arrived(world)
+    assert "arrived" in world.states and "blocked" not in world.states
 
 
 @pytest.mark.parametrize("count", [6, 12, 30])
@@ -185,6 +188,9 @@ def test_a_heap_on_one_spot_spreads_out():
     play(world, 10)
     assert run(world, lambda: False, 1)[1] < 0.05
     assert world.positions.min() >= 0.5 - 1e-6
+    play(world, 30)
+    frames = run(world, lambda: False, 20)[2]
+    assert (frames[0] == frames[-1]).all()
 
 
 def test_nobody_lands_on_another_through_a_link():

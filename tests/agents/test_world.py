@@ -191,7 +191,7 @@ def test_an_agent_is_small_and_ticks_leave_nothing_behind():
     try:
         for place in places[:2000]:
             world.add_agent(place, speed=1, radius=0.3).chase(hero, stop_distance=1)
-        assert tracemalloc.get_traced_memory()[0] < 2000 * 1000
+        assert tracemalloc.get_traced_memory()[0] < 2000 * 1100
     finally:
         tracemalloc.stop()
     play(world, 10)

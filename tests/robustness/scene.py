@@ -52,6 +52,7 @@ class Scene:
     Walker = cached_property(lambda self: self.World.walkers[0])
     Move = cached_property(lambda self: self.Walker.move)
     Order = cached_property(lambda self: self.Agent.order)
+    March = cached_property(lambda self: self.World.move_together(self.World.agents, (6.5, 2.5), "line"))
     Level = LEVEL
 
     @cached_property
@@ -186,6 +187,7 @@ NOT_CALLED = {
     "Agent",
     "Walker",
     "Move",
+    "March",
     "Order",
     "Link",
     "Area",

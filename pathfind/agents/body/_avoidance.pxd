@@ -1,50 +1,72 @@
-# What a body in a crowd remembers from step to step. Only `crowd` and the resets below write it.
-
-from libc.math cimport INFINITY
+# What a steered body remembers from step to step. `crowd` writes it, apart from the resets below.
+#
+# Other bodies share one blank, so that they stay small.
 
 from pathfind.agents.body._motion cimport Flag
 from pathfind.core._read cimport Point
 
 
-cdef struct Avoidance:  # timers are in seconds
+cdef enum Manoeuvre:  # what it does in place of following its corridor. All but WAIT walk `Body.detour`
+    NO_MANOEUVRE
+    DETOUR  # round bodies that stand or are jammed
+    RETREAT  # to a refuge, off the way of `Body.superior`
+    ESCAPE  # the same from a dead end, for which the superior must first let it out
+    WAIT  # in the refuge, until the superior has passed
+
+
+cdef enum Gathering:  # its part in the throng round `centre`
+    ALONE
+    JOINING  # it touches the throng, and presses on
+    GATHERED
+
+
+cdef struct Avoidance:  # times are in seconds
     Point preferred  # its velocity if it were alone
-    Point claim  # its velocity if those who owe it way gave way
+    Point aim  # the point that this leads to
     Point swerve
-    Point post  # where it stood before it was pushed, if `off_post`
-    double rank, obstructed_rank  # the second is its rank when `obstructed` began
-    float wall_for, calm_for, defiant_for
-    float stuck  # time without headway
-    float trapped  # time unable to give way
-    float pressed  # time at the edge of a throng round its goal
-    float circled  # time spent looking for a gap in that throng
-    float obstructed  # time against those who stand
-    float veer  # the tangent of half the angle by which it has turned aside
-    int priority
-    int company  # the most who have headed for its goal together
-    int waiting  # how many deep it stands behind one who has reached the same goal, or 0
+    Point centre  # where its way ends
+    Point offset  # from there to its own place in the throng; once it has gathered, how far to shift
+    float impeded  # for how long a neighbour has held it up
+    float pace  # its recent speed, as a share of the preferred one
+    float still  # for how long nothing has moved it
+    Manoeuvre manoeuvre
+    Gathering gathering
+    Flag crowded  # it had near neighbours in the last step
+    Flag settled  # in a throng that covers its goal, as near as it can get
+    Flag barrier  # it stands too near to another who stands, or to a wall, for others to pass between
+    Flag searching  # it is in the queue for a detour
+    # Right of way
+    double waited  # in this order, which is the rank that it has of its own
+    double rank  # of two who are in each other's way, the higher goes first
+    # Detours
+    int point  # the index in `Body.detour` that it heads for
+    float until_look, until_search, search_pause
+    float nudging  # for how much longer it may push those who stand
+    # Standing
+    Point post  # where it returns to
     signed char tries  # left, to get back to its post
-    Flag off_post, insists, retreats, veers_back
-    Flag gave_up  # has found no gap in the throng
-    Flag settled  # has come as near to its goal as those who stand there allow
-    Flag crowded  # had near neighbours in the last step
+    signed char supports  # how many it rested against when it began to wait its turn
+
+
+cdef enum:
+    RETURN_TRIES = 4
 
 
 cdef inline void take_post(Avoidance* avoidance, Point position) noexcept nogil:
-    avoidance.post, avoidance.off_post = position, False
-
-
-cdef inline void stand(Avoidance* avoidance, Point position) noexcept nogil:
-    avoidance.post, avoidance.rank = position, INFINITY
+    avoidance.post, avoidance.still, avoidance.tries = position, 0, RETURN_TRIES
 
 
 cdef inline void forget_goal(Avoidance* avoidance) noexcept nogil:
-    avoidance.settled, avoidance.pressed, avoidance.circled = False, 0, 0
+    avoidance.settled, avoidance.gathering, avoidance.manoeuvre = False, ALONE, NO_MANOEUVRE
+    avoidance.impeded = avoidance.until_look = avoidance.until_search = avoidance.search_pause = 0
+    avoidance.searching, avoidance.offset = False, Point(0, 0)
 
 
-cdef inline void forget_order(Avoidance* avoidance, Point position, bint arrived) noexcept nogil:
-    avoidance.gave_up &= arrived  # those who come later learn from it
-    stand(avoidance, position)
+cdef inline void forget_order(Avoidance* avoidance, Point position, bint at_end) noexcept nogil:
+    """One who has come to the end of its way stays part of the throng there."""
     forget_goal(avoidance)
-    avoidance.off_post = False
-    avoidance.stuck = avoidance.veer = avoidance.obstructed = avoidance.trapped = 0
-    avoidance.company = avoidance.priority = avoidance.waiting = 0
+    take_post(avoidance, position)
+    avoidance.waited = avoidance.rank = avoidance.nudging = 0
+    avoidance.pace = 1
+    if at_end:
+        avoidance.gathering = GATHERED

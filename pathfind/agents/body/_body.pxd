@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport uint64_t
 
-from pathfind.agents.body._avoidance cimport Avoidance
+from pathfind.agents.body._avoidance cimport Avoidance, forget_order
 from pathfind.agents.body._corridor cimport NO_LEG, ROUTE, STALE, Corridor, has_failed
 from pathfind.agents.body._gait cimport Gait
 from pathfind.agents.body._motion cimport Motion
@@ -26,7 +26,10 @@ cdef class Body:
     cdef Corridor corridor
     cdef Replanning replanning
     cdef Traits traits
-    cdef Avoidance avoidance
+    cdef Avoidance* avoidance
+    cdef Path detour  # the points of its manoeuvre
+    cdef Body superior  # whom it gives way to
+    cdef Body blocker  # who keeps it from landing beyond a link
     cdef readonly Gait gait  # None unless it is under gravity
     cdef Path route  # what the last search found, or None
     cdef Path stops  # the points of `follow`, or None
@@ -36,6 +39,7 @@ cdef class Body:
     cdef object neighbors  # the index that holds it, or None; the index sets it
 
     cdef void begin(self, Kind kind, Map map, Point goal, int stop) noexcept
+    cdef list parts(self)
     cdef void look_at(self, Point spot) noexcept
 
 
@@ -60,3 +64,11 @@ cdef inline bint needs_leg(Body body) noexcept:
 cdef inline double teleport_distance(Body body) noexcept:
     """When the game sets a position further off than this, it is no mere correction by its physics."""
     return 2 * (body.map.unit + body.traits.radius) + 0.25 * body.order.speed
+
+
+cdef inline void note_end(Body body, bint at_end) noexcept:
+    """Tell the crowd that it has no goal any more, or a new one."""
+    if body.traits.steered:
+        forget_order(body.avoidance, body.motion.position, at_end)
+        body.avoidance.supports = 0
+        body.detour = body.superior = body.blocker = None

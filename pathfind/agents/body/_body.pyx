@@ -3,7 +3,7 @@
 cimport cython
 from libc.math cimport INFINITY
 
-from pathfind.agents.body._avoidance cimport forget_order, stand, take_post
+from pathfind.agents.body._avoidance cimport DETOUR, GATHERED, NO_MANOEUVRE, WAIT, take_post
 from pathfind.agents.body._corridor cimport FIELD, begin_corridor, clear_corridor, point_of
 from pathfind.agents.body._gait cimport watch_goal
 from pathfind.agents.body._motion cimport (
@@ -20,6 +20,7 @@ from pathfind.agents.body._replanning cimport (
 from pathfind.agents.body._target cimport AGENT
 from pathfind.agents.body._traits cimport init_traits, set_pace, set_traits, speed_factor
 from pathfind.agents.body._watchdog cimport note_progress, reset_watchdog
+from pathfind.core._memory cimport allocate_zeroed, out_of_memory, release
 from pathfind.core._path cimport route_add_point
 from pathfind.core._plane cimport along, minus, norm, point, same, unit
 from pathfind.core._random cimport random_direction, random_fraction
@@ -30,6 +31,7 @@ from pathfind.agents.body.state import AgentState
 from pathfind.core.errors import InvalidValueError
 from pathfind.core.saves.structs import from_values, to_values
 
+cdef Avoidance BLANK
 cdef Map OPEN_PLANE = Map()
 cdef object NO_SETTINGS = Settings()
 cdef dict STATES = {
@@ -55,12 +57,23 @@ cdef class Body:
         self.owner, self.map, self.settings = owner, OPEN_PLANE, NO_SETTINGS
         init_traits(&self.traits)
         face_exactly(&self.motion, point(0, 1))
-        stand(&self.avoidance, self.motion.position)
+        self.avoidance = &BLANK
+
+    def __dealloc__(self):
+        if self.avoidance != &BLANK:
+            release(self.avoidance)
 
     def configure(self, settings, uint64_t group, uint64_t avoids):
         """Take on checked settings. One who has grown into a wall moves out of it."""
         cdef Point spot = self.motion.position
         cdef bint resized = self.system is not None and settings[:2] != self.settings[:2]
+        cdef void* memory
+        if self.avoidance == &BLANK and (group or settings.acceleration or settings.turn_rate):
+            memory = allocate_zeroed(1, sizeof(Avoidance))
+            if memory == NULL:
+                out_of_memory()
+            self.avoidance = <Avoidance*>memory
+        note_end(self, False)
         set_traits(&self.traits, settings, group, avoids)
         self.settings = settings
         if resized:
@@ -73,7 +86,7 @@ cdef class Body:
             clear_corridor(&self.corridor, False)
             self.repath()
         note_displacement(&self.motion, 0)
-        forget_order(&self.avoidance, self.motion.position, False)
+        note_end(self, False)
 
     def seed(self, uint64_t seed, uint64_t serial):
         cdef uint64_t state = <uint64_t>(random_fraction(&seed) * 2.0 ** 53) + serial
@@ -103,10 +116,12 @@ cdef class Body:
         read_point(value, "position", &to)
         if not displace(&self.motion, to):
             return
-        take_post(&self.avoidance, to)
+        if self.traits.steered:
+            take_post(self.avoidance, to)
         if self.neighbors is not None:
             self.neighbors.update(self)
         if distance(was, to) > teleport_distance(self):
+            note_end(self, False)
             reset_watchdog(&self.watchdog)
             apply_force(&self.motion, NO_FORCE, to, 0)
         elif self.corridor.source != NO_LEG:
@@ -263,7 +278,7 @@ cdef class Body:
     cdef void begin(self, Kind kind, Map map, Point goal, int stop) noexcept:
         """It keeps walking its old leg until it has a new one, and so does not stutter."""
         clear_corridor(&self.corridor, self.order.state == MOVING and map is self.map and kind != DRIVE)
-        forget_order(&self.avoidance, self.motion.position, False)
+        note_end(self, False)
         reset_watchdog(&self.watchdog)
         withdraw(&self.replanning)
         self.map, self.target, self.stops, self.route = map, None, None, None
@@ -320,7 +335,7 @@ cdef class Body:
         set_speed(&self.order, self.traits.speed, speed_factor(&self.traits))
         clear_corridor(&self.corridor, False)
         withdraw(&self.replanning)
-        forget_order(&self.avoidance, self.motion.position, self.order.state == ARRIVED)
+        note_end(self, self.order.state in (ARRIVED, BLOCKED) and self.avoidance.gathering == GATHERED)
         self.target, self.map = None, self.map if map is None else map
 
     # Saving
@@ -353,7 +368,7 @@ cdef class Body:
         move_to(&self.motion, point(position[0], position[1]))
         set_velocity(&self.motion, point(velocity[0], velocity[1]))
         face_exactly(&self.motion, point(facing[0], facing[1]))
-        take_post(&self.avoidance, self.motion.position)
+        note_end(self, False)
 
     def resume(self, state, double speed):
         """Take up a restored order where it was, so that an event that has fired does not fire again."""
@@ -363,19 +378,29 @@ cdef class Body:
         elif state == AgentState.BLOCKED:
             block(&self.order)
 
-    def save_working_state(self):
-        parts = [self.motion, self.order, self.corridor, self.replanning, self.watchdog, self.avoidance]
-        gait = None if self.gait is None else self.gait.save()
-        return {"values": to_values(parts), "gait": gait, "route": self.route, "stops": self.stops}
+    cdef list parts(self):
+        parts = [self.motion, self.order, self.corridor, self.replanning, self.watchdog]
+        return [*parts, self.avoidance[0]] if self.traits.steered else parts
 
-    def load_working_state(self, saved, Target target):
-        parts = [self.motion, self.order, self.corridor, self.replanning, self.watchdog, self.avoidance]
-        motion, order, corridor, replanning, watchdog, avoidance = from_values(parts, saved["values"])
-        if (corridor["source"] == ROUTE and not has_point(saved["route"], corridor["index"])) or (
-            order["kind"] == FOLLOW and not has_point(saved["stops"], order["stop"])
-        ) or order["state"] not in STATES:
-            raise ValueError("an agent is on a route that it does not have")
+    def save_working_state(self):
+        others = [None if each is None else each.owner for each in (self.superior, self.blocker)]
+        paths, gait = (self.route, self.stops, self.detour), None if self.gait is None else self.gait.save()
+        return {"values": to_values(self.parts()), "gait": gait, "paths": paths, "others": others}
+
+    def load_working_state(self, saved, Target target, Body superior, Body blocker):
+        motion, order, corridor, replanning, watchdog, *steered = from_values(self.parts(), saved["values"])
+        route, stops, detour = saved["paths"]
+        fits = order["state"] in STATES and (corridor["source"] != ROUTE or has_point(route, corridor["index"]))
+        fits &= order["kind"] != FOLLOW or has_point(stops, order["stop"])
+        for avoidance in steered:
+            fits &= avoidance["manoeuvre"] in (NO_MANOEUVRE, WAIT) or has_point(detour, avoidance["point"])
+            fits &= avoidance["manoeuvre"] <= DETOUR or superior is not None
+        if not fits:
+            raise ValueError("an agent is on a way that it does not have")
         self.motion, self.order, self.corridor = motion, order, corridor
-        self.replanning, self.watchdog, self.avoidance = replanning, watchdog, avoidance
-        self.route, self.stops, self.target = saved["route"], saved["stops"], target
+        self.replanning, self.watchdog = replanning, watchdog
+        for avoidance in steered:
+            self.avoidance[0] = avoidance
+        self.route, self.stops, self.detour = route, stops, detour
+        self.target, self.superior, self.blocker = target, superior, blocker
         self.gait = None if saved["gait"] is None else Gait(saved["gait"])

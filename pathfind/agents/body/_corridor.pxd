@@ -94,11 +94,6 @@ cdef inline void go_by_route(Corridor* corridor, Path route, Py_ssize_t index) n
     corridor.next = point_of(route, min(index + 1, route.route.count - 1))
 
 
-cdef inline void aim_at(Corridor* corridor, Point spot) noexcept nogil:
-    """For one who has no way to follow, but whose neighbours ask where it is going."""
-    corridor.waypoint = spot
-
-
 cdef inline void note_search(Corridor* corridor, Point goal, Outcome outcome) noexcept nogil:
     corridor.goal, corridor.outcome = goal, outcome
 

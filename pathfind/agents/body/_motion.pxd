@@ -49,6 +49,10 @@ cdef inline void set_velocity(Motion* motion, Point velocity) noexcept nogil:
     motion.velocity = velocity
 
 
+cdef inline void note_wall(Motion* motion, Point normal) noexcept nogil:
+    motion.wall, motion.on_wall = normal, True
+
+
 cdef inline void set_floor(Motion* motion, int floor) noexcept nogil:
     motion.floor = floor
 

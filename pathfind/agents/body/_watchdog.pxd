@@ -16,14 +16,21 @@ cdef enum Verdict:
 cdef struct Watchdog:
     float stalled  # seconds since the last headway, its own or that of the queue ahead
     float gained  # net progress since its own last headway
+    float recent  # the same since it was last judged
 
 
 cdef inline void reset_watchdog(Watchdog* watchdog) noexcept nogil:
-    watchdog.stalled = watchdog.gained = 0
+    watchdog.stalled = watchdog.gained = watchdog.recent = 0
 
 
 cdef inline void note_progress(Watchdog* watchdog, double length) noexcept nogil:
     watchdog.gained += length
+    watchdog.recent += length
+
+
+cdef inline void note_setback(Watchdog* watchdog, double length) noexcept nogil:
+    """Its way to the same goal has turned out longer, as after it has overshot a ledge."""
+    watchdog.gained -= max(length, 0)
 
 
 cdef inline void queue_behind(Watchdog* watchdog, const Watchdog* ahead, double dt) noexcept nogil:
@@ -31,13 +38,15 @@ cdef inline void queue_behind(Watchdog* watchdog, const Watchdog* ahead, double 
     watchdog.stalled = min(watchdog.stalled, ahead.stalled + dt)
 
 
-cdef inline Verdict judge(Watchdog* watchdog, double headway, double dt) noexcept nogil:
+cdef inline Verdict judge(Watchdog* watchdog, double headway, double speed, double dt) noexcept nogil:
     """Let time pass. `headway` is the progress that counts as getting on."""
     cdef double before = watchdog.stalled
     if watchdog.gained >= headway:
         reset_watchdog(watchdog)
         return CARRY_ON
-    watchdog.stalled = min(before + dt, GIVE_UP_AFTER)
+    if watchdog.recent < 0.25 * speed * dt:  # the clock stops while it makes up lost ground
+        watchdog.stalled = min(before + dt, GIVE_UP_AFTER)
+    watchdog.recent = 0
     if watchdog.stalled >= GIVE_UP_AFTER and before >= REPLAN_AFTER:  # a long tick does not skip the new plan
         return GIVE_UP
     return REPLAN if <int>(before / REPLAN_AFTER) != <int>(watchdog.stalled / REPLAN_AFTER) else CARRY_ON

@@ -1,206 +1,219 @@
-"""One step of a crowd: sorts the discs into spatial hashes, then moves each in turn.
-
-There is one hash for each class of sizes, so that a giant does not coarsen the cells of the small.
-"""
+"""One step of the crowd, as a list of phases. Those who stand far from anybody who moves are left out of it."""
 
 cimport cython
-from libc.stdint cimport int64_t
-from libc.string cimport memset
+from libc.math cimport ceil
+from libc.stdint cimport int32_t
 
-from pathfind.agents.body._avoidance cimport Avoidance
-from pathfind.agents.body._corridor cimport STRAIGHT, aim_at
-from pathfind.agents.body._motion cimport CROSSING, WALL_PLANES, take_step
-from pathfind.agents.body._order cimport NO_ORDER
-from pathfind.agents.crowd._spatial_hash cimport bucket_of, collect, size_buckets
-from pathfind.core._half_planes cimport HalfPlane
+from pathfind.agents.body._avoidance cimport DETOUR, NO_MANOEUVRE, Avoidance
+from pathfind.agents.body._corridor cimport STRAIGHT
+from pathfind.agents.body._motion cimport CROSSING, NO_FORCE
+from pathfind.agents.body._order cimport DRIVE, FOLLOW, NO_ORDER
+from pathfind.agents.body._watchdog cimport queue_behind
+from pathfind.agents.crowd._anticipation cimport aligned, is_avoided, swerve_round, swerved, will_meet
+from pathfind.agents.crowd._contacts cimport AWAKE, Step, wake
+from pathfind.agents.crowd._giving_way cimport closing_limit, gives_way, readiness
+from pathfind.agents.crowd._hold_ups cimport SLEEP_AFTER
+from pathfind.agents.crowd._neighbours cimport FIRM, MOVER, Disc, blend, heeds, near, one_course
+from pathfind.agents.crowd._right_of_way cimport share_rank
+from pathfind.agents.crowd._throngs cimport Touch, covers_goal, in_throng_of, note_member
+from pathfind.core._plane cimport point, same, squared_distance, turned
 from pathfind.core._random cimport random_direction
-from pathfind.agents.crowd._rules cimport Disc, choose_velocity, react
-from pathfind.core._memory cimport release, reserve
-from pathfind.core._plane cimport point, squared_distance
 
-# Two discs heed each other within this many times the sum of their radii.
-cdef double REACH = 4
-cdef double CLASS_RATIO = 3
-# A bucket can only hold this many when they are heaped on one spot. Each then heeds a few of the others.
-cdef Py_ssize_t HEAP = 1024, HEAP_NEIGHBOURS = 16
-cdef double CALM = 1  # seconds before one who was shoved walks back
-cdef int TRIES = 3  # at walking back
+cdef double STRIDE = 0.6  # of its radius: the furthest that most bodies go in one step
+cdef double MOST_STEPS_A_SECOND = 600
+# Times the sum of two radii, within which one swerves, is a near neighbour, keeps room, rests, and touches.
+cdef double SIGHT = 4, NEAR = 1.6, CLOSE = 1.3, RESTING = 1.2, TOUCHING = 1.1
+cdef Py_ssize_t MOST_NEAR = 256  # more can only be heaped on one spot
+cdef double INERTIA = 0.15  # of a mover in contact, which damps trembling; see `blend`
+cdef double DEAD_AHEAD = 0.999  # a cosine
+cdef double FILE = 0.3, ALONG = 0.2  # cosines: of the courses in one file, and of a velocity that adds to the flow
 
 
-cdef inline int size_class(double radius, double smallest) noexcept:
-    cdef int index = 0
-    while radius > smallest * CLASS_RATIO and index < SIZE_CLASSES - 1:
-        smallest *= CLASS_RATIO
-        index += 1
-    return index
+cdef inline bint is_active(const Avoidance* own) noexcept:
+    return own.still < SLEEP_AFTER or own.manoeuvre != NO_MANOEUVRE or not same(own.preferred, point(0, 0))
+
+
+cdef inline void look_round(Crowd crowd, int32_t me, double dt) noexcept:
+    """List a disc's near neighbours, and swerve round those further ahead."""
+    cdef const Disc* discs = crowd.neighbours.discs
+    cdef const Point* places = crowd.neighbours.places
+    cdef const Disc* disc = &discs[me]
+    cdef const Disc* other
+    cdef Step* step = &crowd.contacts.steps[me]
+    cdef Point at = places[me], swerve = point(0, 0), offset, wish = disc.own.preferred
+    cdef double to_aim = distance(disc.own.aim, at), radius = disc.radius, stride = disc.stride, touch, close
+    cdef bint swerves = disc.speed > 0 and to_aim > 2 * stride and disc.own.manoeuvre <= DETOUR and (
+        (<Body>disc.body).order.kind != DRIVE and (<Body>disc.body).motion.force == NO_FORCE
+    )
+    cdef double horizon = to_aim / disc.speed if swerves else 0, sight = SIGHT if swerves else 2
+    cdef Py_ssize_t found = near(crowd.neighbours, at, sight * radius, sight), near_count = 0, ahead_count = 0
+    cdef int32_t* nearby = crowd.contacts.adjacent + crowd.contacts.adjacent_count
+    cdef int32_t* ahead = crowd.neighbours.found + found
+    cdef int32_t j, floor = disc.floor
+    cdef int counts
+    # Few neighbours matter, and which ones cannot be predicted, so they are picked out without a branch.
+    for j in crowd.neighbours.found[:found]:
+        other = &discs[j]
+        offset, touch = minus(places[j], at), radius + other.radius
+        counts, close = (j != me) & (other.floor == floor), max(NEAR * touch, touch + stride + other.stride)
+        nearby[near_count] = ahead[ahead_count] = j
+        near_count += counts & (dot(offset, offset) < close * close) & (near_count < MOST_NEAR)
+        ahead_count += counts & will_meet(offset, minus(wish, other.velocity), touch, horizon)
+    step.first, step.count, step.stage = crowd.contacts.adjacent_count, near_count, AWAKE
+    crowd.contacts.adjacent_count += near_count
+    for j in ahead[:ahead_count]:
+        if heeds(disc, &discs[j]) and is_avoided(disc, &discs[j], places[j]):
+            swerve = along(swerve, swerve_round(disc, &discs[j], minus(places[j], at)), 1)
+    if swerves:
+        step.velocity = swerved(disc, swerve, dt)
+    else:
+        disc.own.swerve = point(0, 0)
+        step.velocity = point(0, 0) if (<Body>disc.body).motion.force == CROSSING else wish
+
+
+cdef inline int meet(Crowd crowd, int32_t me, double dt) except -1:
+    """Add a disc's contacts, and take in what its near neighbours mean for its rank, its way and its throng."""
+    cdef const Disc* discs = crowd.neighbours.discs
+    cdef const Disc* disc = &discs[me]
+    cdef const Disc* other
+    cdef Avoidance* own = disc.own
+    cdef Step* step = &crowd.contacts.steps[me]
+    cdef Point at = crowd.neighbours.places[me], place, normal, flow = point(0, 0)
+    cdef Touch seen = Touch(0, False, False)
+    cdef double touch, apart, ahead, hindrance, worst = 0
+    cdef bint awake, both_move
+    cdef int32_t j
+    own.crowded = False
+    for j in crowd.contacts.adjacent[step.first:step.first + step.count]:
+        other, place = &discs[j], crowd.neighbours.places[j]
+        touch, apart = disc.radius + other.radius, distance(place, at)
+        normal = times(minus(place, at), 1 / apart) if apart > 0 else random_direction(&(<Body>disc.body).random)
+        awake, both_move = crowd.contacts.steps[j].stage == AWAKE, disc.role == MOVER and other.role == MOVER
+        if apart < touch + disc.stride + other.stride or (both_move and apart < CLOSE * touch):
+            step.touching = True
+            if j > me or not awake:
+                crowd.contacts.add(
+                    me, j, normal, closing_limit(disc, other, apart - touch, dt), readiness(disc, other, normal),
+                    readiness(other, disc, times(normal, -1)) if awake else 0,
+                )
+        if not heeds(disc, other):
+            continue
+        own.crowded = True
+        if apart < RESTING * touch and in_throng_of(other, disc):
+            note_member(&seen, disc, other, at, place)
+            if dot(disc.way, normal) > DEAD_AHEAD:  # or a single file would stay one
+                step.velocity = capped(along(step.velocity, turned(normal), disc.speed / 2), disc.speed)
+        if apart < (1 - 1e-4) * touch and (<Body>other.body).order.kind == NO_ORDER and other.pushable:
+            own.post, crowd.contacts.heaped = at, True  # those who were put on one spot cannot all go back to it
+        if disc.role != MOVER:
+            continue
+        ahead = dot(disc.way, normal)
+        if not both_move:
+            seen.covered |= apart < TOUCHING * touch and covers_goal(other, place, disc) and (
+                other.role == FIRM or not in_throng_of(other, disc)
+            )
+        else:
+            if dot(disc.course, other.course) > FILE and not (gives_way(disc) or gives_way(other)):
+                share_rank(disc, other)
+                flow = along(flow, other.velocity, dot(other.velocity, disc.way) > ALONG * other.speed)
+            if ahead > 0.1 and own.pace < 0.8 and (<Body>other.body).order.kind != NO_ORDER:
+                queue_behind(&(<Body>disc.body).watchdog, &(<Body>other.body).watchdog, dt)
+        if apart < RESTING * touch + disc.stride:
+            hindrance = (0.02 + ahead) * (1 if both_move and one_course(disc, other) else 3)
+            if hindrance > worst:
+                worst, step.blocker = hindrance, j
+    if own.crowded and disc.role == MOVER and disc.pushable:
+        go_along(disc, step, flow, squared_distance(own.aim, at), dt)
+    if (<Body>disc.body).motion.force != CROSSING:
+        step.velocity = limited(<Body>disc.body, step.velocity, dt)
+    if step.count or own.gathering or (<Body>disc.body).order.range or not same(own.offset, point(0, 0)):
+        crowd.throngs.update(me, &seen)
+    return 0
+
+
+cdef inline bint is_held_to_its_line(Body body) noexcept:
+    return body.order.kind == DRIVE or (body.order.kind == FOLLOW and body.corridor.source == STRAIGHT)
+
+
+cdef inline void go_along(const Disc* disc, Step* step, Point flow, double squared_to_aim, double dt) noexcept:
+    """Temper a wish by the neighbours' flow, and by its own last velocity, unless it is about to reach its aim."""
+    if not (same(flow, point(0, 0)) or disc.own.gathering or is_held_to_its_line(<Body>disc.body)):
+        if disc.speed > 0 and squared_to_aim > 16 * disc.radius * disc.radius:
+            step.velocity = capped(aligned(disc, step.velocity, flow), disc.speed)
+    if step.touching and squared_to_aim > 4 * disc.stride * disc.stride:
+        step.velocity = along(disc.velocity, minus(step.velocity, disc.velocity), blend(disc, INERTIA, dt))
+
+
+cdef int find_neighbours(Crowd crowd, double dt) except -1:
+    """Wake those who are active, and those near them, who may be pushed."""
+    cdef Contacts contacts = crowd.contacts
+    cdef Py_ssize_t active, i = 0
+    cdef const Step* step
+    cdef int32_t j
+    for j in range(crowd.neighbours.count):
+        if crowd.neighbours.discs[j].role == MOVER or is_active(crowd.neighbours.discs[j].own):
+            wake(contacts, j)
+    active = contacts.awake_count
+    while i < contacts.awake_count:
+        if contacts.adjacent_count + MOST_NEAR >= contacts.capacities[3]:
+            contacts.make_room(MOST_NEAR)
+        look_round(crowd, contacts.awake[i], dt)
+        step = &contacts.steps[contacts.awake[i]]
+        if i < active and contacts.awake_count < crowd.neighbours.count:
+            for j in contacts.adjacent[step.first:step.first + step.count]:
+                wake(contacts, j)
+        i += 1
+    return 0
 
 
 @cython.final
 cdef class Crowd:
-    """The bodies that take part, and scratch memory that does not last from one step to the next."""
-
     def __cinit__(self):
-        self.bodies = []
+        self.bodies, self.neighbours = [], Neighbours()
+        self.contacts, self.throngs = Contacts(self.neighbours), Throngs(self.neighbours)
+        self.hold_ups = HoldUps(self.contacts)
 
-    def __dealloc__(self):
-        release(self.around.discs)
-        release(self.around.places)
-        release(self.around.nearby)
-        release(self.around.planes)
-        release(self.around.duties)
-        release(self.starts)
-
-    cdef int sort(self) except -1:
-        """Fill `discs` and `places` in bucket order, by counting."""
-        cdef Py_ssize_t count = len(self.bodies), slots = 0, i
-        cdef double smallest = INFINITY
-        cdef SpatialHash* table
+    cdef void wake_all(self) noexcept:
+        """Those who wait their turn must find out whether somebody has left."""
         cdef Body body
-        cdef int32_t* slot_of
-        cdef Disc* disc
-        cdef int32_t at
-        cdef int index
-        reserve(&self.around.discs, &self.capacities[0], count, sizeof(Disc))
-        reserve(&self.around.places, &self.capacities[1], count, sizeof(Point))
-        reserve(&self.around.nearby, &self.capacities[2], 2 * count + 1, sizeof(int32_t))
-        reserve(&self.around.planes, &self.capacities[3], count + WALL_PLANES, sizeof(HalfPlane))
-        reserve(&self.around.duties, &self.capacities[5], count + 1, sizeof(HalfPlane))
-        slot_of = self.around.nearby
-        for i in range(count):
-            smallest = min(smallest, (<Body>self.bodies[i]).traits.radius)
-        memset(self.tables, 0, sizeof(self.tables))
-        self.class_count = 0
-        for i in range(count):
-            body = <Body>self.bodies[i]
-            index = slot_of[i] = size_class(body.traits.radius, smallest)
-            self.class_count = max(self.class_count, index + 1)
-            self.tables[index].count += 1
-            self.tables[index].reach = max(self.tables[index].reach, REACH * body.traits.radius)
-        for index in range(self.class_count):
-            if self.tables[index].count:
-                size_buckets(&self.tables[index])
-                slots += self.tables[index].mask + 1
-        reserve(&self.starts, &self.capacities[4], slots + 1, sizeof(int32_t))
-        memset(self.starts, 0, (slots + 1) * sizeof(int32_t))
-        slots = 0
-        for index in range(self.class_count):
-            if self.tables[index].count:
-                self.tables[index].starts = self.starts + slots
-                slots += self.tables[index].mask + 1
-        for i in range(count):
-            table = &self.tables[slot_of[i]]
-            slot_of[i] = <int32_t>(
-                table.starts - self.starts + bucket_of(table, (<Body>self.bodies[i]).motion.position)
-            )
-            self.starts[slot_of[i]] += 1
-        for i in range(slots):
-            self.starts[i + 1] += self.starts[i]
-        for i in range(count):
-            body = <Body>self.bodies[i]
-            self.starts[slot_of[i]] -= 1
-            at = self.starts[slot_of[i]]
-            self.around.places[at] = body.motion.position
-            disc = &self.around.discs[at]
-            disc.velocity, disc.radius, disc.group = body.motion.velocity, body.traits.radius, body.traits.group
-            disc.body = <void*>body
-            disc.speed = norm(body.avoidance.preferred)
-            disc.underway = body.order.kind != NO_ORDER and not body.avoidance.waiting and disc.speed > 0
-            disc.way = times(body.avoidance.preferred, 1 / disc.speed) if disc.underway else point(0, 0)
-            disc.rank, disc.in_open = body.avoidance.rank, body.corridor.source == STRAIGHT
-        return 0
+        for body in self.bodies:
+            if body.avoidance.supports:
+                body.avoidance.still = 0
 
-    cdef void find_neighbours(self, Py_ssize_t me, SpatialHash* own) noexcept:
-        cdef Around* around = &self.around
-        cdef double reach = REACH * around.discs[me].radius
-        cdef int64_t bucket = bucket_of(own, around.places[me])
-        cdef Py_ssize_t first = own.starts[bucket], size = own.starts[bucket + 1] - first, index
-        around.near_count = 0
-        if size > HEAP:
-            for index in range(HEAP_NEIGHBOURS):
-                around.nearby[index] = <int32_t>(first + (me + index) % size)
-            around.near_count = HEAP_NEIGHBOURS
-            return
-        for index in range(self.class_count):
-            if self.tables[index].count:
-                around.near_count = collect(
-                    &self.tables[index], around.places, around.places[me], reach + self.tables[index].reach,
-                    around.nearby, around.near_count,
-                )
+    cdef double substeps(self, double dt) noexcept:
+        """Enough for three quarters of those who can move. The others take steps of their own."""
+        cdef double most = ceil(MOST_STEPS_A_SECOND * dt), steps = 1, needed, fewest_more
+        cdef Py_ssize_t movable, wanting
+        cdef Body body
+        while steps < most:
+            movable, wanting, fewest_more = 0, 0, INFINITY
+            for body in self.bodies:
+                needed = body.order.speed * dt
+                movable += needed > 0
+                if needed > steps * STRIDE * body.traits.radius * (1 + 1e-9):
+                    wanting += 1
+                    fewest_more = min(fewest_more, needed / (STRIDE * body.traits.radius))
+            if 4 * wanting <= movable or (wanting == 1 and movable > 1):
+                break
+            steps = max(ceil(fewest_more - 1e-9), ceil(1.25 * steps))
+        return min(steps, most)
 
     cdef bint step(self, MapLock lock, double dt) except -1:
-        """Move every body by about its preferred velocity, and by at most its radius. Returns whether any moved."""
-        cdef Around* around = &self.around
-        cdef SpatialHash* table = self.tables
-        cdef Disc* disc
+        """Move every body by about its preferred velocity. Returns whether anything is still going on."""
         cdef Body body
-        cdef Point wish, step
-        cdef Py_ssize_t me
-        cdef bint moved = False
-        self.sort()
-        around.dt = dt
-        for me in range(len(self.bodies)):
-            while not table.count or me >= table.starts[table.mask + 1]:
-                table += 1
-            disc = &around.discs[me]
-            body = <Body>disc.body
-            if body.map is not lock.held:
-                lock.hold(body.map)
-            self.find_neighbours(me, table)
-            if body.motion.force == CROSSING:
-                continue
-            wish = choose_velocity(around, me)
-            wish = body.avoidance.preferred if body.motion.force == PUSH else limited(body, wish, dt)
-            wish = capped(times(wish, dt), disc.radius)
-            step = take_step(
-                &body.motion, body.map, body.traits.footprint, wish, around.planes,
-                around.plane_count, dt,
-            )
-            react(around, me, wish, step)
-            around.places[me] = body.motion.position
-            disc.velocity = body.motion.velocity
-            moved |= step.x != 0 or step.y != 0
-        return moved
-
-    cdef bint find_landing(self, Body body, Point* landing) except -1:
-        """Whether a body can appear at a spot. If not, one who stands there takes up a new post."""
-        cdef Point spot = landing[0]
-        cdef Body other
-        cdef double touch
-        if not body.traits.avoids:
-            return True
-        for other in self.bodies:
-            touch = other.traits.radius + body.traits.radius
-            if other is not body and other.traits.group & body.traits.avoids and (
-                squared_distance(other.motion.position, spot) < touch * touch
-            ):
-                if other.order.kind == NO_ORDER and not other.avoidance.off_post:
-                    other.avoidance.post = along(spot, random_direction(&other.random), 1.1 * touch)
-                    other.avoidance.off_post, other.avoidance.calm_for, other.avoidance.stuck = True, INFINITY, 0
-                return False
+        cdef int32_t me
+        for body in self.bodies:
+            if is_active(body.avoidance):
+                break
+        else:
+            return False
+        self.neighbours.sort(self.bodies, dt)
+        self.throngs.measure()
+        self.contacts.begin()
+        find_neighbours(self, dt)
+        for me in self.contacts.awake[:self.contacts.awake_count]:
+            meet(self, me, dt)
+        self.contacts.solve(lock, dt)
+        self.contacts.move(lock, dt)
+        self.hold_ups.review(lock, dt)
         return True
-
-
-cdef Point return_to_post(Body body, double dt) except *:
-    """The preferred velocity of one who has no order."""
-    cdef Avoidance* own = &body.avoidance
-    cdef Point position = body.motion.position
-    if not own.off_post:
-        if own.rank == INFINITY:
-            own.post = position
-            return point(0, 0)
-        own.off_post, own.tries = True, TRIES
-    own.calm_for = 0 if own.rank != INFINITY else own.calm_for + dt
-    if own.calm_for < CALM:
-        own.stuck = 0
-    elif own.stuck * body.order.speed > 2 * body.traits.radius:
-        own.calm_for, own.tries = 0, own.tries - 1
-        own.off_post = own.tries > 0
-    elif (
-        distance(position, own.post) < 1e-6 * body.traits.radius
-        or not body.map.can_move(position, own.post, body.traits.footprint)
-    ):
-        own.off_post = False
-    else:
-        aim_at(&body.corridor, own.post)
-        return capped(times(minus(own.post, position), 1 / dt), body.order.speed)
-    return point(0, 0)

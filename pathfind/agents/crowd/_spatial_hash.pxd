@@ -10,18 +10,18 @@ cdef struct SpatialHash:
     int32_t* starts  # discs of bucket b are starts[b] up to starts[b + 1]
     int64_t mask, stride
     Py_ssize_t count
-    double reach  # the greatest of its discs'
+    double radius  # the greatest of its discs'
     double per_cell  # the inverse of a cell's side
 
 
-cdef inline void size_buckets(SpatialHash* table) noexcept nogil:
-    """Choose the table's shape from its `count` and `reach`."""
+cdef inline void size_hash(SpatialHash* table, double cell) noexcept nogil:
+    """Choose the table's shape from its `count`."""
     cdef int64_t side = 4
     while side * side < 2 * table.count:
         side *= 2
     table.mask = side * side - 1
     table.stride = side + 1
-    table.per_cell = 0.5 / table.reach
+    table.per_cell = 1 / cell
 
 
 cdef inline int64_t cell_of(const SpatialHash* table, double coordinate) noexcept nogil:

@@ -12,6 +12,8 @@ cdef class Map:
     cdef readonly object nav
     cdef readonly double unit  # a length that counts as nearby: a cell, on a grid
     cdef public double default_radius  # that a body of no size has on it
+    cdef public bint has_cells  # its walls lie on the lines of a lattice of `unit`, through `origin`
+    cdef Point origin
     cdef double skin  # the least radius of a body that slides along walls
     cdef int64_t version  # of the map, as of `lock`
     cdef double least_cost  # the lowest cost per unit of length anywhere

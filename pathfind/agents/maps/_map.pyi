@@ -30,6 +30,7 @@ class Map:
     nav: Any
     unit: float
     default_radius: float
+    def lie_on_cells(self, origin: Point) -> None: ...
     def current_version(self) -> int:
         """A number that changes when the map does."""
     def can_walk(self, a: Point, b: Point, body: Footprint) -> bool:

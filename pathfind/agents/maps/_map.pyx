@@ -68,6 +68,10 @@ cdef class Map:
         """Whether an edit since `version` may have touched a box."""
         return version != self.version
 
+    def lie_on_cells(self, origin):
+        read_point(origin, "origin", &self.origin)
+        self.has_cells = True
+
     def current_version(self):
         """A number that changes when the map does."""
         return 0

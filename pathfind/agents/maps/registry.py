@@ -44,6 +44,8 @@ class Maps:
                 raise InvalidValueError("Agents do not work on a grid with wrap. Use walkers.")
             found = self._in_use[id(nav)] = kind(nav)
             found.default_radius = nav.radius if isinstance(nav, NavMesh) else 0
+            if isinstance(grid := getattr(nav, "grid", nav), Grid):
+                found.lie_on_cells(grid.origin)
         return found
 
 

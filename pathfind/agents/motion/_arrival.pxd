@@ -3,7 +3,7 @@
 from libc.math cimport INFINITY, fabs, sqrt
 
 from pathfind.agents.body._body cimport Body, has_next_stop, has_next_waypoint
-from pathfind.agents.body._corridor cimport ROUTE, STRAIGHT
+from pathfind.agents.body._corridor cimport ROUTE, STRAIGHT, has_failed
 from pathfind.core._path cimport FOUND
 from pathfind.core._plane cimport dot, minus, same, squared_distance
 from pathfind.core._read cimport Point
@@ -49,7 +49,7 @@ cdef inline bint is_at_goal(Body body) except -1:
 
 cdef inline bint has_reached_goal(Body body) except -1:
     """The crowd says `settled` only of one in a throng that covers the goal."""
-    return body.avoidance.settled or in_range(body) or is_at_goal(body)
+    return (body.avoidance.settled and not has_failed(&body.corridor)) or in_range(body) or is_at_goal(body)
 
 
 cdef inline double distance_to_range(Body body, Point direction) noexcept:

@@ -3,8 +3,8 @@
 cimport cython
 from libc.math cimport INFINITY, ceil, fmod
 
-from pathfind.agents.body._avoidance cimport forget_goal, stand
-from pathfind.agents.body._body cimport has_next_stop, has_next_waypoint
+from pathfind.agents.body._avoidance cimport forget_goal
+from pathfind.agents.body._body cimport has_next_stop, has_next_waypoint, note_end
 from pathfind.agents.body._corridor cimport (
     FIELD, NO_LEG, ROUTE, STALE, STRAIGHT, Corridor, drop_leg, go_by_link, go_by_route, has_failed, is_link_end,
     point_of, set_outcome,
@@ -22,6 +22,7 @@ from pathfind.agents.body._replanning cimport (
 from pathfind.agents.body._watchdog cimport (
     GIVE_UP, REPLAN, REPLAN_AFTER, has_given_up, judge, note_progress, reset_watchdog,
 )
+from pathfind.agents.crowd._landing cimport find_landing
 from pathfind.agents.motion._arrival cimport distance_to_range, has_reached_goal, in_range
 from pathfind.core._half_planes cimport HalfPlane
 from pathfind.core._path cimport FOUND, GOAL_BLOCKED, LIMIT, status_of
@@ -56,6 +57,11 @@ cdef inline double impatience(Body body) noexcept:
         return 1
     reversal = 4 * body.order.own_speed / body.traits.acceleration + 3.2 / body.traits.turn_rate
     return 1 if reversal < 2 * REPLAN_AFTER else 2 * REPLAN_AFTER / reversal
+
+
+cdef inline double expected_speed(Body body) noexcept:
+    cdef double preferred = norm(body.avoidance.preferred)  # slower on dear ground
+    return max(preferred, body.order.speed / 16) if preferred else body.order.speed
 
 
 cdef int turn_into_gap(Body body, Point step, double unspent) except -1:
@@ -166,11 +172,13 @@ cdef class Following:
         cdef int verdict
         cdef Point offset
         if progress == UNDER_WAY:
-            if body.order.speed == 0 or (body.corridor.source == NO_LEG and body.replanning.plan == REQUESTED):
-                verdict = judge(&body.watchdog, INFINITY, 0)  # it has no speed, or waits in the planner's queue
+            if body.order.speed == 0 or body.avoidance.searching or (
+                body.corridor.source == NO_LEG and body.replanning.plan == REQUESTED
+            ):
+                verdict = judge(&body.watchdog, INFINITY, 0, 0)  # it has no speed, or waits in a queue for a search
             else:
                 headway = min(HEADWAY_SECONDS * body.order.speed, max(body.traits.radius, body.map.unit / 4))
-                verdict = judge(&body.watchdog, headway, dt * impatience(body))
+                verdict = judge(&body.watchdog, headway, expected_speed(body), dt * impatience(body))
             if verdict == REPLAN:
                 replan_now(&body.replanning)
             elif verdict == GIVE_UP:
@@ -206,7 +214,7 @@ cdef class Following:
         if ends:
             end_order(&body.order, body.order.state)
             withdraw(&body.replanning)
-            stand(&body.avoidance, body.motion.position)
+            note_end(body, progress != STUCK)
         return 0
 
     cdef double ground_cost(self, Body body, Point direction) except -1:
@@ -311,7 +319,8 @@ cdef class Following:
         set_stop(&body.order, (body.order.stop + 1) % body.stops.route.count, next_stop(body))
         drop_leg(&body.corridor, False)
         begin_plan(&body.replanning, body.order.goal)
-        forget_goal(&body.avoidance)
+        if body.traits.steered:
+            forget_goal(body.avoidance)
         reset_watchdog(&body.watchdog)
         if is_link_end(body.stops, body.order.stop) and body.map.linked(here, body.order.goal, body.traits.footprint):
             go_by_link(&body.corridor, body.motion.position, body.order.goal)
@@ -323,7 +332,7 @@ cdef class Following:
         """Go through a link, once there is room at its far end."""
         cdef Corridor* corridor = &body.corridor
         cdef Point start = corridor.waypoint, end = corridor.next, landing = end
-        if not self.crowd.find_landing(body, &landing):
+        if not find_landing(self.crowd.bodies, body, &landing):
             return UNDER_WAY
         if is_heard(body):
             self.reports.append((body, "link", ((start.x, start.y), (end.x, end.y))))

@@ -9,7 +9,7 @@ from pathfind.agents.body._motion cimport Motion
 from pathfind.agents.body._order cimport ARRIVED, DRIVE, NO_ORDER, reach_from, set_goal, set_off
 from pathfind.agents.body._replanning cimport NOW, REQUESTED, hurry, saw_map
 from pathfind.agents.body._target cimport Target
-from pathfind.agents.crowd._crowd cimport Crowd, note_company
+from pathfind.agents.crowd._crowd cimport Crowd
 from pathfind.agents.maps._map cimport MapLock
 from pathfind.agents.motion._following cimport Following, lock_map
 from pathfind.agents.motion._platform_routing cimport PlatformRouting
@@ -37,7 +37,6 @@ cdef inline bint track_target(Body body) noexcept:
     cdef Point goal = body.target.at, position = body.motion.position
     cdef bint touches
     if body.traits.steered:
-        note_company(body, body.target.followers)
         touches = body.traits.avoids & body.target.group != 0
         reach_from(&body.order, touches * TOUCHING * (body.traits.radius + body.target.radius))
     if body.order.state == ARRIVED and not same(body.order.goal, goal):
@@ -72,6 +71,7 @@ cdef class Kernel:
             self.crowd.bodies.append(body)
 
     def replace(self, bodies):
+        self.crowd.wake_all()
         self.bodies, self.steered, self.unsteered, self.crowd.bodies = [], [], [], []
         for body in bodies:
             self.add(body)
@@ -101,7 +101,10 @@ cdef class Kernel:
         return array
 
     def save(self):
-        return self.first_check, self.routing.requests
+        return self.first_check, self.routing.requests, self.crowd.hold_ups.detours.save()
+
+    def load_detours(self, queue, running, search):
+        self.crowd.hold_ups.detours.load(queue, running, search)
 
     def load(self, Py_ssize_t first_check, list requests not None):
         self.first_check, self.routing.requests = max(first_check, 0), requests

@@ -14,7 +14,7 @@ from pathfind.agents.body._replanning cimport (
     NOW, REQUESTED, Replanning, answered, checked, hurry, invalidate, may_search_again, replan_now,
     request, saw_map, withdraw,
 )
-from pathfind.agents.body._watchdog cimport REPLAN_AFTER
+from pathfind.agents.body._watchdog cimport REPLAN_AFTER, note_setback, reset_watchdog
 from pathfind.agents.maps._map cimport Leg, Map
 from pathfind.agents.motion._arrival cimport in_range_from
 from pathfind.core._path cimport FOUND, START_BLOCKED, UNPLANNED, UNREACHABLE
@@ -182,7 +182,7 @@ cdef class Routing:
         if corridor.source == ROUTE:
             if not join_route(body, off_leg):
                 drop_leg(corridor, may_slide)
-                invalidate(replanning)
+                replan_now(replanning)
             elif same(body.motion.position, corridor.waypoint) and corridor.outcome == FOUND:
                 if not same(corridor.goal, body.order.goal):
                     invalidate(replanning)
@@ -258,6 +258,10 @@ cdef class Routing:
         if count and route.route.outcome != FOUND and not body.order.partial:
             if not in_range_from(body, point_of(route, count - 1)):
                 route, count = Path(status=route.status, expanded=route.expanded), 0
+        if count and body.traits.steered and corridor.outcome == FOUND and same(corridor.goal, goal):
+            note_setback(
+                &body.watchdog, route.route.length - distance(start, corridor.waypoint) - corridor.beyond
+            )
         body.route = route
         note_search(corridor, goal, route.route.outcome)
         drop_leg(corridor, False)
@@ -303,7 +307,8 @@ cdef class Routing:
                 hurry(&body.replanning, NOW)
         if spoilt:
             replan_now(&body.replanning)
-            if corridor.source == NO_LEG:
+            reset_watchdog(&body.watchdog)
+            if corridor.source != ROUTE:
                 set_outcome(corridor, UNPLANNED)
         # A chaser also looks for a short cut when something changes within the span of its route.
         if spoilt or has_failed(corridor) or (corridor.source == ROUTE and body.order.kind == CHASE):

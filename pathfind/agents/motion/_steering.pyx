@@ -2,23 +2,27 @@
 
 from libc.math cimport INFINITY, ceil, fabs, sqrt
 
+from pathfind.agents.body._avoidance cimport DETOUR, NO_MANOEUVRE, WAIT, take_post
 from pathfind.agents.body._body cimport Body, has_next_stop, has_next_waypoint
-from pathfind.agents.body._corridor cimport FIELD, NO_LEG, ROUTE, STRAIGHT, Corridor, aim_at
+from pathfind.agents.body._corridor cimport NO_LEG, ROUTE, STRAIGHT, Corridor, has_failed, point_of
 from pathfind.agents.body._motion cimport (
     CROSSING, NO_FORCE, PUSH, WALL_PLANES, cross_link, face, move_to, note_displacement, set_velocity,
     spend_force, take_step, turn_towards,
 )
-from pathfind.agents.body._order cimport DRIVE, FOLLOW, NO_ORDER, set_goal
+from pathfind.agents.body._order cimport DRIVE, FOLLOW, NAVIGATE, NO_ORDER
 from pathfind.agents.body._replanning cimport CERTAIN, hurry
 from pathfind.agents.body._watchdog cimport note_progress, reset_watchdog
-from pathfind.agents.crowd._crowd cimport limited, prefer, return_to_post
+from pathfind.agents.crowd._crowd cimport limited
+from pathfind.agents.crowd._goals cimport (
+    is_off_post, next_on_detour, note_way, place_in_throng, prefer, round_target, waits_its_turn,
+)
 from pathfind.agents.motion._arrival cimport distance_to_range, has_reached_goal, in_range, is_within, tolerance
-from pathfind.agents.motion._following cimport AT_GOAL, UNDER_WAY, lock_map, progress_without_leg, within_limits
+from pathfind.agents.motion._following cimport (
+    AT_GOAL, NO_WAY, UNDER_WAY, lock_map, progress_without_leg, within_limits,
+)
 from pathfind.agents.motion._routing cimport needs_check
 from pathfind.core._half_planes cimport HalfPlane
-from pathfind.core._plane cimport (
-    along, capped, cross, dot, minus, norm, point, same, times, turned, unit,
-)
+from pathfind.core._plane cimport along, capped, cross, dot, minus, norm, point, same, times, turned, unit
 from pathfind.core._read cimport Point
 
 cdef double LONGEST_SUBSTEP = 0.1, MOST_SUBSTEPS = 4096
@@ -36,111 +40,139 @@ cdef inline double braking_speed(Body body, double distance, double dt) noexcept
     return min(distance / dt, sqrt(squared) - half_change)
 
 
-cdef inline Point outwards(Point inward, Point onward) noexcept:
-    """Away from the corner that two legs bend round, and longer the sharper the bend."""
-    if norm(inward) == 0 or norm(onward) == 0:
-        return point(0, 0)
-    return minus(unit(inward), unit(onward))
-
-
 cdef inline bint skids(Body body) noexcept:
     """Whether its own momentum holds it to a wall. It then makes for the very corner, and leaves from there."""
     return body.motion.on_wall and body.traits.acceleration != INFINITY and not body.avoidance.crowded
 
 
-cdef inline Point along_wall(Body body, double speed, double dt) noexcept:
-    """Slide briskly until level with the waypoint, and no further, so as to slip into a gap that just fits."""
-    cdef double aside = cross(body.motion.wall, minus(body.corridor.waypoint, body.motion.position))
+cdef inline Point along_wall(Body body, Point aim, double speed, double dt) noexcept:
+    """Slide briskly until level with the aim, and no further, so as to slip into a gap that just fits."""
+    cdef double aside = cross(body.motion.wall, minus(aim, body.motion.position))
     cdef double sideways = min(braking_speed(body, fabs(aside), dt), 0.95 * speed)
     cdef Point inwards = times(body.motion.wall, sqrt(speed * speed - sideways * sideways))
     return along(inwards, turned(body.motion.wall), sideways if aside > 0 else -sideways)
 
 
 cdef int move_steered(Following following, list steered, double dt) except -1:
-    """Move crowds and accelerating agents, in substeps short enough that nobody skips a neighbour."""
+    """Move crowds and agents with limits on change, in substeps short enough for the crowd."""
     cdef HalfPlane planes[WALL_PLANES]
     cdef Body body
-    cdef double steps = dt / LONGEST_SUBSTEP, substep, began = following.routing.now
-    cdef bint moved
+    cdef double steps = max(ceil(dt / LONGEST_SUBSTEP - 1e-9), following.crowd.substeps(dt))
+    cdef double substep = dt / steps, began = following.routing.now
+    cdef bint busy
     cdef int turn
-    for body in following.crowd.bodies:
-        if body.order.kind != NO_ORDER:
-            steps = max(steps, body.order.speed * dt / body.traits.radius)
-    steps = max(ceil(steps - 1e-9), 1)
-    substep = dt / steps
     for turn in range(<int>min(steps, MOST_SUBSTEPS)):
-        moved = False
+        busy = False
         for body in steered:
             lock_map(following, body)
             if turn and body.order.kind != NO_ORDER and needs_check(body, following.routing.now):
                 following.routing.check_way(body)
+            busy |= body.order.kind != NO_ORDER or body.motion.force != NO_FORCE
             if body.motion.force == CROSSING:
                 cross_link(&body.motion, substep)
-                moved = True
+                stand(body)
                 continue
-            prefer(body, preferred_velocity(following, body, substep))
-            moved |= body.order.kind != NO_ORDER or body.avoidance.off_post or body.motion.force == PUSH
+            steer(following, body, substep)
             if not body.traits.group:
                 take_step(
                     &body.motion, body.map, body.traits.footprint,
                     times(limited(body, body.avoidance.preferred, substep), substep), planes, 0, substep,
                 )
-                moved |= not same(body.motion.velocity, point(0, 0))
+                busy |= not same(body.motion.velocity, point(0, 0))
         if following.crowd.bodies:
-            moved |= following.crowd.step(following.lock, substep)
+            busy |= following.crowd.step(following.lock, substep)
         for body in steered:
             review(following, body, substep)
         following.routing.now += substep
-        if not moved:
+        if not busy:
             break
     following.routing.now = began
     return 0
 
 
-cdef inline Point preferred_velocity(Following following, Body body, double dt) except *:
-    """The velocity that a steered body would have if it were alone."""
+cdef inline int stand(Body body) noexcept:
+    prefer(body, point(0, 0), body.motion.position)
+    return 0
+
+
+cdef inline int steer(Following following, Body body, double dt) except -1:
+    """Choose the velocity that a steered body would have if it were alone."""
+    cdef Point aim, velocity
+    if body.motion.force == PUSH or (body.order.kind == DRIVE and not body.traits.paused):
+        if body.motion.force == PUSH:
+            velocity = times(body.motion.forced, min(body.motion.forced_for / dt, 1))
+        else:
+            velocity = times(capped(body.order.velocity, body.order.own_speed), body.traits.speed_scale)
+            velocity = times(velocity, 1 / following.ground_cost(body, unit(body.order.velocity)))
+        velocity = within_limits(body, velocity, dt)
+        prefer(body, velocity, along(body.motion.position, velocity, 1))
+        return 0
+    if body.order.speed == 0 or body.avoidance.manoeuvre == WAIT:
+        return stand(body)
+    if body.avoidance.manoeuvre != NO_MANOEUVRE:
+        next_on_detour(body, &aim)
+        if body.avoidance.manoeuvre == WAIT:
+            return stand(body)
+        if body.avoidance.manoeuvre != NO_MANOEUVRE:
+            return head_for(following, body, aim, minus(aim, body.motion.position), INFINITY, dt)
+    if body.order.kind != NO_ORDER:
+        return follow_corridor(following, body, dt)
+    if is_off_post(body):
+        aim = body.avoidance.post
+        return head_for(following, body, aim, minus(aim, body.motion.position), INFINITY, dt)
+    return stand(body)
+
+
+cdef inline int follow_corridor(Following following, Body body, double dt) except -1:
     cdef Corridor* corridor = &body.corridor
-    cdef double stride = body.order.speed * dt, radius = body.traits.radius
-    cdef double within = max(body.order.waypoint_radius, 2 * radius + stride), length, room
-    cdef Point way, velocity
-    if body.motion.force == PUSH:
-        return within_limits(body, times(body.motion.forced, min(body.motion.forced_for / dt, 1)), dt)
-    if body.traits.paused:
-        return point(0, 0)
-    if body.order.kind == NO_ORDER:
-        return return_to_post(body, dt)
-    if body.order.kind == DRIVE:  # a waypoint this near leaves the swerving to the player
-        velocity = times(capped(body.order.velocity, body.order.own_speed), body.traits.speed_scale)
-        velocity = within_limits(body, times(velocity, 1 / following.ground_cost(body, unit(body.order.velocity))), dt)
-        set_goal(&body.order, along(body.motion.position, velocity, dt))
-        aim_at(corridor, body.order.goal)
-        return velocity
-    if corridor.source == NO_LEG or in_range(body):
-        return point(0, 0)
-    if body.traits.acceleration != INFINITY:
-        within += dot(body.motion.velocity, body.motion.velocity) / (2 * body.traits.acceleration)
+    cdef double stride = body.order.speed * dt, room = INFINITY, length
+    cdef double within = max(body.order.waypoint_radius, 2 * body.traits.radius + stride)
+    cdef Point way, end = body.order.goal
+    if corridor.source == ROUTE and has_failed(corridor):
+        end = point_of(body.route, body.route.route.count - 1)
+    note_way(body, end)
+    if in_range(body):
+        way = times(round_target(body), 4 * body.traits.radius)
+        return head_for(following, body, along(body.motion.position, way, 1), way, INFINITY, dt)
+    if corridor.source == NO_LEG or waits_its_turn(body):
+        return stand(body)
     if corridor.source != STRAIGHT or body.order.kind == FOLLOW:
+        if body.traits.acceleration != INFINITY:
+            within += dot(body.motion.velocity, body.motion.velocity) / (2 * body.traits.acceleration)
+        if body.avoidance.crowded and body.order.kind != FOLLOW and not corridor.at_link and (
+            dot(minus(body.motion.position, corridor.waypoint), minus(corridor.next, corridor.waypoint)) > 0
+        ):
+            within = INFINITY  # the crowd has carried it past
         following.cut_corner(body, within)
-    way = minus(corridor.waypoint, body.motion.position)
+        if corridor.source == NO_LEG or body.motion.force != NO_FORCE:
+            return stand(body)
+    end = place_in_throng(body) if corridor.source == STRAIGHT and body.order.kind == NAVIGATE else corridor.waypoint
+    way = minus(end, body.motion.position)
     length = norm(way)
     if length < stride and has_next_waypoint(body) and not (corridor.at_link or skids(body)):
         way = along(way, capped(minus(corridor.next, corridor.waypoint), stride - length), 1)
-    elif body.avoidance.crowded and (corridor.source == ROUTE or corridor.source == FIELD) and not corridor.at_link:
-        # In company it takes corners wide, which leaves room for another abreast.
-        way = along(way, outwards(way, minus(corridor.next, corridor.waypoint)), min(2 * radius, 0.5 * length))
-    room = length = norm(way)
-    if length == 0 or corridor.source == NO_LEG:
-        return point(0, 0)
+    elif length > 0 and body.order.range > 0 and not has_next_stop(body):
+        room = distance_to_range(body, times(way, 1 / length)) + 1e-3 * body.order.range
+    return head_for(following, body, end, way, room, dt)
+
+
+cdef inline int head_for(Following following, Body body, Point aim, Point way, double room, double dt) except -1:
+    """Prefer to go by `way`, and to be able to stop at its end or within `room`."""
+    cdef double length = norm(way), speed = body.order.speed
+    if length == 0:
+        return stand(body)
     way = times(way, 1 / length)
-    if body.order.range > 0 and not has_next_stop(body):
-        room = min(length, distance_to_range(body, way) + 1e-3 * body.order.range)
-    velocity = times(way, min(body.order.speed / following.ground_cost(body, way), braking_speed(body, room, dt)))
-    if body.motion.on_wall and dot(way, body.motion.wall) > 0:
-        if not (skids(body) and body.map.can_move(
-            body.motion.position, along(body.motion.position, way, min(length, stride)), body.traits.footprint
-        )):
-            return along_wall(body, norm(velocity), dt)
-    return velocity
+    if following.terrain_speed:
+        speed /= following.ground_cost(body, way)
+    speed = min(speed, braking_speed(body, min(length, room), dt))
+    if body.motion.on_wall and dot(way, body.motion.wall) > 0 and not (skids(body) and body.map.can_move(
+        body.motion.position, along(body.motion.position, way, min(length, body.order.speed * dt)),
+        body.traits.footprint,
+    )):
+        prefer(body, along_wall(body, aim, speed, dt), aim)
+    else:
+        prefer(body, times(way, speed), aim)
+    return 0
 
 
 cdef inline void face_way(Body body, double dt) noexcept:
@@ -158,10 +190,18 @@ cdef inline void face_way(Body body, double dt) noexcept:
 
 
 cdef inline double progress_made(Body body, double dt) noexcept:
-    """How much nearer to its waypoint the step took it."""
-    cdef Point way = minus(body.corridor.waypoint, body.motion.position)
+    """How much nearer to its waypoint, or to that of its detour, the step took it."""
+    cdef Point way = body.avoidance.aim if body.avoidance.manoeuvre == DETOUR else body.corridor.waypoint
+    way = minus(way, body.motion.position)
     cdef double length = norm(way)
     return dot(body.motion.velocity, way) * dt / length if length > 0 else 0
+
+
+cdef inline double snap(Body body) noexcept:
+    """From how near it steps onto its waypoint. Jostled or skidding, it might never quite reach the mouth of a door."""
+    if body.corridor.source != STRAIGHT and body.corridor.beyond > 0 and body.traits.radius:
+        return (0.01 if body.avoidance.crowded else 1e-4) * body.traits.radius + tolerance(body)
+    return tolerance(body)
 
 
 cdef inline int review(Following following, Body body, double dt) except -1:
@@ -172,8 +212,11 @@ cdef inline int review(Following following, Body body, double dt) except -1:
         spend_force(&body.motion, dt)
         if body.motion.force == NO_FORCE:
             set_velocity(&body.motion, point(0, 0))  # or it would coast on
+            take_post(body.avoidance, body.motion.position)
         return 0
-    if body.motion.force == CROSSING or body.traits.paused:
+    if body.motion.force == CROSSING or body.traits.paused or (
+        body.order.kind == NO_ORDER and same(body.avoidance.preferred, point(0, 0))
+    ):
         return 0
     if body.traits.turn_rate == INFINITY:
         face_way(body, dt)
@@ -182,13 +225,15 @@ cdef inline int review(Following following, Body body, double dt) except -1:
     lock_map(following, body)
     if body.corridor.source != NO_LEG:
         note_progress(&body.watchdog, progress_made(body, dt))
-    if body.avoidance.waiting:
+    if waits_its_turn(body):
         reset_watchdog(&body.watchdog)
-    if body.corridor.source != NO_LEG and is_within(body.motion.position, body.corridor.waypoint, tolerance(body)):
+    if body.corridor.source != NO_LEG and is_within(body.motion.position, body.corridor.waypoint, snap(body)):
         move_to(&body.motion, body.corridor.waypoint)
         progress = following.reach_waypoint(body)
     elif has_reached_goal(body):
         progress = following.pass_stop(body) if has_next_stop(body) else AT_GOAL
+    elif has_failed(&body.corridor) and (body.avoidance.settled or waits_its_turn(body)):
+        progress = NO_WAY
     elif body.corridor.source == NO_LEG:
         progress = progress_without_leg(body)
     elif body.motion.on_wall:

@@ -114,11 +114,11 @@ class LifeCycle:
         self.decisions.set(body, self.clock.now)
         return order
 
-    def stop(self, body: Body) -> None:
+    def stop(self, body: Body, result: str = "stopped", map: Map | None = None) -> None:
         self.decisions.cancel(body)
-        self._drop_goal(body, IDLE)
+        self._drop_goal(body, IDLE, map)
         if (intent := body.intent) is not None:
-            self._settle(intent, "stopped", None)
+            self._settle(intent, result, None)
             intent.kind, intent.target, intent.roaming, intent.ending = "drive", None, None, None
             intent.seeking = None
 

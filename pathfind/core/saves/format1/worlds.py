@@ -74,6 +74,7 @@ def _world(state: Data) -> Data:
         "machines": plain["machines"],
         "own_brains": [],
         "sprites": [],
+        "marches": [],
         "pending_calls": [
             dict(zip(("member", "function", "arguments"), call, strict=True)) for call in state["calls"]
         ],

@@ -104,6 +104,12 @@ TRAVEL = Record(  # in an atlas
         )
     ),
 )
+OUTCOME: dict[str, Field] = {
+    "result": Maybe(Choice("arrived", "blocked", "stopped", "replaced")),
+    "reason": Maybe(TEXT),
+    "callbacks": List(CALLBACK),
+    "attributes": ATTRIBUTES,
+}
 
 # The working state of agents
 
@@ -120,12 +126,13 @@ DIJKSTRA = Record(
 )
 AGENTS_AT_WORK = Record(
     bodies=List(
-        Record(values=VALUES, gait=OBJECT, route=Maybe(PATH), stops=Maybe(PATH), target=Maybe(COUNT))
+        Record(values=VALUES, gait=OBJECT, paths=List(Maybe(PATH)), others=List(Maybe(AGENT)), target=Maybe(COUNT))
     ),
     targets=List(Tuple(OBJECT, VECTOR, NAV, Maybe(COUNT), COUNT)),
     decisions=List(Tuple(AGENT, LIMIT)),
     first_check=COUNT,
     requests=List(AGENT),
+    detours=Tuple(List(AGENT), Maybe(Tuple(AGENT, COUNT, VALUES))),
     planner=Record(
         debt=COUNT,
         rush_nodes=COUNT,
@@ -148,6 +155,7 @@ SCHEMA: dict[str, Field] = {
         stats=Record(searches=COUNT, nodes=WHOLE, cache_hits=COUNT, fields=COUNT),
         agents_added=COUNT,
         agents=List(Record(agent=AGENT, **AGENT_FIELDS, nav=NAV, order=Maybe(ORDER))),
+        marches=List(Instance("March")),
         travel=Maybe(TRAVEL),
         walkers=Maybe(WALKERS),
         walker_floors=Maybe(WALKER_FLOORS),  # in an atlas, in place of `walkers`
@@ -167,12 +175,17 @@ SCHEMA: dict[str, Field] = {
         working=Working(AGENTS_AT_WORK),
     ),
     "Agent": Record(world=Maybe(Instance("World")), removed=Maybe(Record(**AGENT_FIELDS))),
-    "Order": Record(
-        agent=AGENT,
-        result=Maybe(Choice("arrived", "blocked", "stopped", "replaced")),
-        reason=Maybe(TEXT),
-        callbacks=List(CALLBACK),
-        attributes=ATTRIBUTES,
+    "Order": Record(agent=AGENT, **OUTCOME),
+    "March": Record(
+        goal=OBJECT,
+        formation=OBJECT,  # None, a name or offsets
+        match_speed=FLAG,
+        facing=Maybe(POINT),
+        orders=List(Instance("Order")),
+        open_legs=List(FLAG),
+        given_in_tick=COUNT,
+        next_review=LIMIT,
+        **OUTCOME,
     ),
     "Event": Record(
         name=TEXT,

@@ -1,0 +1,182 @@
+"""Detours round bodies that stand or are jammed.
+
+A route is planned on the map alone. One who sees a barrier of bodies on it, or is held up, queues for a search
+among the bodies to a point well along that route, and takes the way found if it is clearly quicker.
+"""
+
+cimport cython
+from libc.math cimport INFINITY, ceil
+from libc.stdint cimport int32_t
+
+from pathfind.agents.body._avoidance cimport DETOUR, Avoidance
+from pathfind.agents.body._order cimport NO_ORDER
+from pathfind.agents.crowd._lattice_search cimport is_over, pitch_for
+from pathfind.agents.crowd._neighbours cimport MOVER, Disc, near
+from pathfind.agents.crowd._ways cimport Way, add_way, squared_distance_to
+from pathfind.core._plane cimport along, distance, minus, norm, turned
+from pathfind.core._read cimport Point
+from pathfind.geometry._footprint cimport Footprint
+
+from collections import deque
+
+cdef double SIGHT = 40, HORIZON = 100  # in radii: how far ahead it sees barriers, and rejoins its route
+cdef double WORTHWHILE = 0.7  # a detour may cost this share of the delay that it avoids
+cdef double WIDEST_DOOR = 8  # in radii, to either side of the way
+cdef int32_t MOST_NODES = 60_000
+cdef double FIRST_PAUSE = 0.5, LONGEST_PAUSE = 6  # seconds after a search that found nothing better; it doubles
+
+
+cdef int conclude(Body body, Path path) except -1:
+    cdef Avoidance* own = body.avoidance
+    own.searching = False
+    own.search_pause = FIRST_PAUSE if path is not None else min(max(2 * own.search_pause, FIRST_PAUSE), LONGEST_PAUSE)
+    own.until_search = own.search_pause
+    cdef double impeded = own.impeded
+    if path is not None and own.manoeuvre <= DETOUR:
+        begin_manoeuvre(body, DETOUR, path)
+        own.impeded = impeded
+    return 0
+
+
+cdef bint is_jam(LatticeSearch search, Body body, const Way* way) noexcept:
+    """Whether the nearest of those who are in the way is a mover."""
+    cdef Neighbours neighbours = search.neighbours
+    cdef double least = INFINITY, touch, apart
+    cdef bint moves = False
+    cdef int32_t j
+    for j in neighbours.found[:near(neighbours, body.motion.position, 2 * body.traits.radius, 2)]:
+        touch = body.traits.radius + neighbours.discs[j].radius
+        apart = distance(neighbours.places[j], body.motion.position)
+        if 0 < apart < least and squared_distance_to(way, neighbours.places[j]) < 0.9 * touch * touch:
+            least, moves = apart, neighbours.discs[j].role == MOVER
+    return moves
+
+
+cdef double find_door(Body body, const Way* way, Point* door) except -1:
+    """The first place on the way that has walls to both sides. Returns how far they are apart, or 0."""
+    cdef Footprint footprint = body.traits.footprint
+    cdef double radius = body.traits.radius, widest = WIDEST_DOOR * radius, length, width, side, reach
+    cdef Point span, aside
+    cdef int i, step
+    for i in range(way.count):
+        span = minus(way.segments[i].end, way.segments[i].start)
+        length = norm(span)
+        for step in range(1, <int>ceil(length / radius) + 1):
+            door[0], aside, width = along(way.segments[i].start, span, min(step * radius / length, 1)), turned(span), 0
+            for side in (1 / length, -1 / length):
+                if body.map.can_move(door[0], along(door[0], aside, side * widest), footprint):
+                    break
+                reach = radius
+                while reach < widest and body.map.can_move(door[0], along(door[0], aside, side * reach), footprint):
+                    reach += radius
+                width = max(width, reach)
+            else:
+                return width + radius
+    return 0
+
+
+cdef bint begin(LatticeSearch search, Body body) except -1:
+    """False if nothing on the way ahead is worth a search."""
+    cdef Way way
+    cdef double cost = 0, delay = 0, radius = body.traits.radius, reach = 0, back
+    cdef Point goal
+    cdef int i
+    way.count = 0
+    add_way(&way, body, max(HORIZON * radius, HORIZON * pitch_for(body) / 2), False)
+    if not way.count:
+        return False
+    goal = way.segments[way.count - 1].end
+    if distance(goal, body.avoidance.centre) < radius and body.order.kind != NO_ORDER:
+        reach = body.order.range
+    if search.delay_at(body, &goal, False) > 0:  # it need only get to those who stand there
+        reach = max(reach, 4 * radius)
+    for i in range(way.count):
+        cost += body.map.cost(way.segments[i].start, way.segments[i].end) / body.map.least_cost
+        back = distance(way.segments[i].start, way.segments[i].end)
+        if i == way.count - 1 and back > 0:
+            back = max(back - reach, 0) / back
+            way.segments[i].end = along(way.segments[i].start, minus(goal, way.segments[i].start), back)
+        delay += search.delay_along(body, way.segments[i].start, way.segments[i].end)
+    if body.order.kind == NO_ORDER and not body.map.can_move(body.motion.position, goal, body.traits.footprint):
+        delay = INFINITY
+    if delay < 2 * radius:
+        return False
+    search.begin(body, goal, reach, cost - reach + WORTHWHILE * delay, MOST_NODES)
+    if delay < INFINITY and is_jam(search, body, &way):
+        # Only another door is a way round a jam. Skirting the queue to its head would only jump it.
+        search.task.door_width = find_door(body, &way, &search.task.door)
+        return 0 < search.task.door_width < distance(body.motion.position, search.task.door)
+    return True
+
+
+@cython.final
+cdef class Detours:
+    """`barriers` holds those who stand too close together to pass between."""
+
+    def __cinit__(self, Neighbours neighbours not None):
+        self.barriers, self.search, self.queue = Neighbours(), LatticeSearch(neighbours), deque()
+
+    cdef int look_ahead(self, Body body) except -1:
+        cdef Neighbours crowd = self.search.neighbours
+        cdef Py_ssize_t i
+        if not self.barriers_are_sorted:
+            self.barriers.sort([<Body>crowd.discs[i].body for i in range(crowd.count) if crowd.discs[i].own.barrier], 0)
+            self.barriers_are_sorted = True
+        cdef double radius = body.traits.radius, touch
+        cdef Py_ssize_t count = near(self.barriers, body.motion.position, SIGHT * radius, 1)
+        cdef const Disc* other
+        cdef Point place
+        cdef Way way
+        cdef int32_t j
+        way.count = 0
+        for j in self.barriers.found[:count]:
+            other, place = &self.barriers.discs[j], self.barriers.places[j]
+            touch = 0.9 * (radius + other.radius)
+            if not other.group & body.traits.avoids or other.floor != body.motion.floor:
+                continue
+            if distance(other.own.centre, body.avoidance.centre) < radius or (
+                distance(place, body.avoidance.centre) < touch + body.order.range
+            ):
+                continue
+            if not way.count:
+                add_way(&way, body, SIGHT * radius, False)
+            if squared_distance_to(&way, place) < touch * touch:
+                return self.request(body)
+        return 0
+
+    cdef int request(self, Body body) except -1:
+        if not body.avoidance.searching and body.avoidance.until_search <= 0:
+            self.queue.append(body)
+            body.avoidance.searching = True
+        return 0
+
+    cdef int serve(self, MapLock lock, Py_ssize_t nodes) except -1:
+        cdef Py_ssize_t used = 0
+        cdef Body body
+        while used < nodes and (self.running is not None or self.queue):
+            body = self.running if self.running is not None else self.queue.popleft()
+            if not body.avoidance.searching or body.system is None:  # it has a new order, or has left
+                self.running = None
+                continue
+            lock.hold(body.map)
+            if self.running is None:
+                used += <Py_ssize_t>HORIZON // 2
+                if not begin(self.search, body):
+                    conclude(body, None)
+                    continue
+                self.running = body
+            used += self.search.advance(body, nodes - used)
+            if is_over(self.search):
+                self.running = None
+                conclude(body, self.search.path(body) if self.search.task.found >= 0 else None)
+        return 0
+
+    def save(self):
+        running = None if self.running is None else (self.running.owner, *self.search.save())
+        return [body.owner for body in self.queue], running
+
+    def load(self, bodies, Body running, search):
+        self.queue.extend(bodies)
+        if running is not None:
+            self.search.load(search)
+            self.running = running

@@ -1,0 +1,81 @@
+# How much of the way each of two discs gives when they touch.
+
+from pathfind.agents.body._avoidance cimport DETOUR, GATHERED, WAIT
+from pathfind.agents.body._body cimport Body
+from pathfind.agents.body._motion cimport NO_FORCE
+from pathfind.agents.crowd._neighbours cimport MOVER, Disc, blend, heeds, is_target_of, one_course, outweighs
+from pathfind.agents.crowd._throngs cimport share_goal
+from pathfind.core._plane cimport along, capped, dot, minus, norm, point, same, unit
+from pathfind.core._read cimport Point
+
+
+cdef extern from *:
+    const double WHOLLY "1000.0"  # a weight that leaves the other next to nothing to give
+    const double MARGIN "0.12"  # of the smaller radius: the room that two movers like to keep
+    const double HEADWAY "0.5"  # how slowly they close to that; see `blend`
+    const double MERGING "8.0"  # radii of its way that count towards who is ahead
+
+
+cdef inline bint gives_way(const Disc* disc) noexcept nogil:
+    return disc.own.manoeuvre > DETOUR
+
+
+cdef inline double way_to_go(const Disc* disc, Point course) noexcept:
+    """To a line far ahead, across a course, by way of its waypoint. Only differences mean anything."""
+    cdef Point at = (<Body>disc.body).motion.position, leg = capped(minus(disc.own.aim, at), MERGING * disc.radius)
+    return norm(leg) - dot(along(at, leg, 1), course)
+
+
+cdef inline bint goes_first(const Disc* a, const Disc* b) noexcept:
+    """Of two movers. In one stream they push alike, which keeps it full, until the one ahead is held up."""
+    if not one_course(a, b) or gives_way(a) or gives_way(b):
+        return a.own.rank > b.own.rank
+    if not a.own.impeded > 0:
+        return False
+    cdef Point course = unit(along(a.course, b.course, 1))
+    return way_to_go(a, course) < way_to_go(b, course)
+
+
+cdef inline bint is_landing(const Disc* disc) noexcept:
+    """It must be left to reach the very point."""
+    return disc.speed < 0.5 * (<Body>disc.body).order.speed and same(disc.own.aim, disc.own.centre)
+
+
+cdef inline bint is_relentless(const Disc* other, const Disc* disc) noexcept:
+    """Whether nothing that `disc` does will turn `other` aside."""
+    return not heeds(other, disc) or (<Body>other.body).motion.force != NO_FORCE
+
+
+cdef inline bint is_let_in(const Disc* other) noexcept:
+    """A throng yields to those who join it or centre it, but not to its own jostling, which would never end."""
+    return not same(other.own.offset, point(0, 0)) or other.own.gathering != GATHERED
+
+
+cdef inline double readiness(const Disc* disc, const Disc* other, Point normal) noexcept:
+    """The weight with which a disc gives way to another. `normal` points to the other."""
+    cdef double lightness = 1 / (<Body>disc.body).traits.mass
+    if is_relentless(disc, other):
+        return 0
+    if not disc.pushable or is_target_of(disc, other):  # it is not pushed, but does not walk into the other
+        return WHOLLY * WHOLLY * lightness * (dot(disc.way, normal) > 0 and dot(other.velocity, normal) >= 0)
+    if other.role != MOVER or is_relentless(other, disc):
+        return lightness
+    if disc.role == MOVER:
+        if is_landing(disc) and other.speed > disc.speed and other.pushable:
+            return 0
+        return lightness * WHOLLY if goes_first(other, disc) or outweighs(other, disc) else lightness
+    if disc.own.gathering and share_goal(disc, other):
+        return 2 * lightness * is_let_in(other)
+    if other.own.nudging > 0 or outweighs(other, disc) or gives_way(other) or disc.own.manoeuvre == WAIT:
+        return lightness * WHOLLY
+    return 0 if other.pushable else lightness
+
+
+cdef inline double closing_limit(const Disc* a, const Disc* b, double gap, double dt) noexcept:
+    """How fast two may close. It is negative where they should part."""
+    if gap < 0:  # the game put them there; rounding alone does not set them moving
+        return 0 if gap > -1e-4 * a.radius else gap / 2 / dt
+    if a.role == MOVER and b.role == MOVER and not (a.own.gathering or b.own.gathering):
+        # A little slack keeps a jam from setting solid.
+        gap = (gap - MARGIN * min(a.radius, b.radius)) * min(blend(a, HEADWAY, dt), blend(b, HEADWAY, dt))
+    return gap / dt

@@ -1,0 +1,79 @@
+# Where a body in the crowd heads in place of its corridor's waypoint: along a detour, to its post, or to its
+# place in a throng. Steering asks these before each step.
+
+from pathfind.agents.body._avoidance cimport DETOUR, GATHERED, NO_MANOEUVRE, RETURN_TRIES, WAIT, Avoidance
+from pathfind.agents.body._body cimport Body
+from pathfind.agents.body._corridor cimport point_of
+from pathfind.core._plane cimport along, distance, dot, minus, norm, point, same, squared_distance, unit
+from pathfind.core._read cimport Point
+
+
+cdef extern from *:
+    const double CALM "0.4"  # seconds for which one who was pushed stands before it walks back
+
+
+cdef inline void prefer(Body body, Point velocity, Point aim) noexcept:
+    body.avoidance.preferred, body.avoidance.aim = velocity, aim
+
+
+cdef inline void note_way(Body body, Point end) noexcept:
+    """One who waits its turn in a throng sets off again when the goal has moved."""
+    cdef Avoidance* own = body.avoidance
+    own.centre = end
+    if own.supports and squared_distance(end, own.post) > 0.25 * body.traits.radius * body.traits.radius:
+        own.supports = 0
+
+
+cdef inline bint waits_its_turn(Body body) noexcept:
+    return body.avoidance.gathering == GATHERED and body.avoidance.supports > 0
+
+
+cdef inline int next_on_detour(Body body, Point* aim) except -1:
+    """Find the point to head for. At the last, it ends a detour or begins to wait."""
+    cdef Avoidance* own = body.avoidance
+    cdef Point at = body.motion.position, after
+    cdef double radius = body.traits.radius
+    while own.point + 1 < body.detour.route.count:
+        aim[0], after = point_of(body.detour, own.point), point_of(body.detour, own.point + 1)
+        if squared_distance(at, aim[0]) > 0.1 * radius * radius and (
+            dot(minus(at, aim[0]), minus(after, aim[0])) < 0 or distance(at, aim[0]) > 8 * radius
+        ):
+            return 0
+        if not body.map.can_move(at, after, body.traits.footprint) and distance(at, aim[0]) > 1e-6 * radius:
+            return 0
+        own.point += 1
+    aim[0] = point_of(body.detour, own.point)
+    if own.manoeuvre == DETOUR:
+        if distance(at, aim[0]) < 2 * radius and body.map.can_move(at, aim[0], body.traits.footprint):
+            own.manoeuvre = NO_MANOEUVRE
+    elif distance(at, aim[0]) < 0.02 * radius:
+        own.manoeuvre = WAIT
+    return 0
+
+
+cdef inline bint is_off_post(Body body) noexcept:
+    cdef Avoidance* own = body.avoidance
+    if same(own.post, body.motion.position):
+        return False
+    if not body.traits.group or not own.tries or distance(own.post, body.motion.position) < 1e-6 * body.traits.radius:
+        own.post, own.tries = body.motion.position, RETURN_TRIES
+        return False
+    return own.still > CALM or not (same(own.preferred, point(0, 0)) and same(own.offset, point(0, 0)))
+
+
+cdef inline Point place_in_throng(Body body) except *:
+    """For one who goes straight to its goal."""
+    cdef Point place = along(body.corridor.waypoint, body.avoidance.offset, 1)
+    if same(place, body.corridor.waypoint) or body.map.can_move(body.corridor.waypoint, place, body.traits.footprint):
+        return place
+    return body.corridor.waypoint
+
+
+cdef inline Point round_target(Body body) noexcept:
+    """The way by which a chaser that is in range slides round its target, to make room."""
+    cdef Point inward = minus(body.order.goal, body.motion.position), shift = body.avoidance.offset
+    if same(shift, point(0, 0)) or norm(inward) == 0 or body.avoidance.gathering != GATHERED:
+        return point(0, 0)
+    inward, shift = unit(inward), unit(shift)
+    shift = along(shift, inward, -dot(shift, inward))
+    return along(unit(shift), inward, 0.2) if norm(shift) > 0.15 else point(0, 0)

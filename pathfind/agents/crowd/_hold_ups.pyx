@@ -1,0 +1,175 @@
+"""After a step: notes who was held up, and by whom, and chooses what each does about it.
+
+The longer a body is held up, the more it tries: a detour round one who stands, then nudging it; the right of
+way in a narrow place; another door than a jammed one; and at last the right of way anywhere.
+"""
+
+cimport cython
+from libc.math cimport ceil
+
+from pathfind.agents.body._avoidance cimport DETOUR, NO_MANOEUVRE, RETREAT, WAIT, Avoidance
+from pathfind.agents.body._body cimport Body
+from pathfind.agents.body._order cimport DRIVE, NO_ORDER
+from pathfind.agents.body._watchdog cimport queue_behind
+from pathfind.agents.crowd._contacts cimport Step
+from pathfind.agents.crowd._goals cimport CALM
+from pathfind.agents.crowd._neighbours cimport MOVER, Disc, is_target_of, one_course
+from pathfind.agents.crowd._right_of_way cimport RANK_STEP, is_confined, own_rank
+from pathfind.agents.crowd._throngs cimport covers_goal, in_throng_of
+from pathfind.core._plane cimport along, distance, dot, point, same, turned
+from pathfind.core._random cimport random_fraction
+from pathfind.core._read cimport Point
+
+cdef double HELD_UP = 0.3  # of its preferred speed
+# Seconds of being held up.
+cdef double YIELD_AFTER = 0.08, DETOUR_AFTER = 0.15, NUDGE_AFTER = 0.5, JAM_AFTER = 1, INSIST_AFTER = 1.5
+cdef double STAY_AFTER = 2  # then a try at getting back to its post has failed
+cdef double NUDGING_TIME = 1, LOOK_EVERY = 0.2  # seconds
+cdef double RANK_DECAY = 2  # a second, for rank that is not its own
+cdef double NODES_A_SECOND = 120_000  # for all searches among bodies
+
+
+cdef inline bint note_step(const Disc* disc, Body body, bint touched, double dt) noexcept:
+    """Bring a mover's timers and rank up to date. Returns whether it is held up."""
+    cdef Avoidance* own = disc.own
+    cdef double pace = dot(body.motion.velocity, disc.way) / disc.speed if disc.speed > 0 else 0
+    own.barrier = False
+    own.pace += (pace - own.pace) * min(2 * dt, 1)
+    own.nudging, own.until_search = max(own.nudging - dt, 0), max(own.until_search - dt, 0)
+    if touched and (pace < HELD_UP or own.pace < HELD_UP / 2):  # the second catches one who only trembles
+        own.impeded += dt
+        own.waited += dt
+    else:
+        own.impeded = max(min(own.impeded, INSIST_AFTER) - 2 * dt, 0)
+    if own.manoeuvre <= DETOUR:
+        own.rank = max(own.rank - RANK_DECAY * dt, own_rank(body))
+    else:
+        own.waited += dt
+        queue_behind(&body.watchdog, &body.superior.watchdog, dt)
+        if own.manoeuvre == RETREAT:
+            body.superior.avoidance.rank = max(body.superior.avoidance.rank, own.rank + RANK_STEP)
+    return touched and own.impeded > 0
+
+
+cdef int look(HoldUps hold_ups, Body body, MapLock lock) except -1:
+    """What is too dear to do in every step."""
+    cdef Avoidance* own = body.avoidance
+    own.until_look = LOOK_EVERY * (1 + random_fraction(&body.random) / 2) / (1 + (own.manoeuvre > DETOUR))
+    if not own.waited:
+        own.waited = 0.01 * random_fraction(&body.random)  # so that no two ranks are equal
+    if own.manoeuvre > DETOUR:
+        hold_ups.right_of_way.review(body, lock)
+    if body.map is not lock.held:
+        lock.hold(body.map)
+    if own.manoeuvre != NO_MANOEUVRE and own.manoeuvre != WAIT and own.pace < 0.5:
+        if not body.map.can_move(body.motion.position, own.aim, body.traits.footprint):
+            own.manoeuvre, own.until_search = NO_MANOEUVRE, 0  # it was pushed off it, or the map has changed
+    if own.manoeuvre != NO_MANOEUVRE or own.until_search > 0 or own.searching or body.order.kind == DRIVE:
+        return 0
+    if body.order.kind != NO_ORDER:
+        if not own.gathering:
+            hold_ups.detours.look_ahead(body)
+    elif own.tries > 0 and not body.map.can_move(body.motion.position, own.post, body.traits.footprint):
+        own.tries -= 1
+        hold_ups.detours.request(body)
+    return 0
+
+
+cdef inline bint is_near_enough(Body body, Body other) noexcept:
+    """To its post, among others who stand. If it nudged them for the last bit, they would never all be still."""
+    cdef Point post = body.avoidance.post
+    return body.order.kind == NO_ORDER == other.order.kind and (
+        distance(body.motion.position, post) < body.traits.radius
+        or distance(other.avoidance.post, post) < (other.traits.radius + body.traits.radius) * (1 - 1e-6)
+    )
+
+
+cdef Py_ssize_t get_by(HoldUps hold_ups, int32_t me, MapLock lock, bint may_search, double dt) except -1:
+    """Deal with the one who holds a disc up. Returns the nodes spent on searching."""
+    cdef const Disc* disc = &hold_ups.neighbours.discs[me]
+    cdef int32_t blocker = hold_ups.contacts.steps[me].blocker
+    cdef Body body = <Body>disc.body, other = body.blocker
+    cdef Avoidance* own = disc.own
+    cdef bint beyond_link = other is not None, own_way = own.manoeuvre <= DETOUR, moves, opposed = True, confined
+    cdef const Disc* ahead
+    body.blocker = None
+    if beyond_link:
+        moves = other.order.kind != NO_ORDER and other.order.speed > 0 and other.avoidance.manoeuvre != WAIT
+    else:
+        ahead = &hold_ups.neighbours.discs[blocker]
+        other, moves = <Body>ahead.body, ahead.role == MOVER
+        opposed = not (moves and one_course(disc, ahead))
+        if own_way and (
+            in_throng_of(ahead, disc) or is_target_of(ahead, disc)
+            or covers_goal(ahead, hold_ups.neighbours.places[blocker], disc) or is_near_enough(body, other)
+        ):
+            if body.order.kind == NO_ORDER and own.impeded > CALM:
+                own.tries = 0
+            return 0  # it has come to the end of its way
+    if (moves and beyond_link) or other.avoidance.manoeuvre == WAIT:
+        queue_behind(&body.watchdog, &other.watchdog, dt)
+    if own_way and body.order.kind == NO_ORDER and own.impeded > STAY_AFTER:
+        own.tries, own.impeded = max(own.tries - 1, 0), 0
+    if own_way and body.order.kind != DRIVE and not own.gathering and other.avoidance.manoeuvre != WAIT:
+        if own.impeded > (JAM_AFTER if moves else DETOUR_AFTER):
+            hold_ups.detours.request(body)
+    if own.impeded < YIELD_AFTER or not (opposed or body.watchdog.stalled > INSIST_AFTER):
+        return 0
+    lock.hold(body.map)
+    confined = beyond_link or is_confined(body, disc.way, disc.radius + other.traits.radius)
+    if not moves and (own.impeded > NUDGE_AFTER or confined):
+        own.nudging = NUDGING_TIME
+    if may_search and other.order.speed > 0 and body.order.kind != DRIVE and other.order.kind != DRIVE:
+        if (opposed and confined) or (body.watchdog.stalled > INSIST_AFTER and own.impeded > DETOUR_AFTER):
+            return hold_ups.right_of_way.settle(body, other, moves, lock)
+    return 0
+
+
+cdef bint is_barrier(HoldUps hold_ups, int32_t me) except -1:
+    """Whether one of its own size could not pass it on every side."""
+    cdef const Disc* discs = hold_ups.neighbours.discs
+    cdef const Step* step = &hold_ups.contacts.steps[me]
+    cdef Body body = <Body>discs[me].body
+    cdef Point at = body.motion.position, aside = point(2 * discs[me].radius, 0)
+    cdef int32_t j
+    for j in hold_ups.contacts.adjacent[step.first:step.first + step.count]:
+        if discs[j].role != MOVER:
+            return True
+    for _ in range(2):
+        if not body.map.can_move(along(at, aside, -1), along(at, aside, 1), body.traits.footprint):
+            return True
+        aside = turned(aside)
+    return False
+
+
+@cython.final
+cdef class HoldUps:
+    def __cinit__(self, Contacts contacts not None):
+        self.contacts, self.neighbours = contacts, contacts.neighbours
+        self.right_of_way, self.detours = RightOfWay(self.neighbours), Detours(self.neighbours)
+
+    cdef int review(self, MapLock lock, double dt) except -1:
+        cdef Py_ssize_t allowed = <Py_ssize_t>ceil(NODES_A_SECOND * dt), nodes = allowed
+        cdef const Disc* disc
+        cdef Avoidance* own
+        cdef Body body
+        cdef bint held_up
+        cdef int32_t me
+        self.detours.barriers_are_sorted = False
+        for me in self.contacts.awake[:self.contacts.awake_count]:
+            disc = &self.neighbours.discs[me]
+            body, own = <Body>disc.body, disc.own
+            own.still = own.still + dt if same(body.motion.velocity, point(0, 0)) else 0
+            own.until_look -= dt
+            if disc.role == MOVER or own.manoeuvre != NO_MANOEUVRE:
+                held_up = note_step(disc, body, self.contacts.steps[me].blocker >= 0 or body.blocker is not None, dt)
+                if own.until_look <= 0:
+                    look(self, body, lock)
+                if held_up:
+                    nodes -= get_by(self, me, lock, nodes > 0, dt)
+                continue
+            own.impeded = 0
+            if own.still >= CALM and own.until_look <= 0:
+                lock.hold(body.map)
+                own.barrier, own.until_look = is_barrier(self, me), SLEEP_AFTER
+        return self.detours.serve(lock, max(nodes, allowed // 4 + 1))

@@ -1,0 +1,95 @@
+# The crowd's bodies as discs, sorted for finding neighbours. Nothing here lasts from one step to the next.
+
+cimport cython
+from libc.stdint cimport int32_t, uint64_t
+
+from pathfind.agents.body._avoidance cimport Avoidance
+from pathfind.agents.body._body cimport Body
+from pathfind.agents.body._motion cimport CROSSING, Flag
+from pathfind.agents.crowd._spatial_hash cimport SpatialHash, collect
+from pathfind.core._plane cimport dot
+from pathfind.core._read cimport Point
+
+
+cdef extern from *:
+    const double HEAVY "1.9"  # times the mass of another, which it then pushes aside without going round
+    const double ONE_COURSE "(-0.2)"  # a cosine
+
+
+cdef enum:
+    SIZE_CLASSES = 16
+
+
+cdef enum Role:
+    FIRM  # it stands, and cannot be moved
+    STANDING
+    MOVER
+
+
+cdef struct Disc:
+    Point velocity  # of the last step
+    Point way  # the unit vector of its preferred velocity, or zero
+    double radius
+    uint64_t group
+    float stride  # the furthest that it may go in this step
+    int32_t floor
+    # Only near neighbours need the rest.
+    void* body
+    Avoidance* own
+    Point course  # like `way`, but leaning to where it goes after a waypoint that is near
+    uint64_t avoids
+    double speed  # the length of its preferred velocity
+    Role role
+    Flag pushable
+
+
+@cython.final
+cdef class Neighbours:
+    cdef Disc* discs
+    cdef Point* places
+    cdef int32_t* found  # what `near` finds, with room for as many again
+    cdef Py_ssize_t count
+    cdef SpatialHash tables[SIZE_CLASSES]
+    cdef int class_count
+    cdef int32_t* starts
+    cdef Py_ssize_t capacities[4]
+
+    cdef int sort(self, list bodies, double dt) except -1
+
+
+cdef inline Py_ssize_t near(Neighbours neighbours, Point at, double reach, double per_radius) noexcept:
+    """Fill `found` with every disc within `reach` plus `per_radius` of its own radii, and maybe a few more."""
+    cdef Py_ssize_t count = 0
+    cdef const SpatialHash* table
+    cdef int index
+    for index in range(neighbours.class_count):
+        table = &neighbours.tables[index]
+        count = collect(table, neighbours.places, at, reach + per_radius * table.radius, neighbours.found, count)
+    return count
+
+
+cdef inline bint heeds(const Disc* disc, const Disc* other) noexcept nogil:
+    return (other.group & disc.avoids != 0) & (other.floor == disc.floor)
+
+
+cdef inline bint is_target_of(const Disc* other, const Disc* disc) noexcept:
+    return (<Body>disc.body).target is not None and <void*>(<Body>disc.body).target.member == other.body
+
+
+cdef inline Point place_of(Body body) noexcept:
+    """One who is crossing a link holds the place where it will land."""
+    return body.motion.forced if body.motion.force == CROSSING else body.motion.position
+
+
+cdef inline bint one_course(const Disc* a, const Disc* b) noexcept nogil:
+    return dot(a.course, b.course) > ONE_COURSE
+
+
+cdef inline bint outweighs(const Disc* a, const Disc* b) noexcept:
+    return (<Body>a.body).traits.mass >= HEAVY * (<Body>b.body).traits.mass
+
+
+cdef inline double blend(const Disc* disc, double inertia, double dt) noexcept:
+    """The share of a change that one step makes. `inertia` is in radii of its way, so it fits any scale."""
+    cdef double stride = (<Body>disc.body).order.speed * dt
+    return stride / (stride + inertia * disc.radius) if stride > 0 else 1

@@ -1,0 +1,47 @@
+# Who goes first where there is no room for both: priority inheritance with backtracking, off any grid.
+#
+# The lower in rank finds the nearest refuge off the way of the higher, and takes that one's rank with it, so
+# that all whom it meets give way in turn. If it has no refuge, as in a dead end, it takes the higher rank, and
+# the other backs out instead. So the highest always gets on. Rank grows with waiting, so nobody starves, and
+# is shared along a file that goes one way, so that traffic passes in batches.
+
+cimport cython
+
+from pathfind.agents.body._body cimport Body
+from pathfind.agents.body._order cimport NO_ORDER
+from pathfind.agents.crowd._lattice_search cimport LatticeSearch
+from pathfind.agents.crowd._neighbours cimport Disc, Neighbours
+from pathfind.agents.maps._map cimport MapLock
+from pathfind.core._read cimport Point
+
+
+cdef extern from *:
+    const double RANK_STEP "1e-3"  # by which a rank falls as it is handed on
+    # Ranks are in seconds of waiting. Mass counts for more, and having no order for less.
+    const double MASS_RANK "1e4"
+    const double IDLE_RANK "(-1e5)"
+    const double MOST_SHARED "60.0"  # how far above its own a file may raise the rank of a member
+
+
+@cython.final
+cdef class RightOfWay:
+    cdef Neighbours neighbours
+    cdef LatticeSearch search
+
+    cdef Py_ssize_t settle(self, Body body, Body other, bint other_moves, MapLock lock) except -1
+    cdef int review(self, Body body, MapLock lock) except -1
+
+
+cdef bint is_confined(Body body, Point way, double touch) except -1
+
+
+cdef inline double own_rank(Body body) noexcept:
+    cdef double mass = body.traits.mass
+    if body.order.kind == NO_ORDER:
+        return IDLE_RANK + body.avoidance.waited
+    return body.avoidance.waited + (0 if mass == 1 else MASS_RANK * (mass - 1) / (mass + 1))
+
+
+cdef inline void share_rank(const Disc* disc, const Disc* other) noexcept:
+    if other.own.rank - RANK_STEP > disc.own.rank:
+        disc.own.rank = max(disc.own.rank, min(other.own.rank - RANK_STEP, own_rank(<Body>disc.body) + MOST_SHARED))

@@ -1,0 +1,277 @@
+"""Orders for many agents at once.
+
+Each member of a formation gets a `follow` order through its own places at the same stations of one route.
+A station where the formation does not fit is left out, so there they go as any crowd does. On the way,
+those who are ahead slow down, and two who would cross swap places.
+"""
+
+from collections import defaultdict
+from math import dist
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...core import Path, saves
+from ...core._read import as_point
+from ...core.errors import InvalidValueError
+from ...core.types import Pair, Point
+from ..body._body import Body
+from ..body.options import read_options
+from ..crowd._assignment import untangle
+from ..handles import Outcome
+from ..maps._map import Map
+from ..maps.query import Query
+from ..member import body_of
+from . import formations
+from .formations import Formation, Points, as_complex, as_pairs
+from .life_cycle import LifeCycle
+from .order import Intent, Order, intent_of
+from .planner import NO_LIMIT
+from .targets import read_target
+
+MAX_IN_FORMATION = 2000
+REVIEW_EVERY = 0.25  # seconds
+SLOWEST = 0.4  # of its speed, for one who is ahead by `LEAD` spacings or more
+LEAD = 2
+
+
+class Request(NamedTuple):
+    goal: Any
+    formation: Formation | None
+    match_speed: bool
+    facing: Point | None
+
+
+def read_request(
+    count: int, goal: Any, formation: object, match_speed: object, facing: Pair | None
+) -> Request:
+    front = None if facing is None else as_point(facing, "facing")
+    if front == (0, 0):
+        raise InvalidValueError("facing must be a direction, not (0, 0).")
+    if formation is not None and count > MAX_IN_FORMATION:
+        raise InvalidValueError(f"A formation holds at most {MAX_IN_FORMATION:,} agents. Split the group.")
+    return Request(goal, formations.read_formation(formation, count), bool(match_speed), front)
+
+
+class March(Order):
+    """The order that `World.move_together` returns. It ends when all of the members' own `orders` have."""
+
+    __slots__ = ("_given", "_next_review", "_open_legs", "_orders", "_request", "_unfinished")
+    _request: Request
+    _orders: tuple[Order, ...]
+    _open_legs: list[bool]  # by station: whether the formation fits from the one before to the one after
+    _unfinished: int  # all orders from this index on are done
+    _given: int
+    _next_review: float
+
+    @property
+    def orders(self) -> tuple[Order, ...]:
+        """The order of each agent, as they were listed."""
+        return self._orders
+
+    def stop(self) -> None:
+        """End it as "stopped", with all who still take part in it."""
+        for order in self._orders:
+            if not order.done:
+                system = body_of(order._agent).system
+                with system.services.lock:
+                    order.stop()
+                    if not self.done:
+                        self._outcome.settle(self, system.services.events, "stopped", None)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        record = {
+            **self._request._asdict(),
+            **self._outcome.save(),
+            "orders": self._orders,
+            "open_legs": self._open_legs,
+            "given_in_tick": self._given,
+            "next_review": self._next_review,
+            "attributes": vars(self),
+        }
+        return saves.reduce(self, record)
+
+    def _restore(self, saved: dict[str, Any]) -> None:
+        goal, formation, match_speed, facing = (saved[name] for name in Request._fields)
+        formation = tuple(formation) if isinstance(formation, list) else formation
+        self._begin(Request(goal, formation, match_speed, facing), saved["orders"], saved["open_legs"])
+        self._given, self._next_review = saved["given_in_tick"], saved["next_review"]
+        self._outcome.load(saved)
+        vars(self).update(saved["attributes"])
+
+    def _begin(self, request: Request, orders: list[Order], open_legs: list[bool]) -> None:
+        self._request, self._orders, self._open_legs = request, tuple(orders), open_legs
+        self._outcome, self._unfinished, self._next_review = Outcome(), len(orders), 0.0
+
+
+class Marches:
+    """The world's lock is held throughout."""
+
+    def __init__(self, orders: LifeCycle) -> None:
+        self.orders = orders
+        self.all: list[March] = []  # one that has ended stays for as long as it is repeated in every tick
+
+    def give(self, bodies: list[Body], request: Request, map: Map) -> March:
+        goal = read_target(request.goal)
+        request = request._replace(goal=goal.source if request.formation is None else goal.point)
+        if any(goal.member is body for body in bodies) and request.formation is None:
+            raise InvalidValueError("An agent cannot be its own target. Leave it out of the group.")
+        march = next((each for each in self.all if _is_repeat(each, bodies, request)), None)
+        if march is None:
+            march = March.__new__(March)
+            march._begin(request, *self._send(bodies, request, map))
+            self.all.append(march)
+            for each in self.all:
+                self._conclude(each)
+        march._given = self.orders.clock.ticks
+        return march
+
+    def review(self) -> None:
+        clock = self.orders.clock
+        for march in self.all:
+            if not march.done and clock.now >= march._next_review:
+                march._next_review = clock.now + REVIEW_EVERY
+                _face_front(march)
+                if march._open_legs:
+                    self._keep_formation(march)
+            self._conclude(march)
+        self.all = [march for march in self.all if not march.done or march._given >= clock.ticks]
+
+    def _send(self, bodies: list[Body], request: Request, map: Map) -> tuple[list[Order], list[bool]]:
+        speed = _shared_speed(bodies, request)
+        for body in bodies:
+            self.orders.stop(body, "replaced", map)
+        route = _route(bodies, request.goal, map) if bodies and request.formation is not None else None
+        if route is None:  # if there is no way, each finds out why
+            options = read_options(speed)
+            pursue = self.orders.pursue
+            return [
+                pursue(body, "navigate_to", request.goal, options, map, None, None) for body in bodies
+            ], []
+        stops, open_legs = _places(bodies, request, route)
+        options = read_options(speed)._replace(waypoint_radius=formations.spacing_of(bodies))
+        intents = (
+            Intent(kind="follow", target=Path(as_pairs(own).tolist()), options=options) for own in stops.T
+        )
+        return [self.orders.follow(*each, map) for each in zip(bodies, intents, strict=True)], open_legs
+
+    def _keep_formation(self, march: March) -> None:
+        bodies = [body_of(order._agent) for order in march._orders if not order.done]
+        bodies = [body for body in bodies if body.force is None and not body.paused and body.speed]
+        shared = _shared_speed(bodies, march._request)
+        by_speed = defaultdict(list)
+        for body in bodies:
+            by_speed[shared or body.speed].append(body)
+        for speed, alike in by_speed.items():
+            stations = [body.progress["next_point"] for body in alike]
+            if formations.is_shape(march._request.formation):
+                _swap_places(alike, stations)
+            _wait_for_stragglers(alike, stations, march._open_legs, speed)
+
+    def _conclude(self, march: March) -> None:
+        while march._unfinished and march._orders[march._unfinished - 1].done:
+            march._unfinished -= 1
+        if not (march._unfinished or march.done):
+            _face_front(march)
+            reasons = {order.result: order.reason for order in march._orders} or {"arrived": None}
+            result = next(each for each in ("blocked", "arrived", "replaced", "stopped") if each in reasons)
+            march._outcome.settle(march, self.orders.events, result, reasons[result])
+
+
+def _is_repeat(march: March, bodies: list[Body], request: Request) -> bool:
+    if len(march._orders) != len(bodies) or march._request[1:] != request[1:] or march.result == "stopped":
+        return False
+    was, goal = march._request.goal, request.goal
+    if was is not goal and not (isinstance(was, tuple) and isinstance(goal, tuple) and was == goal):
+        return False
+    return all(
+        body.intent is intent_of(order) and order.result != "stopped"
+        for body, order in zip(bodies, march._orders, strict=True)
+    )
+
+
+def _shared_speed(bodies: list[Body], request: Request) -> float | None:
+    return min((body.speed for body in bodies if body.speed), default=None) if request.match_speed else None
+
+
+def _route(bodies: list[Body], goal: Point, map: Map) -> Points | None:
+    """The way of the largest body, from the middle of them all."""
+    positions, largest = (
+        as_complex([body.position for body in bodies]),
+        max(bodies, key=lambda body: body.radius),
+    )
+    middle = positions.mean()
+    start = bodies[abs(positions - middle).argmin()].position
+    if map.can_walk(start, (middle.real, middle.imag), largest.footprint):
+        start = float(middle.real), float(middle.imag)
+    query = Query(start, goal, largest.radius, largest.settings.size, largest.solid, True, False, None)
+    path, _ = map.search(query, NO_LIMIT)
+    return as_complex(list(path)) if path is not None and path.found else None
+
+
+def _places(bodies: list[Body], request: Request, route: Points) -> tuple[Points, list[bool]]:
+    """By station and body, where it is to be; and by station, whether the way round it is open."""
+    formation, facing = request.formation, request.facing
+    assert formation is not None
+    positions, largest = (
+        as_complex([body.position for body in bodies]),
+        max(bodies, key=lambda body: body.radius),
+    )
+    spacing = formations.spacing_of(bodies)
+    offsets = formations.offsets_of(formation, positions, spacing)
+    centres, headings = formations.stations_along(route, max(abs(offsets).max(), 2 * spacing))
+    if formation == "keep" or (facing is None and not isinstance(formation, str)):
+        headings[:] = 1
+    elif facing is not None:
+        headings[-1 if isinstance(formation, str) else 0 :] = complex(*facing) / abs(complex(*facing))
+    places = centres[:, None] + headings[:, None] * offsets
+    fits = [
+        all(formations.is_in_view(largest, centre, place) for place in row)
+        for centre, row in zip(centres.tolist(), places.tolist(), strict=True)
+    ]
+    places[-1] = formations.fit_round(centres[-1], places[-1], largest, spacing)
+    kept = [station for station, fit in enumerate(fits[:-1]) if fit] + [len(fits) - 1]
+    places = places[kept]
+    if formations.is_shape(formation):
+        for row in places:
+            row[:] = positions = row[formations.assign(positions, row)]
+    return places, [all(fits[max(station - 1, 0) : station + 2]) for station in kept]
+
+
+def _swap_places(bodies: list[Body], stations: list[int]) -> None:
+    """Among those who head for the same station."""
+    chosen, stops = np.arange(len(bodies), dtype=np.int64), [body.intent.target for body in bodies]
+    places = np.array([own[station] for own, station in zip(stops, stations, strict=True)])
+    positions, spacing = np.array([body.position for body in bodies]), formations.spacing_of(bodies)
+    untangle(positions, places, np.array(stations, np.int64), chosen, spacing * spacing / 4)
+    for index in np.flatnonzero(chosen != np.arange(len(bodies))):
+        body = bodies[index]
+        body.intent.target = stops[chosen[index]]
+        body.follow(body.intent.target, stations[index], body.map, body.intent.options)
+
+
+def _wait_for_stragglers(
+    bodies: list[Body], stations: list[int], open_legs: list[bool], speed: float
+) -> None:
+    """Nobody slows down near a narrow place, which would hold up the very ones that it waits for."""
+    last = min(stations)
+    # The way to each one's place at the straggler's station, which is negative once that is passed.
+    behind = [
+        dist(body.position, body.intent.target[station])
+        - dist(body.intent.target[station], body.intent.target[last])
+        for body, station in zip(bodies, stations, strict=True)
+    ]
+    most, lead = max(behind), LEAD * formations.spacing_of(bodies)
+    for body, station, own in zip(bodies, stations, behind, strict=True):
+        ahead = min(max((most - own) / lead - 0.1, 0), 1) * open_legs[station]
+        wanted = speed * (1 - (1 - SLOWEST) * ahead)
+        if wanted != body.intent.options.speed:
+            body.intent.options = body.intent.options._replace(speed=wanted)
+            body.set_options(body.intent.options)
+
+
+def _face_front(march: March) -> None:
+    if march._request.facing is not None:
+        for order in march._orders:
+            if order.result == "arrived" and order._agent.order is order:
+                order._agent.facing = march._request.facing
