@@ -1,4 +1,10 @@
-"""An army of 300. Drag with the left button to select units, and click the right one to send them."""
+"""An army of 300, and an ogre.
+
+Drag with the left button to select units. Click the right one to send them, or on the ogre to attack it.
+The keys 1 to 5 choose the formation.
+"""
+
+from math import dist
 
 import pygame
 
@@ -18,7 +24,10 @@ army = [
     for column in range(15)
     for row in range(20)
 ]
-selected, corner = army, None
+ogre = world.add_agent((800, 120), speed=30, radius=18, avoid=True, mass=20)
+ogre.wander(distance=80)
+FORMATIONS = dict(zip("12345", [None, "keep", "line", "box", "wedge"], strict=True))
+selected, corner, formation = army, None, None
 
 pygame.init()
 screen, clock = pygame.display.set_mode((960, 640)), pygame.time.Clock()
@@ -31,6 +40,14 @@ def box_to(point):
     return box.inflate(10, 10)
 
 
+def command(point):
+    if dist(point, ogre.position) < ogre.radius:
+        for unit in selected:  # they take the free places round it, and the rest wait their turn
+            unit.chase(ogre)
+    else:
+        world.move_together(selected, point, formation)
+
+
 running = True
 while running:
     for event in pygame.event.get():
@@ -41,13 +58,15 @@ while running:
         elif event.type == pygame.MOUSEBUTTONUP and event.button == pygame.BUTTON_LEFT and corner:
             selected, corner = [unit for unit in army if box_to(event.pos).collidepoint(unit.position)], None
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_RIGHT:
-            for unit in selected:  # units with one goal share one search, and settle round it
-                unit.navigate_to(event.pos, partial=True)
+            command(event.pos)
+        elif event.type == pygame.TEXTINPUT:
+            formation = FORMATIONS.get(event.text, formation)
     world.tick(clock.tick(60) / 1000)
 
     drawer.draw(grid)
     drawer.agents(army, color="gray")
     drawer.agents(selected, labels=False)
+    drawer.agents([ogre], color="red")
     if corner:
         pygame.draw.rect(screen, "darkgreen", box_to(pygame.mouse.get_pos()), 1)
     pygame.display.flip()

@@ -92,7 +92,10 @@ def test_selected_units_cross_the_river(play):
         player.screenshot("rts_crowd")
         yield from player.until(lambda: all(unit.state == "arrived" for unit in game.selected), 30)
         moved = np.hypot(*(game.world.positions - before).T) > 200
-        assert moved.tolist() == [unit in game.selected for unit in game.army]
+        assert moved[:-1].tolist() == [unit in game.selected for unit in game.army]
+        yield player.click([round(each) for each in game.ogre.position], button=3)
+        yield from player.until(lambda: game.selected[0].target is game.ogre, 1)
+        yield from player.until(lambda: sum(unit.state == "arrived" for unit in game.selected) > 5, 15)
 
     play("rts_crowd", script)
 

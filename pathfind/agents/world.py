@@ -14,7 +14,7 @@ from ..core.errors import InvalidTypeError, InvalidValueError, StateError
 from ..core.saves.attributes import game_attributes, set_attributes
 from ..core.types import Cell, Pair
 from ..fsm import Chart, Machine, Stack
-from ..graph import Atlas
+from ..graph import Atlas, Graph
 from ..grid import Grid, HexGrid
 from ..platformer import Platformer
 from .agent import Agent
@@ -283,6 +283,8 @@ class World:
             match_speed: All go at the speed of the slowest.
             facing: The direction that they face at the end. By default a shape faces the way that it came.
         """
+        if formation is not None and isinstance(self._nav, Atlas | Graph):
+            raise StateError("A formation needs one grid, mesh or open plane. Leave out formation.")
         with self._services.lock:
             bodies = self._bodies_of(agents)
             request = read_request(len(bodies), goal, formation, match_speed, facing)

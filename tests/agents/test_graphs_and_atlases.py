@@ -167,7 +167,7 @@ def test_edits_and_streaming_under_way():
     assert run(world, lambda: npc.state == hunter.state == "arrived") and npc.place == hunter.place
 
 
-@pytest.mark.parametrize("options", [{}, {"radius": 0.4}])
+@pytest.mark.parametrize("options", [{}, {"radius": 0.4}, {"radius": 0.3, "avoid": True}])
 @pytest.mark.parametrize("seed", range(6))
 def test_borders_are_crossed_without_a_jump(options, seed):
     costs = np.random.default_rng(seed).random((18, 18)) > 0.15
@@ -189,10 +189,10 @@ def test_borders_are_crossed_without_a_jump(options, seed):
     assert world.time < 1.4 * pf.Grid(costs).path((0.5, 0.5), (17.5, 17.5), radius=0.4).length / 3
 
 
-def test_those_on_other_maps_are_no_threat():
+def test_those_on_other_maps_are_no_threat_and_no_obstacle():
     world = pf.World(pf.Atlas({"road": pf.Grid.empty(9, 1), "bridge": pf.Grid.empty(9, 1)}))
-    troll = world.add_agent(("bridge", (4.5, 0.5)), speed=3, radius=0.45)
-    cart = world.add_agent(("road", (0.5, 0.5)), speed=3, radius=0.45)
+    troll = world.add_agent(("bridge", (4.5, 0.5)), speed=3, radius=0.45, avoid=True, pushable=False)
+    cart = world.add_agent(("road", (0.5, 0.5)), speed=3, radius=0.45, avoid=True)
     troll.flee(cart, distance=9)
     order = cart.navigate_to((8.5, 0.5))
     assert run(world, lambda: order.done, 4) and order.result == "arrived" and troll.position == (4.5, 0.5)

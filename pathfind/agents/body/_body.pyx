@@ -143,7 +143,8 @@ cdef class Body:
         set_floor(&self.motion, floor)
         move_to(&self.motion, start if seconds > 0 else end)
         apply_force(&self.motion, CROSSING, end, seconds)
-        take_post(&self.avoidance, end)
+        if self.traits.steered:
+            take_post(self.avoidance, end)
         reset_watchdog(&self.watchdog)
 
     @property

@@ -6,6 +6,7 @@ those who are ahead slow down, and two who would cross swap places.
 """
 
 from collections import defaultdict
+from collections.abc import Iterable
 from math import dist
 from typing import Any, NamedTuple
 
@@ -31,8 +32,7 @@ from .targets import read_target
 
 MAX_IN_FORMATION = 2000
 REVIEW_EVERY = 0.25  # seconds
-SLOWEST = 0.4  # of its speed, for one who is ahead by `LEAD` spacings or more
-LEAD = 2
+SLOWEST = 0.4  # of its speed, for one who is ahead by the spacing or more
 
 
 class Request(NamedTuple):
@@ -112,14 +112,17 @@ class Marches:
         self.all: list[March] = []  # one that has ended stays for as long as it is repeated in every tick
 
     def give(self, bodies: list[Body], request: Request, map: Map) -> March:
-        goal = read_target(request.goal)
-        request = request._replace(goal=goal.source if request.formation is None else goal.point)
-        if any(goal.member is body for body in bodies) and request.formation is None:
+        if request.formation is not None:
+            request = request._replace(goal=read_target(request.goal).point)
+        elif any(request.goal is body.owner for body in bodies):
             raise InvalidValueError("An agent cannot be its own target. Leave it out of the group.")
         march = next((each for each in self.all if _is_repeat(each, bodies, request)), None)
         if march is None:
             march = March.__new__(March)
-            march._begin(request, *self._send(bodies, request, map))
+            orders, open_legs = self._send(bodies, request, map)
+            if orders and request.formation is None:  # a point has been copied
+                request = request._replace(goal=intent_of(orders[0]).target or request.goal)
+            march._begin(request, orders, open_legs)
             self.all.append(march)
             for each in self.all:
                 self._conclude(each)
@@ -139,21 +142,26 @@ class Marches:
 
     def _send(self, bodies: list[Body], request: Request, map: Map) -> tuple[list[Order], list[bool]]:
         speed = _shared_speed(bodies, request)
-        for body in bodies:
-            self.orders.stop(body, "replaced", map)
         route = _route(bodies, request.goal, map) if bodies and request.formation is not None else None
         if route is None:  # if there is no way, each finds out why
-            options = read_options(speed)
-            pursue = self.orders.pursue
-            return [
-                pursue(body, "navigate_to", request.goal, options, map, None, None) for body in bodies
-            ], []
+            return [self._send_alone(body, request.goal, speed) for body in bodies], []
+        for body in bodies:
+            self.orders.stop(body, "replaced", map)
         stops, open_legs = _places(bodies, request, route)
         options = read_options(speed)._replace(waypoint_radius=formations.spacing_of(bodies))
         intents = (
             Intent(kind="follow", target=Path(as_pairs(own).tolist()), options=options) for own in stops.T
         )
         return [self.orders.follow(*each, map) for each in zip(bodies, intents, strict=True)], open_legs
+
+    def _send_alone(self, body: Body, goal: Any, speed: float | None) -> Order:
+        """The order is its own, never a repeat that an earlier march also waits for."""
+        old = body.intent and body.intent.order
+        order: Order = body.owner.navigate_to(goal, speed=speed)
+        if order is old:
+            self.orders.stop(body, "replaced")
+            order = body.owner.navigate_to(goal, speed=speed)
+        return order
 
     def _keep_formation(self, march: March) -> None:
         bodies = [body_of(order._agent) for order in march._orders if not order.done]
@@ -182,12 +190,16 @@ def _is_repeat(march: March, bodies: list[Body], request: Request) -> bool:
     if len(march._orders) != len(bodies) or march._request[1:] != request[1:] or march.result == "stopped":
         return False
     was, goal = march._request.goal, request.goal
-    if was is not goal and not (isinstance(was, tuple) and isinstance(goal, tuple) and was == goal):
+    if was is not goal and not (isinstance(was, tuple) and _is_point(goal, was)):
         return False
     return all(
         body.intent is intent_of(order) and order.result != "stopped"
         for body, order in zip(bodies, march._orders, strict=True)
     )
+
+
+def _is_point(goal: Any, point: tuple[Any, ...]) -> bool:
+    return isinstance(goal, Iterable) and tuple(goal) == point
 
 
 def _shared_speed(bodies: list[Body], request: Request) -> float | None:
@@ -261,7 +273,7 @@ def _wait_for_stragglers(
         - dist(body.intent.target[station], body.intent.target[last])
         for body, station in zip(bodies, stations, strict=True)
     ]
-    most, lead = max(behind), LEAD * formations.spacing_of(bodies)
+    most, lead = max(behind), formations.spacing_of(bodies)
     for body, station, own in zip(bodies, stations, behind, strict=True):
         ahead = min(max((most - own) / lead - 0.1, 0), 1) * open_legs[station]
         wanted = speed * (1 - (1 - SLOWEST) * ahead)

@@ -1,0 +1,131 @@
+"""Situations in which crowds are known to lock, to give up or to arrive falsely."""
+
+import copy
+import pickle
+from math import dist
+
+import numpy as np
+import pytest
+from agents.scenes import all_arrived, door, heard, play, run
+from agents.solvable_scenes import make, play_out
+
+import pathfind as pf
+
+
+def linked(**options):
+    grid = pf.Grid.from_text(".....#.....\n" * 3)
+    grid.add_link((4, 1), (6, 1), **options)
+    return pf.World(grid)
+
+
+def send(world, start, goal, speed=2, radius=0.4, **options):
+    agent = world.add_agent(start, speed=speed, radius=radius, avoid=True, **options)
+    agent.navigate_to(goal)
+    return agent
+
+
+@pytest.mark.parametrize("duration", [0, 1])
+def test_two_cross_a_link_in_opposite_directions(duration):
+    world = linked(duration=duration, kind="jump")
+    events = heard(send(world, (0.5, 1.5), (10.5, 1.5)))
+    send(world, (10.5, 1.5), (0.5, 1.5))
+    assert 40 + 10 * duration <= run(world, lambda: all_arrived(world), 100)[0] <= 100
+    assert [(event.name, event.kind) for event in events] == [("link", "jump"), ("arrive", None)]
+
+
+def test_one_lands_beside_a_statue_on_the_far_end_of_a_link():
+    world = linked()
+    statue = world.add_agent((6.5, 1.5), speed=0, radius=0.4, avoid=True)
+    agent = send(world, (0.5, 1.5), (10.5, 1.5))
+    assert run(world, lambda: agent.order.done, 100)[1] < 1e-6
+    assert (agent.state, statue.position) == ("arrived", (6.5, 1.5))
+
+
+def test_a_statue_by_a_wall_is_passed_on_its_open_side():
+    world = pf.World(pf.Grid.empty(20, 8))
+    world.add_agent((10, 0.6), speed=0, radius=0.4, avoid=True)
+    agent = send(world, (2, 0.4), (18, 0.4))
+    play(world, 10)
+    assert agent.state == "arrived"
+
+
+@pytest.mark.parametrize("radius", np.linspace(0.1, 0.5, 17).tolist())
+def test_two_pass_in_a_door_at_every_radius_that_fits(radius):
+    world = pf.World(pf.Grid.from_text("....#....\n" * 2 + ".........\n" + "....#....\n" * 2))
+    for start, goal in ((0.5, 8.5), (8.5, 0.5)):
+        send(world, (start, 2.5), (goal, 2.5), radius=radius)
+    steps, overlap, _ = run(world, lambda: all_arrived(world), 360, 1 / 30)
+    assert steps <= 360 and overlap < 0.021
+
+
+def test_idlers_beside_the_goal_do_not_cause_an_early_arrival():
+    world = pf.World()
+    idlers = {at: world.add_agent(at, speed=250, radius=24, avoid=True) for at in ((0, -64), (64, 0))}
+    agent = send(world, (200, -200), (0, 0), speed=250, radius=24)
+    play(world, 6, 1 / 60)
+    assert agent.state == "arrived" and dist(agent.position, (0, 0)) < 0.01
+    assert all(dist(at, idler.position) < 0.01 for at, idler in idlers.items())
+
+
+def test_a_distant_bullet_changes_nothing_for_the_others():
+    worlds = [pf.World(), pf.World()]
+    for world in worlds:
+        for index in range(300):
+            send(world, (0, index * 2), (100, index * 2))
+    bullet = send(worlds[1], (0, -500), (1e6, -500), speed=3000, radius=0.01)
+    for world in worlds:
+        play(world, 1)
+    assert (worlds[0].positions == worlds[1].positions[:-1]).all()
+    assert bullet.position[0] == pytest.approx(3000)
+
+
+def test_a_heavy_body_gets_through_light_ones_who_then_return():
+    world = pf.World(pf.Grid.empty(30, 6))
+    places = [(12 + x, 0.5 + y) for x in range(4) for y in range(6)]
+    for place in places:
+        world.add_agent(place, speed=2, radius=0.4, avoid=True)
+    ogre = send(world, (2, 3), (28, 3), radius=1, mass=50)
+    steps, overlap, _ = run(world, lambda: ogre.order.done, 200)
+    assert ogre.state == "arrived" and steps < 170 and overlap < 0.021
+    play(world, 15)
+    assert np.hypot(*(world.positions[:-1] - places).T).max() < 0.41
+
+
+def test_guards_who_cannot_be_pushed_send_an_army_to_the_other_gap():
+    grid = pf.Grid.empty(30, 20)
+    grid.fill((15, 0, 1, 20), 0)
+    for y in (3, 14):
+        grid.fill((15, y, 1, 2), 1)
+    world = pf.World(grid)
+    posts = [(15.5, 3.5), (15.5, 4.5)]
+    for post in posts:
+        world.add_agent(post, speed=3, radius=0.45, avoid=True, pushable=False)
+    army = [send(world, (3 + index % 3, 2 + index // 3), (26, 4), speed=3) for index in range(12)]
+    play(world, 25)
+    assert all(agent.state == "arrived" for agent in army)
+    assert [agent.position for agent in world.agents[:2]] == posts
+
+
+def test_patrols_that_jostle_skip_no_point():
+    world = pf.World()
+    points = [(3 * index, 2 * (index % 2)) for index in range(1, 9)]
+    for index in range(4):
+        world.add_agent((-index, 0), speed=2, radius=0.4, avoid=True).follow(points)
+    frames = run(world, lambda: all_arrived(world), 300)[2]
+    assert all(np.hypot(*(frames - point).T).min(axis=1).max() < 1.25 for point in points[:-1])
+
+
+@pytest.mark.parametrize("as_mesh", [False, True])
+def test_a_jam_is_saved_bit_for_bit_at_any_moment(as_mesh):
+    world, _ = door(1.5, two_way=True, as_mesh=as_mesh)
+    for _ in range(6):
+        play(world, 3.3, 0.1)
+        twins = copy.deepcopy(world), pickle.loads(pickle.dumps(world))
+        for each in (world, *twins):
+            play(each, 2, 0.1)
+            assert (each.positions == world.positions).all()
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_solvable_scenes_are_solved(seed):
+    assert play_out(make(seed)) == "solved"
