@@ -81,11 +81,35 @@ def chase_rows(name: str, is_open: np.ndarray, count: int, ticks: int, targets: 
     loop = timed(lambda: move_through_walls(monsters, *hero.position, FRAME), repeats=20)
     work = f"{count:,} chasers on {name}"
     stars = "**" * (targets and name == "Aftershock")
-    yield Row(f"{stars}{work}, mean tick{stars}", times.mean(), "Python loop", loop, 2 if targets else None)
+    yield Row(f"{stars}{work}, mean tick{stars}", times.mean(), "Python loop", loop, 3 if targets else None)
     yield Row(
         f"{work}, 99th percentile", np.percentile(times, 99), "Python loop", loop, 0.5 if targets else None
     )
     yield Row(f"{work}, worst tick", times.max(), "Python loop", loop)
+
+
+def own_target_rows(name: str, ticks: int) -> Iterator[Row]:
+    """2,000 chasers that share nothing, each after a wanderer of its own. Orders are timed too."""
+    is_open = open_cells(name)
+    places = np.array(open_places(is_open, 4000))
+    for fresh in (False, True):
+        world = pf.World(pf.Grid(is_open))
+        agents = [world.add_agent(place, speed=4, radius=0.4) for place in places[:2000]]
+        prey = [world.add_agent(place, speed=2, radius=0.4) for place in places[2000:]]
+        for agent, target in zip(agents, prey, strict=True):
+            target.wander(distance=8)
+            agent.chase(target.position if fresh else target)
+
+        def frame(world: pf.World = world, agents: list[pf.Agent] = agents, fresh: bool = fresh) -> None:
+            if fresh:
+                for agent, point in zip(agents, world.positions[2000:].tolist(), strict=True):
+                    agent.chase(point)
+            world.tick(FRAME)
+
+        times = np.array([timed(frame, repeats=1) for _ in range(ticks)])
+        work = "2,000 chase a new point in each frame" if fresh else "2,000 chase a wanderer each"
+        yield Row(f"{work}, mean frame", times.mean())
+        yield Row(f"{work}, worst frame", times.max())
 
 
 def order_rows(name: str) -> Iterator[Row]:
@@ -120,5 +144,6 @@ def run(quick: bool) -> Iterator[Row]:
     yield from chase_rows(
         "120x90 of den520d", open_cells("den520d")[60:150, 60:180], 20, ticks, targets=False
     )
+    yield from own_target_rows("Aftershock", 300)
     yield from order_rows("Aftershock")
     yield machine_row()

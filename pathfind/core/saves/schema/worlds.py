@@ -126,7 +126,13 @@ DIJKSTRA = Record(
 )
 AGENTS_AT_WORK = Record(
     bodies=List(
-        Record(values=VALUES, gait=OBJECT, paths=List(Maybe(PATH)), others=List(Maybe(AGENT)), target=Maybe(COUNT))
+        Record(
+            values=VALUES,
+            gait=OBJECT,
+            paths=List(Maybe(PATH)),
+            others=List(Maybe(AGENT)),
+            target=Maybe(COUNT),
+        )
     ),
     targets=List(Tuple(OBJECT, VECTOR, NAV, Maybe(COUNT), COUNT)),
     decisions=List(Tuple(AGENT, LIMIT)),
