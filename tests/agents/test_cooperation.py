@@ -240,6 +240,35 @@ def test_a_joint_plan_can_be_followed():
         assert [each.cell for each in world.walkers] == [path[min(time, len(path) - 1)] for path in paths]
 
 
+@pytest.mark.parametrize(
+    ("text", "diagonal", "starts", "goals"),
+    [
+        (".#.#\n....\n#.##", "never", [(0, 1), (2, 0), (2, 1)], [(1, 1), (3, 1), (2, 1)]),
+        ("..\n..", "never", [(0, 0), (1, 0), (1, 1), (0, 1)], [(1, 0), (1, 1), (0, 1), (0, 0)]),
+        ("...\n...", "clear", [(0, 0), (0, 1), (2, 0), (2, 1)], [(2, 1), (2, 0), (0, 1), (0, 0)]),
+    ],
+)
+def test_a_joint_plan_is_played_in_turns_by_walkers_who_do_not_reserve(text, diagonal, starts, goals):
+    world = pf.World(pf.Grid.from_text(text, diagonal=diagonal))
+    paths = world.nav.plan_together(starts, goals)
+    moves = [world.add_walker(path[0], speed=0).follow(path) for path in paths]
+    for turn in range(1, max(map(len, paths))):
+        for walker in world.walkers:
+            walker.step()
+        assert [each.cell for each in world.walkers] == [path[min(turn, len(path) - 1)] for path in paths]
+    assert [move.result for move in moves] == ["arrived"] * len(starts)
+
+
+@pytest.mark.parametrize(
+    ("name", "goal", "result"), [("arrive", 2, "arrived"), ("touch", 3, "touched"), ("blocked", 4, "blocked")]
+)
+def test_the_handler_of_a_last_event_finds_the_move_done_and_saves_it_so(name, goal, result):
+    world, copies = world_of("...#.", [((0, 0), (goal, 0))]), []
+    world.walkers[0].on(name, lambda event: copies.append(copy.deepcopy(world)))
+    world.tick(1)
+    assert [each.walkers[0].move.result for each in (world, *copies)] == [result] * 2
+
+
 @pytest.mark.parametrize("seed", range(SEEDS))
 def test_a_fast_one_does_not_dither_between_two_ways_that_slow_ones_stand_in(seed):
     text = ".####\n....#\n#.#.#\n#....\n####."
@@ -338,7 +367,7 @@ def test_whatever_happens_nobody_overlaps_a_copy_plays_alike_and_every_move_ends
         assert world.walker_positions.tobytes() == worlds[-1].walker_positions.tobytes()
     for walker in world.walkers:
         walker.speed = walker.speed or 4
-    assert None not in run(world, 400, 0.11)
+    assert None not in run(world, 1500, 0.11)  # the slowest take a step a second, and may need that many
 
 
 @pytest.mark.parametrize("seed", range(SEEDS))

@@ -14,7 +14,7 @@ from pathfind.agents.walkers._motion cimport body_at, leader_of
 from pathfind.agents.walkers._routes cimport Route, ahead_on
 from pathfind.core._memory cimport release, reserve
 from pathfind.grid.joint._graph cimport NOWHERE
-from pathfind.grid.joint._occupancy cimport NOBODY, Unit, is_walled_off, outranks
+from pathfind.grid.joint._occupancy cimport FIXED, NOBODY, Mobility, Unit, is_walled_off, outranks
 from pathfind.grid.joint._pibt cimport GRANTED, TRAPPED, add_unit
 from pathfind.grid.storage._steps cimport NO_STEP
 
@@ -74,7 +74,7 @@ cdef class Cooperation:
                     continue
                 prepare(self, body)
                 first = self.pibt.decided.count
-                self.pibt.plan(entrant.number)
+                plan(self, body)
                 carry_out(self, body, first)
                 self.routes.take_back(self.pibt.tables)
         finally:
@@ -122,6 +122,19 @@ cdef inline int prepare(Cooperation team, WalkerBody body) except -1:
     elif body.errand == IDLE and not team.motion.is_allowed(body):
         team.pibt.units[body.number].wish = NOWHERE  # its table may know a way round
     return 0
+
+
+cdef inline int plan(Cooperation team, WalkerBody body) except -1:
+    """To a pursuer its target is a wall. If it could push that along, through others, it might never get nearer."""
+    if body.pursued is None or not body.pursued.number or body.pursued.stride.stage != STANDING:
+        return team.pibt.plan(body.number)
+    cdef Unit* target = team.pibt.units + body.pursued.number
+    cdef Mobility mobility = target.mobility
+    target.mobility = FIXED
+    try:
+        return team.pibt.plan(body.number)
+    finally:
+        target.mobility = mobility
 
 
 cdef int carry_out(Cooperation team, WalkerBody first, Py_ssize_t start) except -1:

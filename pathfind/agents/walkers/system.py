@@ -224,7 +224,7 @@ class WalkerSystem:
             elif need == Need.REACHED:
                 self._reach(body, plan, in_turn)
             elif need == Need.NEXT_PART and not (plan.seeking or plan.steps):
-                self._end(body, "touched" if plan.touched else "arrived")
+                self._complete(body, plan)
             elif (
                 need == Need.NEXT_PART and not plan.seeking and (may_leave or isinstance(plan.steps[0], Face))
             ):
@@ -341,6 +341,11 @@ class WalkerSystem:
             body.facing, plan.touched = _direction(self.grid, body.cell, goal), True
             self._tell(body, "touch", goal)
         plan.seeking = False
+        if not plan.steps:  # before handlers run, so that they find the move as it will stay
+            self._complete(body, plan)
+
+    def _complete(self, body: WalkerBody, plan: Plan) -> None:
+        self._end(body, "touched" if plan.touched else "arrived")
 
     def _try_teleport(self, body: WalkerBody, plan: Plan, goal: Cell) -> None:
         path, plan.teleports = plan.path, False

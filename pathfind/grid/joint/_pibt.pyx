@@ -227,9 +227,9 @@ cdef inline int begin_attempt(Pibt pibt, int32_t number) except -1 nogil:
         if pibt.choices[i].weight == attempt.best:
             if pibt.choices[i].cell != unit.cell:
                 attempt.partner = swap_partner(pibt, number, pibt.choices[i].cell)
+            if attempt.partner != NOBODY:
+                back_away(pibt, attempt, pibt.choices[i].cell)
             break
-    if attempt.partner != NOBODY:
-        back_away(pibt, attempt)
     return 0
 
 
@@ -241,11 +241,21 @@ cdef int shuffle(Pibt pibt, Attempt* attempt) except -1 nogil:
     return 0
 
 
-cdef int back_away(Pibt pibt, Attempt* attempt) except -1 nogil:
-    """Turn a unit's order of choices round."""
+cdef int back_away(Pibt pibt, Attempt* attempt, int32_t best) except -1 nogil:
+    """Put first the cells that make room for a partner, the farthest from the goal before the rest.
+
+    Then come those that make none: the unit's own, the one that it wanted, and the partner's.
+    """
+    cdef Choice* choice
     cdef Py_ssize_t i
     for i in range(attempt.first, attempt.end):
-        pibt.choices[i].weight = -pibt.choices[i].weight
+        choice = pibt.choices + i
+        if choice.cell == pibt.units[attempt.partner].cell:
+            choice.weight = LAST_RESORT
+        elif choice.cell == pibt.units[attempt.unit].cell:
+            choice.weight = 0
+        elif choice.cell != best:
+            choice.weight = -choice.weight
     attempt.best = -INFINITY
     return 0
 
@@ -336,18 +346,33 @@ cdef inline Ending follow_corridor(Pibt pibt, int32_t* behind, int32_t* ahead, i
 
 cdef inline bint must_swap(Pibt pibt, int32_t pusher, int32_t pushed, int32_t behind, int32_t ahead) except -1 nogil:
     """Whether pushing a unit along a corridor would leave it wanting to come back, with no place to pass."""
-    cdef int32_t start = behind, second = ahead
-    cdef Ending ending = follow_corridor(pibt, &behind, &ahead, pibt.units[pusher].goal)
+    cdef int32_t start = behind, second = ahead, goal = pibt.units[pusher].goal
+    if goal == pibt.units[pushed].goal:  # neither has further to go, so each would let the other by
+        return False
+    cdef Ending ending = follow_corridor(pibt, &behind, &ahead, goal)
     if ending == JUNCTION or (ending == DEAD_END and not prefers(pibt, pusher, ahead, behind)):
         return False
-    if start != pibt.units[pusher].goal and not prefers(pibt, pusher, second, start):
+    if start != goal and not prefers(pibt, pusher, second, start):
         return False
-    return not prefers(pibt, pushed, ahead, behind)
+    if ending == DEAD_END and ahead in (goal, pibt.units[pushed].goal):  # if both need the last cell, rank decides
+        if outranks(pibt.units + pusher, pibt.units + pushed):
+            return True
+    # The far end alone would not do: the pusher's own tolls make a way round look better from there, until it comes.
+    return prefers(pibt, pushed, start, second) or not prefers(pibt, pushed, ahead, behind)
 
 
 cdef inline bint can_swap(Pibt pibt, int32_t here, int32_t ahead) noexcept nogil:
     """Whether backing away from a cell leads to a place where two can pass."""
     return follow_corridor(pibt, &ahead, &here, NOWHERE) == JUNCTION
+
+
+cdef inline bint must_pass(Pibt pibt, int32_t unit, int32_t cell) except -1 nogil:
+    """Whether a cell beside a unit is nearer to its goal than any other. A corridor may be open at both ends."""
+    cdef Edges edges = exits_of(&pibt.graph, pibt.units[unit].cell)
+    while next_edge(&pibt.graph, &edges):
+        if edges.cell != cell and is_way_on(pibt, edges.cell) and not prefers(pibt, unit, cell, edges.cell):
+            return False
+    return prefers(pibt, unit, cell, pibt.units[unit].cell)
 
 
 cdef inline int32_t follower_to_let_by(Pibt pibt, int32_t unit, int32_t best) except -1 nogil:
@@ -359,7 +384,7 @@ cdef inline int32_t follower_to_let_by(Pibt pibt, int32_t unit, int32_t best) ex
         if (
             other != NOBODY and edges.cell != best and pibt.units[other].goal != edges.cell
             and not is_immovable(pibt, other) and must_swap(pibt, other, unit, here, best)
-            and can_swap(pibt, here, best)
+            and can_swap(pibt, here, best) and must_pass(pibt, other, here)
         ):
             return other
     return NOBODY
