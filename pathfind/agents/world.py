@@ -283,7 +283,7 @@ class World:
             match_speed: All go at the speed of the slowest.
             facing: The direction that they face at the end. By default a shape faces the way that it came.
         """
-        if formation is not None and isinstance(self._nav, Atlas | Graph):
+        if formation is not None and isinstance(self._nav, Atlas | Graph | Platformer):
             raise StateError("A formation needs one grid, mesh or open plane. Leave out formation.")
         with self._services.lock:
             bodies = self._bodies_of(agents)

@@ -1,7 +1,7 @@
-"""Random crowd scenes that can be solved. `python -m agents.solvable_scenes FIRST STOP` counts those that are.
+"""Random crowd scenes that can be solved. `python -m agents.solvable_scenes FIRST STOP` plays them.
 
-Starts and goals are apart from each other, and every agent has a way that keeps clear of those who cannot move.
-Somewhere there is room for two to pass.
+Starts and goals are apart from each other, and every agent has a way that keeps clear of those who cannot
+move. Somewhere there is room for two to pass.
 """
 
 import sys
@@ -62,11 +62,11 @@ def make(seed):
     roomy = random.permutation(np.argwhere(binary_opening(floor, np.ones((2, 2))))[:, ::-1])
     if kind == "links":
         floor = np.hstack([floor, np.zeros((len(floor), 1), bool), floor])
-        roomy = random.permutation(np.vstack([roomy, roomy + (floor.shape[1] // 2 + 1, 0)]))
+        roomy = random.permutation(np.vstack([roomy, np.add(roomy, (floor.shape[1] // 2 + 1, 0))]))
     grid, firm = pf.Grid(floor, cell_size=unit), pf.Grid(floor, cell_size=unit)
     for cell in roomy[-random.integers(1, 3) :] % (floor.shape[1] // 2 + 1, 99) if kind == "links" else ():
         for each in grid, firm:
-            each.add_link(cell, cell + (floor.shape[1] // 2 + 1, 0))
+            each.add_link(cell, np.add(cell, (floor.shape[1] // 2 + 1, 0)))
     world = pf.World(pf.NavMesh(grid) if kind != "links" and random.random() < 0.4 else grid, seed=seed)
     count = random.integers(2, max(min(len(roomy) // 8, 40), 3))
     starts, goals, others = np.split(
