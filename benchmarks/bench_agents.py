@@ -96,14 +96,14 @@ def own_target_rows(name: str, ticks: int) -> Iterator[Row]:
         world = pf.World(pf.Grid(is_open))
         agents = [world.add_agent(place, speed=4, radius=0.4) for place in places[:2000]]
         prey = [world.add_agent(place, speed=2, radius=0.4) for place in places[2000:]]
-        for agent, target in zip(agents, prey, strict=True):
+        pairs = list(zip(agents, prey, strict=True))
+        for agent, target in pairs:
             target.wander(distance=8)
             agent.chase(target.position if fresh else target)
 
-        def frame(world: pf.World = world, agents: list[pf.Agent] = agents, fresh: bool = fresh) -> None:
-            if fresh:
-                for agent, point in zip(agents, world.positions[2000:].tolist(), strict=True):
-                    agent.chase(point)
+        def frame(world: pf.World = world, pairs: list[tuple[pf.Agent, pf.Agent]] = pairs * fresh) -> None:
+            for agent, target in pairs:
+                agent.chase(target.position)
             world.tick(FRAME)
 
         times = np.array([timed(frame, repeats=1) for _ in range(ticks)])

@@ -77,8 +77,8 @@ class Planner:
             self.debt = 0
             return
         left = allowed = self.budget - self.debt
-        if self.fields:  # a field that is nearly ready is the quickest way to set its followers off
-            left -= self._fill_fields(left, min(left, 3 * SEARCH_FEE * len(self.urgent) + left // 2))
+        if self.fields:
+            left -= self._fill_fields(left, in_haste=True)
         if self.urgent and left > 0:
             # Requests for legs must not starve the searches that they wait for.
             left -= self._search_at_length(-(-left // (16 if len(self.urgent) > len(self.long) // 8 else 3)))
@@ -179,18 +179,23 @@ class Planner:
         field.target, self.fields[field] = target, None
         return field
 
-    def _fill_fields(self, allowed: int, if_within: int = NO_LIMIT) -> int:
-        """Serve the fields in turn, or only those that so many nodes would finish."""
+    def _fill_fields(self, allowed: int, in_haste: bool = False) -> int:
+        """Serve the fields in turn. In haste, only those that set their followers off sooner than searches."""
         spent = 0
         for field in list(self.fields):
             if not field.target.followers:
                 del self.fields[field]
                 field.target.field = None
             elif spent < allowed and field.is_due(field.target.point, self.clock.now):
-                if if_within != NO_LIMIT and not 0 < field.urgent_nodes <= if_within - spent:
-                    continue
+                share = allowed - spent
+                if in_haste:
+                    fees = SEARCH_FEE * min(len(self.urgent), field.target.followers)
+                    if not 0 < field.urgent_nodes <= max(min(share, 3 * fees + share // 2), 2 * fees):
+                        continue
+                    if field.urgent_nodes > share:  # others who stand must not wait for it
+                        share -= share // 8
                 was_urgent = field.urgent_nodes > 0
-                finished, nodes = field.advance(allowed - spent)
+                finished, nodes = field.advance(share)
                 spent += nodes
                 if finished:
                     self.counts["fields"] += 1
