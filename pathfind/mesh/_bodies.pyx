@@ -107,17 +107,21 @@ cdef PlacedLinks place_links(Layer layer, Layer base, Links links):
     cdef Scratch scratch = Scratch()
     cdef PlacedLink* new
     cdef Link link
+    cdef Py_ssize_t i
     placed.items = <PlacedLink*>zeroed(links.count, sizeof(PlacedLink))
     for link in links.items[:links.count]:
         new = &placed.items[placed.count]
-        if not place_link_end(layer, base, scratch, link.start):
+        if not place_link_end(layer, base, scratch, link.end):
             continue
-        new.start, new.start_polygon = scratch.goal.at, scratch.goal.polygons[0]
-        new.start_region, new.cost = sole_region(layer.surface, &scratch.goal), link.cost / layer.scale
-        if place_link_end(layer, base, scratch, link.end):
-            new.end, new.end_polygon = scratch.goal.at, scratch.goal.polygons[0]
-            new.end_region = sole_region(layer.surface, &scratch.goal)
+        new.end, new.end_polygon = scratch.goal.at, scratch.goal.polygons[0]
+        new.end_region, new.cost = sole_region(layer.surface, &scratch.goal), link.cost / layer.scale
+        if place_link_end(layer, base, scratch, link.start):
+            new.start, new.start_polygon = scratch.goal.at, scratch.goal.polygons[0]
+            new.start_region = sole_region(layer.surface, &scratch.goal)
+            for i in range(scratch.goal.count):
+                placed.add_start(scratch.goal.polygons[i])
             placed.count += 1
+    placed.build_index(layer.surface)
     return placed if placed.count else None
 
 

@@ -1,5 +1,7 @@
 """The cheapest way through links: A* over the links, whose walks are searched only when they must be.
 
+It serves where `search/_linked` cannot: over unequal costs, for inexact paths, and with a prepared index.
+
 A walk costs at least its straight line. The search takes that for its cost, and finds the real one only when the
 walk is next in the queue (lazy A*). Its heuristic is the cost to the goal if all walks were straight, from a
 Dijkstra search backwards that runs only as far as it is needed. There are few links, so both scan arrays.
@@ -12,12 +14,12 @@ from libc.stdint cimport int32_t
 
 from pathfind.core._memory cimport reserve
 from pathfind.core._plane cimport distance, squared_distance
-from pathfind.mesh._walks cimport find_walk, walk_towards
+from pathfind.mesh._walks cimport find_walk, takes_links, walk_towards
 from pathfind.mesh.search._scratch cimport (
     ARRIVED, GAVE_UP, PAUSED, Endpoint, LinkNode, TriedWalk, add_point, add_polygon, are_connected, holds_region,
     place_endpoint, sole_region,
 )
-from pathfind.mesh.storage._links cimport PlacedLink
+from pathfind.mesh.storage._links cimport PlacedLink, may_join
 from pathfind.mesh.storage._locate cimport Location
 from pathfind.mesh.storage._surface cimport NONE, region_of
 
@@ -28,10 +30,6 @@ cdef struct Search:
     double least_cost  # per length
     double radius  # of the backward search: no node that it has not settled is nearer to the goal
     int32_t nearest  # the next that it will settle, or NONE
-
-
-cdef inline bint may_join(int32_t region, int32_t other) noexcept nogil:
-    return region == other or region == NONE or other == NONE
 
 
 cdef int find_reach(Layer layer, Scratch scratch) except -1 nogil:
@@ -194,7 +192,7 @@ cdef int try_walk(Search* search, Layer layer, Scratch scratch, Method method, i
 cdef int find_way(Layer layer, Scratch scratch, Method method, Point target) except -1 nogil:
     cdef int progress = ARRIVED
     scratch.jump_count, scratch.link_cost = 0, 0
-    if layer.links is None:
+    if layer.links is None or takes_links(layer, method):
         progress = find_walk(layer, scratch, method, INFINITY)
         if progress == GAVE_UP:
             walk_towards(layer, scratch, method, target)

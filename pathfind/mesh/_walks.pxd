@@ -12,8 +12,19 @@ cdef enum Method:
     EXACT, FUNNEL, MIDPOINTS
 
 
+cdef enum:
+    FEW_LINKS = 32  # with no more, the prepared walks between them are quicker than one plain search
+
+
+cdef inline bint takes_links(Layer layer, Method method) noexcept nogil:
+    """Whether one search finds the whole way, links and all. Otherwise a walk takes no links."""
+    if layer.links is None or method != EXACT or layer.costs is not None:
+        return False
+    return layer.indexed is None or layer.links.count > FEW_LINKS
+
+
 # Write the way between the scratch's ends, which must be connected, to its `path` and `cost`. Returns a `Progress`.
-# It may give up on a way that costs more than `most`.
+# If it takes links, it writes `jumps` and `link_cost` too. It may give up on a way that costs more than `most`.
 cdef int find_walk(Layer layer, Scratch scratch, Method method, double most) except -1 nogil
 
 # After a walk that met the limit: write the way that it had found towards a point.

@@ -2,11 +2,13 @@
 
 from libc.limits cimport LLONG_MAX
 from libc.math cimport INFINITY
+from libc.stdint cimport int32_t
 
 from pathfind.core._memory cimport reserve
 from pathfind.core._plane cimport distance
 from pathfind.mesh.prepared._indexed_search cimport indexed_path
 from pathfind.mesh.search._corridor cimport corridor_path, corridor_towards
+from pathfind.mesh.search._linked cimport linked_path, linked_towards
 from pathfind.mesh.search._polyanya cimport path_to_frontier, path_towards, shortest_path
 from pathfind.mesh.search._refraction cimport refract
 from pathfind.mesh.search._scratch cimport (
@@ -69,6 +71,8 @@ cdef double cost_of(Layer layer, const Points* path) noexcept nogil:
 cdef int search(Layer layer, Scratch scratch, Method method, double most) except -1 nogil:
     """The shortest way is the cheapest too, unless it meets dear ground or could gain from cheap ground."""
     cdef int progress
+    if takes_links(layer, method):
+        return linked_path(layer.surface, layer.links, layer.usual_cost, scratch)
     if scratch.paused != IN_WEIGHTED:
         progress = search_shortest(layer, scratch, method, most)
         if progress != ARRIVED:
@@ -135,27 +139,49 @@ cdef int search_shortest(Layer layer, Scratch scratch, Method method, double mos
 cdef int walk_towards(Layer layer, Scratch scratch, Method method, Point target) except -1 nogil:
     if not scratch.turn_count:
         return 0
+    if takes_links(layer, method):
+        return linked_towards(layer.surface, layer.links, scratch, target)
     if method == EXACT:
         return path_towards(layer.surface, scratch, target)
     return corridor_towards(layer.surface, scratch, target, method != MIDPOINTS)
 
 
-cdef int find_walk(Layer layer, Scratch scratch, Method method, double most) except -1 nogil:
+cdef inline LoggedWalk walk_before(const WalkLog* log) noexcept nogil:
+    return log.walks[log.next - 1] if log.next else LoggedWalk(0, 0, 0, 0)
+
+
+cdef int read_log(Scratch scratch) except -1 nogil:
     cdef WalkLog* log = &scratch.log
+    cdef LoggedWalk before = walk_before(log), walk = log.walks[log.next]
     cdef Py_ssize_t i
-    cdef int progress
-    if log.next < log.count:
-        scratch.path.count = 0
-        for i in range(log.walks[log.next - 1].stop if log.next else 0, log.walks[log.next].stop):
-            add_point(&scratch.path, log.points.items[i])
-        scratch.cost = log.walks[log.next].cost
-        log.next += 1
-        return ARRIVED if scratch.path.count else GAVE_UP
-    progress = search(layer, scratch, method, most)
+    scratch.path.count, scratch.jump_count = 0, walk.jump_stop - before.jump_stop
+    for i in range(before.stop, walk.stop):
+        add_point(&scratch.path, log.points.items[i])
+    for i in range(scratch.jump_count):  # `jumps` held them once, so it has the room
+        scratch.jumps[i] = log.jumps[before.jump_stop + i]
+    scratch.cost, scratch.link_cost = walk.cost, walk.link_cost
+    log.next += 1
+    return ARRIVED if scratch.path.count else GAVE_UP
+
+
+cdef int write_log(Scratch scratch, bint arrived) except -1 nogil:
+    cdef WalkLog* log = &scratch.log
+    cdef Py_ssize_t first = walk_before(log).jump_stop, i
+    for i in range(scratch.path.count if arrived else 0):
+        add_point(&log.points, scratch.path.items[i])
+    reserve(&log.jumps, &log.jump_capacity, first + scratch.jump_count, sizeof(int32_t))
+    for i in range(scratch.jump_count):
+        log.jumps[first + i] = scratch.jumps[i]
+    reserve(&log.walks, &log.capacity, log.count + 1, sizeof(LoggedWalk))
+    log.walks[log.count] = LoggedWalk(log.points.count, first + scratch.jump_count, scratch.cost, scratch.link_cost)
+    log.count = log.next = log.count + 1
+    return 0
+
+
+cdef int find_walk(Layer layer, Scratch scratch, Method method, double most) except -1 nogil:
+    if scratch.log.next < scratch.log.count:
+        return read_log(scratch)
+    cdef int progress = search(layer, scratch, method, most)
     if progress != PAUSED and scratch.pause_at != LLONG_MAX:
-        for i in range(scratch.path.count if progress == ARRIVED else 0):
-            add_point(&log.points, scratch.path.items[i])
-        reserve(&log.walks, &log.capacity, log.count + 1, sizeof(LoggedWalk))
-        log.walks[log.count] = LoggedWalk(log.points.count, scratch.cost)
-        log.count = log.next = log.count + 1
+        write_log(scratch, progress == ARRIVED)
     return progress

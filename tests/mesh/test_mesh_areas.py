@@ -148,6 +148,19 @@ def test_a_far_area_costs_a_query_no_nodes():
     assert list(path) == list(plain) and path.expanded == plain.expanded
 
 
+def test_a_path_turns_aside_for_a_row_of_roads_and_far_ones_add_few_nodes():
+    posts = [(x, y, 1, 1) for x in range(3, 200, 8) for y in range(3, 200, 8)]
+    mesh, ends = pf.NavMesh.from_polygons((0, 0, 200, 200), posts), ((9, 17), (189, 17))
+    for x in range(24, 170, 30):
+        mesh.add_area((x, 32, 28, 2), 0.2)
+    near = mesh.path(*ends)
+    assert near.cost < 1.01 * (hypot(15, 15) + 5 * 28 * 0.2 + 4 * 2 + hypot(17, 15))
+    for x in range(10, 190, 30):
+        mesh.add_area((x, 150, 12, 12), 0.2)
+    far = mesh.path(*ends)
+    assert far.cost == pytest.approx(near.cost, rel=1e-3) and far.expanded < 1.5 * near.expanded
+
+
 @pytest.mark.parametrize("radius", [0, 9.6])
 def test_an_agent_goes_round_mud_that_its_grid_gains_in_play(radius):
     grid = pf.Grid(np.ones((7, 9)), cell_size=32)

@@ -1,5 +1,6 @@
 """Links on meshes."""
 
+import os
 import pickle
 from math import dist
 
@@ -9,6 +10,10 @@ from mesh_oracle import GridOracle, awkward_points, random_cells
 from scipy.sparse.csgraph import csgraph_from_dense, floyd_warshall
 
 import pathfind as pf
+from pathfind.agents.maps._mesh_map import MeshMap
+from pathfind.agents.maps.query import Query
+
+SEEDS = int(os.environ.get("PATHFIND_SEEDS", "12"))
 
 
 def two_rooms():
@@ -47,6 +52,76 @@ def test_paths_through_links_are_the_cheapest(seed):
                 legs = [(path[i - 1], path[i]) for i in range(1, len(path)) if i not in path.jumps]
                 assert all(mesh.line_of_sight(*leg) for leg in legs)
                 assert path.length == pytest.approx(sum(dist(*leg) for leg in legs))
+
+
+def linked_level(rng):
+    """A mesh of several tiles, with dead ends and islands, and some places on it."""
+    if rng.integers(2):
+        cells = np.kron(rng.random((14, 14)) > 0.35, np.ones((10, 10))) * rng.choice([0.5, 1, 3])
+        mesh = pf.NavMesh(pf.Grid(np.where(cells > 0, cells, np.inf)), radius=rng.choice([0, 1.5]))
+    else:
+        walls = np.column_stack([rng.integers(0, 28, (90, 2)), rng.integers(1, 5, (90, 2))]) * 5
+        mesh = pf.NavMesh.from_polygons((0, 0, 140, 140), walls[1:].tolist(), radius=rng.choice([0, 1.5]))
+        mesh.add_obstacle(walls[0].tolist())
+    points = np.unique(rng.integers(0, 57, (120, 2)), axis=0) * 2.5
+    return mesh, [each for each in points.tolist() if mesh.contains(each, radius=mesh.radius + 0.1)]
+
+
+def add_random_links(mesh, points, rng):
+    steps, shares = np.full((len(points), len(points)), np.inf), rng.choice([0, 0.3, 1, 1, 2], 2)
+    for i, j in rng.integers(len(points), size=(rng.choice([3, 40]), 2)):
+        cost = dist(points[i], points[j]) * rng.choice(shares)
+        mesh.add_link(points[i], points[j], cost=cost, two_way=False)
+        steps[i, j] = min(steps[i, j], cost)
+    return steps
+
+
+@pytest.mark.parametrize("seed", range(SEEDS))
+def test_many_links_among_dead_ends_and_islands(seed):
+    rng = np.random.default_rng(seed)
+    mesh, points = linked_level(rng)
+    walks = np.array([[path.cost if path else np.inf for path in mesh.paths(a, points)] for a in points])
+    steps = np.minimum(walks, add_random_links(mesh, points, rng))
+    best = floyd_warshall(csgraph_from_dense(steps, null_value=np.inf))
+    if seed % 3 == 0:
+        mesh.prepare()
+    for a, row in zip(points[::4], best[::4], strict=True):
+        assert [path.cost if path else np.inf for path in mesh.paths(a, points)] == pytest.approx(
+            row, abs=1e-5
+        )
+
+
+@pytest.mark.parametrize("seed", range(SEEDS))
+def test_a_search_through_links_can_be_sliced_or_cut_short(seed):
+    rng = np.random.default_rng(seed)
+    mesh, points = linked_level(rng)
+    add_random_links(mesh, points, rng)
+    view, links = MeshMap(mesh), np.array([link[:2] for link in mesh.links])
+    for start, goal in zip(points[::3], (rng.integers(0, 28, (99, 2)) * 5.0).tolist(), strict=False):
+        whole, sliced = mesh.path(start, goal, partial=True), None
+        search = view.start_search(Query(start, goal, 0, None, False, True, True, None))
+        while sliced is None:
+            sliced, _ = search.advance(3)
+        assert (sliced.status, sliced.jumps) == (whole.status, whole.jumps)
+        assert sliced.cost == pytest.approx(
+            whole.cost, abs=0.01
+        )  # an agent's route stops just short of a wall
+        for path in whole, mesh.path(start, goal, partial=True, max_nodes=max(whole.expanded // 2, 1)):
+            assert path[0] == tuple(start)
+            for i in range(1, len(path)):
+                if i in path.jumps:
+                    assert np.abs(links - path[i - 1 : i + 1]).max(axis=(1, 2)).min() < 1e-6
+                else:
+                    assert mesh.line_of_sight(path[i - 1], path[i])
+
+
+def test_links_that_save_nothing_add_few_nodes():
+    mesh = pf.NavMesh.from_polygons((0, 0, 100, 40), [(x, x % 20, 2, 30) for x in range(10, 100, 10)])
+    plain = mesh.path((1, 1), (99, 1))
+    for x in range(5, 100, 10):
+        mesh.add_link((x, 20), (x + 1, 20), cost=2)
+    path = mesh.path((1, 1), (99, 1))
+    assert path.cost == pytest.approx(plain.cost) and path.expanded < 4 * plain.expanded
 
 
 def test_a_link_may_be_one_way_and_can_be_removed():

@@ -9,22 +9,29 @@ Points on a cone's sides count as seen, but a cone with no width is dropped. A l
 corners is followed from one to the next instead, by turns that do not bend.
 """
 
-from libc.math cimport INFINITY
+from libc.math cimport INFINITY, fabs
 
 from pathfind.core._heap cimport HeapEntry, heap_pop, heap_push
 from pathfind.core._memory cimport reserve
-from pathfind.core._plane cimport along, cross, distance, dot, minus, norm
+from pathfind.core._plane cimport along, cross, distance, dot, minus, norm, squared_distance
+from pathfind.mesh.storage._links cimport leads_to_link
 from pathfind.mesh.storage._locate cimport Location, walk_straight
 from pathfind.mesh.search._scratch cimport (
-    ARRIVED, GAVE_UP, IN_POLYANYA, NOT_PAUSED, PAUSED, Cone, Mark, Turn, add_point, add_turn, anywhere, is_in, leads_to,
+    ARRIVED, GAVE_UP, IN_POLYANYA, NOT_PAUSED, PAUSED, Mark, Turn, add_point, add_turn, anywhere, is_in, leads_to,
 )
 from pathfind.mesh.storage._surface cimport (
-    NONE, Edge, bends_left, mirror_goal, end_of, last_in_fan, nearest_on_segment, origin_of, side_of_ray, l1_norm,
+    Edge, bends_left, mirror_goal, end_of, last_in_fan, nearest_on_segment, origin_of, region_of, side_of_ray,
 )
 
 cdef double LENGTH_ERROR = 1e-12  # of a path's length; ways that differ by less do not dominate each other
 cdef double DOMINANCE_MARGIN = 64  # epsilons by which a way must be shorter, on top of that
 cdef double GREED = 0.25  # how much more than the rest the unknown part of a way is taken to cost
+
+
+cdef inline bint may_enter(const Search* search, const Edge* edge) noexcept nogil:
+    return leads_to(edge, search.goal) or (
+        search.links != NULL and edge.twin >= 0 and leads_to_link(search.links, edge)
+    )
 
 
 cdef inline void see_goal(Search* search) noexcept nogil:
@@ -49,6 +56,13 @@ cdef int add_hit(Search* search, Scratch scratch, Point right, Point left, int32
     return 0
 
 
+cdef inline int see_links(Search* search, Scratch scratch, Point right, Point left, int32_t edge) except -1 nogil:
+    """Note a view of an edge's polygon, if links may start there. Directions of no length take in all of it."""
+    if search.links == NULL or search.links.buckets[search.surface.edges[edge].polygon & search.links.mask] == NONE:
+        return 0
+    return add_hit(search, scratch, right, left, edge)
+
+
 cdef inline int32_t find_shadow(
     const Search* search, int32_t edge, Point eye, bint leftwards, bint even_thin
 ) noexcept nogil:
@@ -66,7 +80,7 @@ cdef inline int32_t find_shadow(
         past = side_of_ray(search.surface, eye, at, tip) * (1 if leftwards else -1)
         if past > 0:
             return edge
-        if not leads_to(border, search.goal):
+        if not may_enter(search, border):
             return edge if even_thin and past == 0 and dot(minus(at, eye), minus(tip, at)) > 0 else NONE
         edge = border.twin if leftwards else edges[border.twin].next
 
@@ -99,10 +113,12 @@ cdef inline int see_corner(
     if search.has_goal:
         mark.turn = add_turn(scratch, Turn(at, cost, search.root, edge, leftwards, False))
         if search.pricing != NULL:
-            return heap_push(
-                &scratch.heap, search.weight * cost + estimate(search.pricing, distance(at, search.goal.at)), ~mark.turn
-            )
-        return heap_push(&scratch.heap, cost + distance(at, search.goal.at), ~mark.turn)
+            cost = search.weight * cost + estimate_from(search, at)
+        elif search.links != NULL:
+            cost += by_targets(search.targets, at, region_of(search.surface, edges[edge].polygon))
+        else:
+            cost += distance(at, search.goal.at)
+        return heap_push(&scratch.heap, cost, ~mark.turn)
     mark.stamp = scratch.stamp
     add_turn(scratch, Turn(at, norm(ray), search.root, edge, leftwards, False))
     return 0
@@ -129,7 +145,7 @@ cdef int spread(
         if inside_right >= -right_epsilon:
             inside_left = cross(last_end, left)
             if inside_right > right_epsilon:
-                if has_width and leads_to(&edges[edge], search.goal):
+                if has_width and may_enter(search, &edges[edge]):
                     add_cone(
                         search, scratch, first_end, last_end if inside_left > left_epsilon else left, edges[edge].twin
                     )
@@ -146,17 +162,12 @@ cdef int spread(
 
 cdef inline int expand_cone(Search* search, Scratch scratch, Cone cone) except -1 nogil:
     cdef const Edge* entry = &search.surface.edges[cone.edge]
-    cdef Point goal
     scratch.expanded += 1
-    if search.has_goal and is_in(search.goal, entry.polygon):
-        goal = minus(search.goal.at, search.eye)
-        if (
-            cross(cone.right, goal) >= -search.surface.epsilon * l1_norm(cone.right)
-            and cross(goal, cone.left) >= -search.surface.epsilon * l1_norm(cone.left)
-        ):
-            see_goal(search)
-            if search.pricing == NULL:
-                return 0
+    if search.has_goal and is_in(search.goal, entry.polygon) and covers(search, &cone, search.goal.at):
+        see_goal(search)
+        if search.pricing == NULL and search.links == NULL:
+            return 0
+    see_links(search, scratch, cone.right, cone.left, cone.edge)
     return spread(search, scratch, cone.right, cone.left, entry.next, cone.edge, True)
 
 
@@ -167,13 +178,14 @@ cdef int expand_polygon(Search* search, Scratch scratch, int32_t polygon) except
     cdef Point right, left
     if is_in(search.goal, polygon):
         see_goal(search)
+    see_links(search, scratch, Point(0, 0), Point(0, 0), first)
     for edge in range(first, first + surface.polygons[polygon].count):
         right = minus(origin_of(&surface.edges[edge]), search.eye)
         left = minus(end_of(surface, &surface.edges[edge]), search.eye)
         if surface.edges[edge].corner != NONE:
             see_corner(search, scratch, edge, True, True)
         if cross(right, left) > surface.epsilon * l1_norm(minus(left, right)):
-            if leads_to(&surface.edges[edge], search.goal):
+            if may_enter(search, &surface.edges[edge]):
                 add_cone(search, scratch, right, left, surface.edges[edge].twin)
             elif search.pricing != NULL:
                 add_hit(search, scratch, right, left, edge)
@@ -194,6 +206,7 @@ cdef int expand_corner(
         before = edges[edge].previous
         if is_in(search.goal, edges[edge].polygon):
             see_goal(search)
+        see_links(search, scratch, Point(0, 0), Point(0, 0), edge)
         right = minus(end_of(search.surface, &edges[edge]), search.eye)
         left = minus(origin_of(&edges[before]), search.eye)
         if first and leftwards:
@@ -207,16 +220,16 @@ cdef int expand_corner(
         wide = cross(right, left) > 0 or dot(right, left) < 0
         spread(search, scratch, right, left, edges[edge].next, before, wide)
         border = &edges[before] if leftwards else &edges[edge]
-        if not leads_to(border, search.goal):
+        if not may_enter(search, border):
             return 0
         edge = border.twin if leftwards else edges[border.twin].next
         first = False
 
 
-cdef inline double least_cost(const Search* search, const Cone* cone) noexcept nogil:
-    """The length of the shortest way to the goal through a cone's part of its edge, if no wall intrudes."""
+cdef inline double least_cost(const Search* search, const Cone* cone, Point to) noexcept nogil:
+    """The length of the shortest way to a point through a cone's part of its edge, if no wall intrudes."""
     cdef const Edge* entry = &search.surface.edges[cone.edge]
-    cdef Point end = minus(origin_of(entry), search.eye), goal = minus(search.goal.at, search.eye), ray
+    cdef Point end = minus(origin_of(entry), search.eye), goal = minus(to, search.eye), ray
     cdef Point side = minus(end_of(search.surface, entry), origin_of(entry))
     cdef double slant
     goal = mirror_goal(end, Point(-side.x, -side.y), goal)
@@ -233,12 +246,31 @@ cdef inline double least_cost(const Search* search, const Cone* cone) noexcept n
     return search.cost + norm(end) + distance(end, goal)
 
 
-cdef double priced(const Search* search, const Cone* cone, double length) noexcept nogil:
-    """The least cost of a way through a cone, given its least length."""
+cdef double least_by_targets(const Search* search, const Cone* cone, double least) noexcept nogil:
+    """The least length of a way to the goal through a cone, if that is less than `least`."""
+    cdef int32_t region = region_of(search.surface, search.surface.edges[cone.edge].polygon)
+    cdef const Target* target
+    cdef double slack
+    cdef Py_ssize_t i
+    for i in range(search.targets.count - 1, -1, -1):
+        target = &search.targets.items[i]
+        slack = least - search.cost - target.rest
+        if squared_distance(search.eye, target.at) < slack * fabs(slack) and may_join(region, target.region):
+            least = min(least, least_cost(search, cone, target.at) + target.rest)
+    return least
+
+
+cdef double priced(const Search* search, const Cone* cone) noexcept nogil:
+    """The least cost of a way through a cone."""
     cdef const Edge* entry = &search.surface.edges[cone.edge]
-    cdef Point nearest = nearest_on_segment(origin_of(entry), end_of(search.surface, entry), search.eye)
-    cdef double known = search.cost + distance(nearest, search.eye)
-    return search.weight * known + estimate(search.pricing, length - known)
+    cdef Point left = origin_of(entry), right = end_of(search.surface, entry)
+    cdef double known = search.cost + distance(nearest_on_segment(left, right, search.eye), search.eye)
+    cdef double length = least_cost(search, cone, search.goal.at), outside = 0
+    if search.targets != NULL:
+        outside = least_by_targets(search, cone, length) - known
+        if search.weight < search.pricing.usual:  # the way is on cheap ground right up to the edge
+            outside += known - search.cost - max(distance(left, search.eye), distance(right, search.eye))
+    return search.weight * known + estimate_past_patches(search.pricing, length - known, outside)
 
 
 cdef inline bint is_dominated(const Search* search, Scratch scratch, const Cone* cone) noexcept nogil:
@@ -277,9 +309,12 @@ cdef inline int queue_cones(Search* search, Scratch scratch, Py_ssize_t first) e
     for i in range(first, scratch.cone_count):
         if is_dominated(search, scratch, &scratch.cones[i]):
             continue
-        cost = least_cost(search, &scratch.cones[i])
         if search.pricing != NULL:
-            cost = priced(search, &scratch.cones[i], cost)
+            cost = priced(search, &scratch.cones[i])
+        elif search.links != NULL:
+            cost = least_by_targets(search, &scratch.cones[i], min(search.best, search.cost + search.targets.radius))
+        else:
+            cost = least_cost(search, &scratch.cones[i], search.goal.at)
         if cost < search.best:
             heap_push(&scratch.heap, cost, <int32_t>i)
     return 0
@@ -310,7 +345,7 @@ cdef inline int begin(
     Search* search, const Surface* surface, Scratch scratch, Point eye, const Endpoint* goal, bint has_goal
 ) except -1 nogil:
     scratch.reset(surface.edge_count)
-    search[0] = Search(surface, goal, has_goal, 0, eye, 0, NONE, INFINITY, 1, NULL)
+    search[0] = Search(surface, goal, has_goal, 0, eye, 0, NONE, INFINITY, 1, NULL, NULL, NULL)
     add_turn(scratch, Turn(eye, 0, NONE, NONE, False, False))
     return 0
 
@@ -322,7 +357,9 @@ cdef int shortest_path(const Surface* surface, Scratch scratch, double most) exc
     cdef Py_ssize_t i, first
     cdef long long stop = min(scratch.limit, scratch.pause_at)
     if scratch.paused == IN_POLYANYA:
-        search = Search(surface, &scratch.goal, True, 0, scratch.start.at, 0, scratch.last_turn, scratch.best, 1, NULL)
+        search = Search(
+            surface, &scratch.goal, True, 0, scratch.start.at, 0, scratch.last_turn, scratch.best, 1, NULL, NULL, NULL
+        )
     else:
         begin(&search, surface, scratch, scratch.start.at, &scratch.goal, True)
         search.best = most
@@ -350,12 +387,17 @@ cdef int shortest_path(const Surface* surface, Scratch scratch, double most) exc
     return ARRIVED
 
 
-cdef int path_towards(const Surface* surface, Scratch scratch, Point goal) except -1 nogil:
-    """After a search that met its limit: go to the turn nearest to a goal, and straight on up to a wall."""
+cdef int32_t nearest_turn(Scratch scratch, Point goal) noexcept nogil:
     cdef int32_t best = 0, turn
     for turn in range(1, scratch.turn_count):
         if distance(scratch.turns[turn].at, goal) < distance(scratch.turns[best].at, goal):
             best = turn
+    return best
+
+
+cdef int path_towards(const Surface* surface, Scratch scratch, Point goal) except -1 nogil:
+    """After a search that met its limit: go to the turn nearest to a goal, and straight on up to a wall."""
+    cdef int32_t best = nearest_turn(scratch, goal)
     cdef Location location = Location(scratch.turns[best].at, scratch.start.polygons[0])
     if best:
         location.polygon = surface.edges[scratch.turns[best].edge].polygon

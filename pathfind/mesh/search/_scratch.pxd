@@ -18,7 +18,7 @@ cdef enum Progress:  # of a search
 
 
 cdef enum Pause:
-    NOT_PAUSED, IN_POLYANYA, IN_CORRIDOR, IN_WEIGHTED
+    NOT_PAUSED, IN_POLYANYA, IN_CORRIDOR, IN_WEIGHTED, IN_LINKED
 
 
 cdef struct Endpoint:
@@ -78,14 +78,42 @@ cdef struct Bend:
     int32_t border  # the edge by which the way enters ground of another cost here, or NONE
 
 
+cdef struct Target:
+    # A place for which a way may head: the goal, or something that makes the rest of the way cheaper.
+    Point at
+    double rest  # the least length from there to the goal
+    int32_t region  # from which it can be walked to; NONE for any
+
+
+cdef struct Targets:
+    Target* items
+    Py_ssize_t count, capacity
+    double radius  # any that is not listed yet has at least this much `rest`
+
+
+cdef struct Shortcuts:
+    # The links that may yet become targets. Each field is a column in one block, so that loops use vector instructions.
+    double* block
+    Py_ssize_t count, capacity
+    double* x  # of its end
+    double* y
+    double* region
+    double* length  # that would cost as much to walk
+    double* rest  # from its start
+    int32_t* link
+    Py_ssize_t nearest  # the one with the least `rest`
+
+
 cdef struct LoggedWalk:
-    Py_ssize_t stop  # where its points end
-    double cost
+    Py_ssize_t stop, jump_stop  # where its points and its jumps end
+    double cost, link_cost
 
 
 cdef struct WalkLog:
     # The walks that a query has finished, end to end. One that gave up has no points.
     Points points
+    int32_t* jumps
+    Py_ssize_t jump_capacity
     LoggedWalk* walks
     Py_ssize_t count, capacity, next
 
@@ -134,7 +162,9 @@ cdef class Scratch:
     cdef TriedWalk* tried
     cdef Py_ssize_t tried_count, tried_capacity
     cdef Points tried_points
-    cdef Cone* hits  # cones that have met a wall or a border, which is their `edge`
+    cdef Targets targets
+    cdef Shortcuts shortcuts
+    cdef Cone* hits  # cones that have met a wall or a border, or entered a polygon with links, at their `edge`
     cdef Py_ssize_t hit_count, hit_capacity
     cdef Sample* samples
     cdef Py_ssize_t sample_count, sample_capacity
@@ -209,6 +239,13 @@ cdef inline int32_t add_turn(Scratch scratch, Turn turn) except -1 nogil:
     scratch.turns[scratch.turn_count] = turn
     scratch.turn_count += 1
     return <int32_t>scratch.turn_count - 1
+
+
+cdef inline int add_target(Targets* targets, Target target) except -1 nogil:
+    reserve(&targets.items, &targets.capacity, targets.count + 1, sizeof(Target))
+    targets.items[targets.count] = target
+    targets.count += 1
+    return 0
 
 
 cdef inline bint is_in(const Endpoint* end, int32_t polygon) noexcept nogil:

@@ -15,13 +15,13 @@ from pathfind.core._memory cimport reserve
 from pathfind.core._plane cimport along, cross, distance, dot, minus
 from pathfind.core._read cimport Point
 from pathfind.mesh.search._polyanya cimport (
-    Pricing, Search, estimate, expand_polygon, expand_queued, queue_new_cones, use_root,
+    Pricing, Search, estimate, estimate_from, expand_polygon, expand_queued, queue_new_cones, use_root,
 )
 from pathfind.mesh.search._scratch cimport (
-    ARRIVED, GAVE_UP, IN_WEIGHTED, NOT_PAUSED, PAUSED, Bend, Cone, Endpoint, Mark, Sample, Turn, add_turn,
-    place_endpoint,
+    ARRIVED, GAVE_UP, IN_WEIGHTED, NOT_PAUSED, PAUSED, Bend, Cone, Endpoint, Mark, Sample, Target, Turn,
+    add_target, add_turn, place_endpoint,
 )
-from pathfind.mesh.storage._costs cimport Patch, cost_beside, is_border
+from pathfind.mesh.storage._costs cimport Patch, cost_beside, is_border, width_of
 from pathfind.mesh.storage._locate cimport Location, location_near
 from pathfind.mesh.storage._surface cimport (
     NONE, Edge, Surface, box_gap_squared, end_of, fan_right, last_in_fan, origin_of,
@@ -34,13 +34,19 @@ cdef enum:
     FEWEST_SAMPLES = 2
     MOST_SAMPLES = 8
 
+cdef enum:
+    MOST_TARGETS = 32  # with more patches in reach, trying each costs more than it saves
+
 cdef double SAMPLES_PER_QUERY = 24  # along a border as long as the straight line from the start to the goal
 cdef double STRAIGHT = 0.3  # the tangent of the sharpest bend in a border that is no corner
 cdef double OFF_ENDS = 1e-6  # of an edge: a sample at its very end would be in other polygons too
 
 
-cdef inline double by_way_of(const Patch* patch, Point start, Point goal) noexcept nogil:
-    return sqrt(box_gap_squared(&patch.box, start)) + sqrt(box_gap_squared(&patch.box, goal))
+cdef inline bint in_reach(
+    const Patch* patch, const Pricing* known, Point start, Point goal, double most
+) noexcept nogil:
+    cdef Pricing twice = Pricing(known.usual, known.least, 2 * known.saving)  # on the way there, and on the way on
+    return estimate(&twice, sqrt(box_gap_squared(&patch.box, start)) + sqrt(box_gap_squared(&patch.box, goal))) < most
 
 
 cdef Pricing pricing_for(CostSurface costs, Point start, Point goal, double most) noexcept nogil:
@@ -48,21 +54,48 @@ cdef Pricing pricing_for(CostSurface costs, Point start, Point goal, double most
 
     However a way winds in a patch, it gets no nearer to its goal there than the patch is wide.
     """
-    cdef Pricing known = Pricing(costs.usual_cost, costs.least_cost, INFINITY), better, twice
+    cdef Pricing known = Pricing(costs.usual_cost, costs.least_cost, INFINITY), better
     cdef Patch patch
     for _ in range(3):
         better = Pricing(costs.usual_cost, costs.usual_cost, 0)
-        twice = Pricing(known.usual, known.least, 2 * known.saving)  # on the way there, and on the way on
         for patch in costs.patches[:costs.patch_count]:
-            if estimate(&twice, by_way_of(&patch, start, goal)) < most:
+            if in_reach(&patch, &known, start, goal, most):
                 better.least = min(better.least, patch.cost)
                 better.saving += (costs.usual_cost - patch.cost) * width_of(&patch)
         known = better
     return known
 
 
-cdef inline double width_of(const Patch* patch) noexcept nogil:
-    return distance(Point(patch.box.x0, patch.box.y0), Point(patch.box.x1, patch.box.y1))
+cdef bint list_patches(CostSurface costs, const Pricing* pricing, Scratch scratch, double most) except -1 nogil:
+    """Make targets of the patches in reach, which bound the length that a way has outside them. False if none helps.
+
+    This is Dijkstra's search from the goal, in which the disc round each patch is crossed for nothing.
+    """
+    cdef Target[MOST_TARGETS] discs
+    cdef double[MOST_TARGETS] radii
+    cdef Target last = Target(scratch.goal.at, 0, NONE)
+    cdef double radius = 0
+    cdef int count = 0, i, nearest
+    cdef Patch patch
+    for patch in costs.patches[:costs.patch_count]:
+        if in_reach(&patch, pricing, scratch.start.at, scratch.goal.at, most):
+            if count == MOST_TARGETS:
+                return False
+            discs[count].at = Point((patch.box.x0 + patch.box.x1) / 2, (patch.box.y0 + patch.box.y1) / 2)
+            discs[count].rest, radii[count] = INFINITY, width_of(&patch) / 2
+            count += 1
+    scratch.targets.count, scratch.targets.radius = 0, INFINITY
+    add_target(&scratch.targets, last)
+    while count:
+        nearest = 0
+        for i in range(count):
+            discs[i].rest = min(discs[i].rest, last.rest + max(distance(discs[i].at, last.at) - radii[i] - radius, 0.0))
+            if discs[i].rest < discs[nearest].rest:
+                nearest = i
+        last, radius, count = discs[nearest], radii[nearest], count - 1
+        discs[nearest], radii[nearest] = discs[count], radii[count]
+        add_target(&scratch.targets, Target(last.at, last.rest - radius, NONE))
+    return scratch.targets.count > 1
 
 
 cdef bint may_be_cheaper(CostSurface costs, Scratch scratch, double length) noexcept nogil:
@@ -130,8 +163,8 @@ cdef int cross_border(
         ray = minus(at, search.eye)
         if cone == NULL or (cross(cone.right, ray) >= 0 and cross(ray, cone.left) >= 0):
             cost = search.weight * (search.cost + sqrt(dot(ray, ray)))
-            key = cost + estimate(search.pricing, distance(at, search.goal.at))
-            if cost < sample.cost * (1 - 1e-12) and key < search.best:
+            key = cost + estimate_from(search, at) if cost < sample.cost * (1 - 1e-12) else INFINITY
+            if key < search.best:
                 if sample.turn != NONE:
                     scratch.turns[sample.turn].dominated = True
                 sample.cost = cost
@@ -141,6 +174,30 @@ cdef int cross_border(
                 heap_push(&scratch.heap, key, ~sample.turn)
         sample += 1
     return 0
+
+
+cdef bint is_outrun(const Search* search, CostSurface costs, Scratch scratch, int32_t edge) noexcept nogil:
+    """Whether there is a cheaper way to a root on a border edge, along that edge from another of its samples.
+
+    Then all that the root would see has a cheaper way too, which does not bend there.
+    """
+    cdef const Edge* side
+    cdef const Sample* sample
+    cdef Point begin, way
+    cdef double cost = search.weight * search.cost * (1 - 1e-9), length, share
+    for _ in range(2):
+        edge = costs.open.edges[edge].twin
+        if scratch.marks[costs.open.edge_count + edge].stamp != scratch.stamp:
+            continue
+        side, sample = &costs.open.edges[edge], &scratch.samples[scratch.marks[costs.open.edge_count + edge].turn]
+        begin = origin_of(side)
+        way = minus(end_of(costs.open, side), begin)
+        length, share = sqrt(dot(way, way)), dot(minus(search.eye, begin), way) / dot(way, way)
+        while sample.share >= 0:
+            if sample.cost + search.weight * length * fabs(sample.share - share) < cost:
+                return True
+            sample += 1
+    return False
 
 
 cdef inline int32_t edge_of(const Turn* turn) noexcept nogil:
@@ -195,6 +252,8 @@ cdef int expand(Search* search, CostSurface costs, Scratch scratch, int32_t item
     if item >= 0:
         expand_queued(search, scratch, item)
     elif turn.edge < 0:
+        if is_outrun(search, costs, scratch, ~turn.edge):
+            return 0
         scratch.expanded += 2
         expand_polygon(search, scratch, edges[~turn.edge].polygon)
         if search.weight < cost_beside(costs.open, costs.open.edges[~turn.edge].twin):
@@ -228,8 +287,10 @@ cdef int write_bends(CostSurface costs, Scratch scratch, int32_t last) except -1
 cdef int cheapest_path(CostSurface costs, Scratch scratch, double most) except -1 nogil:
     cdef Pricing pricing = pricing_for(costs, scratch.start.at, scratch.goal.at, most)
     cdef Search search = Search(
-        &costs.walled, &scratch.other_goal, True, 0, scratch.start.at, 0, NONE, most, 1, &pricing
+        &costs.walled, &scratch.other_goal, True, 0, scratch.start.at, 0, NONE, most, 1, &pricing, NULL, NULL
     )
+    if list_patches(costs, &pricing, scratch, most):
+        search.targets = &scratch.targets
     if scratch.paused == IN_WEIGHTED:
         search.last_turn, search.best = scratch.last_turn, scratch.best
     else:

@@ -1,5 +1,7 @@
 cimport cython
 
+from pathfind.core._plane cimport distance
+from pathfind.core._read cimport Point
 from pathfind.mesh.storage._surface cimport Box, Surface, SurfaceOwner
 
 
@@ -22,6 +24,10 @@ cdef class CostSurface:
 
 # None if every polygon has the usual cost. The surface must be stitched, with no gaps.
 cdef CostSurface cost_surface(SurfaceOwner owner, double usual_cost)
+
+
+cdef inline double width_of(const Patch* patch) noexcept nogil:
+    return distance(Point(patch.box.x0, patch.box.y0), Point(patch.box.x1, patch.box.y1))
 
 
 cdef inline bint is_border(CostSurface costs, int edge) noexcept nogil:

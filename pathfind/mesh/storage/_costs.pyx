@@ -8,6 +8,9 @@ from pathfind.mesh.storage._surface cimport (
     NONE, WALL, Edge, GoalBounds, Polygon, Range, any_goal, box_union, empty_box, mark_corner, zeroed,
 )
 
+cdef Py_ssize_t RECENT_PATCHES = 32
+cdef double COMPACT = 1.3  # two squares side by side come to 1.25
+
 
 @cython.final
 cdef class CostSurface:
@@ -69,8 +72,24 @@ cdef int open_dead_ends(CostSurface costs) except -1:
     return 0
 
 
+cdef void add_patch(CostSurface costs, Patch patch) noexcept:
+    """Join it to recent ones where the result is compact, as the parts of one area in several tiles are."""
+    cdef Py_ssize_t i = costs.patch_count
+    cdef Patch* other
+    cdef Patch both
+    while i > max(costs.patch_count - RECENT_PATCHES, 0):
+        i -= 1
+        other = &costs.patches[i]
+        both = Patch(box_union(patch.box, other.box), min(patch.cost, other.cost))
+        if width_of(&both) ** 2 <= COMPACT * (width_of(&patch) ** 2 + width_of(other) ** 2):
+            patch, i = both, costs.patch_count - 1
+            other[0], costs.patch_count = costs.patches[i], i
+    costs.patches[costs.patch_count] = patch
+    costs.patch_count += 1
+
+
 cdef bint find_patches(CostSurface costs) except -1:
-    """One for each tile that has cheap ground. False if all ground has the usual cost."""
+    """At most one for each tile that has cheap ground. False if all ground has the usual cost."""
     cdef const Surface* surface = costs.open
     cdef bint varies = False
     cdef int32_t tile, i
@@ -84,6 +103,6 @@ cdef bint find_patches(CostSurface costs) except -1:
             if surface.polygons[i].cost < costs.usual_cost:
                 patch = Patch(box_union(patch.box, surface.boxes[i]), min(patch.cost, surface.polygons[i].cost))
         if patch.cost < costs.usual_cost:
-            costs.patches[costs.patch_count], costs.least_cost = patch, min(costs.least_cost, patch.cost)
-            costs.patch_count += 1
+            costs.least_cost = min(costs.least_cost, patch.cost)
+            add_patch(costs, patch)
     return varies

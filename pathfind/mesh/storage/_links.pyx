@@ -2,8 +2,9 @@
 
 cimport cython
 from libc.math cimport INFINITY
+from libc.stdlib cimport qsort
 
-from pathfind.core._memory cimport release
+from pathfind.core._memory cimport release, reserve
 from pathfind.core._plane cimport distance
 from pathfind.mesh.storage._surface cimport NONE, zeroed
 
@@ -37,6 +38,39 @@ cdef class Links:
 cdef class PlacedLinks:
     def __dealloc__(self):
         release(self.items)
+        release(self.index.starts)
+        release(self.index.buckets)
+        release(self.index.orders)
+
+    cdef int add_start(self, int32_t polygon) except -1:
+        """Note a polygon in which the next link starts."""
+        reserve(&self.index.starts, &self.index.capacity, self.index.count + 1, sizeof(LinkStart))
+        self.index.starts[self.index.count] = LinkStart(polygon, <int32_t>self.count, NONE)
+        self.index.count += 1
+        return 0
+
+    cdef int build_index(self, const Surface* surface) except -1:
+        cdef LinkIndex* index = &self.index
+        cdef int32_t size = 64, i, polygon
+        while size < 8 * index.count:
+            size *= 2
+        index.buckets, index.mask = <int32_t*>zeroed(size, sizeof(int32_t)), size - 1
+        index.orders = <uint32_t*>zeroed(2 * index.count, sizeof(uint32_t))
+        for i in range(size):
+            index.buckets[i] = NONE
+        for i in range(index.count):
+            polygon = index.starts[i].polygon
+            index.starts[i].next, index.buckets[polygon & index.mask] = index.buckets[polygon & index.mask], i
+            index.orders[i] = surface.polygons[polygon].order
+            index.orders[index.count + i] = surface.clusters.nodes[surface.polygons[polygon].cluster].order
+        for i in range(2):
+            qsort(index.orders + i * index.count, index.count, sizeof(uint32_t), compare_orders)
+        return 0
+
+
+cdef int compare_orders(const void* first, const void* second) noexcept nogil:
+    cdef uint32_t a = (<const uint32_t*>first)[0], b = (<const uint32_t*>second)[0]
+    return (a > b) - (a < b)
 
 
 cdef Links links_of(list rows):
