@@ -3,6 +3,7 @@
 from PyInstaller.utils.hooks import can_import_module, collect_submodules
 
 STANDARD = [
+    "collections",
     "collections.abc",
     "contextlib",
     "math",

@@ -129,3 +129,51 @@ def test_a_jam_is_saved_bit_for_bit_at_any_moment(as_mesh):
 @pytest.mark.parametrize("seed", range(40))
 def test_solvable_scenes_are_solved(seed):
     assert play_out(make(seed)) == "solved"
+
+
+def mixed_army(world, x, count):
+    return [
+        world.add_agent((x + 1.5 * (index // 10), 10 + 1.5 * (index % 10)), speed=3, avoid=True, **body)
+        for index in range(count)
+        for body in [{"radius": 0.4} if index % 4 else {"radius": 0.7, "mass": 6}]
+    ]
+
+
+def test_those_who_have_arrived_do_not_tremble_while_others_come():
+    world = pf.World()
+    order = world.move_together(mixed_army(world, 3, 60), (30, 18))
+    steps = np.diff(run(world, lambda: order.done, 1200, 1 / 60)[2], axis=0)
+    assert order.done and ((steps[1:] * steps[:-1]).sum(axis=2) < -(0.005**2)).sum(axis=0).max() < 20
+
+
+def test_two_armies_of_mixed_masses_cross_a_bridge():
+    grid = pf.Grid.empty(64, 36)
+    grid.fill((26, 0, 12, 36), 0)
+    grid.fill((26, 16, 12, 2), 1)
+    world = pf.World(grid)
+    for start, goal in (3, 55), (58, 9):
+        world.move_together(mixed_army(world, start, 20), (goal, 18))
+    assert run(world, lambda: all_arrived(world), 2000)[0] <= 2000
+
+
+@pytest.mark.parametrize("formation", [None, "box"])
+def test_an_army_gives_up_at_a_gate_that_guards_seal(formation):
+    grid = pf.Grid.empty(50, 36)
+    grid.fill((25, 0, 1, 36), 0)
+    grid.fill((25, 15, 1, 4), 1)
+    world = pf.World(grid)
+    order = world.move_together(mixed_army(world, 3, 50), (40, 17), formation)
+    for y in range(15, 19):
+        world.add_agent((25.5, y + 0.5), speed=3, radius=0.45, avoid=True, pushable=False)
+    run(world, lambda: order.done, 450)
+    assert {(each.result, each.reason) for each in order.orders} == {("blocked", "crowded")}
+
+
+def test_nobody_in_a_formation_walks_back_through_a_choke():
+    grid = pf.Grid.empty(64, 36)
+    grid.fill((28, 0, 3, 36), 0)
+    grid.fill((28, 16, 3, 3), 1)
+    world = pf.World(grid)
+    order = world.move_together(mixed_army(world, 3, 60), (48, 18), "box", match_speed=True)
+    x = run(world, lambda: order.done, 600)[2][..., 0]
+    assert order.result == "arrived" and (np.maximum.accumulate(x) - x).max() < 5

@@ -125,6 +125,7 @@ class Scene:
             "grid": lambda: self.Grid,
             "saved": lambda: CHART.start().save(),
             "member": lambda: self.Agent,
+            "agents": lambda: self.World.agents,
             "machine": CHART.start,
             "machines": CHART.start,
         }

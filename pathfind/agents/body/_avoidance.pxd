@@ -35,6 +35,7 @@ cdef struct Avoidance:  # times are in seconds
     Flag settled  # in a throng that covers its goal, as near as it can get
     Flag barrier  # it stands too near to another who stands, or to a wall, for others to pass between
     Flag searching  # it is in the queue for a detour
+    Flag walled_off  # its last search found no way round bodies that cannot be moved
     # Right of way
     double waited  # in this order, which is the rank that it has of its own
     double rank  # of two who are in each other's way, the higher goes first
@@ -59,7 +60,7 @@ cdef inline void take_post(Avoidance* avoidance, Point position) noexcept nogil:
 cdef inline void forget_goal(Avoidance* avoidance) noexcept nogil:
     avoidance.settled, avoidance.gathering, avoidance.manoeuvre = False, ALONE, NO_MANOEUVRE
     avoidance.impeded = avoidance.until_look = avoidance.until_search = avoidance.search_pause = 0
-    avoidance.searching, avoidance.offset = False, Point(0, 0)
+    avoidance.searching, avoidance.walled_off, avoidance.offset = False, False, Point(0, 0)
 
 
 cdef inline void forget_order(Avoidance* avoidance, Point position, bint at_end) noexcept nogil:

@@ -116,7 +116,7 @@ cdef inline int meet(Crowd crowd, int32_t me, double dt) except -1:
             if dot(disc.course, other.course) > FILE and not (gives_way(disc) or gives_way(other)):
                 share_rank(disc, other)
                 flow = along(flow, other.velocity, dot(other.velocity, disc.way) > ALONG * other.speed)
-            if ahead > 0.1 and own.pace < 0.8 and (<Body>other.body).order.kind != NO_ORDER:
+            if ahead > 0.1 and own.pace < 0.8 and (<Body>other.body).order.kind != NO_ORDER and not own.walled_off:
                 queue_behind(&(<Body>disc.body).watchdog, &(<Body>other.body).watchdog, dt)
         if apart < RESTING * touch + disc.stride:
             hindrance = (0.02 + ahead) * (1 if both_move and one_course(disc, other) else 3)

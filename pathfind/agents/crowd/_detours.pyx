@@ -26,15 +26,28 @@ cdef int32_t MOST_NODES = 60_000
 cdef double FIRST_PAUSE = 0.5, LONGEST_PAUSE = 6  # seconds after a search that found nothing better; it doubles
 
 
-cdef int conclude(Body body, Path path) except -1:
+cdef int conclude(Body body, Path path, bint walled_off) except -1:
     cdef Avoidance* own = body.avoidance
-    own.searching = False
+    own.searching, own.walled_off = False, walled_off
     own.search_pause = FIRST_PAUSE if path is not None else min(max(2 * own.search_pause, FIRST_PAUSE), LONGEST_PAUSE)
     own.until_search = own.search_pause
     cdef double impeded = own.impeded
     if path is not None and own.manoeuvre <= DETOUR:
         begin_manoeuvre(body, DETOUR, path)
         own.impeded = impeded
+    return 0
+
+
+cdef int share_failure(Body body, queue) except -1:
+    """Those beside it who have the same goal and are no smaller would search as long, and fail too."""
+    cdef double sight = SIGHT * body.traits.radius
+    cdef Body other
+    for other in queue:
+        if other.avoidance.searching and other.traits.radius >= body.traits.radius and (
+            distance(other.avoidance.centre, body.avoidance.centre) < sight / 2
+            and distance(other.motion.position, body.motion.position) < sight / 4
+        ):
+            conclude(other, None, body.avoidance.walled_off)
     return 0
 
 
@@ -162,13 +175,18 @@ cdef class Detours:
             if self.running is None:
                 used += <Py_ssize_t>HORIZON // 2
                 if not begin(self.search, body):
-                    conclude(body, None)
+                    conclude(body, None, False)
                     continue
                 self.running = body
             used += self.search.advance(body, nodes - used)
             if is_over(self.search):
                 self.running = None
-                conclude(body, self.search.path(body) if self.search.task.found >= 0 else None)
+                if self.search.task.found >= 0:
+                    conclude(body, self.search.path(body), False)
+                    continue
+                conclude(body, None, self.search.task.bound == INFINITY)
+                if self.search.count > MOST_NODES // 20:
+                    share_failure(body, self.queue)
         return 0
 
     def save(self):

@@ -30,8 +30,8 @@ cdef inline bint goes_first(const Disc* a, const Disc* b) noexcept:
     """Of two movers. In one stream they push alike, which keeps it full, until the one ahead is held up."""
     if not one_course(a, b) or gives_way(a) or gives_way(b):
         return a.own.rank > b.own.rank
-    if not a.own.impeded > 0:
-        return False
+    if outweighs(a, b) or not a.own.impeded > 0:
+        return outweighs(a, b)
     cdef Point course = unit(along(a.course, b.course, 1))
     return way_to_go(a, course) < way_to_go(b, course)
 
@@ -63,7 +63,7 @@ cdef inline double readiness(const Disc* disc, const Disc* other, Point normal) 
     if disc.role == MOVER:
         if is_landing(disc) and other.speed > disc.speed and other.pushable:
             return 0
-        return lightness * WHOLLY if goes_first(other, disc) or outweighs(other, disc) else lightness
+        return lightness * WHOLLY if goes_first(other, disc) else lightness
     if disc.own.gathering and share_goal(disc, other):
         return 2 * lightness * is_let_in(other)
     if other.own.nudging > 0 or outweighs(other, disc) or gives_way(other) or disc.own.manoeuvre == WAIT:

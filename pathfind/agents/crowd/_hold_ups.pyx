@@ -113,6 +113,8 @@ cdef Py_ssize_t get_by(HoldUps hold_ups, int32_t me, MapLock lock, bint may_sear
     if own_way and body.order.kind != DRIVE and not own.gathering and other.avoidance.manoeuvre != WAIT:
         if own.impeded > (JAM_AFTER if moves else DETOUR_AFTER):
             hold_ups.detours.request(body)
+    if own.walled_off:  # getting further forward would gain it nothing
+        return 0
     if own.impeded < YIELD_AFTER or not (opposed or body.watchdog.stalled > INSIST_AFTER):
         return 0
     lock.hold(body.map)

@@ -17,8 +17,8 @@ from pathfind.core._read cimport Point
 
 cdef extern from *:
     const double RANK_STEP "1e-3"  # by which a rank falls as it is handed on
-    # Ranks are in seconds of waiting. Mass counts for more, and having no order for less.
-    const double MASS_RANK "1e4"
+    # Ranks are in seconds of waiting. A heavy body starts ahead, and one with no order comes last.
+    const double MASS_RANK "10.0"
     const double IDLE_RANK "(-1e5)"
     const double MOST_SHARED "60.0"  # how far above its own a file may raise the rank of a member
 

@@ -121,7 +121,9 @@ cdef class Throngs:
                     offset = along(minus(self.neighbours.places[i], throng.centre), own.offset, 1)
                     apart = radius_of(&throng.pack, &discs[i]) + discs[i].radius
                     own.post = along(throng.centre, capped(offset, apart), 1)
-                    if not (same(own.offset, point(0, 0)) or own.tries == 0):
+                    if same(own.offset, point(0, 0)) and norm(offset) <= apart + 0.1 * discs[i].radius:
+                        own.tries = 0  # it stays wherever this step leaves it
+                    elif not (same(own.offset, point(0, 0)) or own.tries == 0):
                         own.still = 0
             elif (<Body>discs[i].body).order.kind == NAVIGATE and (
                 throng.pack.area >= LEAST_PACK * discs[i].radius * discs[i].radius

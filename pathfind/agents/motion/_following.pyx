@@ -61,6 +61,8 @@ cdef inline double impatience(Body body) noexcept:
 
 cdef inline double expected_speed(Body body) noexcept:
     cdef double preferred = norm(body.avoidance.preferred)  # slower on dear ground
+    if body.gait is not None:  # it would make up the same lost ground after each failed jump
+        return INFINITY
     return max(preferred, body.order.speed / 16) if preferred else body.order.speed
 
 
@@ -172,7 +174,7 @@ cdef class Following:
         cdef int verdict
         cdef Point offset
         if progress == UNDER_WAY:
-            if body.order.speed == 0 or body.avoidance.searching or (
+            if body.order.speed == 0 or (body.avoidance.searching and not body.avoidance.search_pause) or (
                 body.corridor.source == NO_LEG and body.replanning.plan == REQUESTED
             ):
                 verdict = judge(&body.watchdog, INFINITY, 0, 0)  # it has no speed, or waits in a queue for a search

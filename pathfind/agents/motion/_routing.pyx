@@ -24,7 +24,7 @@ from pathfind.geometry._footprint cimport Footprint, at_least, longest_half
 
 cdef double CHECK_EVERY = 0.15  # seconds, and up to twice that
 # On a field it waits longer, by this share of the time to the target, up to so many seconds.
-cdef double FIELD_DELAY = 0.04, MOST_FIELD_DELAY = 1
+cdef double FIELD_DELAY = 0.06, MOST_FIELD_DELAY = 1
 cdef double NO_DEARER = 1 + 1e-9, DEARER = 1 + 1e-6  # factors that allow for rounding
 cdef double FIRST_STEP = 0.2  # seconds
 cdef Py_ssize_t STEPS_BACK = 3  # how many passed waypoints one who was pushed aside may return to

@@ -171,7 +171,7 @@ class Marches:
         for body in bodies:
             by_speed[shared or body.speed].append(body)
         for speed, alike in by_speed.items():
-            stations = [body.progress["next_point"] for body in alike]
+            stations = [_next_station(body) for body in alike]
             if formations.is_shape(march._request.formation):
                 _swap_places(alike, stations)
             _wait_for_stragglers(alike, stations, march._open_legs, speed)
@@ -248,6 +248,19 @@ def _places(bodies: list[Body], request: Request, route: Points) -> tuple[Points
         for row in places:
             row[:] = positions = row[formations.assign(positions, row)]
     return places, [all(fits[max(station - 1, 0) : station + 2]) for station in kept]
+
+
+def _next_station(body: Body) -> int:
+    """One whom the crowd has carried past a station does not go back to it."""
+    stops: Path[Point] = body.intent.target
+    first = station = int(body.progress["next_point"])
+    while station + 1 < len(stops):
+        if dist(body.position, stops[station + 1]) >= dist(stops[station], stops[station + 1]):
+            break
+        station += 1
+    if station != first:
+        body.follow(stops, station, body.map, body.intent.options)
+    return station
 
 
 def _swap_places(bodies: list[Body], stations: list[int]) -> None:

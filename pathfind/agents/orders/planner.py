@@ -6,6 +6,7 @@ slices. Those who would otherwise stand are served first, and what one kind of w
 """
 
 from collections import OrderedDict
+from itertools import islice
 from typing import Any
 
 from ...core import Path
@@ -71,7 +72,10 @@ class Planner:
                 self.routine[body] = None
             if (target := body.target) is not None and target.field is None and target.followers > 1:
                 self._offer_field(target)
-        if self.clearances.advance():  # that takes the tick's whole budget
+        if self.clearances.advance():  # that takes the tick's whole budget, so any step must do for a leg
+            for body in islice(self.urgent, self.budget // SEARCH_FEE):
+                if body.awaits_search and body.waypoint is None:
+                    self.kernel.deliver_first_leg(body, Path(), body.map.current_version())
             return
         if not (self.urgent or self.routine or self.long or self.running or self.fields):
             self.debt = 0
