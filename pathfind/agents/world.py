@@ -354,7 +354,7 @@ class World:
         return (point.position, point) if isinstance(point, Member) else (point, None)
 
     def _bodies_of(self, agents: Iterable[Agent]) -> list[Body]:
-        if not isinstance(agents, Iterable):
+        if not np.iterable(agents):
             raise InvalidTypeError(f"agents must be a list of agents, not {brief(agents)}.")
         bodies = []
         for agent in agents:

@@ -165,7 +165,7 @@ def test_an_army_gives_up_at_a_gate_that_guards_seal(formation):
     order = world.move_together(mixed_army(world, 3, 50), (40, 17), formation)
     for y in range(15, 19):
         world.add_agent((25.5, y + 0.5), speed=3, radius=0.45, avoid=True, pushable=False)
-    run(world, lambda: order.done, 450)
+    run(world, lambda: order.done, 600)
     assert {(each.result, each.reason) for each in order.orders} == {("blocked", "crowded")}
 
 

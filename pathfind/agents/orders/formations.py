@@ -30,7 +30,7 @@ def read_formation(formation: object, count: int) -> Formation | None:
         raise InvalidValueError(f"formation must be one of {get_args(Shape)} or offsets, not {formation!r}.")
     if formation is None or isinstance(formation, str):
         return formation  # type: ignore[return-value]
-    if not isinstance(formation, Sequence | np.ndarray):
+    if not (isinstance(formation, Sequence | np.ndarray) and np.iterable(formation)):
         raise InvalidTypeError(
             f"formation must be a name or a list of offsets, not {type(formation).__name__}."
         )

@@ -6,7 +6,6 @@ those who are ahead slow down, and two who would cross swap places.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
 from math import dist
 from typing import Any, NamedTuple
 
@@ -199,7 +198,7 @@ def _is_repeat(march: March, bodies: list[Body], request: Request) -> bool:
 
 
 def _is_point(goal: Any, point: tuple[Any, ...]) -> bool:
-    return isinstance(goal, Iterable) and tuple(goal) == point
+    return np.iterable(goal) and tuple(goal) == point
 
 
 def _shared_speed(bodies: list[Body], request: Request) -> float | None:
