@@ -19,6 +19,7 @@ from pathfind.graph.storage._query cimport UNLIMITED
 
 cdef double UNITS_PER_EDGE = 4
 cdef double LANE_RADII = 4  # one who has been jostled this far, or by a unit, is still on its edge
+cdef double VERGE_RADII = 3  # room beside an edge to pass another body
 
 
 @cython.final
@@ -58,7 +59,14 @@ cdef class GraphMap(Map):
         return cost + (self.starts.gap if self.starts.gap > slack else 0)
 
     cdef bint can_move(self, Point a, Point b, Footprint body) except -1:
-        return self.move_cost(a, b, max(LANE_RADII * longest_half(body), self.unit)) < INFINITY
+        """No short step leads from open ground onto the verge, so a detour, which is made of them, keeps to it.
+
+        The way out stays open, for targets off the graph, and the way back to an edge is longer than such a step.
+        """
+        cdef double verge = VERGE_RADII * longest_half(body)
+        if self.move_cost(a, b, max(LANE_RADII * longest_half(body), self.unit)) == INFINITY:
+            return False
+        return not (0 < distance(a, b) <= verge and self.ends.gap <= verge < self.starts.gap)
 
     cdef bint no_wall_between(self, Point a, Point b) except -1:
         return True

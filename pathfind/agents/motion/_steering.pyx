@@ -1,6 +1,6 @@
 """Steering: moves the agents who may leave their leg, in a crowd or under an acceleration limit."""
 
-from libc.math cimport INFINITY, ceil, fabs, sqrt
+from libc.math cimport INFINITY, ceil, fabs, floor, sqrt
 
 from pathfind.agents.body._avoidance cimport DETOUR, NO_MANOEUVRE, WAIT, take_post
 from pathfind.agents.body._body cimport Body, has_next_stop, has_next_waypoint
@@ -22,22 +22,56 @@ from pathfind.agents.motion._following cimport (
 )
 from pathfind.agents.motion._routing cimport needs_check
 from pathfind.core._half_planes cimport HalfPlane
-from pathfind.core._plane cimport along, capped, cross, dot, minus, norm, point, same, times, turned, unit
+from pathfind.core._plane cimport along, capped, cross, distance, dot, minus, norm, point, same, times, turned, unit
 from pathfind.core._read cimport Point
 
 cdef double LONGEST_SUBSTEP = 0.1, MOST_SUBSTEPS = 4096
 # Among others, `facing` leans this much more to the preferred velocity than to the real one, stays put within
 # the angle of this cosine, and turns by so many radians a second.
 cdef double JOSTLED_BIAS = 2, JOSTLED_SLACK = 0.96, JOSTLED_TURN_RATE = 8
+# One who turns slowly brakes with this share of its acceleration. The rest corrects its course, since it would have
+# to turn right round after the least overshoot.
+cdef double TURNING_BRAKES = 0.8
+cdef double ON_THE_SPOT = 1e-15  # a share of its speed that gives it a way to face, and takes it nowhere
 
 
-cdef inline double braking_speed(Body body, double distance, double dt) noexcept:
+cdef inline double braking_speed(Body body, double length, double dt) noexcept:
     """The highest speed from which the body can still stop within a distance."""
-    cdef double half_change = body.traits.acceleration * dt / 2
-    if body.traits.acceleration == INFINITY:
-        return distance / dt
-    cdef double squared = 2 * body.traits.acceleration * distance + half_change * half_change
-    return min(distance / dt, sqrt(squared) - half_change)
+    cdef double braking = body.traits.acceleration * (1 if body.traits.turn_rate == INFINITY else TURNING_BRAKES)
+    cdef double change = braking * dt
+    if length <= change * dt:
+        return length / dt
+    # Speed falls in whole steps. The formula for smooth braking would overshoot, perhaps over a one-way edge.
+    cdef double steps = floor(sqrt(0.25 + 2 * length / (change * dt)) - 0.5)
+    return length / ((steps + 1) * dt) + change * steps / 2
+
+
+cdef inline double braking_room(Body body, Point way, double length) noexcept:
+    """What is left of a distance once its drift to the side is stopped, which takes from the same acceleration."""
+    if body.avoidance.crowded:
+        return length
+    cdef double seconds = fabs(cross(body.motion.velocity, way)) / body.traits.acceleration
+    return max(length - seconds * norm(body.motion.velocity), length / 4)
+
+
+cdef inline bint would_lose_leg(Body body, Point aim, Point way, double speed, double dt) except -1:
+    """Whether setting off askew would put a wall between it and its aim, as at the mouth of a gap that just fits."""
+    cdef Point at = body.motion.position, drift = body.motion.velocity
+    cdef double turn = body.traits.turn_rate * dt
+    if body.avoidance.crowded:
+        return False
+    if turn != INFINITY and distance(body.motion.facing, way) > 0.9 * min(turn, 1):
+        drift = times(body.motion.facing, speed)
+    elif not norm(drift) <= 2 * body.traits.acceleration * dt < INFINITY or fabs(cross(drift, way)) < 1e-12 * speed:
+        return False
+    return not body.map.can_move(along(at, drift, dt), aim, body.traits.footprint) and (
+        body.map.can_move(at, aim, body.traits.footprint)
+    )
+
+
+cdef inline bint turns_alone(Body body) noexcept:
+    """Whether it turns slowly, with nobody near. It then holds one aim: it could never face two that alternate."""
+    return body.traits.turn_rate != INFINITY and not body.avoidance.crowded
 
 
 cdef inline bint skids(Body body) noexcept:
@@ -149,7 +183,7 @@ cdef inline int follow_corridor(Following following, Body body, double dt) excep
     end = place_in_throng(body) if corridor.source == STRAIGHT and body.order.kind == NAVIGATE else corridor.waypoint
     way = minus(end, body.motion.position)
     length = norm(way)
-    if length < stride and has_next_waypoint(body) and not (corridor.at_link or skids(body)):
+    if length < stride and has_next_waypoint(body) and not (corridor.at_link or skids(body) or turns_alone(body)):
         way = along(way, capped(minus(corridor.next, corridor.waypoint), stride - length), 1)
     elif length > 0 and body.order.range > 0 and not has_next_stop(body):
         room = distance_to_range(body, times(way, 1 / length)) + 1e-3 * body.order.range
@@ -164,11 +198,15 @@ cdef inline int head_for(Following following, Body body, Point aim, Point way, d
     way = times(way, 1 / length)
     if following.terrain_speed:
         speed /= following.ground_cost(body, way)
-    speed = min(speed, braking_speed(body, min(length, room), dt))
-    if body.motion.on_wall and dot(way, body.motion.wall) > 0 and not (skids(body) and body.map.can_move(
-        body.motion.position, along(body.motion.position, way, min(length, body.order.speed * dt)),
-        body.traits.footprint,
-    )):
+    speed = min(speed, braking_speed(body, braking_room(body, way, min(length, room)), dt))
+    if would_lose_leg(body, aim, way, speed, dt):
+        prefer(body, times(way, ON_THE_SPOT * speed), aim)
+    elif body.motion.on_wall and dot(way, body.motion.wall) > 0 and not turns_alone(body) and not (
+        skids(body) and body.map.can_move(
+            body.motion.position, along(body.motion.position, way, min(length, body.order.speed * dt)),
+            body.traits.footprint,
+        )
+    ):
         prefer(body, along_wall(body, aim, speed, dt), aim)
     else:
         prefer(body, times(way, speed), aim)
@@ -204,6 +242,16 @@ cdef inline double snap(Body body) noexcept:
     return tolerance(body)
 
 
+cdef inline bint is_on_waypoint(Body body, double dt) except -1:
+    """One who has all but stopped a hair from its waypoint steps onto it, and does not turn round for that."""
+    cdef Point at = body.motion.position, waypoint = body.corridor.waypoint
+    return is_within(at, waypoint, snap(body)) or (
+        turns_alone(body) and is_within(at, waypoint, min(0.01 * body.traits.radius, body.order.speed * dt))
+        and norm(body.motion.velocity) <= min(body.traits.acceleration * dt, 0.1 * body.order.speed)
+        and body.map.can_move(at, waypoint, body.traits.footprint)
+    )
+
+
 cdef inline int review(Following following, Body body, double dt) except -1:
     """After a steered step: face the way it went, and see whether it has got anywhere."""
     cdef int progress = UNDER_WAY
@@ -227,7 +275,7 @@ cdef inline int review(Following following, Body body, double dt) except -1:
         note_progress(&body.watchdog, progress_made(body, dt))
     if waits_its_turn(body):
         reset_watchdog(&body.watchdog)
-    if body.corridor.source != NO_LEG and is_within(body.motion.position, body.corridor.waypoint, snap(body)):
+    if body.corridor.source != NO_LEG and is_on_waypoint(body, dt):
         move_to(&body.motion, body.corridor.waypoint)
         progress = following.reach_waypoint(body)
     elif has_reached_goal(body):
