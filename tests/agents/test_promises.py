@@ -147,3 +147,18 @@ def test_float32_physics_rounds_a_corner_of_a_mesh():
         world.tick(1 / 60)
         at += np.float32(agent.velocity) * np.float32(0.8 / 60)
     assert order.result == "arrived" and world.time < 5
+
+
+@pytest.mark.parametrize("as_mesh", [False, True])
+@pytest.mark.parametrize("start", [(10, 50), (10, 90)], ids=["straight", "round a wall"])
+def test_a_goal_that_a_crate_moved_goes_back_when_the_crate_is_gone(as_mesh, start):
+    grid = pf.Grid.empty(40, 20, cell_size=5)
+    grid.fill((6, 14, 1, 6), 0)
+    crate = grid.add_obstacle((155, 30, 20, 40))
+    world = pf.World(pf.NavMesh(grid) if as_mesh else grid)
+    agent = world.add_agent(start, speed=100, radius=10)
+    agent.navigate_to((150, 50))
+    world.tick(0.1)
+    crate.remove()
+    world.tick(5)
+    assert (agent.state, agent.position) == ("arrived", (150, 50))

@@ -12,6 +12,7 @@ from pathfind.agents.body._body cimport Body
 from pathfind.agents.body._order cimport DRIVE, NO_ORDER
 from pathfind.agents.body._watchdog cimport queue_behind
 from pathfind.agents.crowd._contacts cimport Step
+from pathfind.agents.crowd._giving_way cimport goes_first
 from pathfind.agents.crowd._goals cimport CALM
 from pathfind.agents.crowd._neighbours cimport MOVER, Disc, is_target_of, one_course
 from pathfind.agents.crowd._right_of_way cimport RANK_STEP, is_confined, own_rank
@@ -27,6 +28,14 @@ cdef double STAY_AFTER = 2  # then a try at getting back to its post has failed
 cdef double NUDGING_TIME = 1, LOOK_EVERY = 0.2  # seconds
 cdef double RANK_DECAY = 2  # a second, for rank that is not its own
 cdef double NODES_A_SECOND = 120_000  # for all searches among bodies
+
+
+cdef inline void wait_for(Body body, Body other, double dt) noexcept:
+    """Share the other's headway. One with no order has none of its own, only that of whom it gives way to."""
+    if other.order.kind == NO_ORDER:
+        other = other.superior
+    if other is not None and other is not body and other.order.kind != NO_ORDER:
+        queue_behind(&body.watchdog, &other.watchdog, dt)
 
 
 cdef inline bint note_step(const Disc* disc, Body body, bint touched, double dt) noexcept:
@@ -45,7 +54,7 @@ cdef inline bint note_step(const Disc* disc, Body body, bint touched, double dt)
         own.rank = max(own.rank - RANK_DECAY * dt, own_rank(body))
     else:
         own.waited += dt
-        queue_behind(&body.watchdog, &body.superior.watchdog, dt)
+        wait_for(body, body.superior, dt)
         if own.manoeuvre == RETREAT:
             body.superior.avoidance.rank = max(body.superior.avoidance.rank, own.rank + RANK_STEP)
     return touched and own.impeded > 0
@@ -91,6 +100,7 @@ cdef Py_ssize_t get_by(HoldUps hold_ups, int32_t me, MapLock lock, bint may_sear
     cdef Body body = <Body>disc.body, other = body.blocker
     cdef Avoidance* own = disc.own
     cdef bint beyond_link = other is not None, own_way = own.manoeuvre <= DETOUR, moves, opposed = True, confined
+    cdef bint insists = body.watchdog.stalled > INSIST_AFTER
     cdef const Disc* ahead
     body.blocker = None
     if beyond_link:
@@ -99,6 +109,8 @@ cdef Py_ssize_t get_by(HoldUps hold_ups, int32_t me, MapLock lock, bint may_sear
         ahead = &hold_ups.neighbours.discs[blocker]
         other, moves = <Body>ahead.body, ahead.role == MOVER
         opposed = not (moves and one_course(disc, ahead))
+        # Held up by one who is behind it, it is part of an arch across a choke.
+        insists |= not opposed and own.impeded > NUDGE_AFTER and own.pace < 0.15 and goes_first(disc, ahead)
         if own_way and (
             in_throng_of(ahead, disc) or is_target_of(ahead, disc)
             or covers_goal(ahead, hold_ups.neighbours.places[blocker], disc) or is_near_enough(body, other)
@@ -107,7 +119,7 @@ cdef Py_ssize_t get_by(HoldUps hold_ups, int32_t me, MapLock lock, bint may_sear
                 own.tries = 0
             return 0  # it has come to the end of its way
     if (moves and beyond_link) or other.avoidance.manoeuvre == WAIT:
-        queue_behind(&body.watchdog, &other.watchdog, dt)
+        wait_for(body, other, dt)
     if own_way and body.order.kind == NO_ORDER and own.impeded > STAY_AFTER:
         own.tries, own.impeded = max(own.tries - 1, 0), 0
     if own_way and body.order.kind != DRIVE and not own.gathering and other.avoidance.manoeuvre != WAIT:
@@ -115,14 +127,14 @@ cdef Py_ssize_t get_by(HoldUps hold_ups, int32_t me, MapLock lock, bint may_sear
             hold_ups.detours.request(body)
     if own.walled_off:  # getting further forward would gain it nothing
         return 0
-    if own.impeded < YIELD_AFTER or not (opposed or body.watchdog.stalled > INSIST_AFTER):
+    if own.impeded < YIELD_AFTER or not (opposed or insists):
         return 0
     lock.hold(body.map)
     confined = beyond_link or is_confined(body, disc.way, disc.radius + other.traits.radius)
     if not moves and (own.impeded > NUDGE_AFTER or confined):
         own.nudging = NUDGING_TIME
     if may_search and other.order.speed > 0 and body.order.kind != DRIVE and other.order.kind != DRIVE:
-        if (opposed and confined) or (body.watchdog.stalled > INSIST_AFTER and own.impeded > DETOUR_AFTER):
+        if (opposed and confined) or (insists and own.impeded > DETOUR_AFTER):
             return hold_ups.right_of_way.settle(body, other, moves, lock)
     return 0
 

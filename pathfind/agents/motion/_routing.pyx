@@ -134,6 +134,13 @@ cdef bint edits_matter(Body body) noexcept:
     )
 
 
+cdef inline bint ends_beside_goal(Body body) noexcept:
+    """Whether a wall, which may since have gone, moved the end of its way off the goal."""
+    if body.corridor.source == ROUTE and body.corridor.outcome == FOUND:
+        return not same(point_of(body.route, body.route.route.count - 1), body.corridor.goal)
+    return body.corridor.source == STRAIGHT and not same(body.corridor.waypoint, body.corridor.goal)
+
+
 cdef inline bint target_has_moved(Body body) noexcept:
     if body.replanning.tolerance < 0:
         return not body.map.same_cell(body.replanning.goal, body.order.goal)
@@ -311,7 +318,9 @@ cdef class Routing:
             if corridor.source != ROUTE:
                 set_outcome(corridor, UNPLANNED)
         # A chaser also looks for a short cut when something changes within the span of its route.
-        if spoilt or has_failed(corridor) or (corridor.source == ROUTE and body.order.kind == CHASE):
+        if spoilt or has_failed(corridor) or ends_beside_goal(body) or (
+            corridor.source == ROUTE and body.order.kind == CHASE
+        ):
             invalidate(&body.replanning)
             hurry(&body.replanning, NOW)
             forget_straight_cost(corridor)
