@@ -110,7 +110,7 @@ cdef Py_ssize_t get_by(HoldUps hold_ups, int32_t me, MapLock lock, bint may_sear
         other, moves = <Body>ahead.body, ahead.role == MOVER
         opposed = not (moves and one_course(disc, ahead))
         # Held up by one who is behind it, it is part of an arch across a choke.
-        insists |= not opposed and own.impeded > NUDGE_AFTER and own.pace < 0.15 and goes_first(disc, ahead)
+        insists |= not opposed and own.impeded > JAM_AFTER and own.pace < 0.08 and goes_first(disc, ahead)
         if own_way and (
             in_throng_of(ahead, disc) or is_target_of(ahead, disc)
             or covers_goal(ahead, hold_ups.neighbours.places[blocker], disc) or is_near_enough(body, other)

@@ -16,7 +16,7 @@ from pathfind.agents.crowd._ways cimport Segment, nearest_on, squared_distance_t
 from pathfind.core._heap cimport HeapEntry, heap_free, heap_pop, heap_push
 from pathfind.core._memory cimport release, reserve
 from pathfind.core._path cimport route_add_point
-from pathfind.core._plane cimport along, cross, distance, dot, minus, norm, point, squared_distance, times
+from pathfind.core._plane cimport along, cross, distance, dot, minus, norm, point, times
 
 from pathfind.core.saves.structs import from_values, to_values
 

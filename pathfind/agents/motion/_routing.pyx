@@ -134,11 +134,16 @@ cdef bint edits_matter(Body body) noexcept:
     )
 
 
-cdef inline bint ends_beside_goal(Body body) noexcept:
-    """Whether a wall, which may since have gone, moved the end of its way off the goal."""
+cdef bint could_end_nearer(Body body) except -1:
+    """Whether a wall that moved the end of its way off the goal has gone."""
+    cdef Point end = body.corridor.waypoint, goal = body.corridor.goal, spot = goal
     if body.corridor.source == ROUTE and body.corridor.outcome == FOUND:
-        return not same(point_of(body.route, body.route.route.count - 1), body.corridor.goal)
-    return body.corridor.source == STRAIGHT and not same(body.corridor.waypoint, body.corridor.goal)
+        end = point_of(body.route, body.route.route.count - 1)
+    elif body.corridor.source != STRAIGHT:
+        return False
+    return not same(end, goal) and body.map.place(&spot, body.traits.footprint) and (
+        distance(spot, goal) * DEARER < distance(end, goal)
+    )
 
 
 cdef inline bint target_has_moved(Body body) noexcept:
@@ -305,7 +310,7 @@ cdef class Routing:
                 spoilt = True
             elif (corridor.at_link and not map.linked(corridor.waypoint, corridor.next, body.traits.footprint)) or (
                 corridor.source == ROUTE and not rest_is_open(body)
-            ):
+            ) or could_end_nearer(body):
                 drop_leg(corridor, True)
                 spoilt = True
             elif corridor.source == ROUTE and not map.uniform:
@@ -318,9 +323,7 @@ cdef class Routing:
             if corridor.source != ROUTE:
                 set_outcome(corridor, UNPLANNED)
         # A chaser also looks for a short cut when something changes within the span of its route.
-        if spoilt or has_failed(corridor) or ends_beside_goal(body) or (
-            corridor.source == ROUTE and body.order.kind == CHASE
-        ):
+        if spoilt or has_failed(corridor) or (corridor.source == ROUTE and body.order.kind == CHASE):
             invalidate(&body.replanning)
             hurry(&body.replanning, NOW)
             forget_straight_cost(corridor)

@@ -184,7 +184,7 @@ class Planner:
         return field
 
     def _fill_fields(self, allowed: int, in_haste: bool = False) -> int:
-        """Serve the fields in turn. In haste, only those that set their followers off sooner than searches."""
+        """Serve the fields in turn. In haste, only those that set followers off sooner than searches."""
         spent = 0
         for field in list(self.fields):
             if not field.target.followers:

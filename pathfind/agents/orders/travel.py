@@ -192,9 +192,9 @@ class Travel(LifeCycle):
         self.journeys.pop(body, None)
         return super().start(body, intent)
 
-    def stop(self, body: Body) -> None:
+    def stop(self, body: Body, result: str = "stopped", map: Map | None = None) -> None:
         self.journeys.pop(body, None)
-        super().stop(body)
+        super().stop(body, result, map)
 
     def repath(self, body: Body) -> None:
         journey, old = self.journeys.get(body), body.intent

@@ -145,7 +145,9 @@ cdef int make_clusters(Surface* surface, const Graph* graph, const Component* co
     for i in range(surface.polygon_count):
         node = &graph.nodes[components[i].polygon]
         parent = &surface.polygons[parent_of(graph, node)] if node.entry != NONE else NULL
-        if components[i].component != i or (parent != NULL and components[i].degree == components[components[parent.order].component].degree == 2):
+        if components[i].component != i or (
+            parent != NULL and components[i].degree == components[components[parent.order].component].degree == 2
+        ):
             cluster = parent.cluster
         else:
             cluster = <int32_t>clusters.node_count
