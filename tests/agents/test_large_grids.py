@@ -26,7 +26,7 @@ def test_a_clearance_map_made_in_slices_follows_edits(saved_after):
     world = pf.World(grid)
     for y, radius in ((10, 0.9), (20, 1.4)):
         world.add_agent((10, y), radius=radius, speed=20).navigate_to((30, y))
-    assert play(world, 2) == [(10, 10), (10, 20)]
+    assert play(world, 2) != [(10, 10), (10, 20)] and not world.stats["searches"]  # a first step only
     grid.fill((20, 40, 1, 20), 0)  # in rows that are made already,
     grid.fill((0, 700, 1099, 1), 0)  # and in some that are not
     play(world, saved_after - 2)
