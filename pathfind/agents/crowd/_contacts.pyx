@@ -15,7 +15,7 @@ from pathfind.core._half_planes cimport half_plane
 from pathfind.core._memory cimport release, reserve
 from pathfind.core._plane cimport along, capped, cross, dot, minus, norm, point, same, times
 
-cdef int FREE_ROUNDS = 3, WALLED_ROUNDS = 5  # of the solver, before and after walls are known
+cdef int FREE_ROUNDS = 3, WALLED_ROUNDS = 12  # of the solver, before and after walls are known
 cdef int HEAPED_ROUNDS = 40  # a heap must push the whole crowd round it outwards
 cdef double HEAPED = 0.75  # within this share of touching, two that the game put there may move through each other
 cdef int MOST_OWN_STEPS = 4096

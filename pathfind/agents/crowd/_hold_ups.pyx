@@ -12,7 +12,6 @@ from pathfind.agents.body._body cimport Body
 from pathfind.agents.body._order cimport DRIVE, NO_ORDER
 from pathfind.agents.body._watchdog cimport queue_behind
 from pathfind.agents.crowd._contacts cimport Step
-from pathfind.agents.crowd._giving_way cimport gives_way, goes_first
 from pathfind.agents.crowd._goals cimport CALM
 from pathfind.agents.crowd._neighbours cimport MOVER, Disc, is_target_of, one_course
 from pathfind.agents.crowd._right_of_way cimport RANK_STEP, is_confined, own_rank
@@ -93,17 +92,6 @@ cdef inline bint is_near_enough(Body body, Body other) noexcept:
     )
 
 
-cdef bint is_in_arch(HoldUps hold_ups, int32_t me) noexcept:
-    """Whether all round it go its way, and yet it is held up by one who is behind it."""
-    cdef const Disc* discs = hold_ups.neighbours.discs
-    cdef const Step* step = &hold_ups.contacts.steps[me]
-    cdef int32_t j
-    for j in hold_ups.contacts.adjacent[step.first:step.first + step.count]:
-        if discs[j].role != MOVER or gives_way(&discs[j]) or not one_course(&discs[me], &discs[j]):
-            return False
-    return goes_first(&discs[me], &discs[step.blocker])
-
-
 cdef Py_ssize_t get_by(HoldUps hold_ups, int32_t me, MapLock lock, bint may_search, double dt) except -1:
     """Deal with the one who holds a disc up. Returns the nodes spent on searching."""
     cdef const Disc* disc = &hold_ups.neighbours.discs[me]
@@ -120,7 +108,6 @@ cdef Py_ssize_t get_by(HoldUps hold_ups, int32_t me, MapLock lock, bint may_sear
         ahead = &hold_ups.neighbours.discs[blocker]
         other, moves = <Body>ahead.body, ahead.role == MOVER
         opposed = not (moves and one_course(disc, ahead))
-        insists = insists or (own.impeded > JAM_AFTER and own.pace < 0.08 and is_in_arch(hold_ups, me))
         if own_way and (
             in_throng_of(ahead, disc) or is_target_of(ahead, disc)
             or covers_goal(ahead, hold_ups.neighbours.places[blocker], disc) or is_near_enough(body, other)
