@@ -212,3 +212,22 @@ def test_options_that_make_no_sense_are_refused_by_name():
     with pytest.raises(pf.PathfindError, match="terrain_speed"):
         pf.World(world.nav, terrain_speed=True)
     assert not order.done and len(world.agents) == 1
+
+
+@pytest.mark.parametrize("rate", [30, 60, 144])
+def test_it_does_not_jump_again_before_the_floor_has_stopped_it(rate):
+    grid = pf.Grid.from_text(["........"] * 5 + ["###..###"], cell_size=32)
+    world = pf.World(pf.Platformer(grid, size=(24, 30), run_speed=180, jump_speed=480, gravity=1200))
+    x, y, falling, grounded = 48, 145, 0, True
+    agent = world.add_agent((x, y))
+    agent.navigate_to((149.6, 145))  # the very lip of the far side
+    for _ in range(4 * rate):
+        if falling < 0:
+            agent.navigate_to((48, 145))
+        world.tick(1 / rate)
+        falling = (-480 if agent.controls.jump and grounded else falling) + 1200 / rate
+        x, above, y = x + agent.controls.run * 180 / rate, y, y + falling / rate
+        if grounded := (x < 108 or x > 148) and above <= 145 + 1e-6 < y:
+            y, falling = 145, 0
+        agent.position = x, y
+    assert (agent.state, y) == ("arrived", 145)

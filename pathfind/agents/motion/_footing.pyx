@@ -92,8 +92,8 @@ cdef int observe(MoveGraph graph, GaitState* gait, Point feet) except -1:
     if gait.stretch_before >= 0:
         gait.move, gait.stretch = gait.move_before, gait.stretch_before
     mover[0] = Mover(feet, min(speed, graph.physics.max_fall), FLYING, before.jumps + jumped)
-    # Just above a floor, only a body that has slowed has landed.
-    if not flew or (speed >= 0 and (speed < before.speed or fabs(feet.y - floor_of(feet.y + 0.5)) <= LEVEL)):
+    # Only a body that has slowed has landed. One that just reaches a floor may not be able to jump yet.
+    if not flew or 0 <= speed < before.speed * (1 - 1e-6):
         stands(graph, mover)
     if mover.stance == FLYING and (gait.buttons.climb or before.stance == HANGING):
         if not (jumped or gait.buttons.drop) and has_ladder(graph.tiles, &graph.physics, feet):

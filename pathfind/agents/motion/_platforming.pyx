@@ -108,6 +108,7 @@ cdef inline int go_on(
     cdef const Physics* physics = &graph.physics
     cdef double dt = gait.dt
     cdef int progress = UNDER_WAY, idle_turns = 0
+    cdef bint landing = False
     for _ in range(MOST_MOVES):
         if body.motion.force == CROSSING:
             left = cross_link(&body.motion, left)
@@ -134,8 +135,10 @@ cdef inline int go_on(
                 return UNDER_WAY
         if left <= 0:
             break
-        if left == dt and not gait.buttons.climb:  # taking hold of a ladder needs a frame in a game's physics
+        # Taking hold of a ladder needs a frame in a game's physics, and so does landing.
+        if left == dt and not (gait.buttons.climb or landing):
             press_buttons(body, physics, gait, held)
+        landing |= gait.mover.stance == FLYING
         idle_turns = 0
         left -= advance(following, body, graph, gait, left)
     return AT_GOAL if body.order.kind != NO_ORDER and in_range(body) else UNDER_WAY
