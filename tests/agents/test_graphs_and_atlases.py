@@ -211,3 +211,62 @@ def test_misuse():
         with pytest.raises(pf.PathfindError):
             misuse()
     assert len(world.agents) == 1 and npc.order is None
+
+
+def side_by_side(west, east):
+    atlas = pf.Atlas()
+    atlas.add_map(0, west, at=(0, 0))
+    atlas.add_map(west.width, east, at=(west.width, 0))
+    return pf.World(atlas)
+
+
+def whole_position(member):
+    """Each map of `side_by_side` is named by its offset."""
+    return member.map + member.position[0], member.position[1]
+
+
+@pytest.mark.parametrize("kind", ["chase", "navigate_to"])
+@pytest.mark.parametrize("walled", [False, True])
+def test_stop_distance_reaches_over_a_border_but_not_through_a_wall(kind, walled):
+    world = side_by_side(pf.Grid.empty(10, 10), pf.Grid.empty(10, 10))
+    for y in range(9 * walled):
+        world.nav[0].set_blocked((9, y), True)
+    prey = world.add_agent((10, (0.5, 3.5)), speed=3)
+    archer, arrivals = world.add_agent((0, (2, 3.5)), speed=3, radius=0.3), []
+    getattr(archer, kind)(prey, stop_distance=4, on_arrive=arrivals.append)
+    run(world, lambda: False, seconds=10)
+    assert archer.state == "arrived" and len(arrivals) == 1
+    assert archer.map == 10 * walled
+    assert 4 - 3 * DT - 1e-6 <= dist(whole_position(archer), whole_position(prey)) <= 4 + 1e-6
+    if kind == "chase":
+        prey.navigate_to((10, (9, 3.5)))
+        run(world, lambda: False, seconds=10)
+        assert archer.state == "arrived" and dist(whole_position(archer), whole_position(prey)) <= 4.3
+
+
+@pytest.mark.parametrize("radius", [0, 0.3, 0.45])
+def test_a_straight_route_stays_straight_over_a_border(radius):
+    world = side_by_side(pf.Grid.empty(10, 10), pf.Grid.empty(10, 10))
+    npc = world.add_agent((0, (9, 1)), speed=3, radius=radius)
+    order, way = npc.navigate_to((10, (1, 9))), np.array([2, 8]) / dist((0, 0), (2, 8))
+    while not order.done and world.time < 10:
+        world.tick(DT)
+        x, y = whole_position(npc)
+        assert x == pytest.approx(9 + (y - 1) / 4, abs=1e-3)
+        assert npc.facing == pytest.approx(way, abs=1e-2)
+    assert order.result == "arrived"
+
+
+@pytest.mark.parametrize("idle", [(0, (2, 0)), (0, (3, 0)), (4, (0, 0)), (4, (1, 0))])
+def test_a_walker_takes_the_other_corridor_over_a_border(idle):
+    world = side_by_side(pf.Grid.from_text("....\n..##\n...."), pf.Grid.from_text("....\n##..\n...."))
+    world.add_walker(idle, speed=4, reserve=True)
+    move = world.add_walker((0, (0, 0)), speed=4, reserve=True).walk_to((4, (3, 0)))
+    assert run(world, lambda: move.done) and move.result == "arrived"
+
+
+@pytest.mark.parametrize(("start", "goal"), [((0, (1, 1)), (4, (2, 1))), ((4, (2, 1)), (0, (1, 1)))])
+def test_a_border_takes_a_walker_the_time_of_a_step(start, goal):
+    world = side_by_side(pf.Grid.empty(4, 3), pf.Grid.empty(4, 3))
+    move = world.add_walker(start, speed=4).walk_to(goal)
+    assert run(world, lambda: move.done) and world.time == pytest.approx(5 / 4, abs=2 * DT)

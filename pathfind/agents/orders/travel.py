@@ -6,10 +6,10 @@ that goal is the next exit. The rest of the package knows nothing of atlases.
 
 from dataclasses import dataclass, field, fields
 from itertools import pairwise
-from math import dist, inf
+from math import dist, inf, isclose
 from typing import Any, NamedTuple
 
-from ...core import InvalidValueError, Status
+from ...core import InvalidValueError, Path, Status
 from ...core.types import Point
 from ...geometry.anchors import Part
 from ...graph import Atlas, Route
@@ -23,13 +23,15 @@ from ..maps._map import Map
 from ..maps.registry import Maps, Nav
 from ..member import Member, body_of
 from ..services import Services
-from .life_cycle import BLOCKED, MOVING, LifeCycle
+from .life_cycle import ARRIVED, BLOCKED, MOVING, LifeCycle
 from .order import Fleeing, Intent, Kind, Order
 from .planner import Planner
 from .targets import read_target
 
 REVIEW_EVERY = 0.5  # seconds between a traveller's looks at its target and the atlas, and up to twice that
 INSET = 1e-3  # cells; a body of no size crosses a border from this far inside
+LONGEST_GLIDE = 6  # half-widths of a body, on each side of a border
+WATCH_EVERY = 0.1  # seconds between looks at a target that is in range over a border
 
 
 class Crossing(NamedTuple):
@@ -240,6 +242,8 @@ class Travel(LifeCycle):
         if not target.locate():
             self.lose_target(body, target)
             return
+        if self._stops_short(body, journey, target, journey.map if name is None else name):
+            return
         direct = body.target is not None and not journey.crossings and body.state is not BLOCKED
         moved = name not in (None, journey.map) or (
             not direct and dist(target.point, journey.point) > body.map.unit
@@ -248,6 +252,37 @@ class Travel(LifeCycle):
         if body.target is None or (not settled and (moved or journey.version != self.atlas.version)):
             journey.map = journey.map if name is None else name
             self._replan(body, journey, target)
+
+    def _stops_short(self, body: Body, journey: Journey, target: Target, name: Any) -> bool:
+        """Arrive if the target is in range over a border. If not, look again by the time that it could be."""
+        intent, here = body.intent, self.name_of(body)
+        reach = intent.options.stop_distance
+        if not reach or name == here:
+            return False
+        gap, clear = self.atlas._gap((here, body.position), (name, target.point))
+        if body.state is ARRIVED:
+            reach += body.radius  # so that jostling does not make a chaser arrive again and again
+        if gap > reach or not clear:
+            closing = _speed_of(body) + (target.source.speed if isinstance(target.source, Member) else 0)
+            wait = (gap - reach if gap > reach else body.map.unit / 4) / (closing or 1)
+            if wait < REVIEW_EVERY * 2:
+                self.decisions.set(body, self.clock.now + min(wait, REVIEW_EVERY))
+            return False
+        journey.map, journey.point, journey.crossings, journey.reported = name, target.point, [], False
+        if body.state is not ARRIVED:
+            self._announce(body, "arrive", None)
+        if intent.kind == "chase":
+            self._drop_goal(body, ARRIVED)
+            self.decisions.set(body, self.clock.now + WATCH_EVERY)
+        else:
+            self._end(body, ARRIVED, None, target.point)
+        if gap and body.settings.turn_rate is None:
+            (x, y), (to_x, to_y) = self.atlas.position(here) or (0, 0), self.atlas.position(name) or (0, 0)
+            body.facing = (
+                target.point[0] + to_x - body.position[0] - x,
+                target.point[1] + to_y - body.position[1] - y,
+            )
+        return True
 
     def _replan(self, body: Body, journey: Journey, target: Target) -> None:
         was_direct = body.target is not None and not journey.crossings
@@ -286,7 +321,7 @@ class Travel(LifeCycle):
             end, start = before[-1], after[0]
             if link is None:
                 shift = start[0] - end[0], start[1] - end[1]
-                exit, entry = _inside(self.atlas[here], end, body), _inside(self.atlas[there], start, body)
+                exit, entry = _glide(self.atlas[here], before, self.atlas[there], after, body)
                 crossings.append(Crossing(exit, there, entry, shift, 0, None))
             else:
                 crossings.append(Crossing(end, there, start, None, link.duration, link.kind))
@@ -350,8 +385,7 @@ class Travel(LifeCycle):
         origin, path = entry, body.path
         if shift is not None:
             origin = body.position[0] + shift[0], body.position[1] + shift[1]
-            speed = body.speed if body.intent.options.speed is None else body.intent.options.speed
-            seconds = dist(origin, entry) / (speed * body.speed_scale or inf)
+            seconds = dist(origin, entry) / (_speed_of(body) or inf)
         self._enter(body, name, origin, entry, seconds)
         if body.listeners is not None:
             event = Event("link", body.owner, body.intent.subject, path, link=(exit, entry), kind=kind)
@@ -362,6 +396,8 @@ class Travel(LifeCycle):
             self._head_on(body, journey, read_target(journey.source))
         else:
             self._restart(body, journey)
+        if origin != entry and body.settings.turn_rate is None:
+            body.facing = entry[0] - origin[0], entry[1] - origin[1]
 
     # Saving
 
@@ -388,6 +424,36 @@ class Travel(LifeCycle):
 
 def _for_exit(options: Options) -> Options:
     return options._replace(stop_distance=0.0, partial=False)
+
+
+def _speed_of(body: Body) -> float:
+    speed: float = body.speed if body.intent.options.speed is None else body.intent.options.speed
+    return speed * body.speed_scale
+
+
+def _glide(
+    here: Grid, before: Path[Point], there: Grid, after: Path[Point], body: Body
+) -> tuple[Point, Point]:
+    """Where a body leaves one grid and is wholly on the next: on its route, if that runs straight between."""
+    end, start = before[-1], after[0]
+    nearest = _inside(here, end, body), _inside(there, start, body)
+    if len(before) < 2 or len(after) < 2:
+        return nearest
+    exit, entry = _first_fit(here, end, before[-2], body), _first_fit(there, start, after[1], body)
+    if exit is None or entry is None:
+        return nearest
+    chord = dist(exit, (entry[0] + end[0] - start[0], entry[1] + end[1] - start[1]))
+    return (exit, entry) if isclose(chord, dist(exit, end) + dist(start, entry)) else nearest
+
+
+def _first_fit(grid: Grid, border: Point, towards: Point, body: Body) -> Point | None:
+    """The first point of a segment at which a body lies wholly on a grid, if that is near."""
+    inside = _inside(grid, border, body)
+    share = max((c - a) / (b - a) if a != b else 0 for a, b, c in zip(border, towards, inside, strict=True))
+    at = border[0] + share * (towards[0] - border[0]), border[1] + share * (towards[1] - border[1])
+    fit = _inside(grid, at, body)
+    near = share <= 1 and dist(border, at) <= LONGEST_GLIDE * dist(border, inside)
+    return fit if near and dist(at, fit) < INSET * grid.cell_size else None
 
 
 def _is_at(body: Body, exit: Point) -> bool:

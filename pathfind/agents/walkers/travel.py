@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 from ...core import InvalidValueError, Path, Status
 from ...core.types import Cell
-from ...graph import Atlas
+from ...graph import Atlas, Route
+from ...graph.atlas.route import Place
 from ...grid import Grid
 from ..member import body_of
 from ..services import Services
@@ -27,6 +28,7 @@ class Crossing(NamedTuple):
     map: Any
     entry: Cell
     kind: Any
+    is_border: bool = False
 
 
 class Floors:
@@ -83,6 +85,21 @@ class Floors:
             if other.plan is not None and other.plan.target is body.owner and not other.plan.done:
                 other.system.kernel.set_errand(other, Errand.IDLE)  # its kernel forgets whom it pursues
                 other.system.interrupt(other)
+
+    def route(self, body: WalkerBody, start: Place, goal: Place) -> Route:
+        """Over grids that touch it leads round those who will not move, as no one grid could see to that."""
+        atlas = self.atlas
+        route = atlas._path_by_cells(start, goal)
+        if not (route and body.reserves and atlas.position(start[0])) or any(route.links):
+            return route
+        kept = {
+            (other.system.name, other.grid.cell_center(other.cell))
+            for other in self.bodies
+            if other.errand == Errand.IDLE and other.reserves and not other.yields
+        } - {start, goal}
+        if kept.isdisjoint((name, point) for name, path in route.legs for point in path):
+            return route
+        return atlas._path_round(start, goal, kept) or route
 
     def move(self) -> None:
         try:
@@ -153,13 +170,13 @@ class FloorSystem(WalkerSystem):
         if not (isinstance(grid, Grid) and grid.in_bounds(goal)):
             return failure
         start = self.name, self.grid.cell_center(body.next_cell or body.cell)
-        route = atlas._path_by_cells(start, (name, grid.cell_center(grid.nearest_free_cell(goal) or goal)))
+        route = self.floors.route(body, start, (name, grid.cell_center(grid.nearest_free_cell(goal) or goal)))
         if len(route.legs) < 2:
             return failure and route.status
         (_, before), (there, after), link = *route.legs[:2], route.links[0]
         if link is None:  # the ends of the legs lie on the border, between the centres of two cells
             exit, entry = before[-min(len(before), 2)], after[min(len(after) - 1, 1)]
-            return Crossing(self.grid.cell_at(exit), there, atlas[there].cell_at(entry), None)
+            return Crossing(self.grid.cell_at(exit), there, atlas[there].cell_at(entry), None, True)
         return Crossing(self.grid.cell_at(before[-1]), there, atlas[there].cell_at(after[0]), link.kind)
 
     def _ask(self, body: WalkerBody, goal: Cell, avoided: list[Cell]) -> None:
@@ -210,6 +227,8 @@ class FloorSystem(WalkerSystem):
         body.grid, body.plan.path, body.plan.goal, body.plan.avoided = grid, Path(), None, []
         there.enlist(body)
         there.interrupt(body)
+        if crossing.is_border and body.speed and floors._moving is not None:  # it costs a step's time
+            there.kernel.follow(body, Errand.SINGLE, Path([body.cell], of_cells=True), 0)
         self.services.neighbors.update(body)
         there._tell(body, "enter", free[0])
         floors.alert_pursuers(body)

@@ -1,6 +1,7 @@
 """Atlas: named maps, and the routes over them."""
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from math import dist, inf
 from reprlib import repr as brief
 from threading import RLock
 from types import MappingProxyType
@@ -18,6 +19,7 @@ from .overlay import Overlay
 from .route import AtlasLink, Leg, Place, Route, new_link
 
 MOST_OVERLAYS = 8  # kinds of body whose searches are remembered
+BY_CELLS = Body(0, None, False, True)
 
 
 class Atlas:
@@ -180,7 +182,32 @@ class Atlas:
 
     def _path_by_cells(self, start: Place, goal: Place) -> Route:
         """For walkers."""
-        return self._search(start, goal, Body(0, None, False, True))
+        return self._search(start, goal, BY_CELLS)
+
+    def _mosaic_of(self, one: Any, other: Any) -> Mosaic | None:
+        """The mosaic that holds two maps, up to date."""
+        self._overlay(BY_CELLS)  # which groups the maps
+        cluster = self._clusters.get(one)
+        if not (isinstance(cluster, Mosaic) and other in cluster.entries):
+            return None
+        cluster.refresh()
+        return cluster
+
+    def _path_round(self, start: Place, goal: Place, avoided: Iterable[Place]) -> Route:
+        """For walkers: over grids that touch, and through none of some cells."""
+        with self._lock:
+            mosaic = self._mosaic_of(start[0], goal[0])
+            if mosaic is None or not (path := mosaic.walk_round(start, goal, avoided)):
+                return Route(Status.UNREACHABLE)
+            return _route_over(mosaic, path, start, goal)
+
+    def _gap(self, one: Place, other: Place) -> tuple[float, bool]:
+        """The distance between two places on grids that touch, and whether the line between is clear."""
+        with self._lock:
+            if (mosaic := self._mosaic_of(one[0], other[0])) is None:
+                return inf, False
+            a, b = mosaic.point_of(one), mosaic.point_of(other)
+            return dist(a, b), mosaic.nav.line_of_sight(a, b)
 
     def _search(self, start: Any, goal: Any, body: Body) -> Route:
         with self._lock:
@@ -189,10 +216,7 @@ class Atlas:
             if cluster is self._clusters[last[0]] and not overlay.all[cluster].departures:
                 cluster.refresh()
                 path = cluster.walk(cluster.point_of(first), cluster.point_of(last), body, True)
-                if not path:
-                    return Route(path.status)
-                legs = cluster.legs(path, first, last)
-                return Route(Status.FOUND, path.cost, tuple(legs), (None,) * (len(legs) - 1))
+                return _route_over(cluster, path, first, last) if path else Route(path.status)
             overlay.refresh()
             if found := overlay.search(first, last):
                 places = [first, *(place for each in found[0] for place in each[1:]), last]
@@ -260,6 +284,11 @@ class Atlas:
         self._entries = {name: Entry(*entry) for name, entry in record["maps"].items()}
         self._links, self._edits = dict.fromkeys(record["links"]), record["edits"]
         vars(self).update(record["attributes"])
+
+
+def _route_over(cluster: Cluster, path: Path[Point], start: Place, goal: Place) -> Route:
+    legs = cluster.legs(path, start, goal)
+    return Route(Status.FOUND, path.cost, tuple(legs), (None,) * (len(legs) - 1))
 
 
 def _is_hashable(value: object) -> bool:

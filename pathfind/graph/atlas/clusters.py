@@ -1,6 +1,6 @@
 """Clusters: the parts of an atlas that one search can cross. Each is one map, or a mosaic of grids."""
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -187,6 +187,14 @@ class Mosaic(Cluster):
     def legs(self, path: Path[Point], start: Place, goal: Place) -> list[Leg]:
         first, last = (self.numbers[start[0]], start[1]), (self.numbers[goal[0]], goal[1])
         return cut(self.nav, path, self.pieces, self.names, first, last)
+
+    def walk_round(self, start: Place, goal: Place, avoided: Iterable[Place]) -> Path[Point]:
+        """From cell to cell, keeping out of the cells of some places."""
+        nav = self.nav
+        first, last = (nav.cell_at(self.point_of(place)) for place in (start, goal))
+        cells = [nav.cell_at(self.point_of(place)) for place in avoided if place[0] in self.entries]
+        path = nav.cell_path(first, last, extra=cells or None)
+        return Path([nav.cell_center(cell) for cell in path], jumps=path.jumps) if path else Path()
 
 
 def groups_of(entries: Mapping[Any, Entry]) -> Iterator[dict[Any, Entry]]:
