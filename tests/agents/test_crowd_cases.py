@@ -126,7 +126,7 @@ def test_a_jam_is_saved_bit_for_bit_at_any_moment(as_mesh):
             assert (each.positions == world.positions).all()
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", [*range(40), 20003, 20629, 21626, 21834])  # the last have two wedged abreast
 def test_solvable_scenes_are_solved(seed):
     assert play_out(make(seed)) == "solved"
 

@@ -15,9 +15,12 @@ from pathfind.core._half_planes cimport half_plane
 from pathfind.core._memory cimport release, reserve
 from pathfind.core._plane cimport along, capped, cross, dot, minus, norm, point, same, times
 
-cdef int FREE_ROUNDS = 3, WALLED_ROUNDS = 12  # of the solver, before and after walls are known
+cdef int FREE_ROUNDS = 3, WALLED_ROUNDS = 15  # of the solver, before and after walls are known
 cdef int HEAPED_ROUNDS = 40  # a heap must push the whole crowd round it outwards
 cdef double HEAPED = 0.75  # within this share of touching, two that the game put there may move through each other
+# Between a wall and a neighbour abreast, the half-planes close in a wedge, though the discs have just room to pass.
+# So after some seconds of that, it may come to this share of touching.
+cdef double WEDGED_AFTER = 0.3, BRUSH = 0.99
 cdef int MOST_OWN_STEPS = 4096
 
 
@@ -44,6 +47,8 @@ cdef inline bint bounds(const Disc* disc, const Disc* other, Point offset, doubl
     apart = norm(offset)
     if apart < HEAPED * touch:
         return False
+    if disc.own.impeded > WEDGED_AFTER and (<Body>disc.body).motion.on_wall:
+        touch *= BRUSH
     plane[0] = half_plane(times(offset, 1 / apart), max(apart - touch, 0), 0)
     return True
 

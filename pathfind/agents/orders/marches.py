@@ -6,7 +6,7 @@ those who are ahead slow down, and two who would cross swap places.
 """
 
 from collections import defaultdict
-from math import dist
+from math import dist, hypot
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -172,7 +172,7 @@ class Marches:
         for speed, alike in by_speed.items():
             stations = [_next_station(body) for body in alike]
             if formations.is_shape(march._request.formation):
-                _swap_places(alike, stations)
+                _swap_places(alike, stations, speed)
             _wait_for_stragglers(alike, stations, march._open_legs, speed)
 
     def _conclude(self, march: March) -> None:
@@ -262,12 +262,13 @@ def _next_station(body: Body) -> int:
     return station
 
 
-def _swap_places(bodies: list[Body], stations: list[int]) -> None:
-    """Among those who head for the same station."""
+def _swap_places(bodies: list[Body], stations: list[int], speed: float) -> None:
+    """Among those who head for the same station. In a jam, new places would only keep them from giving up."""
     chosen, stops = np.arange(len(bodies), dtype=np.int64), [body.intent.target for body in bodies]
     places = np.array([own[station] for own, station in zip(stops, stations, strict=True)])
     positions, spacing = np.array([body.position for body in bodies]), formations.spacing_of(bodies)
-    untangle(positions, places, np.array(stations, np.int64), chosen, spacing * spacing / 4)
+    moving = np.array([hypot(*body.velocity) > SLOWEST * speed * 0.9 for body in bodies])
+    untangle(positions, places, np.where(moving, stations, ~chosen), chosen, spacing * spacing / 4)
     for index in np.flatnonzero(chosen != np.arange(len(bodies))):
         body = bodies[index]
         body.intent.target = stops[chosen[index]]

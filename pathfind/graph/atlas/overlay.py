@@ -62,7 +62,7 @@ class Walks:
         fields = [
             nav.distance_field(cell).distances[sources[:, 1], sources[:, 0]] for cell in targets.tolist()
         ]
-        return np.transpose(fields) * nav.cell_size
+        return np.asarray(np.transpose(fields) * nav.cell_size, np.float64)
 
 
 def _array(points: Mapping[int, Point]) -> Floats:
