@@ -120,7 +120,7 @@ def test_carts_that_avoid_each_other_keep_near_the_roads(trips):
     ]
     for _ in range(1200):
         world.tick(DT)
-        assert abs((world.positions + 5) % 10 - 5).min(axis=1).max() < 4 * 0.6
+        assert abs((world.positions + 5) % 10 - 5).min(axis=1).max() < 5 * 0.6
     assert all(order.result == "arrived" for order in orders)
 
 

@@ -38,7 +38,7 @@ cdef enum:
     LEAST_SLICE = 4000  # cells
     CLEARED_AT_ONCE = 1 << 19  # cells
 
-cdef double REFRESH_EVERY = 0.375  # seconds, at the least
+cdef double REFRESH_EVERY = 0.5  # seconds, at the least
 
 
 cdef struct Fill:  # what a fill was begun for

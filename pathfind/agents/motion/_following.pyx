@@ -233,6 +233,7 @@ cdef class Following:
         cdef double left = body.order.speed * dt, length, stride, spent, edge, lap_left = INFINITY
         cdef int progress = UNDER_WAY, idle_turns = 0
         cdef Py_ssize_t stop
+        cdef bint nearly  # in range
         if body.order.waypoint_radius > 0 and body.corridor.source != NO_LEG:
             self.cut_corner(body, body.order.waypoint_radius)
         while body.motion.force == NO_FORCE:
@@ -256,9 +257,8 @@ cdef class Following:
                     spent = body.map.cost(at, along(at, direction, stride))
                     if spent > left:
                         stride, spent = affordable_length(body, direction, stride, left), left
-                if body.order.range > 0 and squared_distance(at, body.order.goal) < (
-                    (body.order.range + stride) * (body.order.range + stride)
-                ) and not has_next_stop(body):
+                nearly = squared_distance(at, body.order.goal) < 1.001 * (body.order.range + stride) ** 2
+                if nearly and body.order.range > 0 and not has_next_stop(body):
                     edge = distance_to_range(body, direction)
                     if edge < stride and body.map.no_wall_between(along(at, direction, edge), body.order.goal):
                         stride, progress = edge, AT_GOAL
@@ -267,7 +267,7 @@ cdef class Following:
                 left -= spent
                 if stride < length * (1 - 1e-9) or progress == AT_GOAL:
                     move_to(&body.motion, along(at, direction, stride))
-                    if progress == AT_GOAL:
+                    if progress == AT_GOAL or not nearly:
                         break
                     left = 0
                     continue

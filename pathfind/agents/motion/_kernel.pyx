@@ -143,7 +143,7 @@ cdef class Kernel:
                     body.motion.displaced > 0 and body.corridor.source != NO_LEG
                 ):
                     self.routing.check_way(body)
-                elif (checks > 0 or body.corridor.source == NO_LEG) and needs_check(body, now):
+                elif checks > -CHECKS_PER_TICK * (body.corridor.source == NO_LEG) and needs_check(body, now):
                     checks -= 1
                     if -1 < checks <= 0:
                         self.first_check = index
