@@ -31,11 +31,10 @@ cdef inline double grip(const Physics* physics) noexcept nogil:
 
 
 cdef inline Point feet_of(const Physics* physics, Point centre) noexcept nogil:
-    """From the body's centre in the world."""
-    return Point(
-        (centre.x - physics.origin.x) / physics.cell_size,
-        physics.down * (centre.y - physics.origin.y) / physics.cell_size + physics.height / 2,
-    )
+    """From the body's centre in the world. Far off the map it is clamped, so that its cell fits an int."""
+    cdef double x = (centre.x - physics.origin.x) / physics.cell_size
+    cdef double y = physics.down * (centre.y - physics.origin.y) / physics.cell_size + physics.height / 2
+    return Point(clamp(x, -1e9, 1e9), clamp(y, -1e9, 1e9))
 
 
 cdef inline Point centre_of(const Physics* physics, Point feet) noexcept nogil:
