@@ -272,3 +272,19 @@ def test_follow_never_goes_round(reason):
             walker.follow(wrong)
     assert walker.step() and not walker.step()
     assert (move.reason, walker.cell) == (reason, (1, 1))
+
+
+@pytest.mark.parametrize("reserve", [False, True])
+def test_a_link_takes_its_duration_and_tells_its_kind(reserve):
+    grid = pf.Grid.from_text("..#..")
+    grid.add_link((1, 0), (3, 0), duration=2, kind="ladder")
+    world, kinds = pf.World(grid), []
+    walker = world.add_walker((0, 0), speed=4, reserve=reserve)
+    walker.on("link", lambda event: kinds.append(event.kind))
+    move = walker.walk_to((4, 0))
+    world.tick(1.25)
+    assert walker.position == pytest.approx((2.5, 0.5)) and kinds == ["ladder"]
+    world.tick(1.2)
+    assert not move.done
+    world.tick(0.1)
+    assert move.result == "arrived"

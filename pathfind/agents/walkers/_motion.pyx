@@ -144,7 +144,8 @@ cdef class Motion:
         if direction == BY_LINK and seam_direction(self.terrain, stride.cell, stride.next) != NO_STEP:
             direction = seam_direction(self.terrain, stride.cell, stride.next) if body.errand != ORDERED else BY_LINK
         if direction == BY_LINK:
-            stride.length = 0
+            ends = (stride.cell.x, stride.cell.y), (stride.next.x, stride.next.y)
+            stride.length = (<object>body.grid)._link_table.crossing(*ends).duration * body.speed
             report(self, body, LINKS, stride.next)
         else:
             stride.length = step_length(self, direction)

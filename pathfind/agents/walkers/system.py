@@ -390,7 +390,8 @@ class WalkerSystem:
     def _report(self, reports: list[Report]) -> None:
         self.services.neighbors.expire()  # the kernel has just moved walkers
         for body, name, cell, link in reports:
-            self._tell(body, name, cell, link=link)
+            kind = link and self.grid._link_table.crossing(*link).kind
+            self._tell(body, name, cell, link=link, kind=kind)
         if self.events.calls:
             self.events.dispatch()
 
