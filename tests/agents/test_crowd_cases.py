@@ -177,3 +177,14 @@ def test_nobody_in_a_formation_walks_back_through_a_choke():
     order = world.move_together(mixed_army(world, 3, 60), (48, 18), "box", match_speed=True)
     x = run(world, lambda: order.done, 600)[2][..., 0]
     assert order.result == "arrived" and (np.maximum.accumulate(x) - x).max() < 5
+
+
+@pytest.mark.parametrize(("avoid", "order"), [([], "chase"), (True, "chase"), ([], "navigate_to")])
+def test_a_target_that_has_just_arrived_is_not_moved_by_those_who_gather(avoid, order):
+    world = pf.World()
+    hero = world.add_agent((0, 3), speed=3, radius=0.5, avoid=avoid)
+    hero.navigate_to((0, 0))
+    for index in range(8):
+        getattr(world.add_agent((10, index * 1.5), speed=2, radius=0.5, avoid=True), order)(hero)
+    play(world, 20)
+    assert hero.position == (0, 0)

@@ -25,6 +25,7 @@ cdef struct Throng:
     Mass pack  # those of them who are not far behind the nearest
     Mass members  # those who touch it
     int coming  # of the pack, those who still move
+    bint round_target  # some are after a thing at its centre, which may itself have come to rest there
 
 
 cdef struct Touch:  # what one disc has seen of its throng in this step

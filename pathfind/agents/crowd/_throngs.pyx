@@ -41,6 +41,10 @@ cdef inline bint takes_part(const Disc* disc) noexcept:
     )
 
 
+cdef inline bint is_after_something(Body body) noexcept:
+    return body.order.kind == CHASE or (body.target is not None and body.target.member is not None)
+
+
 cdef inline void add(Mass* mass, Point offset, double area) noexcept nogil:
     mass.moment = along(mass.moment, offset, area)
     mass.area += area
@@ -100,6 +104,7 @@ cdef class Throngs:
                 throng.nearest = min(throng.nearest if throng.area else INFINITY, apart)
                 throng.centre = discs[i].own.centre
                 throng.area += discs[i].radius * discs[i].radius
+                throng.round_target |= is_after_something(<Body>discs[i].body)
         for i in range(count):
             throng, own = self.throng_of[i], discs[i].own
             if throng == NULL:
@@ -113,7 +118,9 @@ cdef class Throngs:
                 add(&throng.members, offset, area)
         for i in range(count):
             throng, own = self.throng_of[i], discs[i].own
-            if throng == NULL:
+            if throng == NULL or not discs[i].avoids or (
+                throng.round_target and (<Body>discs[i].body).order.kind == NO_ORDER
+            ):
                 own.offset = point(0, 0)
             elif own.gathering == GATHERED:
                 own.offset = drift_of(throng, &discs[i])
