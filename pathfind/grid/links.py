@@ -2,7 +2,7 @@
 
 from math import inf
 from threading import RLock
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from ..core import saves
 from ..core.types import Cell, Pair
@@ -107,29 +107,31 @@ def _pair(a: Cell, b: Cell) -> tuple[Cell, Cell]:
     return (a, b) if a <= b else (b, a)
 
 
+End = TypeVar("End")
+
+
 class _Grid(Protocol):
     @property
     def _link_table(self) -> LinkTable: ...
 
 
-class Link:
-    """A way from `start` to `end` for `cost`, and back if `two_way`. `grid.add_link` makes one."""
+class BaseLink(Generic[End]):
+    """What the links of grids and meshes have in common."""
 
-    __slots__ = ("__dict__", "__weakref__", "_crossing", "_end", "_grid", "_serial", "_start", "_two_way")
-
-    def __init__(self, grid: _Grid, start: Pair, end: Pair, crossing: Crossing, two_way: bool) -> None:
-        self._start, self._end, self._serial = grid._link_table.add(start, end, crossing, two_way)
-        self._crossing, self._two_way = crossing, two_way
-        self._grid: _Grid | None = grid
+    __slots__ = ("__dict__", "__weakref__", "_crossing", "_end", "_serial", "_start", "_two_way")
+    _start: End
+    _end: End
+    _crossing: Crossing
+    _two_way: bool
 
     @property
-    def start(self) -> Cell:
-        """The cell that it leads from."""
+    def start(self) -> End:
+        """The cell or point that it leads from."""
         return self._start
 
     @property
-    def end(self) -> Cell:
-        """The cell that it leads to."""
+    def end(self) -> End:
+        """The cell or point that it leads to."""
         return self._end
 
     @property
@@ -151,6 +153,17 @@ class Link:
     def two_way(self) -> bool:
         """Whether it also leads back."""
         return self._two_way
+
+
+class Link(BaseLink[Cell]):
+    """A way from `start` to `end` for `cost`, and back if `two_way`. `grid.add_link` makes one."""
+
+    __slots__ = ("_grid",)
+
+    def __init__(self, grid: _Grid, start: Pair, end: Pair, crossing: Crossing, two_way: bool) -> None:
+        self._start, self._end, self._serial = grid._link_table.add(start, end, crossing, two_way)
+        self._crossing, self._two_way = crossing, two_way
+        self._grid: _Grid | None = grid
 
     def remove(self) -> None:
         """Take it off the grid. A second call does nothing."""

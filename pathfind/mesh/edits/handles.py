@@ -9,7 +9,7 @@ from ...core.errors import InvalidValueError, StateError
 from ...core.types import Pair, Point
 from ...geometry.game_objects import read_shape
 from ...geometry.shapes import Shape, center_of, moved, shape_record
-from ...grid.links import Crossing
+from ...grid.links import BaseLink, Crossing
 from ._edits import Edits
 
 LEAST_COST = 1e-15
@@ -20,45 +20,15 @@ class _Mesh(Protocol):
     def _edits(self) -> Edits: ...
 
 
-class MeshLink:
+class MeshLink(BaseLink[Point]):
     """A way from `start` to `end` for `cost`, and back if `two_way`. `mesh.add_link` makes one."""
 
-    __slots__ = ("__dict__", "__weakref__", "_crossing", "_end", "_mesh", "_serial", "_start", "_two_way")
+    __slots__ = ("_mesh",)
 
     def __init__(self, mesh: _Mesh, start: Point, end: Point, crossing: Crossing, two_way: bool) -> None:
         self._mesh, self._serial = mesh, mesh._edits.new_serial()
         self._start, self._end, self._crossing, self._two_way = start, end, crossing, two_way
         mesh._edits.set_link(self._serial, (start, end, crossing, two_way))
-
-    @property
-    def start(self) -> Point:
-        """The point that it leads from."""
-        return self._start
-
-    @property
-    def end(self) -> Point:
-        """The point that it leads to."""
-        return self._end
-
-    @property
-    def cost(self) -> float:
-        """The whole cost of taking it."""
-        return self._crossing.cost
-
-    @property
-    def duration(self) -> float:
-        """The seconds that agents take to cross it."""
-        return self._crossing.duration
-
-    @property
-    def kind(self) -> Any:
-        """What the game calls it, such as "ladder"."""
-        return self._crossing.kind
-
-    @property
-    def two_way(self) -> bool:
-        """Whether it also leads back."""
-        return self._two_way
 
     def remove(self) -> None:
         """Take it off the mesh. A second call does nothing."""
