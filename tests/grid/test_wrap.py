@@ -97,6 +97,27 @@ def test_queries_under_edits(kind, options, wrap):
         assert set(grid.field_of_view(start, radius)) == {(a % W, b % H) for a, b in near}
 
 
+@pytest.mark.parametrize("wrap", ["x", "y", "xy"])
+@pytest.mark.parametrize(("kind", "options"), KINDS)
+def test_guided_searches_agree_with_a_field(kind, options, wrap):
+    rng = np.random.default_rng(len(wrap))
+    odd = kind is pf.Grid
+    costs = rng.random((30 + odd, 90 - odd)) > 0.04
+    grid, cells = kind(costs, wrap=wrap, **options), np.argwhere(costs)[:, ::-1]
+    for turn, count in enumerate([1, 1, 2, 3, 5, 9] * 2):
+        if turn == 6:
+            grid.add_link(*rng.choice(cells, 2), cost=2)
+        goals = rng.choice(cells, count)
+        field = grid.distance_field(goals)
+        for start in rng.choice(cells, 10):
+            assert grid.cell_path_to_nearest(start, goals).cost == pytest.approx(field.distance(start))
+
+
+def test_a_search_heads_straight_for_the_seam():
+    path = pf.Grid.empty(200, 200, wrap="xy").cell_path((30, 100), (170, 100))
+    assert path.cost == 60 and path.expanded < 60
+
+
 def test_links_and_obstacles_at_the_seam():
     grid = pf.Grid.empty(9, 3, wrap="x")
     grid.add_link((0, 1), (8, 1), cost=1)

@@ -188,7 +188,8 @@ cdef inline Algorithm choose_algorithm(CellPlanner planner) noexcept nogil:
         return ASTAR
     cdef bint jumps = planner.state.goals.count <= GOAL_ANCHORS and suits_jps(planner.terrain)
     cdef Py_ssize_t many = max(MANY_SHORTCUTS, planner.terrain.open_count // CELLS_PER_SHORTCUT if jumps else 0)
-    if planner.terrain.links.leaving.count >= many and has_shortcuts(planner.terrain, many):
+    cdef Py_ssize_t links = planner.terrain.links.leaving.count - planner.terrain.seam_link_count
+    if links >= many and has_shortcuts(planner.terrain, many):
         return BIDIRECTIONAL
     return JPS if jumps else ASTAR
 

@@ -5,6 +5,7 @@ from libc.math cimport INFINITY
 from pathfind.grid.search._heuristic cimport (
     EUCLIDEAN, GOAL_ANCHORS, LINK_ANCHORS, TIGHTEST, ZERO, Anchor, anchor_bound, diagonal_length, distance_bound,
 )
+from pathfind.grid.storage._seams cimport WRAP_X, WRAP_Y
 from pathfind.grid.storage._steps cimport NEVER, is_hex
 from pathfind.grid.storage._terrain cimport Link, LinkList, link_works
 
@@ -44,8 +45,10 @@ cdef bint set_heuristic(
     heuristic.euclidean, heuristic.tiling = metric == EUCLIDEAN, terrain.tiling
     heuristic.table = NULL
     heuristic.ceiling = INFINITY
-    anchor_goals(heuristic, &state.goals)
-    if terrain.links.leaving.count:
+    anchor_goals(heuristic, &state.goals, GOAL_ANCHORS >> (terrain.wrap & WRAP_X != 0) >> (terrain.wrap & WRAP_Y != 0))
+    if terrain.wrap:
+        anchor_images(heuristic, terrain)
+    if terrain.links.leaving.count > terrain.seam_link_count:
         anchor_links(heuristic, terrain)
     heuristic.simple = (
         heuristic.count == 1 and heuristic.anchors[0].rest == 0 and heuristic.ceiling == INFINITY
@@ -54,13 +57,13 @@ cdef bint set_heuristic(
     return is_hex(terrain.tiling) or (major <= straight and both <= across)
 
 
-cdef inline void anchor_goals(Heuristic* heuristic, const CellList* goals) noexcept nogil:
+cdef inline void anchor_goals(Heuristic* heuristic, const CellList* goals, int room) noexcept nogil:
     cdef Py_ssize_t i
     cdef double spread = 0
     if goals.count == 0:
         heuristic.count = 0
         heuristic.ceiling = 0
-    elif goals.count <= GOAL_ANCHORS:
+    elif goals.count <= room:
         heuristic.count = <int>goals.count
         for i in range(goals.count):
             heuristic.anchors[i] = Anchor(goals.items[i], 0)
@@ -69,6 +72,21 @@ cdef inline void anchor_goals(Heuristic* heuristic, const CellList* goals) noexc
             spread = max(spread, distance_bound(heuristic, goals.items[0], goals.items[i]))
         heuristic.count = 1
         heuristic.anchors[0] = Anchor(goals.items[0], -spread)
+
+
+cdef void anchor_images(Heuristic* heuristic, Terrain terrain) noexcept nogil:
+    """Copy each anchor to beyond its farther seam, as if the map were repeated. No step over a seam beats that."""
+    cdef Anchor image
+    cdef int i, axis
+    for axis in range(WRAP_X, WRAP_Y + 1):
+        for i in range(heuristic.count if terrain.wrap & axis else 0):
+            image = heuristic.anchors[i]
+            if axis == WRAP_X:
+                image.cell.x += terrain.width if 2 * image.cell.x < terrain.width else -terrain.width
+            else:
+                image.cell.y += terrain.height if 2 * image.cell.y < terrain.height else -terrain.height
+            heuristic.anchors[heuristic.count] = image
+            heuristic.count += 1
 
 
 cdef void anchor_links(Heuristic* heuristic, Terrain terrain) noexcept nogil:

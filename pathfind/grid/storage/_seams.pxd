@@ -1,4 +1,4 @@
-# Wrap-around. Each step over a seam is a link that edits keep up to date, so searches need know nothing of it.
+# Wrap-around. Each step over a seam is a link that edits keep up to date, so only heuristics need know of it.
 
 from libc.stdlib cimport abs
 

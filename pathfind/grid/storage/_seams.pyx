@@ -87,9 +87,11 @@ cdef int put_step(Terrain terrain, Cell cell, int direction, double cost) except
     if present[0] != cost:
         if present[0] < INFINITY:
             terrain.links.remove(cell, beyond(terrain, cell, direction), present[0])
+            terrain.seam_link_count -= 1
         present[0] = INFINITY
         if cost < INFINITY:
             terrain.links.add(cell, beyond(terrain, cell, direction), cost)
+            terrain.seam_link_count += 1
         present[0] = cost
     return 0
 

@@ -71,7 +71,8 @@ cdef class Terrain:
     cdef uint8_t[::1] steps  # the allowed steps out of the cell
     cdef uint8_t[::1] entries  # the directions of the neighbours that may step into it
     cdef Links links
-    cdef int wrap  # this and `seam_costs` belong to `_seams`
+    cdef int wrap  # this and the next two belong to `_seams`
+    cdef Py_ssize_t seam_link_count
     cdef double[::1] seam_costs
 
     # Per straight direction, a bit per cell at which a scan stops, in lines that run that way.
