@@ -14,9 +14,9 @@ from ...core.types import Pair, Point
 from ...grid import Grid
 from ...mesh import NavMesh
 from .._graph import Graph
+from ._overlay import Overlay
 from .clusters import AtlasMap, Body, Cluster, Entry, Mosaic, groups_of, misfit
-from .overlay import Overlay
-from .route import AtlasLink, Leg, Place, Route, new_link
+from .route import AtlasLink, Place, Route, new_link
 
 MOST_OVERLAYS = 8  # kinds of body whose searches are remembered
 BY_CELLS = Body(0, None, False, True)
@@ -213,26 +213,11 @@ class Atlas:
         with self._lock:
             first, last = self.read_place(start, "start"), self.read_place(goal, "goal")
             overlay, cluster = self._overlay(body), self._clusters[first[0]]
-            if cluster is self._clusters[last[0]] and not overlay.all[cluster].departures:
+            if cluster is self._clusters[last[0]] and not overlay.has_exits(first[0]):
                 cluster.refresh()
                 path = cluster.walk(cluster.point_of(first), cluster.point_of(last), body, True)
                 return _route_over(cluster, path, first, last) if path else Route(path.status)
-            overlay.refresh()
-            if found := overlay.search(first, last):
-                places = [first, *(place for each in found[0] for place in each[1:]), last]
-                return self._route(places, found[1], [each.link for each in found[0]])
-            return Route(self._failure(first, last, body))
-
-    def _route(self, places: list[Place], paths: list[Path[Point]], taken: list[AtlasLink]) -> Route:
-        legs: list[Leg] = []
-        links: list[AtlasLink | None] = []
-        cost = sum([link.cost for link in taken])
-        for start, end, path, link in zip(places[::2], places[1::2], paths, [*taken, None], strict=True):
-            pieces = self._clusters[start[0]].legs(path, start, end)
-            legs += pieces
-            links += [None] * (len(pieces) - 1) + [link]
-            cost += path.cost
-        return Route(Status.FOUND, cost, tuple(legs), tuple(links[:-1]))
+            return overlay.route(first, last) or Route(self._failure(first, last, body))
 
     def _failure(self, start: Place, goal: Place, body: Body) -> Status:
         for place, status in ((start, Status.START_BLOCKED), (goal, Status.GOAL_BLOCKED)):
