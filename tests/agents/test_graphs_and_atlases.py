@@ -257,6 +257,57 @@ def test_a_straight_route_stays_straight_over_a_border(radius):
     assert order.result == "arrived"
 
 
+def trail_of(nav, start, goal, **options):
+    """Its steps and facings. Each map of an atlas is named by its offset."""
+    world = pf.World(nav)
+    npc = world.add_agent(start, speed=3, **options)
+    order, trail, facings = npc.navigate_to(goal), [np.add(npc.map or 0, npc.position)], []
+    while not order.done and world.time < 30:
+        world.tick(DT)
+        trail.append(np.add(npc.map or 0, npc.position))
+        facings.append(npc.facing)
+    assert order.result == "arrived"
+    return np.array(trail), np.array(facings)
+
+
+def turning(trail):
+    steps = np.diff(trail, axis=0) @ (1, 1j)
+    steps = steps[abs(steps) > DT]
+    return np.degrees(abs(np.angle(steps[1:] / steps[:-1]))).sum()
+
+
+def quarters(costs):
+    atlas = pf.Atlas()
+    for x, y in [(0, 0), (8, 0), (0, 8), (8, 8)]:
+        atlas.add_map((x, y), pf.Grid(costs[y : y + 8, x : x + 8]), at=(x, y))
+    return atlas
+
+
+@pytest.mark.parametrize("radius", [0, 0.3, 0.45, 0.7])
+def test_an_agent_turns_little_more_at_borders_than_on_one_grid(radius):
+    rng = np.random.default_rng(3)
+    costs = rng.random((16, 16)) > (0.1 if radius < 0.5 else 0.02)
+    atlas, whole, extra = quarters(costs), pf.Grid(costs), []
+    for ends in (rng.choice(np.argwhere(costs)[:, ::-1], (40, 2)) + 0.5).tolist():
+        clear = all(radius < each % 8 < 8 - radius for end in ends for each in end)
+        if clear and all(whole.line_of_sight(end, end, radius=radius) for end in ends):
+            places = [((int(x // 8 * 8), int(y // 8 * 8)), (x % 8, y % 8)) for x, y in ends]
+            trail = trail_of(atlas, *places, radius=radius)[0]
+            assert all(whole.line_of_sight(at, at, radius=0.999 * radius) for at in trail)
+            extra.append(turning(trail) - turning(trail_of(whole, *ends, radius=radius)[0]))
+    assert len(extra) > 8 and max(extra) < 60 and np.mean(extra) < 10
+
+
+@pytest.mark.parametrize("goal", [((8, 0), (0.5, 7.5)), ((8, 8), (2, 2.3)), ((8, 8), (0.5, 7.5))])
+def test_one_who_turns_slowly_faces_the_way_that_it_glides(goal):
+    trail, facings = trail_of(
+        quarters(np.ones((16, 16))), ((0, 0), (7.5, 0.5)), goal, radius=0.4, turn_rate=4
+    )
+    steps, facings = np.diff(trail, axis=0) @ (1, 1j), facings @ (1, 1j)
+    assert abs(np.angle(steps / facings)[abs(steps) > DT]).max() < 0.1
+    assert abs(np.angle(facings[1:] / facings[:-1])).max() <= 4 * DT + 1e-6
+
+
 @pytest.mark.parametrize("idle", [(0, (2, 0)), (0, (3, 0)), (4, (0, 0)), (4, (1, 0))])
 def test_a_walker_takes_the_other_corridor_over_a_border(idle):
     world = side_by_side(pf.Grid.from_text("....\n..##\n...."), pf.Grid.from_text("....\n##..\n...."))

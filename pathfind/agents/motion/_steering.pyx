@@ -103,6 +103,7 @@ cdef int move_steered(Following following, list steered, double dt) except -1:
                 following.routing.check_way(body)
             busy |= body.order.kind != NO_ORDER or body.motion.force != NO_FORCE
             if body.motion.force == CROSSING:
+                face_far_end(body, substep)
                 cross_link(&body.motion, substep)
                 stand(body)
                 continue
@@ -122,6 +123,12 @@ cdef int move_steered(Following following, list steered, double dt) except -1:
             break
     following.routing.now = began
     return 0
+
+
+cdef inline void face_far_end(Body body, double dt) noexcept:
+    cdef Point way = minus(body.motion.forced, body.motion.position)
+    if norm(way) > 0:
+        turn_towards(&body.motion, unit(way), body.traits.turn_rate * dt)
 
 
 cdef inline int stand(Body body) noexcept:

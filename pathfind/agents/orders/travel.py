@@ -5,11 +5,10 @@ that goal is the next exit. The rest of the package knows nothing of atlases.
 """
 
 from dataclasses import dataclass, field, fields
-from itertools import pairwise
-from math import dist, inf, isclose
-from typing import Any, NamedTuple
+from math import dist, inf
+from typing import Any
 
-from ...core import InvalidValueError, Path, Status
+from ...core import InvalidValueError, Status
 from ...core.types import Point
 from ...geometry.anchors import Part
 from ...graph import Atlas, Route
@@ -23,26 +22,14 @@ from ..maps._map import Map
 from ..maps.registry import Maps, Nav
 from ..member import Member, body_of
 from ..services import Services
+from .crossings import Crossing, crossings_of
 from .life_cycle import ARRIVED, BLOCKED, MOVING, LifeCycle
 from .order import Fleeing, Intent, Kind, Order
 from .planner import Planner
 from .targets import read_target
 
 REVIEW_EVERY = 0.5  # seconds between a traveller's looks at its target and the atlas, and up to twice that
-INSET = 1e-3  # cells; a body of no size crosses a border from this far inside
-LONGEST_GLIDE = 6  # half-widths of a body, on each side of a border
 WATCH_EVERY = 0.1  # seconds between looks at a target that is in range over a border
-
-
-class Crossing(NamedTuple):
-    """A way off the map that an agent is on."""
-
-    exit: Point
-    map: Any
-    entry: Point
-    shift: Point | None  # where grids touch, from this map's coordinates to the next one's
-    duration: float
-    kind: Any
 
 
 @dataclass(slots=True)
@@ -300,7 +287,7 @@ class Travel(LifeCycle):
         route = self._route(body, goal, options.smooth)
         if route.status == "goal_blocked" and (options.partial or options.stop_distance):
             route = self._route(body, self._open_ground_near(goal), options.smooth)
-        journey.crossings = self._crossings(body, route)
+        journey.crossings = crossings_of(self.atlas, route, body.radius, body.settings.size)
         return route.status
 
     def _route(self, body: Body, goal: Place, smooth: bool) -> Route:
@@ -314,18 +301,6 @@ class Travel(LifeCycle):
         if isinstance(grid, Grid) and grid.in_bounds(cell := grid.cell_at(place[1])):
             return place[0], grid.cell_center(grid.nearest_free_cell(cell) or cell)
         return place
-
-    def _crossings(self, body: Body, route: Route) -> list[Crossing]:
-        crossings = []
-        for ((here, before), (there, after)), link in zip(pairwise(route.legs), route.links, strict=True):
-            end, start = before[-1], after[0]
-            if link is None:
-                shift = start[0] - end[0], start[1] - end[1]
-                exit, entry = _glide(self.atlas[here], before, self.atlas[there], after, body)
-                crossings.append(Crossing(exit, there, entry, shift, 0, None))
-            else:
-                crossings.append(Crossing(end, there, start, None, link.duration, link.kind))
-        return crossings
 
     def _head_for_exit(self, body: Body, journey: Journey) -> None:
         exit, old, map = journey.crossings[0].exit, body.target, self.map_for(body, None)
@@ -431,43 +406,5 @@ def _speed_of(body: Body) -> float:
     return speed * body.speed_scale
 
 
-def _glide(
-    here: Grid, before: Path[Point], there: Grid, after: Path[Point], body: Body
-) -> tuple[Point, Point]:
-    """Where a body leaves one grid and is wholly on the next: on its route, if that runs straight between."""
-    end, start = before[-1], after[0]
-    nearest = _inside(here, end, body), _inside(there, start, body)
-    if len(before) < 2 or len(after) < 2:
-        return nearest
-    exit, entry = _first_fit(here, end, before[-2], body), _first_fit(there, start, after[1], body)
-    if exit is None or entry is None:
-        return nearest
-    chord = dist(exit, (entry[0] + end[0] - start[0], entry[1] + end[1] - start[1]))
-    return (exit, entry) if isclose(chord, dist(exit, end) + dist(start, entry)) else nearest
-
-
-def _first_fit(grid: Grid, border: Point, towards: Point, body: Body) -> Point | None:
-    """The first point of a segment at which a body lies wholly on a grid, if that is near."""
-    inside = _inside(grid, border, body)
-    share = max((c - a) / (b - a) if a != b else 0 for a, b, c in zip(border, towards, inside, strict=True))
-    at = border[0] + share * (towards[0] - border[0]), border[1] + share * (towards[1] - border[1])
-    fit = _inside(grid, at, body)
-    near = share <= 1 and dist(border, at) <= LONGEST_GLIDE * dist(border, inside)
-    return fit if near and dist(at, fit) < INSET * grid.cell_size else None
-
-
 def _is_at(body: Body, exit: Point) -> bool:
     return dist(body.position, exit) <= body.map.unit + 3 * body.radius
-
-
-def _inside(grid: Grid, at: Point, body: Body) -> Point:
-    """The nearest point at which a body lies wholly on a grid."""
-    width, height = body.settings.size or (2 * body.radius, 2 * body.radius)
-    x, y = (
-        min(max(value, low + inset), low + cells * grid.cell_size - inset)
-        for value, low, cells, side in zip(
-            at, grid.origin, (grid.width, grid.height), (width, height), strict=True
-        )
-        for inset in [max(side / 2, INSET * grid.cell_size)]
-    )
-    return x, y

@@ -15,7 +15,7 @@ from ...grid import Grid
 from ...mesh import NavMesh
 from .._graph import Graph
 from ._overlay import Overlay
-from .clusters import AtlasMap, Body, Cluster, Entry, Mosaic, groups_of, misfit
+from .clusters import ROUNDING, AtlasMap, Body, Cluster, Entry, Mosaic, groups_of, misfit
 from .route import AtlasLink, Place, Route, new_link
 
 MOST_OVERLAYS = 8  # kinds of body whose searches are remembered
@@ -208,6 +208,15 @@ class Atlas:
                 return inf, False
             a, b = mosaic.point_of(one), mosaic.point_of(other)
             return dist(a, b), mosaic.nav.line_of_sight(a, b)
+
+    def _can_glide(self, one: Place, other: Place, radius: float, size: Point | None) -> bool:
+        """Whether a body can move straight between two places on grids that touch."""
+        with self._lock:
+            if (mosaic := self._mosaic_of(one[0], other[0])) is None:
+                return False
+            a, b = mosaic.point_of(one), mosaic.point_of(other)
+            least = ROUNDING * mosaic.nav.cell_size  # with no radius, the question would be one of sight
+            return mosaic.nav.line_of_sight(a, b, radius=0 if size else max(radius, least), size=size)
 
     def _search(self, start: Any, goal: Any, body: Body) -> Route:
         with self._lock:
