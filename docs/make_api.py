@@ -110,10 +110,20 @@ def describe_class(kind: type, described: dict[object, str]) -> list[str]:
     members = {name: (base, text) for base in reversed(own) for name, text in members_of(base, kind)}
     by_class: dict[str, dict[str, str]] = {}
     for name, (base, text) in members.items():
-        by_class.setdefault(described.setdefault((base, name), kind.__name__), {})[name] = text
+        text = specialized(text, base, kind)
+        by_class.setdefault(described.setdefault((base, text), kind.__name__), {})[name] = text
     listed = "\n".join(by_class.pop(kind.__name__, {}).values())
     shared = [f"As for {link(other)}: `{'`, `'.join(names)}`." for other, names in by_class.items()]
     return [constructor(kind), prose(kind.__doc__), listed, *shared]
+
+
+def specialized(text: str, base: type, kind: type) -> str:
+    """With the type that a class gives its generic base, in place of the variable."""
+    for each in getattr(source_of(kind), "bases", []):
+        if isinstance(each, ast.Subscript) and ast.unparse(each.value) == base.__name__:
+            for variable in getattr(base, "__parameters__", ()):
+                text = re.sub(rf"\b{variable.__name__}\b", ast.unparse(each.slice), text)
+    return text
 
 
 def constructor(kind: type) -> str:

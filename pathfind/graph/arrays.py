@@ -81,6 +81,9 @@ def read_networkx(graph: Any, weight: str | None, point: str | None) -> tuple[li
     """Its nodes, and arrays in which they are numbered in that order."""
     if not all(hasattr(graph, name) for name in ("nodes", "edges", "is_directed")):
         raise InvalidTypeError(f"Expected a networkx graph, not {brief(graph)}.")
+    for name, key in (("weight", weight), ("point", point)):
+        if not isinstance(key, str | int | None):
+            raise InvalidTypeError(f"{name} must be the name of an attribute, or None, not {brief(key)}.")
     numbers = {node: number for number, node in enumerate(graph.nodes)}
     placed = {numbers[node]: data[point] for node, data in graph.nodes(data=True) if point in data}
     points = np.full((len(numbers), 2), np.nan)

@@ -4,6 +4,7 @@ import inspect
 from functools import cached_property
 from pathlib import Path
 
+import networkx as nx
 import numpy as np
 
 import pathfind as pf
@@ -12,6 +13,7 @@ LEVEL_FILE = Path(__file__).parents[2] / "examples" / "meadow.tmx"
 LEVEL = pf.load_level(LEVEL_FILE)
 ROOM = np.ones((7, 9))
 ROOM[1:5, 4] = 0
+STEP = [[1, 1], [1, 1], [1, 0], [0, 0]]
 SQUARE = [(0, 0), (9, 0), (9, 7), (0, 7)]
 BODY = {"size": (0.7, 0.9), "run_speed": 5, "jump_speed": 15, "gravity": 40}
 CHART = pf.Chart(
@@ -32,6 +34,12 @@ class Scene:
     TileMap = cached_property(lambda self: pf.TileMap(ROOM.astype(int)))
     NavMesh = cached_property(lambda self: pf.NavMesh(self.Grid))
     Platformer = cached_property(lambda self: pf.Platformer(self.Grid, **BODY))
+    Graph = cached_property(lambda self: pf.Graph(SQUARE, [(0, 1), (1, 2), (2, 3)]))
+    NodePath = cached_property(lambda self: self.Graph.node_path(0, 2))
+    NodeSearch = cached_property(lambda self: self.Graph.start_search(0, 2))
+    NodeField = cached_property(lambda self: self.Graph.distance_field(2))
+    AtlasLink = cached_property(lambda self: self.Atlas.links[0])
+    PlatformMove = cached_property(lambda self: pf.Platformer(pf.Grid(STEP), **BODY).flights[0])
     Path = cached_property(lambda self: self.Grid.cell_path((0, 0), (8, 2)))
     PathSearch = cached_property(lambda self: self.Grid.start_search((0, 0), (8, 2)))
     DistanceField = cached_property(lambda self: self.Grid.distance_field((8, 2)))
@@ -63,6 +71,14 @@ class Scene:
         world.add_walker((0, 5), speed=9).walk_to((8, 5))
         return world
 
+    @cached_property
+    def Atlas(self):
+        atlas = pf.Atlas({"roads": self.Graph})
+        atlas.add_map("west", self.Grid, at=(0, 0))
+        atlas.add_map("east", pf.Grid(ROOM), at=(9, 0))
+        atlas.add_link(("east", (1, 1)), ("roads", (9, 7)))
+        return atlas
+
     def made(self, kind):
         return [each for each in vars(self).values() if isinstance(each, kind)]
 
@@ -70,6 +86,9 @@ class Scene:
         """What a refused call must leave as it was."""
         return (
             [(grid.version, grid.costs.tobytes(), grid.links) for grid in self.made(pf.Grid | pf.HexGrid)],
+            [(graph.version, graph.nodes, graph.edges) for graph in self.made(pf.Graph)],
+            [(atlas.version, list(atlas), atlas.links) for atlas in self.made(pf.Atlas)],
+            [each.version for each in self.made(pf.Platformer)],
             [tiles.layers[0].tobytes() for tiles in self.made(pf.TileMap)],
             [each.shape for each in self.made(pf.Obstacle)],
             [each.save() for each in self.made(pf.Machine)],
@@ -121,7 +140,15 @@ class Scene:
             "steps": "N",
             "data": 1,
         }
+        if name.startswith(("Graph", "Node")) and name not in ("Graph.path", "Graph.paths"):
+            common |= {"node": 1, "start": 0, "end": 1, "goal": 2, "starts": [0, 1], "goals": [2, 3]}
+        if name.startswith("Atlas"):
+            common |= {"name": "east", "start": ("west", cell)}
+            common |= dict.fromkeys(("place", "goal", "end"), ("roads", other))
         late = {
+            "nav": lambda: pf.Grid(ROOM),
+            "link": lambda: self.AtlasLink,
+            "graph": lambda: nx.path_graph(3),
             "grid": lambda: self.Grid,
             "saved": lambda: CHART.start().save(),
             "member": lambda: self.Agent,
@@ -137,6 +164,9 @@ class Scene:
             "Level.mesh": {"walls": LEVEL.layers[-2]},
             "Level.platformer": {"walls": LEVEL.layers[-2], **BODY, "size": (9, 9)},
             "Platformer": BODY,
+            "Graph": {"points": SQUARE, "edges": [(0, 1), (1, 2)]},
+            "Graph.add_node": {"node": "new", "point": cell},
+            "Atlas.add_map": {"name": "south", "at": (0, 7)},
             "World.add_agent": {"speed": 2},
             "Level.object": {"name": LEVEL.objects()[0].name},
         }.get(name, {})

@@ -57,12 +57,20 @@ def use(thing):
     """A value that was taken must not break the object later."""
     if isinstance(thing, pf.Grid | pf.HexGrid):
         thing.cell_path((0, 0), (thing.width - 1, thing.height - 1), partial=True)
+    if isinstance(thing, pf.Graph) and thing.nodes:
+        assert thing.node_path(thing.nodes[0], thing.nodes[-1]).cost >= 0
     if isinstance(thing, pf.Grid | pf.NavMesh | pf.Platformer):
         use(thing.path((0.5, 0.5), (8.5, 2.5), partial=True))
+    elif isinstance(thing, pf.Atlas):
+        for name in thing:
+            use(thing.path((next(iter(thing)), (0.5, 0.5)), (name, (8.5, 2.5))))
+    elif isinstance(thing, pf.Route):
+        for _, path in thing.legs:
+            use(path)
     elif isinstance(thing, pf.Path):
         assert np.isfinite(thing).all()
         assert thing.cost >= 0
-    elif isinstance(thing, pf.PathSearch):
+    elif isinstance(thing, pf.PathSearch | pf.NodeSearch):
         thing.step()
     elif isinstance(thing, pf.Machine | pf.Stack | pf.Scheduler):
         with suppress(pf.StateError):  # it has not started, or something else updates it
