@@ -2,6 +2,7 @@ cimport cython
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
 
 from pathfind.core._path cimport Cell, Route
+from pathfind.grid.search._dead_ends cimport DeadEnds
 from pathfind.grid.search._state cimport SearchState
 from pathfind.grid.storage._regions cimport CellList
 from pathfind.grid.storage._terrain cimport Terrain
@@ -41,6 +42,7 @@ cdef class StepRule:
 @cython.final
 cdef class AStar:
     cdef Terrain terrain
+    cdef DeadEnds dead_ends
     cdef Visit* visits
     cdef uint32_t generation
     cdef ExtraCosts extras

@@ -9,6 +9,7 @@ from pathfind.core._heap cimport HeapEntry
 from pathfind.core._memory cimport allocate_zeroed, out_of_memory, release, reserve
 from pathfind.core._path cimport route_mark_link
 from pathfind.core._queue cimport queue_reset, queue_take
+from pathfind.grid.search._dead_ends cimport in_dead_end
 from pathfind.grid.search._heuristic cimport COLUMNS, axis_bound, landmark_bound, remaining
 from pathfind.grid.search._state cimport (
     BETTER, WAVE, enqueue, list_steps, must_pause, note_link_parent, note_reopening,
@@ -17,8 +18,8 @@ from pathfind.grid.storage._nearest cimport TIE, squared_distance_to
 from pathfind.grid.storage._regions cimport add_cell
 from pathfind.grid.storage._steps cimport BY_LINK, CLEAR, DX, DY, NEVER, NO_STEP, pack, same_cell, step_back, unpack
 from pathfind.grid.storage._terrain cimport (
-    IRREGULAR, LINKED, Link, LinkCursor, at, can_prune, cheapest_step, link_cost, links_at, next_link, onward,
-    neighbor_cost,
+    IRREGULAR, LINKED, Link, LinkCursor, at, can_prune, cheapest_step, cost_at, link_cost, links_at, next_link,
+    neighbor_cost, onward,
 )
 
 cdef enum:
@@ -77,7 +78,7 @@ cdef class AStar:
             for direction in range(8):
                 mark(self, index + self.terrain.offsets[direction], NEAR_EXTRA)
         self.prunes = self.rule is None and can_prune(self.terrain)
-        self.runs_ahead = self.prunes and not (exact or self.tracks_nearest or mostly_uneven(self.terrain))
+        self.runs_ahead = self.prunes and not (exact or self.tracks_nearest or mostly_irregular(self.terrain))
         self.link_parents.count = self.listed.count = 0
         self.end, self.end_gap = state.start, INFINITY
         index = at(self.terrain, state.start.x, state.start.y)
@@ -129,17 +130,26 @@ cdef class AStar:
     cdef int trace(self, Route* route) except -1 nogil:
         """Write the cost and every cell of the route to `end`. Its links come out in falling order."""
         cdef Cell cell = self.end
-        cdef Py_ssize_t count = 1, i
-        while go_back(self, &cell) != NO_STEP:
+        cdef Py_ssize_t count = 0, index = at(self.terrain, cell.x, cell.y), i
+        cdef int arrival = 0
+        while arrival != NO_STEP:
+            reserve(&self.listed.items, &self.listed.capacity, count + 1, sizeof(Cell))
+            self.listed.items[count] = cell
             count += 1
+            arrival = self.visits[index].tag & ARRIVAL
+            arrival = step_back(&cell, arrival, self.link_parents.items, self.link_parents.count)
+            if arrival < NO_STEP:
+                index -= self.terrain.offsets[arrival]
+            elif arrival == BY_LINK:
+                index = at(self.terrain, cell.x, cell.y)
+                route_mark_link(route, count)
         reserve(&route.items, &route.capacity, count, sizeof(Cell))
         cdef Cell* cells = <Cell*>route.items
         route.count = count
-        cell = self.end
-        for i in range(count - 1, -1, -1):
-            cells[i] = cell
-            if go_back(self, &cell) == BY_LINK:
-                route_mark_link(route, i)
+        for i in range(count):
+            cells[i] = self.listed.items[count - 1 - i]
+        for i in range(route.link_count):
+            route.links[i] = <int32_t>count - route.links[i]
         route.cost = self.visits[at(self.terrain, self.end.x, self.end.y)].cost
         return 0
 
@@ -183,8 +193,8 @@ cdef int new_generation(AStar search) except -1 nogil:
     return 0
 
 
-cdef inline bint mostly_uneven(Terrain terrain) noexcept nogil:
-    return 4 * terrain.uneven_count > terrain.open_count
+cdef inline bint mostly_irregular(Terrain terrain) noexcept nogil:
+    return 2 * terrain.irregular_count > terrain.open_count
 
 
 cdef inline double bucket_width(AStar search, const SearchState* state) noexcept nogil:
@@ -194,8 +204,8 @@ cdef inline double bucket_width(AStar search, const SearchState* state) noexcept
         return step
     step = max(step, min(search.terrain.base_cost / 16, 256 * step))  # a few very cheap cells matter little
     if state.heuristic.table == NULL:
-        return step / (2 if mostly_uneven(search.terrain) else 4)
-    return step / (128 if mostly_uneven(search.terrain) else 16)
+        return step / (2 if mostly_irregular(search.terrain) else 4)
+    return step / (128 if mostly_irregular(search.terrain) else 16)
 
 
 cdef inline void mark(AStar search, Py_ssize_t index, uint32_t bits) noexcept nogil:
@@ -340,6 +350,7 @@ cdef inline int run_ahead(
     """`relax`, but pass straight through cells that offer no choice, such as those of a corridor."""
     cdef Visit* visit
     cdef int steps, _
+    cdef double price = cost_at(search.terrain, index)  # of every cell that a regular one leads to
     for _ in range(RUN):
         visit = search.visits + index
         if is_current(search, visit.tag):
@@ -351,12 +362,13 @@ cdef inline int run_ahead(
         if steps & (steps - 1) or search.terrain.flags[index] & IRREGULAR:
             break
         visit.cost, visit.tag = cost, search.generation | arrival
-        if not steps:
-            return False
-        arrival = lowest_bit(steps)
+        if steps != 1 << arrival:
+            if not steps:
+                return False
+            arrival = lowest_bit(steps)
         index += search.terrain.offsets[arrival]
         cell = Cell(cell.x + DX[arrival], cell.y + DY[arrival])
-        cost += search.terrain.base_cost * search.terrain.lengths[arrival]
+        cost += price * search.terrain.lengths[arrival]
     return relax(search, state, cell, index, arrival, cost, True, uses_landmarks)
 
 
@@ -382,6 +394,8 @@ cdef inline int relax(
     if not basic and tag & HAS_EXTRA:
         cost += extra_at(&search.extras, cell)
     if is_current(search, visit.tag) & (cost >= visit.cost * BETTER):
+        return False
+    if in_dead_end(search.dead_ends, cell):
         return False
     if tag & (EXPANDED | QUEUED) == EXPANDED:
         if not search.reopens:
@@ -412,9 +426,3 @@ cdef int relax_links(AStar search, SearchState* state, Cell cell, double paid) e
         ):
             note_link_parent(&search.link_parents, &link)
     return 0
-
-
-cdef inline int go_back(AStar search, Cell* cell) noexcept nogil:
-    """Move to the cell that this one was reached from, and return the way it was reached."""
-    cdef int arrival = search.visits[at(search.terrain, cell.x, cell.y)].tag & ARRIVAL
-    return step_back(cell, arrival, search.link_parents.items, search.link_parents.count)

@@ -4,6 +4,7 @@ from libc.stdint cimport int64_t
 from pathfind.core._path cimport Cell, Outcome, Route
 from pathfind.grid.search._astar cimport AStar
 from pathfind.grid.search._bidirectional cimport BidirectionalSearch
+from pathfind.grid.search._dead_ends cimport DeadEnds
 from pathfind.grid.search._heuristic cimport Metric
 from pathfind.grid.search._jps cimport JumpPointSearch
 from pathfind.grid.search._landmarks cimport Landmarks
@@ -38,6 +39,7 @@ cdef class CellPlanner:
     cdef Size size
     cdef Regions regions
     cdef Landmarks landmarks  # or None
+    cdef DeadEnds dead_ends
     cdef AStar astar
     cdef JumpPointSearch jps
     cdef BidirectionalSearch bidirectional

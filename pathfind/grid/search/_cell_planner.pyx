@@ -34,6 +34,8 @@ cdef CellPlanner new_cell_planner(Terrain terrain, Terrain source, Size size, Re
     planner.astar = AStar.__new__(AStar)
     planner.astar.terrain = terrain
     planner.jps = new_jump_point_search(terrain)
+    planner.dead_ends = planner.astar.dead_ends = planner.jps.dead_ends = DeadEnds.__new__(DeadEnds)
+    planner.dead_ends.regions = regions
     planner.bidirectional = BidirectionalSearch.__new__(BidirectionalSearch)
     planner.bidirectional.terrain, planner.bidirectional.scratch = terrain, planner.astar
     return planner
@@ -84,6 +86,7 @@ cdef class CellPlanner:
         self.state.max_nodes, self.state.slack = UNLIMITED, 0
         set_heuristic(&self.state, self.terrain, ZERO, 1, 1)
         self.astar.reopens, self.astar.tracks_nearest, self.astar.lists_cells = True, False, True
+        self.dead_ends.active = False
         self.astar.begin(&self.state, self.astar.rule is not None)
         self.state.best = most / BETTER + 1e-300
         return self.astar.advance(&self.state, UNLIMITED)
@@ -208,6 +211,15 @@ cdef inline Py_ssize_t graph_allowance(CellPlanner planner) noexcept nogil:
     return (1 << 20) + planner.terrain.costs.shape[0] * (per_cell if planner.landmarks is None else 48)
 
 
+cdef inline bint may_skip_dead_ends(CellPlanner planner) noexcept nogil:
+    """Not if the query has rules of its own, may have to end anywhere, or may go on through edits."""
+    return (
+        planner.state.goals.count == 1 and planner.query.metric == TIGHTEST and planner.astar.rule is None
+        and (planner.algorithm == JPS or not planner.astar.extras.count)
+        and not (planner.query.partial and planner.query.max_nodes < UNLIMITED) and planner.restarts < FRESH_STARTS
+    )
+
+
 cdef int start_search(CellPlanner planner, Algorithm algorithm) except -1 nogil:
     cdef SearchState* state = &planner.state
     cdef Metric metric = planner.query.metric
@@ -232,6 +244,9 @@ cdef int start_search(CellPlanner planner, Algorithm algorithm) except -1 nogil:
     if metric == TIGHTEST and not priced and planner.landmarks is not None:
         if planner.landmarks.version == planner.source.version:
             planner.landmarks.strengthen(&state.heuristic, planner.terrain, &state.goals)
+    planner.dead_ends.active = False
+    if may_skip_dead_ends(planner):
+        planner.dead_ends.aim(state.start, state.goals.items[0])
     if algorithm == JPS:
         return planner.jps.begin(state, graph_allowance(planner))
     planner.astar.reopens = is_bound and not priced

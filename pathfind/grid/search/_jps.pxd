@@ -2,6 +2,7 @@ cimport cython
 from libc.stdint cimport int32_t, int64_t, uint32_t
 
 from pathfind.core._path cimport Cell, Route
+from pathfind.grid.search._dead_ends cimport DeadEnds
 from pathfind.grid.search._jump_graph cimport JumpGraph
 from pathfind.grid.search._state cimport SearchState
 from pathfind.grid.storage._regions cimport CellList
@@ -12,6 +13,7 @@ from pathfind.grid.storage._terrain cimport Terrain
 cdef class JumpPointSearch:
     cdef Terrain terrain
     cdef JumpGraph graph
+    cdef DeadEnds dead_ends
     cdef uint32_t generation
     cdef int reach
     cdef double horizon

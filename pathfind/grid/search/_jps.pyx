@@ -14,6 +14,7 @@ from pathfind.core._heap cimport HeapEntry
 from pathfind.core._memory cimport reserve
 from pathfind.core._path cimport route_mark_link
 from pathfind.core._queue cimport queue_pop, queue_reset
+from pathfind.grid.search._dead_ends cimport in_dead_end
 from pathfind.grid.search._heuristic cimport COLUMNS, remaining
 from pathfind.grid.search._jump_graph cimport HEADER, START, Edge, Node, Successors, successors_at
 from pathfind.grid.search._state cimport BETTER, enqueue, must_pause, note_reopening
@@ -213,6 +214,8 @@ cdef inline int relax(
     cdef Node* node = search.graph.nodes + item
     cdef bint reopened = False
     if node.stamp != search.generation:
+        if in_dead_end(search.dead_ends, Cell(node.x, node.y)):
+            return 0
         node.stamp = search.generation
         node.estimate = remaining(&state.heuristic, Cell(node.x, node.y), at(search.terrain, node.x, node.y))
     elif cost >= node.cost * BETTER:

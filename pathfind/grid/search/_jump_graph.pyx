@@ -14,7 +14,12 @@ from pathfind.core._bits cimport highest_bit, load_word, lowest_bit
 from pathfind.core._memory cimport allocate_zeroed, out_of_memory, release, reserve
 from pathfind.grid.storage._headings cimport headings_of, hex_ahead, scan_place, turns_from
 from pathfind.grid.storage._steps cimport DX, DY, EAST, NEVER, NORTH, NO_STEP, SOUTH, WEST, cuts_corners, is_hex, pack
-from pathfind.grid.storage._terrain cimport IRREGULAR, LINKED, WALL, at, hex_line_length, hex_plane, onward, stop_line
+from pathfind.grid.storage._terrain cimport (
+    IRREGULAR, LINKED, UNEVEN, WALL, at, cost_at, edit_box, hex_line_length, hex_plane, is_recent, onward, stop_line,
+)
+
+cdef enum:
+    UNUSUAL = IRREGULAR | UNEVEN  # cells at which every scan stops, and from which every step is scanned
 
 
 @cython.final
@@ -70,15 +75,13 @@ cdef class JumpGraph:
         cdef Successors* found
         if old and node != START:
             found = successors_at(self, old)
-            if not (found.cut_short and found.extent < reach) and not self.terrain.changed_since(
-                found.version, Box(found.x0, found.y0, found.x1, found.y1)
-            ):
+            if not (found.cut_short and found.extent < reach) and not is_outdated(self, found):
                 found.version = self.terrain.version
                 return old
         reserve(&self.edges, &self.edge_capacity, fresh + HEADER, sizeof(Edge))
         self.edge_count += HEADER
         self.scanned, self.steps_scanned, self.reach, self.cut_short = Box(x, y, x, y), 0, reach, False
-        if self.terrain.flags[index] & IRREGULAR:
+        if self.terrain.flags[index] & UNUSUAL:
             arrival = NO_STEP
         if is_hex(self.terrain.tiling):
             scan_headings(self, Cell(x, y), arrival)
@@ -107,6 +110,19 @@ cdef class JumpGraph:
                     self.nodes[node].successors[x] = 0
             self.nodes[node].successors[arrival] = fresh
         return fresh
+
+
+cdef bint is_outdated(JumpGraph graph, const Successors* found) noexcept nogil:
+    """Whether an edit may have touched a cell that the scans looked at."""
+    cdef int64_t version
+    cdef Box box
+    if not is_recent(graph.terrain, found.version):
+        return graph.terrain.changed_since(found.version, Box(found.x0, found.y0, found.x1, found.y1))
+    for version in range(found.version + 1, graph.terrain.version + 1):
+        box = edit_box(graph.terrain, version)
+        if ((found.x1 - box.x0) | (box.x1 - found.x0) | (found.y1 - box.y0) | (box.y1 - found.y0)) >= 0:
+            return True
+    return False
 
 
 cdef inline void clear_node(Node* node, int x, int y) noexcept nogil:
@@ -182,7 +198,7 @@ cdef inline int scan_straight(
     cdef Py_ssize_t index = at(graph.terrain, x, y)
     if not graph.terrain.flags[index] & WALL:
         # Only a single step can end on an uneven cell, so the last cell's cost is that of them all.
-        add_edge(graph, x, y, direction, paid + distance * graph.terrain.costs[index])
+        add_edge(graph, x, y, direction, paid + distance * cost_at(graph.terrain, index))
     return distance
 
 
@@ -208,8 +224,8 @@ cdef inline int scan_branching(JumpGraph graph, int x, int y, int heading, int f
         index += offset
         x += DX[heading]
         y += DY[heading]
-        if flags[index] & IRREGULAR or (may_turn and onward(graph.terrain, index, heading) & ~natural):
-            add_edge(graph, x, y, heading, walked * length * graph.terrain.costs[index])
+        if flags[index] & UNUSUAL or (may_turn and onward(graph.terrain, index, heading) & ~natural):
+            add_edge(graph, x, y, heading, walked * length * cost_at(graph.terrain, index))
             break
         paid = walked * length * base
         gained = walked if heading >= 4 else 0
@@ -257,7 +273,7 @@ cdef inline int scan_even(JumpGraph graph, Cell cell, int heading, int walked) e
     cdef Py_ssize_t index = at(graph.terrain, cell.x, cell.y)
     if graph.terrain.flags[index] & WALL:
         return 0
-    return add_edge(graph, cell.x, cell.y, heading, (walked + distance) * graph.terrain.costs[index])
+    return add_edge(graph, cell.x, cell.y, heading, (walked + distance) * cost_at(graph.terrain, index))
 
 
 cdef inline int scan_odd(JumpGraph graph, Cell cell, int heading) except -1 nogil:
@@ -271,8 +287,8 @@ cdef inline int scan_odd(JumpGraph graph, Cell cell, int heading) except -1 nogi
         graph.steps_scanned = max(graph.steps_scanned, walked)
         if graph.terrain.flags[index] & WALL:
             return 0
-        if graph.terrain.flags[index] & IRREGULAR:
-            return add_edge(graph, cell.x, cell.y, heading, walked * graph.terrain.costs[index])
+        if graph.terrain.flags[index] & UNUSUAL:
+            return add_edge(graph, cell.x, cell.y, heading, walked * cost_at(graph.terrain, index))
         scan_even(graph, cell, heading - 1, walked)
         scan_even(graph, cell, (heading + 1) % 6, walked)
     graph.cut_short = True

@@ -11,7 +11,7 @@ cdef enum:
     PITCH = 63  # a patch is 64 cells wide, and shares its last row and column with its neighbours
 
 
-cdef struct Seam:  # pairs of labels that meet on the line shared with the patch to the west or north
+cdef struct Seam:  # the two labels of each gate: a run of joined cells on the line shared with the west or north patch
     int count
     uint16_t ours[64]
     uint16_t theirs[64]
@@ -28,7 +28,12 @@ cdef struct Patch:
 
 cdef struct Summary:  # the part of a patch that joining reads, kept apart so that it stays in cache
     int32_t label_count, first_node
-    bint stale
+    uint64_t stale  # a bit for each row that must be read again
+
+
+cdef struct Gate:
+    int32_t nodes[2]
+    bint closes_loop  # the gates before it already join the two
 
 
 cdef struct CellList:
@@ -44,7 +49,10 @@ cdef class Regions:
     cdef int across, down
     cdef int32_t* roots  # per label of each patch
     cdef Py_ssize_t root_count, root_capacity
+    cdef Gate* gates
+    cdef Py_ssize_t gate_count, gate_capacity
     cdef int64_t version, links_version
+    cdef int64_t gates_version
     cdef bint joined
     cdef int refresh(self) except -1 nogil
     cdef int nearest(self, int32_t region, const Destination* destination, CellList* ties) except -1 nogil
@@ -53,6 +61,13 @@ cdef class Regions:
 cdef Regions new_regions(Terrain terrain)
 cdef int add_cell(CellList* cells, int x, int y) except -1 nogil
 cdef int keep_nearest(CellList* ties, double* least, double gap, int x, int y) except -1 nogil
+
+
+cdef inline int32_t find(int32_t* parents, int32_t node) noexcept nogil:
+    while parents[node] != node:
+        parents[node] = parents[parents[node]]
+        node = parents[node]
+    return node
 
 
 cdef inline int run_at(const Patch* patch, int x, int y) noexcept nogil:

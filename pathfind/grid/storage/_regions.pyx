@@ -15,7 +15,7 @@ from pathfind.geometry._sweep cimport Box
 from pathfind.grid.storage._nearest cimport TIE, squared_distance_to
 from pathfind.grid.storage._rings cimport Rings, next_cell, rings_round
 from pathfind.grid.storage._steps cimport ALWAYS, DX, NORTH, NORTH_EAST, NORTH_WEST, WEST
-from pathfind.grid.storage._terrain cimport Link, at, link_works, tile_box
+from pathfind.grid.storage._terrain cimport Link, at, edit_box, is_recent, link_works, tile_box
 
 
 cdef Regions new_regions(Terrain terrain):
@@ -41,25 +41,26 @@ cdef class Regions:
         release(self.patches)
         release(self.summaries)
         release(self.roots)
+        release(self.gates)
 
     cdef int refresh(self) except -1 nogil:
-        cdef int i, x, y, count = self.across * self.down
+        cdef int i, count = self.across * self.down
         cdef Py_ssize_t tile
-        cdef const int64_t* versions = &self.terrain.tile_versions[0]
-        cdef Box box
-        for tile in range(self.terrain.tile_versions.shape[0]):
-            if versions[tile] > self.version:
-                box = tile_box(self.terrain, tile)
-                for y in range(max(box.y0 - 1, 0) // PITCH, box.y1 // PITCH + 1):
-                    for x in range(max(box.x0 - 1, 0) // PITCH, box.x1 // PITCH + 1):
-                        self.summaries[y * self.across + x].stale = True
+        cdef int64_t version
+        if is_recent(self.terrain, self.version):
+            for version in range(self.version + 1, self.terrain.version + 1):
+                mark_stale(self, edit_box(self.terrain, version))
+        else:
+            for tile in range(self.terrain.tile_versions.shape[0]):
+                if self.terrain.tile_versions[tile] > self.version:
+                    mark_stale(self, tile_box(self.terrain, tile))
         for i in range(count):
             if self.summaries[i].stale:
                 label_patch(self, i)
         for i in range(count):
             if self.summaries[i].stale:
                 match_seams(self, i)
-                self.summaries[i].stale = False
+                self.summaries[i].stale = 0
         if not self.joined or self.terrain.links.leaving.count or self.links_version != self.terrain.links.version:
             join_patches(self)
         self.version, self.links_version = self.terrain.version, self.terrain.links.version
@@ -135,17 +136,20 @@ cdef int nearest_in_patch(
     return 0
 
 
-cdef inline int32_t find(int32_t* parents, int32_t node) noexcept nogil:
-    while parents[node] != node:
-        parents[node] = parents[parents[node]]
-        node = parents[node]
-    return node
+cdef void mark_stale(Regions regions, Box box) noexcept nogil:
+    cdef int x, y
+    cdef uint64_t rows, every = ~<uint64_t>0
+    for y in range(max(box.y0 - 1, 0) // PITCH, box.y1 // PITCH + 1):
+        rows = every << max(box.y0 - y * PITCH, 0) & every >> max(y * PITCH + 63 - box.y1, 0)
+        for x in range(max(box.x0 - 1, 0) // PITCH, box.x1 // PITCH + 1):
+            regions.summaries[y * regions.across + x].stale |= rows
 
 
-cdef inline void unite(int32_t* parents, int32_t a, int32_t b) noexcept nogil:
-    """The lower root wins, so a parent always comes before its children."""
+cdef inline bint unite(int32_t* parents, int32_t a, int32_t b) noexcept nogil:
+    """Returns whether they were apart. The lower root wins, so a parent always comes before its children."""
     a, b = find(parents, a), find(parents, b)
     parents[max(a, b)] = min(a, b)
+    return a != b
 
 
 cdef inline uint64_t row_bits(const uint8_t* first, const uint8_t* second, int bit) noexcept nogil:
@@ -160,7 +164,8 @@ cdef int label_patch(Regions regions, int index) except -1 nogil:
     cdef Patch* patch = regions.patches + index
     cdef int left = index % regions.across * PITCH, top = index // regions.across * PITCH
     cdef int columns = min(64, regions.terrain.width - left), rows = min(64, regions.terrain.height - top)
-    cdef uint64_t within = ~<uint64_t>0 >> (64 - columns), opens, joins
+    cdef uint64_t within = ~<uint64_t>0 >> (64 - columns), opens, starts, joins
+    cdef bint has_passages = regions.terrain.passage_count
     cdef int32_t parents[4096]
     cdef int runs = 0, labels = 0, row, run, x, direction
     cdef Py_ssize_t first
@@ -171,18 +176,21 @@ cdef int label_patch(Regions regions, int index) except -1 nogil:
         first = at(regions.terrain, left, top + row)
         flags, steps = &regions.terrain.flags[first], &regions.terrain.steps[first]
         entries = &regions.terrain.entries[first]
-        opens = ~row_bits(flags, flags, 0) & within
-        patch.opens[row], patch.first_runs[row] = opens, runs
-        patch.starts[row] = opens & (~row_bits(steps, entries, WEST) | 1) if opens else 0
-        for run in range(runs, runs + count_bits(patch.starts[row])):
-            parents[run] = run
-        runs += count_bits(patch.starts[row])
+        if regions.summaries[index].stale >> row & 1:
+            patch.opens[row] = opens = ~row_bits(flags, flags, 0) & within
+            patch.starts[row] = opens & (~row_bits(steps, entries, WEST) | 1 if has_passages else ~(opens << 1))
+        opens, patch.first_runs[row] = patch.opens[row], runs
+        starts = patch.starts[row]
+        while starts:
+            parents[runs] = runs
+            runs += 1
+            starts &= starts - 1
         if row == 0 or not opens:
             continue
         # Under the stricter rules a diagonal step joins nothing that straight steps do not.
         for direction in range(NORTH, NORTH_EAST + 1 if regions.terrain.tiling >= ALWAYS else NORTH + 1):
             if direction == NORTH:
-                joins = row_bits(steps, entries, NORTH) & within
+                joins = row_bits(steps, entries, NORTH) & within if has_passages else opens & patch.opens[row - 1]
                 joins &= ~(joins << 1) | patch.starts[row] | patch.starts[row - 1]
             elif direction == NORTH_WEST:
                 joins = row_bits(steps, entries, NORTH_WEST) & within & ~<uint64_t>1
@@ -219,23 +227,33 @@ cdef void match_seams(Regions regions, int index) noexcept nogil:
             match_seam(regions, index + regions.across, 1)
 
 
+cdef inline bint joins_north(Terrain terrain, Py_ssize_t index) noexcept nogil:
+    return (terrain.steps[index] | terrain.entries[index]) >> NORTH & 1
+
+
 cdef void match_seam(Regions regions, int index, bint northward) noexcept nogil:
     cdef Patch* patch = regions.patches + index
     cdef const Patch* other = patch - (regions.across if northward else 1)
     cdef Seam* seam = &patch.seams[northward]
     cdef int count = 0, i, ours, theirs
-    cdef uint64_t starts = patch.starts[0]
-    for i in range(64):
+    cdef uint64_t starts = patch.starts[0], joins
+    cdef Py_ssize_t corner = at(regions.terrain, index % regions.across * PITCH, index // regions.across * PITCH)
+    if not northward:
+        starts = 0
+        for i in range(64):
+            starts |= (patch.opens[i] & 1) << i
+        joins = starts & starts << 1
+        for i in range(64 if regions.terrain.passage_count else 0):
+            if joins >> i & 1 and not joins_north(regions.terrain, corner + i * regions.terrain.stride):
+                joins ^= <uint64_t>1 << i
+        starts &= ~joins
+    while starts:
+        i = lowest_bit(starts)
+        starts &= starts - 1
         if northward:
-            if not starts >> i & 1:
-                continue
             ours, theirs = patch.labels[run_at(patch, i, 0)], other.labels[run_at(other, i, PITCH)]
         else:
-            if not patch.opens[i] & 1:
-                continue
             ours, theirs = patch.labels[patch.first_runs[i]], other.labels[run_at(other, PITCH, i)]
-        if count and seam.ours[count - 1] == ours and seam.theirs[count - 1] == theirs:
-            continue
         if seam.ours[count] != ours or seam.theirs[count] != theirs:
             seam.ours[count], seam.theirs[count] = ours, theirs
             regions.joined = False
@@ -250,6 +268,9 @@ cdef int join_patches(Regions regions) except -1 nogil:
     cdef int32_t nodes = 0, node, ours, theirs
     cdef const Seam* seam
     cdef const Link* link
+    cdef Gate* gate
+    regions.gate_count, regions.joined = 0, False
+    regions.gates_version += 1
     for index in range(count):
         regions.summaries[index].first_node = nodes
         nodes += regions.summaries[index].label_count
@@ -263,8 +284,12 @@ cdef int join_patches(Regions regions) except -1 nogil:
             if seam.count:
                 ours = regions.summaries[index].first_node
                 theirs = regions.summaries[index - (regions.across if side else 1)].first_node
+                reserve(&regions.gates, &regions.gate_capacity, regions.gate_count + seam.count, sizeof(Gate))
                 for i in range(seam.count):
-                    unite(roots, ours + seam.ours[i], theirs + seam.theirs[i])
+                    gate = regions.gates + regions.gate_count + i
+                    gate.nodes[0], gate.nodes[1] = ours + seam.ours[i], theirs + seam.theirs[i]
+                    gate.closes_loop = not unite(roots, gate.nodes[0], gate.nodes[1])
+                regions.gate_count += seam.count
     for i in range(regions.terrain.links.leaving.count):
         link = regions.terrain.links.leaving.items + i
         if link_works(regions.terrain, link):

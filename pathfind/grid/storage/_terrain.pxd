@@ -20,13 +20,14 @@ cdef enum:  # `flags`: what follows from the marks of a cell and its neighbours
     OPAQUE = 2
     UNEVEN = 4  # open, and its cost is not the base cost
     PASSAGE = 8  # open, and has a closed side
-    IRREGULAR = 16  # a link's end, or beside or on an cell that is uneven or has a passage: no step from it is pruned
+    IRREGULAR = 16  # open, and a link's end, beside another cost, or on or beside a passage: no step from it is pruned
     JUMP_POINT = 32  # open, and some straight scan stops at it
     LINKED = 64
 
 cdef enum:
     TILE_SHIFT = 5  # edits are stamped on tiles of 32x32 cells
     TILE_SIDE = 1 << TILE_SHIFT
+    RECENT_EDITS = 128  # whose exact boxes are kept too
 
 
 cdef struct Link:
@@ -84,11 +85,12 @@ cdef class Terrain:
 
     cdef double base_cost  # the usual cost, which jump point scans may cross
     cdef double least_cost  # no open cell is cheaper
-    cdef Py_ssize_t open_count, uneven_count, passage_count, jump_point_count
+    cdef Py_ssize_t open_count, uneven_count, passage_count, irregular_count, jump_point_count
 
     cdef int64_t version
     cdef int64_t[::1] tile_versions
     cdef int tiles_across
+    cdef Box recent_edits[RECENT_EDITS]  # a ring; read it with `edit_box`
 
     cdef void update(self, Box box) noexcept nogil
     cdef void rebase(self) noexcept nogil
@@ -129,6 +131,21 @@ cdef inline Box tile_box(Terrain terrain, Py_ssize_t tile) noexcept nogil:
     cdef int x = <int>(tile % terrain.tiles_across) << TILE_SHIFT
     cdef int y = <int>(tile // terrain.tiles_across) << TILE_SHIFT
     return grown(terrain, Box(x, y, x + TILE_SIDE - 1, y + TILE_SIDE - 1), 0)
+
+
+cdef inline bint is_recent(Terrain terrain, int64_t version) noexcept nogil:
+    """Whether `edit_box` knows every edit after a version that this terrain has had."""
+    return 0 < version and terrain.version - version <= RECENT_EDITS
+
+
+cdef inline Box edit_box(Terrain terrain, int64_t version) noexcept nogil:
+    """The cells whose masks the edit that made a version may have changed."""
+    return terrain.recent_edits[version & (RECENT_EDITS - 1)]
+
+
+cdef inline double cost_at(Terrain terrain, Py_ssize_t index) noexcept nogil:
+    """An open cell's cost. It spares a cache miss where that is the base cost."""
+    return terrain.costs[index] if terrain.flags[index] & UNEVEN else terrain.base_cost
 
 
 cdef inline bint is_plain(Terrain terrain) noexcept nogil:

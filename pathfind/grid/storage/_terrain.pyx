@@ -172,6 +172,7 @@ cdef class Terrain:
             for y in range((wide.y0 + 1) >> 3, ((wide.y1 + 1) >> 3) + 1):
                 derive_stops(self, (wide.x0 + 1) >> 3, (wide.x1 + 1) >> 3, y)
         self.version += 1
+        self.recent_edits[self.version & (RECENT_EDITS - 1)] = wide
         for y in range(wide.y0 >> TILE_SHIFT, (wide.y1 >> TILE_SHIFT) + 1):
             for x in range(wide.x0 >> TILE_SHIFT, (wide.x1 >> TILE_SHIFT) + 1):
                 self.tile_versions[y * self.tiles_across + x] = self.version
@@ -283,7 +284,8 @@ cdef void derive_flags(Terrain terrain, Py_ssize_t first, int count) noexcept no
         opaque = all_if((mark & (BLOCKED | FORCE_CLEAR)) == BLOCKED)
         opaque |= all_if((mark & (COVERED_OPAQUE | FORCE_OPAQUE)) != 0)
         flags[i] = (
-            flags[i] & JUMP_POINT | wall & WALL | opaque & OPAQUE | all_if((mark & LINK_END) != 0) & LINKED
+            flags[i] & (JUMP_POINT | IRREGULAR) | wall & WALL | opaque & OPAQUE
+            | all_if((mark & LINK_END) != 0) & LINKED
             | ~wall & (all_if((mark & OTHER_COST) != 0) & UNEVEN | all_if(closed[i] != 0) & PASSAGE)
         )
     tally(terrain, flags, count, 1)
@@ -314,6 +316,14 @@ cdef void derive_straight_steps(Terrain terrain, Py_ssize_t first, int count) no
         )
 
 
+cdef inline bint borders_other_cost(Terrain terrain, Py_ssize_t index) noexcept nogil:
+    cdef Py_ssize_t offset
+    for offset in terrain.offsets:
+        if terrain.costs[index + offset] != terrain.costs[index] and not terrain.flags[index + offset] & WALL:
+            return True
+    return False
+
+
 cdef void derive_irregular(Terrain terrain, Py_ssize_t first, int count) noexcept nogil:
     cdef uint8_t* flags = &terrain.flags[first]
     cdef uint8_t* column = &terrain.band[1]
@@ -321,9 +331,14 @@ cdef void derive_irregular(Terrain terrain, Py_ssize_t first, int count) noexcep
     cdef uint8_t special
     for i in range(-1, count + 1):
         column[i] = flags[i - stride] | flags[i] | flags[i + stride]
+    terrain.irregular_count -= count_flag(flags, count, IRREGULAR)
     for i in range(count):
-        special = (column[i - 1] | column[i] | column[i + 1]) & (UNEVEN | PASSAGE) | flags[i] & LINKED
-        flags[i] = flags[i] & ~IRREGULAR | all_if(special != 0) & IRREGULAR
+        special = (column[i - 1] | column[i] | column[i + 1]) & (UNEVEN & ~flags[i] | PASSAGE) | flags[i] & LINKED
+        flags[i] = flags[i] & ~IRREGULAR | all_if(special != 0) & all_if((flags[i] & WALL) == 0) & IRREGULAR
+    for i in range(count if terrain.uneven_count else 0):
+        if flags[i] & UNEVEN and borders_other_cost(terrain, first + i):
+            flags[i] |= IRREGULAR
+    terrain.irregular_count += count_flag(flags, count, IRREGULAR)
 
 
 cdef void derive_diagonal_steps(Terrain terrain, int x, int y, int count) noexcept nogil:
@@ -397,7 +412,7 @@ cdef void derive_row_stops(Terrain terrain, Py_ssize_t first, int count, uint8_t
             )
     terrain.jump_point_count -= count_flag(flags, count, JUMP_POINT)
     for i in range(count):
-        stops[i] |= all_if((flags[i] & (WALL | IRREGULAR)) != 0)
+        stops[i] |= all_if((flags[i] & (WALL | IRREGULAR | UNEVEN)) != 0)
         flags[i] = flags[i] & ~JUMP_POINT | all_if(stops[i] != 0) & all_if((flags[i] & WALL) == 0) & JUMP_POINT
     terrain.jump_point_count += count_flag(flags, count, JUMP_POINT)
 
@@ -449,7 +464,7 @@ cdef void derive_hex_stops(Terrain terrain, int left, int y, int count) noexcept
         flags[i] &= ~JUMP_POINT
         for heading in range(0, 6, 2):
             turns = (turns_from(allowed, heading) != 0) & allowed >> (heading + 3) % 6
-            stop = turns | ((flags[i] & (WALL | IRREGULAR)) != 0)
+            stop = turns | ((flags[i] & (WALL | IRREGULAR | UNEVEN)) != 0)
             flags[i] |= all_if(stop & ((flags[i] & WALL) == 0)) & JUMP_POINT
             place = scan_place(terrain.tiling, Cell(left + i, y), heading, length)
             stops = stop_line(terrain, hex_plane(terrain, heading), place.y) + (place.x >> 3)

@@ -1,0 +1,141 @@
+"""Maps large enough for dead ends, runs and kept jumps to come into play, against SciPy."""
+
+import os
+import pickle
+
+import numpy as np
+import pytest
+from grid_model import ROUTES_NEEDED, STEPS
+from scipy.ndimage import gaussian_filter
+from scipy.sparse import csr_matrix
+from scipy.sparse.csgraph import dijkstra, minimum_spanning_tree
+
+import pathfind as pf
+
+SEEDS = range(int(os.environ.get("PATHFIND_SEEDS", "12")))
+RULES = ("clear", "clear", "never", "one_side", "always")
+
+
+def graph_of(costs, rule):
+    padded = np.pad(costs, 1)
+    y, x = np.nonzero(costs)
+    parts = []
+    for dx, dy in STEPS:
+        entered = padded[y + 1 + dy, x + 1 + dx]
+        routes = (padded[y + 1, x + 1 + dx] > 0).astype(int) + (padded[y + 1 + dy, x + 1] > 0)
+        allowed = (entered > 0) & (routes >= (ROUTES_NEEDED[rule] if dx and dy else 0))
+        start = (y * costs.shape[1] + x)[allowed]
+        parts.append((entered[allowed] * np.hypot(dx, dy), start, start + dy * costs.shape[1] + dx))
+    weights, starts, ends = map(np.concatenate, zip(*parts, strict=True))
+    return csr_matrix((weights, (starts, ends)), shape=(costs.size, costs.size))
+
+
+def check_queries(grid, rule, rng, slack=0):
+    """Paths are cheapest and walkable, and the same as those of a copy, which has no caches."""
+    graph, fresh = graph_of(grid.costs, rule), pickle.loads(pickle.dumps(grid))
+    cells = np.argwhere(grid.costs)[:, ::-1]
+    on_seams = cells[(cells % 63 == 0).any(axis=1)]
+    for start in (*rng.choice(cells, 2), rng.choice(on_seams)):
+        costs = dijkstra(graph, indices=start @ (1, grid.width))
+        for goal in (*rng.choice(cells, 10), *rng.choice(on_seams, 3)):
+            path, least = grid.cell_path(start, goal, slack=slack), costs[goal @ (1, grid.width)]
+            assert least * (1 - 1e-9) <= path.cost <= least * (1 + slack + 1e-6)
+            assert path == fresh.cell_path(start, goal, slack=slack)
+            if len(path) > 1:
+                assert (path[0], path[-1]) == (tuple(start), tuple(goal))
+                indices = np.asarray(path) @ (1, grid.width)
+                steps = np.asarray(graph[indices[:-1], indices[1:]])
+                assert steps.all() and steps.sum() == pytest.approx(path.cost)
+
+
+def maze(rng, width, loops, side=200):
+    """Corridors of a width between walls one cell thick."""
+    count = side // (width + 1)
+    lattice = graph_of(np.ones((count, count)), "never")
+    lattice.data = rng.uniform(1, 2, lattice.nnz)
+    rooms = np.array(minimum_spanning_tree(lattice).nonzero())
+    rooms = np.hstack([rooms, rng.choice(np.array(lattice.nonzero()), loops, axis=1)])
+    plan = np.zeros((2 * count, 2 * count))
+    plan[::2, ::2] = plan[(rooms // count).sum(axis=0), (rooms % count).sum(axis=0)] = 1
+    sizes = [width, 1] * count
+    return np.pad(plan.repeat(sizes, 0).repeat(sizes, 1), rng.integers(4, size=(2, 2)))
+
+
+def hills(rng, side=150):
+    heights = gaussian_filter(rng.normal(size=(side, side)), rng.choice([4, 8]))
+    return 1 + 8 * (heights - heights.min()) / np.ptp(heights)
+
+
+def toggle_cells(grid, rng, count):
+    """Half of them lie on or beside a line that two patches share."""
+    for i in range(count):
+        cell = rng.integers((grid.width, grid.height))
+        if i % 2:
+            cell[rng.integers(2)] = rng.choice([63, 126]) + rng.integers(-1, 2)
+        grid.set_blocked(cell, not grid.is_blocked(cell))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_mazes_under_edits(seed):
+    rng, rule = np.random.default_rng(seed), RULES[seed % 5]
+    grid = pf.Grid(maze(rng, [1, 2, 5, 9][seed % 4], rng.choice([0, 3, 10])), diagonal=rule)
+    if seed % 3 == 2:
+        grid.prepare()
+    for edits in (0, 1, 10, 150):
+        toggle_cells(grid, rng, edits)
+        check_queries(grid, rule, rng)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_open_ground_under_edits(seed):
+    rng, rule = np.random.default_rng(seed), RULES[seed % 5]
+    grid = pf.Grid(hills(rng) < 6.5, diagonal=rule)
+    for edits in (0, 1, 3, 20, 150):
+        toggle_cells(grid, rng, edits)
+        check_queries(grid, rule, rng)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_patches_of_equal_cost_under_edits(seed):
+    rng, rule = np.random.default_rng(seed), RULES[seed % 5]
+    grid = pf.Grid(np.ceil(hills(rng) / 3) * (hills(rng) < 7), diagonal=rule)
+    if seed % 3 == 2:
+        grid.prepare()
+    for _ in range(3):
+        check_queries(grid, rule, rng)
+        goal = rng.choice(np.argwhere(grid.costs))[::-1]
+        expected = dijkstra(graph_of(grid.costs, rule).T, indices=goal @ (1, grid.width))
+        np.testing.assert_allclose(grid.distance_field(goal).distances.ravel(), expected)
+        toggle_cells(grid, rng, 20)
+        for x, y, side in rng.integers((120, 120, 20), size=(5, 3)):
+            grid.fill((x, y, side + 1, side + 1), rng.integers(1, 4))
+
+
+def test_a_wide_gate_into_a_dead_end_is_used_once_it_is_dear():
+    costs = np.zeros((190, 190))
+    costs[5:60, 63] = costs[[5, 59], 62] = costs[5:60, 64:67] = costs[100:] = 1
+    grid = pf.Grid(costs)
+    assert grid.cell_path((62, 5), (62, 59)).cost == 56
+    grid.fill((63, 8, 1, 48), 9)
+    assert grid.cell_path((62, 5), (62, 59)).cost == pytest.approx(54 + 2 * 2**0.5)
+
+
+def test_dead_ends_are_skipped():
+    costs = maze(np.random.default_rng(0), 3, 0, 500)
+    grid, muddy = pf.Grid(costs), pf.Grid(costs)
+    cells = np.argwhere(costs)[:, ::-1]
+    muddy.set_cost(cells[0], 2)
+    ends = np.random.default_rng(1).choice(cells, (2, 30))
+    plain, other = (sum(path.expanded for path in each.cell_paths(*ends)) for each in (grid, muddy))
+    assert plain < other / 2
+
+
+def test_a_sliced_search_in_a_maze_ends_though_every_slice_has_an_edit():
+    rng = np.random.default_rng(0)
+    costs = maze(rng, 2, 0)
+    grid, cells = pf.Grid(np.pad(costs, ((0, 9), (0, 0)))), np.argwhere(costs)[:, ::-1]
+    search, least = grid.start_search(cells[0], cells[-1]), grid.cell_path(cells[0], cells[-1]).cost
+    while (path := search.step(20)) is None:
+        cell = rng.integers(grid.width), grid.height - 1
+        grid.set_blocked(cell, not grid.is_blocked(cell))
+    assert path.cost == pytest.approx(least)
