@@ -111,6 +111,29 @@ def test_patches_of_equal_cost_under_edits(seed):
             grid.fill((x, y, side + 1, side + 1), rng.integers(1, 4))
 
 
+@pytest.mark.parametrize("seed", SEEDS)
+def test_slack_on_prepared_hills(seed):
+    rng, rule = np.random.default_rng(seed), RULES[seed % 5]
+    grid = pf.Grid(hills(rng) * (hills(rng) < rng.choice([6, 10])), diagonal=rule)
+    grid.prepare()
+    for slack in (0.002, 0.03, 0.5):
+        check_queries(grid, rule, rng, slack)
+        toggle_cells(grid, rng, 10)
+    for ends in rng.integers(150, size=(5, 2, 2)):
+        search = grid.start_search(*ends, slack=0.03)
+        while search.step(7) is None:
+            pass
+        assert search.path == grid.cell_path(*ends, slack=0.03)
+
+
+def test_a_little_slack_saves_most_nodes_on_prepared_hills():
+    rng = np.random.default_rng(0)
+    grid, ends = pf.Grid(hills(rng, 250)), rng.integers(250, size=(2, 40, 2))
+    grid.prepare()
+    exact, loose = (sum(path.expanded for path in grid.cell_paths(*ends, slack=slack)) for slack in (0, 0.05))
+    assert loose < exact / 2
+
+
 def test_a_wide_gate_into_a_dead_end_is_used_once_it_is_dear():
     costs = np.zeros((190, 190))
     costs[5:60, 63] = costs[[5, 59], 62] = costs[5:60, 64:67] = costs[100:] = 1

@@ -65,5 +65,9 @@ cdef double extra_at(const ExtraCosts* extras, Cell cell) noexcept nogil
 cdef int new_generation(AStar search) except -1 nogil
 
 
+cdef inline bint mostly_irregular(Terrain terrain) noexcept nogil:
+    return 2 * terrain.irregular_count > terrain.open_count
+
+
 cdef inline bint is_current(AStar search, uint32_t tag) noexcept nogil:
     return tag >= search.generation

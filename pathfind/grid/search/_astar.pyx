@@ -24,7 +24,10 @@ from pathfind.grid.storage._terrain cimport (
 
 cdef enum:
     POCKET = 100  # cells; the largest enclosure that is looked for round the goals
-    RUN = 24  # cells; more would waste work on open ground
+    RUN = 20  # cells that are passed without queueing; more would often have to be passed again for less
+    DIAGONAL_RUN = 4
+    NO_GAIN = -1  # these two stand in for a set of steps
+    MUST_QUEUE = 255
 
 
 cdef struct Expansion:
@@ -193,10 +196,6 @@ cdef int new_generation(AStar search) except -1 nogil:
     return 0
 
 
-cdef inline bint mostly_irregular(Terrain terrain) noexcept nogil:
-    return 2 * terrain.irregular_count > terrain.open_count
-
-
 cdef inline double bucket_width(AStar search, const SearchState* state) noexcept nogil:
     """The better the heuristic, the closer together the totals, and the finer they must be sorted."""
     cdef double step = cheapest_step(search.terrain)
@@ -318,7 +317,7 @@ cdef inline int run(AStar search, SearchState* state, int64_t stop, bint basic, 
                 if cost == INFINITY:
                     continue
             if basic and search.runs_ahead:
-                run_ahead(search, state, cell, index, direction, source.paid + cost, uses_landmarks)
+                run_diagonal(search, state, cell, index, direction, source.paid + cost, uses_landmarks)
             else:
                 relax(search, state, cell, index, direction, source.paid + cost, basic, uses_landmarks)
 
@@ -344,25 +343,56 @@ cdef inline int steps_to_try(AStar search, SearchState* state, const Expansion* 
     return steps & search.terrain.steps[index]
 
 
+cdef inline int steps_past(AStar search, Py_ssize_t index, int arrival, double cost) noexcept nogil:
+    """The steps that would follow if a cell were reached at a cost and expanded at once."""
+    cdef const Visit* visit = search.visits + index
+    if is_current(search, visit.tag):
+        if cost >= visit.cost * BETTER:
+            return NO_GAIN
+        if visit.tag & GOAL:
+            return MUST_QUEUE
+    return MUST_QUEUE if search.terrain.flags[index] & IRREGULAR else onward(search.terrain, index, arrival)
+
+
+cdef inline int run_diagonal(
+    AStar search, SearchState* state, Cell cell, Py_ssize_t index, int arrival, double cost, bint uses_landmarks
+) except -1 nogil:
+    """`run_ahead`, but first pass diagonally through open ground, running ahead to both sides of each cell.
+
+    A map of one cost comes to A* only if it is cluttered, and there this would seldom get far.
+    """
+    cdef double price = cost_at(search.terrain, index)
+    cdef int turn, side, _
+    for _ in range(DIAGONAL_RUN if search.terrain.uneven_count and arrival >= 4 else 0):
+        if steps_past(search, index, arrival, cost) != search.terrain.onward_steps[arrival][0]:
+            break
+        search.visits[index] = Visit(cost, search.generation | arrival)
+        for turn in range(2):
+            side = (arrival + turn) & 3
+            run_ahead(
+                search, state, Cell(cell.x + DX[side], cell.y + DY[side]), index + search.terrain.offsets[side],
+                side, cost + price, uses_landmarks,
+            )
+        index += search.terrain.offsets[arrival]
+        cell = Cell(cell.x + DX[arrival], cell.y + DY[arrival])
+        cost += price * search.terrain.lengths[arrival]
+    return run_ahead(search, state, cell, index, arrival, cost, uses_landmarks)
+
+
 cdef inline int run_ahead(
     AStar search, SearchState* state, Cell cell, Py_ssize_t index, int arrival, double cost, bint uses_landmarks
 ) except -1 nogil:
-    """`relax`, but pass straight through cells that offer no choice, such as those of a corridor."""
-    cdef Visit* visit
+    """`relax`, but pass through cells that offer no choice, such as those of a corridor."""
+    cdef double price = cost_at(search.terrain, index)  # all that a regular cell leads to cost the same
     cdef int steps, _
-    cdef double price = cost_at(search.terrain, index)  # of every cell that a regular one leads to
     for _ in range(RUN):
-        visit = search.visits + index
-        if is_current(search, visit.tag):
-            if cost >= visit.cost * BETTER:
-                return False
-            if visit.tag & GOAL:
-                break
-        steps = onward(search.terrain, index, arrival)
-        if steps & (steps - 1) or search.terrain.flags[index] & IRREGULAR:
+        steps = steps_past(search, index, arrival, cost)
+        if steps == NO_GAIN:
+            return False
+        if steps & (steps - 1):
             break
-        visit.cost, visit.tag = cost, search.generation | arrival
-        if steps != 1 << arrival:
+        search.visits[index] = Visit(cost, search.generation | arrival)
+        if steps != 1 << arrival:  # a branch, so that the loads of a straight run need not wait for each other
             if not steps:
                 return False
             arrival = lowest_bit(steps)

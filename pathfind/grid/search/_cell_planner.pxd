@@ -4,6 +4,7 @@ from libc.stdint cimport int64_t
 from pathfind.core._path cimport Cell, Outcome, Route
 from pathfind.grid.search._astar cimport AStar
 from pathfind.grid.search._bidirectional cimport BidirectionalSearch
+from pathfind.grid.search._coarse_search cimport CoarseSearch
 from pathfind.grid.search._dead_ends cimport DeadEnds
 from pathfind.grid.search._heuristic cimport Metric
 from pathfind.grid.search._jps cimport JumpPointSearch
@@ -20,7 +21,7 @@ cdef extern from *:
 
 
 cdef enum Algorithm:
-    ASTAR, JPS, BIDIRECTIONAL
+    ASTAR, JPS, BIDIRECTIONAL, COARSE
 
 
 cdef struct CellQuery:
@@ -43,6 +44,7 @@ cdef class CellPlanner:
     cdef AStar astar
     cdef JumpPointSearch jps
     cdef BidirectionalSearch bidirectional
+    cdef CoarseSearch coarse
 
     cdef CellQuery query
     cdef CellList targets  # the cells asked for; fill it before `begin`
@@ -50,6 +52,7 @@ cdef class CellPlanner:
 
     cdef Outcome failure  # FOUND, or why the goals are the cells nearest to the targets instead
     cdef Algorithm algorithm
+    cdef double incumbent  # the cost of a coarse route that waits in `route` while A* tries to beat it, or inf
     cdef bint over
     cdef int restarts
     cdef int64_t allowed  # the budgets so far, added up

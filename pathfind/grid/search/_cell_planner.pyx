@@ -6,7 +6,7 @@ from libc.math cimport INFINITY
 from pathfind.core._memory cimport release
 from pathfind.core._path cimport FOUND, GOAL_BLOCKED, LIMIT, START_BLOCKED, UNREACHABLE, route_free
 from pathfind.core._queue cimport queue_free
-from pathfind.grid.search._astar cimport extra_at
+from pathfind.grid.search._astar cimport extra_at, mostly_irregular
 from pathfind.grid.search._bidirectional cimport has_shortcuts
 from pathfind.grid.search._heuristic cimport GOAL_ANCHORS, TIGHTEST, ZERO
 from pathfind.grid.search._jps cimport new_jump_point_search
@@ -38,6 +38,8 @@ cdef CellPlanner new_cell_planner(Terrain terrain, Terrain source, Size size, Re
     planner.dead_ends.regions = regions
     planner.bidirectional = BidirectionalSearch.__new__(BidirectionalSearch)
     planner.bidirectional.terrain, planner.bidirectional.scratch = terrain, planner.astar
+    planner.coarse = CoarseSearch.__new__(CoarseSearch)
+    planner.coarse.terrain, planner.coarse.scratch = terrain, planner.astar
     return planner
 
 
@@ -71,6 +73,8 @@ cdef class CellPlanner:
                 ended = self.jps.advance(&self.state, self.allowed)
             elif self.algorithm == BIDIRECTIONAL:
                 ended = self.bidirectional.advance(&self.state, self.allowed)
+            elif self.algorithm == COARSE:
+                ended = self.coarse.advance(&self.state, self.allowed)
             else:
                 ended = self.astar.advance(&self.state, self.allowed)
             if not ended and self.allowed < self.query.max_nodes:
@@ -224,7 +228,7 @@ cdef int start_search(CellPlanner planner, Algorithm algorithm) except -1 nogil:
     cdef SearchState* state = &planner.state
     cdef Metric metric = planner.query.metric
     planner.route.count = planner.route.link_count = state.reopened = 0
-    planner.algorithm, state.best = algorithm, INFINITY
+    planner.algorithm, state.best, planner.incumbent = algorithm, INFINITY, INFINITY
     if algorithm == BIDIRECTIONAL:
         return planner.bidirectional.begin(state)
     if algorithm == ASTAR and planner.failure == FOUND and (
@@ -255,7 +259,26 @@ cdef int start_search(CellPlanner planner, Algorithm algorithm) except -1 nogil:
         planner.query.max_nodes < UNLIMITED or planner.astar.rule is not None or planner.astar.extras.count
         or planner.terrain.passage_count or planner.terrain.links.leaving.count
     )
+    if suits_coarse(planner):
+        planner.algorithm = COARSE
+        return planner.coarse.begin(state)
     return planner.astar.begin(state, metric != TIGHTEST or planner.astar.rule is not None)
+
+
+cdef inline bint suits_coarse(CellPlanner planner) noexcept nogil:
+    return (
+        planner.query.slack and planner.state.heuristic.table != NULL and planner.state.heuristic.simple
+        and mostly_irregular(planner.terrain) and planner.query.max_nodes >= UNLIMITED
+        and planner.astar.rule is None and not planner.astar.extras.count
+    )
+
+
+cdef int follow_coarse(CellPlanner planner) except -1 nogil:
+    """Keep the coarse search's route, if it found one, and start A* with that to beat."""
+    planner.algorithm, planner.incumbent = ASTAR, planner.state.best
+    if planner.incumbent < INFINITY:
+        planner.coarse.trace(&planner.state, &planner.route)
+    return planner.astar.begin(&planner.state, False)
 
 
 cdef int conclude(CellPlanner planner, bint ended) except -1 nogil:
@@ -264,6 +287,8 @@ cdef int conclude(CellPlanner planner, bint ended) except -1 nogil:
     cdef bint arrived = ended and planner.state.best < INFINITY, outdated = planner.version != planner.source.version
     cdef Outcome outcome = planner.failure
     cdef Py_ssize_t i
+    if planner.algorithm == COARSE:
+        return follow_coarse(planner)
     if outdated and ended and not arrived:
         return choose_goals(planner)
     if not ended:
@@ -273,7 +298,8 @@ cdef int conclude(CellPlanner planner, bint ended) except -1 nogil:
     if not arrived and not planner.query.partial:
         return finish(planner, outcome)
     if planner.algorithm == ASTAR:
-        planner.astar.trace(route)
+        if not arrived or planner.state.best < planner.incumbent:
+            planner.astar.trace(route)
     elif not arrived:
         return start_search(planner, ASTAR)
     elif planner.algorithm == JPS:

@@ -1,5 +1,6 @@
 # One search in progress: what A* and jump point search have in common.
 
+from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy
 
@@ -74,12 +75,16 @@ cdef inline int enqueue(SearchState* state, double cost, double rest, bint reope
     """Queue a node. Slack weights the estimate, as in weighted A*.
 
     No key is above 1 + slack times a bound on the routes through its node, so the answer keeps its promise.
-    A reopened node gets that greatest key, so that it is seldom expanded again. Up to a tenth of slack is
-    kept for the second half of the way (Chen and Sturtevant's pwXD), where a little saves the most nodes.
+    A reopened node gets that greatest key, so that it is seldom expanded again, and so does every node once a route
+    is known. Until then, up to a tenth of slack is kept for the second half of the way (Chen and Sturtevant's
+    pwXD), where a little saves the most nodes.
     """
     cdef double key = cost + rest
     if state.slack:
-        key += state.slack * key if reopened else state.slack * rest + min(state.slack, 0.1) * min(cost, rest)
+        if reopened or state.best < INFINITY:
+            key += state.slack * key
+        else:
+            key += state.slack * rest + min(state.slack, 0.1) * min(cost, rest)
         if not state.queue.exact and key < state.queue.floor - MOST_FALL * state.heuristic.major:
             queue_make_exact(&state.queue)
     return queue_push(&state.queue, key, item)
