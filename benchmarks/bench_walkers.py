@@ -68,7 +68,8 @@ def run(quick: bool) -> Iterator[Row]:
     yield Row(*joint_plan(WAREHOUSE, 1000, 0), *peer)
     for name, count in () if quick else ((RANDOM, 100), (RANDOM, 400), (WAREHOUSE, 1000)):
         yield Row(*joint_plan(name, count, 20))
-    for side in 256, 2048:
-        times = np.min([tick_times(side, 2000, side, 120 if quick else 600) for _ in range(2)], axis=0)
-        yield Row(f"tick of 2,000 reserving walkers on {side}x{side}", times.mean())
-        yield Row(f"worst tick of those on {side}x{side}", times.max())
+    for side, within in (256, 256), (2048, 256), (2048, 2048):
+        times = np.min([tick_times(side, 2000, within, 120 if quick else 600) for _ in range(2)], axis=0)
+        scene = f"on {side}x{side}, with goals within {within:,} cells"
+        yield Row(f"tick of 2,000 reserving walkers {scene}", times.mean())
+        yield Row(f"worst tick of those {scene}", times.max())

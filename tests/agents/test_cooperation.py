@@ -248,15 +248,49 @@ def test_a_joint_plan_can_be_followed():
         ("...\n...", "clear", [(0, 0), (0, 1), (2, 0), (2, 1)], [(2, 1), (2, 0), (0, 1), (0, 0)]),
     ],
 )
-def test_a_joint_plan_is_played_in_turns_by_walkers_who_do_not_reserve(text, diagonal, starts, goals):
-    world = pf.World(pf.Grid.from_text(text, diagonal=diagonal))
-    paths = world.nav.plan_together(starts, goals)
-    moves = [world.add_walker(path[0], speed=0).follow(path) for path in paths]
+@pytest.mark.parametrize("reserve", [False, True])
+def test_a_joint_plan_is_played_in_turns(text, diagonal, starts, goals, reserve):
+    grid = pf.Grid.from_text(text, diagonal=diagonal)
+    play_in_turns(grid, grid.plan_together(starts, goals), random.Random(0), reserve=reserve)
+
+
+@pytest.mark.parametrize("seed", range(SEEDS))
+def test_any_joint_plan_is_played_in_turns_in_any_order(seed):
+    dice, floor = random.Random(seed), [(x, y) for x in range(4) for y in range(4)]
+    rule = dice.choice(["never", "clear", None])
+    grid = pf.HexGrid.empty(4, 4) if rule is None else pf.Grid.empty(4, 4, diagonal=rule)
+    if seed % 3 == 0:
+        grid.add_link((0, 0), (3, 3), cost=0.5, duration=seed % 2)
+    count = dice.randint(6, 12)
+    paths = grid.plan_together(dice.sample(floor, count), dice.sample(floor, count))
+    play_in_turns(grid, paths, dice, speed=dice.choice([0, 0, 3]), yields=dice.random() < 0.5)
+
+
+def play_in_turns(grid, paths, dice, speed=0, reserve=True, yields=False):
+    world = pf.World(grid)
+    for path in paths:
+        world.add_walker(path[0], speed=speed, reserve=reserve, yields=yields).follow(path)
     for turn in range(1, max(map(len, paths))):
-        for walker in world.walkers:
-            walker.step()
+        for i in dice.sample(range(len(paths)), len(paths)):
+            world.walkers[i].step()
+            if reserve:
+                check_apart(world)
+            if dice.random() < 0.02:
+                world = copy.deepcopy(world)
         assert [each.cell for each in world.walkers] == [path[min(turn, len(path) - 1)] for path in paths]
-    assert [move.result for move in moves] == ["arrived"] * len(starts)
+        assert [each.move.result for each in world.walkers] == [
+            "arrived" if turn >= len(path) - 1 else None for path in paths
+        ]
+
+
+def test_nobody_on_a_route_moves_without_having_had_a_turn():
+    ring = [(0, 0), (1, 0), (1, 1), (0, 1)]
+    world = world_of("..\n..", [(cell, None) for cell in ring], speeds=(0,))
+    for walker, cell in zip(world.walkers, ring[1:] + ring[:1], strict=True):
+        walker.follow([cell])
+    assert [walker.step() for walker in world.walkers[:3] * 2] == [False] * 6
+    assert [walker.cell for walker in world.walkers] == ring
+    assert world.walkers[3].step() and [walker.cell for walker in world.walkers] == ring[1:] + ring[:1]
 
 
 @pytest.mark.parametrize(
@@ -367,7 +401,7 @@ def test_whatever_happens_nobody_overlaps_a_copy_plays_alike_and_every_move_ends
         assert world.walker_positions.tobytes() == worlds[-1].walker_positions.tobytes()
     for walker in world.walkers:
         walker.speed = walker.speed or 4
-    assert None not in run(world, 1500, 0.11)  # the slowest take a step a second, and may need that many
+    assert None not in run(world, 400, 0.11)
 
 
 @pytest.mark.parametrize("seed", range(SEEDS))

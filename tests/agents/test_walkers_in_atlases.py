@@ -50,6 +50,51 @@ def test_steps_over_borders_are_those_of_one_big_grid(seed):
     assert sum(map(big.step_cost, cells, cells[1:])) == pytest.approx(big.cell_path((0, 0), (11, 11)).cost)
 
 
+def four_levels(costs, **options):
+    atlas = pf.Atlas()
+    for y, x in np.ndindex(2, 2):
+        level = pf.Grid(costs[4 * y : 4 * y + 4, 4 * x : 4 * x + 4], cell_size=16, **options)
+        atlas.add_map((x, y), level, at=(64 * x, 64 * y))
+    return atlas
+
+
+@pytest.mark.parametrize("reserve", [False, True])
+@pytest.mark.parametrize(
+    ("start", "goal"), [((0, 1), (7, 1)), ((6, 7), (6, 0)), ((0, 0), (7, 7)), ((5, 2), (3, 4))]
+)
+def test_it_glides_over_a_border_as_within_one_map(start, goal, reserve):
+    costs = np.ones((8, 8))
+    costs[:, 4] = 1.25
+    world, plain = (
+        pf.World(nav, terrain_speed=True) for nav in (four_levels(costs), pf.Grid(costs, cell_size=16))
+    )
+    ends = [((x // 4, y // 4), (x % 4, y % 4)) for x, y in (start, goal)]
+    world.add_walker(ends[0], speed=3, reserve=reserve).walk_to(ends[1])
+    plain.add_walker(start, speed=3, reserve=reserve).walk_to(goal)
+    for tick in range(100):
+        world = pickle.loads(pickle.dumps(world)) if tick % 3 else world
+        for each in world, plain:
+            each.walkers[0].speed = 2 + tick % 4
+            each.tick(0.047)
+        walker, twin = world.walkers[0], plain.walkers[0]
+        assert np.add(walker.position, world.nav.position(walker.map)) == pytest.approx(twin.position)
+        assert (walker.state, walker.facing) == (twin.state, twin.facing)
+    assert walker.state == "arrived"
+
+
+def test_one_who_steps_over_a_border_is_still_chased():
+    world, blocked = pf.World(four_levels(np.ones((8, 8)))), []
+    hare = world.add_walker(((0, 0), (2, 1)), speed=0.5)
+    hounds = [world.add_agent((name, (40, 40)), speed=6) for name in ((0, 0), (1, 0), (1, 1))]
+    hare.walk_to(((1, 0), (1, 1)))
+    for hound in hounds:
+        hound.on("blocked", blocked.append)
+        hound.chase(hare)
+    assert run(world, lambda: [hound.can_see(hare) for hound in hounds] and hare.state == "arrived")
+    assert run(world, lambda: all(hound.state == "arrived" for hound in hounds)) and not blocked
+    assert world.within(hare, 16)
+
+
 def test_many_pass_each_other_and_a_save_plays_on():
     world = pf.World(house())
     places = [("yard", (x, 1)) for x in (1, 2, 3, 5, 6, 7)]

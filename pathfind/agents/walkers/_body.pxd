@@ -27,6 +27,7 @@ cpdef enum Errand:  # what a walker is doing, as far as compiled code needs to k
 cdef struct Stride:  # the present step. `_motion` writes it.
     Stage stage
     Cell cell, next
+    Cell source  # where it glides from: `cell`, or a place beyond the edge for one who comes from another map
     double length  # in cells, times the ground's cost if that slows it
     double share, since  # how much of it was done, and when
     double due  # when it ends; for one who stands, when it next chooses
@@ -38,7 +39,7 @@ cdef struct Headway:  # how a move is getting on. `_headway` writes it.
     int32_t setback  # the most that it has been behind that since
     int32_t delays  # choices since then
     double stalls  # those of them in which nobody outranked it
-    int32_t rounds  # times that it has gone to the back of the order for stalling
+    int32_t rounds  # times that it has stalled for too long since then
     int32_t waits  # steps for which its way has been held by someone who will not move
     bint starving
 
@@ -47,6 +48,7 @@ cdef struct Turns:  # for `step()`. `_kernel` writes it.
     int64_t last, first_failure  # the numbers of two of its turns, among all the world's
     int32_t failures  # turns in a row in which it did not move
     bint absent  # it has kept others waiting and taken no turn
+    bint owed  # it has spent a turn waiting for the cell that it has claimed
 
 
 @cython.final
@@ -68,6 +70,7 @@ cdef class WalkerBody:
     cdef Cell heading
     cdef Cell goal  # the target's cell when the route was planned
     cdef WalkerBody pursued  # or None
+    cdef object jam  # the Jam that it is in, or None
     cdef bint ready  # it is to choose at the present instant
     cdef Stride stride
     cdef Headway headway
@@ -83,9 +86,9 @@ cdef inline double progress(const Stride* stride, double time) noexcept:
 
 
 cdef inline Point position_of(WalkerBody body) noexcept:
-    cdef Point start = body.grid.storage.center_of(body.stride.cell)
     if body.stride.stage != STEPPING:
-        return start
+        return body.grid.storage.center_of(body.stride.cell)
+    cdef Point start = body.grid.storage.center_of(body.stride.source)
     cdef Cell ahead = unwrapped(body.grid.storage.terrain, body.stride.next, body.stride.cell)
     cdef Point end = body.grid.storage.center_of(ahead)
     cdef double share = progress(&body.stride, body.clock.time)

@@ -55,9 +55,10 @@ cdef class WalkerBody:
     def save_step(self):
         if self.stride.stage != STEPPING:
             return None
+        source = self.stride.source.x, self.stride.source.y
         return {
-            "to": self.next_cell, "length": self.stride.length, "share": self.stride.share,
-            "at_time": self.stride.since,
+            "source": None if source == self.cell else source, "to": self.next_cell, "length": self.stride.length,
+            "share": self.stride.share, "at_time": self.stride.since,
         }
 
 

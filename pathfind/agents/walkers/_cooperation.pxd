@@ -2,6 +2,7 @@ cimport cython
 from libc.stdint cimport int32_t, int64_t
 
 from pathfind.agents.walkers._body cimport WalkerBody
+from pathfind.agents.walkers._jams cimport Jams
 from pathfind.agents.walkers._motion cimport Motion
 from pathfind.agents.walkers._routes cimport Routes
 from pathfind.grid.joint._pibt cimport Pibt, UnitList
@@ -18,6 +19,7 @@ cdef class Cooperation:
     cdef Motion motion
     cdef Pibt pibt
     cdef Routes routes
+    cdef Jams jams
     cdef Entrant* entrants
     cdef Py_ssize_t entrant_count, entrant_capacity
     cdef UnitList postponed  # those who choose in the next tick

@@ -11,15 +11,16 @@ from pathfind.agents.walkers._body cimport (
 )
 from pathfind.agents.walkers._cooperation cimport Cooperation
 from pathfind.agents.walkers._headway cimport PATIENCE, begin_move, gives_up, measure_from, note_wait, wants_detour
-from pathfind.agents.walkers._motion cimport Motion, body_at, follower_of, leader_of
-from pathfind.agents.walkers._routes cimport Route, Routes, ahead_on
+from pathfind.agents.walkers._jams cimport Jam, Jams
+from pathfind.agents.walkers._motion cimport Motion, body_at, follower_of, ground_factor, leader_of
+from pathfind.agents.walkers._routes cimport Route, Routes, ahead_on, straight_way
 from pathfind.core._memory cimport release
 from pathfind.core._path cimport Cell, Path
 from pathfind.grid._base_grid cimport BaseGrid
 from pathfind.grid.joint._graph cimport Graph, cell_of, graph_of, index_of
 from pathfind.grid.joint._occupancy cimport BY_TURNS, FIXED, NOBODY, Site, is_walled_off
 from pathfind.grid.joint._pibt cimport Pibt, UnitList, add_unit, new_pibt
-from pathfind.grid.storage._steps cimport BY_LINK, DX, DY, NEVER, same_cell, steps_apart
+from pathfind.grid.storage._steps cimport BY_LINK, NEVER, same_cell
 from pathfind.grid.storage._storage cimport Storage, begin_read, end_read, read_cell
 from pathfind.grid.storage._terrain cimport Terrain, inside
 
@@ -52,6 +53,7 @@ cdef class Kernel:
     cdef Routes routes
     cdef Motion motion
     cdef Cooperation team
+    cdef Jams jams
     cdef StepClock clock
     cdef list spare_numbers
     cdef UnitList ready
@@ -63,12 +65,13 @@ cdef class Kernel:
         end_read(grid.storage)
         self.storage, self.clock, self.spare_numbers = grid.storage, clock, []
         self.routes = Routes(graph.size)
-        self.pibt = new_pibt(graph, self.routes, seed)
-        self.motion, self.team = Motion(), Cooperation()
+        self.pibt = new_pibt(graph, self.routes, seed, None)
+        self.motion, self.team, self.jams = Motion(), Cooperation(), Jams()
         self.motion.terrain, self.motion.clock, self.motion.terrain_speed = terrain, clock, terrain_speed
         self.motion.pibt, self.motion.routes, self.motion.bodies = self.pibt, self.routes, [None]
         self.team.motion, self.team.pibt, self.team.routes = self.motion, self.pibt, self.routes
-        self.team.budget, self.routes.graph = budget, graph
+        self.team.budget, self.team.jams, self.routes.graph = budget, self.jams, graph
+        self.jams.motion, self.motion.late_movers = self.motion, []
 
     def __dealloc__(self):
         release(self.ready.items)
@@ -104,6 +107,7 @@ cdef class Kernel:
         self.added += 1
 
     def remove(self, WalkerBody body not None):
+        self.jams.disband(body.jam)
         self.spare_numbers.append(body.number)
         self.motion.pick_up(body)
         body.number, body.errand, body.pursued = NOBODY, IDLE, None
@@ -121,6 +125,7 @@ cdef class Kernel:
 
     cpdef set_errand(self, WalkerBody body, Errand errand):
         """To ORDERED, SEARCHING or IDLE; or to ROUTE, which takes up the route that it had."""
+        self.jams.disband(body.jam)
         self.motion.withdraw(body)
         if errand == IDLE:
             self.routes.stand(body.number, index_of(&self.pibt.graph, destination_of(body)))
@@ -148,6 +153,7 @@ cdef class Kernel:
                 first = -1
         if not (path.route.of_cells and 0 <= first <= path.route.count):
             raise ValueError("A walker's route is broken.")
+        self.jams.disband(body.jam)
         self.lock(None)
         try:
             self.routes.load(body.number, index_of(&self.pibt.graph, destination_of(body)), path, first, body.reserves)
@@ -169,21 +175,7 @@ cdef class Kernel:
 
     def way_out(self, WalkerBody body not None, cell):
         """The cells of a straight way from a walker to a cell, walls or not."""
-        cdef Cell here = body.stride.cell, end = cell_of(&self.pibt.graph, self.index(cell)), step
-        cdef int d, left
-        cells = []
-        while not same_cell(here, end):
-            left = steps_apart(self.pibt.graph.tiling, here, end)
-            for d in range(8):
-                step = Cell(here.x + DX[d], here.y + DY[d])
-                if (
-                    inside(self.motion.terrain, step.x, step.y) and steps_apart(self.pibt.graph.tiling, here, step) == 1
-                    and steps_apart(self.pibt.graph.tiling, step, end) < left
-                ):
-                    break
-            here = step
-            cells.append((here.x, here.y))
-        return Path(cells, of_cells=True)
+        return straight_way(self.motion.terrain, body.stride.cell, cell_of(&self.pibt.graph, self.index(cell)))
 
     # Questions
 
@@ -197,6 +189,10 @@ cdef class Kernel:
     def is_reserved(self, cell):
         cdef const Site* site = self.pibt.sites + self.index(cell)
         return site.holder != NOBODY or site.claimant != NOBODY
+
+    def ground_factor(self, cell):
+        """What the time of a step into a cell is multiplied by."""
+        return ground_factor(self.motion, self.index(cell))
 
     def home_of(self, WalkerBody body not None):
         """The cell to which an idle walker is going back, or `None`."""
@@ -300,6 +296,7 @@ cdef class Kernel:
             if need(self, body) == NOTHING:
                 self.team.enter(body)
                 self.team.choose()
+            body.turns.owed = body.stride.stage == CLAIMING
             if body.stride.stage == STEPPING or not self.routes.routes[body.number].left:
                 body.turns.failures = 0
             else:
@@ -325,13 +322,24 @@ cdef class Kernel:
                 self.unlock()
         return self.motion.take_reports()
 
+    def take_late_movers(self):
+        """Those who have taken a step that they were owed, in another's turn."""
+        movers, self.motion.late_movers = self.motion.late_movers, []
+        return movers
+
     # Saves
 
     def save(self):
-        return to_values([self.pibt.random, self.team.tickets, self.turns, self.steps, self.routes.nodes])
+        return [self.pibt.random, self.team.tickets, self.turns, self.steps, self.routes.nodes, self.jams.work]
 
     def restore(self, values):
-        self.pibt.random, self.team.tickets, self.turns, self.steps, self.routes.nodes = values
+        self.pibt.random, self.team.tickets, self.turns, self.steps, self.routes.nodes, self.jams.work = values
+
+    def save_jams(self, bodies):
+        return [self.jams.save(jam) for jam in {(<WalkerBody?>body).jam: None for body in bodies} if jam is not None]
+
+    def restore_jam(self, dict saved, list members):
+        self.jams.restore(saved, members)
 
     def save_body(self, WalkerBody body not None):
         cdef bint waiting = body.stride.stage != STEPPING and (
@@ -383,7 +391,7 @@ cdef Need need(Kernel kernel, WalkerBody body) except *:
     cdef const Route* route = kernel.routes.routes + body.number
     cdef int32_t ahead = ahead_on(route).cell
     cdef WalkerBody holder
-    if body.stride.stage != STANDING or body.errand == SEARCHING:
+    if body.stride.stage != STANDING or body.errand == SEARCHING or body.jam is not None:
         return NOTHING
     if body.errand == ORDERED:
         return NEXT_PART
@@ -470,9 +478,16 @@ cdef int note_failure(Kernel kernel, WalkerBody body) except -1:
     while other is not None and other.stride.stage == CLAIMING and other is not body:
         add_unit(&kernel.pibt.obstacles, other.number)
         other = leader_of(kernel.motion, other)
+    for other in () if body.jam is None else (<Jam>body.jam).members:
+        if other.stride.stage == CLAIMING:
+            add_unit(&kernel.pibt.obstacles, other.number)
     for number in kernel.pibt.obstacles.items[:kernel.pibt.obstacles.count]:
         other = body_at(kernel.motion, number)
-        if not other.speed and other.turns.last < body.turns.first_failure:
+        if other.speed or other.turns.last >= body.turns.first_failure:
+            continue
+        if other.jam is not None:
+            kernel.jams.disband(other.jam)
+        else:
             other.turns.absent = True
             kernel.motion.withdraw(other)
             kernel.motion.publish(other)

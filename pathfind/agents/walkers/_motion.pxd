@@ -6,7 +6,7 @@ from pathfind.agents.walkers._routes cimport Routes
 from pathfind.core._heap cimport Heap
 from pathfind.core._path cimport Cell
 from pathfind.grid.joint._pibt cimport Pibt
-from pathfind.grid.storage._terrain cimport Terrain
+from pathfind.grid.storage._terrain cimport WALL, Terrain
 
 
 cdef enum Happening:
@@ -31,6 +31,7 @@ cdef class Motion:
     cdef Py_ssize_t report_count, report_capacity
     cdef bint terrain_speed
     cdef WalkerBody taker  # the one whose turn it is, in `step()`; else None
+    cdef list late_movers  # those who have taken a step that they were owed, in this turn
 
     cdef void publish(self, WalkerBody body) noexcept
     cdef int set_timer(self, WalkerBody body, double time) except -1
@@ -54,9 +55,15 @@ cdef inline WalkerBody body_at(Motion motion, int32_t number):
     return <WalkerBody>motion.bodies[number]
 
 
+cdef inline double ground_factor(Motion motion, int32_t cell) noexcept:
+    """What the time of a step into a cell is multiplied by."""
+    return motion.terrain.costs[cell] if motion.terrain_speed and not motion.terrain.flags[cell] & WALL else 1
+
+
 cdef inline WalkerBody leader_of(Motion motion, WalkerBody body):
     """Who holds the cell that a walker has claimed, or None."""
-    return body_at(motion, motion.pibt.sites[motion.pibt.units[body.number].next].holder if body.reserves else 0)
+    cdef int32_t number = motion.pibt.sites[motion.pibt.units[body.number].next].holder if body.reserves else 0
+    return body_at(motion, 0 if number == body.number else number)
 
 
 cdef inline WalkerBody follower_of(Motion motion, WalkerBody body):

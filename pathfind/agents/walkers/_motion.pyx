@@ -3,22 +3,25 @@
 A walker may step into a cell while its holder, the leader, is stepping out. It then starts no sooner and lands no
 sooner than the leader, which keeps their centres at least 0.7 cells apart. It waits for the leader to land if that
 would not do: round an acute corner, or through a link.
+
+A step that is taken in a turn lands at once, so it cannot begin before the leader has gone. One who keeps to a
+route and has to wait is owed its step, and takes it as the leader goes. A ring turns when the last has had its turn.
 """
 
 cimport cython
 from libc.math cimport INFINITY, sqrt
 
 from pathfind.agents.walkers._body cimport (
-    CLAIMING, ESCAPE, IDLE, ORDERED, ROUTE, SEARCHING, STANDING, STEPPING, Stride, progress,
+    CLAIMING, ESCAPE, EXACT, IDLE, ORDERED, ROUTE, SEARCHING, STANDING, STEPPING, Stride, progress,
 )
 from pathfind.agents.walkers._headway cimport note_step, rank
 from pathfind.agents.walkers._routes cimport Route, Waypoint, ahead_on
 from pathfind.core._heap cimport heap_free, heap_pop, heap_push
 from pathfind.core._memory cimport release, reserve
-from pathfind.grid.joint._graph cimport NOWHERE, Graph, cell_of, edge_between, index_of, is_diagonal
+from pathfind.grid.joint._graph cimport NOWHERE, Graph, cell_of, edge_between, index_of, is_diagonal, is_gentle_bend
 from pathfind.grid.joint._occupancy cimport BY_TURNS, FIXED, MOBILE, NOBODY, Unit
 from pathfind.grid.storage._seams cimport seam_direction
-from pathfind.grid.storage._steps cimport BY_LINK, DX, DY, NO_STEP, direction_of, is_hex, steps_apart
+from pathfind.grid.storage._steps cimport BY_LINK, DX, DY, NO_STEP, direction_of, steps_apart
 from pathfind.grid.storage._storage cimport read_cell
 from pathfind.grid.storage._terrain cimport WALL
 
@@ -39,8 +42,10 @@ cdef class Motion:
         cdef Unit* unit = self.pibt.units + body.number
         cdef const Route* route = self.routes.routes + body.number
         unit.goal, unit.speed = route.items[0].cell, <float>body.speed
-        unit.bound = body.errand != IDLE and body.errand != ROUTE
-        unit.wish = unit.cell if body.errand == ORDERED or body.errand == SEARCHING else ahead_on(route).cell
+        unit.bound = body.jam is not None or (body.errand != IDLE and body.errand != ROUTE)
+        unit.wish = ahead_on(route).cell
+        if body.jam is not None or body.errand == ORDERED or body.errand == SEARCHING:
+            unit.wish = unit.cell
         rank(body, route.left == 0, unit)
         if body.stride.stage == STEPPING:
             unit.mobility = FIXED if body.stride.due == INFINITY else MOBILE
@@ -129,9 +134,8 @@ cdef class Motion:
                 return start_ring(self, body)
             behind = follower_of(self, body)
             self.start(body)
-            if self.taker is not None and self.taker is not body and body.errand == IDLE:
-                self.land(body)  # it has no turn to wait for
-                self.wake(body)
+            if self.taker is not None and self.taker is not body and moves_out_of_turn(body):
+                land_at_once(self, body)
             body = behind
         return 0
 
@@ -148,12 +152,10 @@ cdef class Motion:
             stride.length = (<object>body.grid)._link_table.crossing(*ends).duration * body.speed
             report(self, body, LINKS, stride.next)
         else:
-            stride.length = step_length(self, direction)
-            if self.terrain_speed and not self.terrain.flags[ahead.cell] & WALL:
-                stride.length *= self.terrain.costs[ahead.cell]
+            stride.length = step_length(self, direction) * ground_factor(self, ahead.cell)
             body.heading = Cell(DX[direction], DY[direction])
         report(self, body, LEAVES, stride.cell)
-        stride.stage, stride.share, stride.since = STEPPING, 0, self.clock.time
+        stride.stage, stride.source, stride.share, stride.since = STEPPING, stride.cell, 0, self.clock.time
         self.set_timer(body, max(own_end(body), leader.stride.due) if is_stepping(leader) else own_end(body))
         self.routes.advance(body.number)
         note_step(&body.headway, route.left)
@@ -219,6 +221,7 @@ cdef class Motion:
         if step is not None:
             read_cell(body.grid.storage, step["to"], "cell", &stride.next)
             stride.stage, stride.share, stride.since = STEPPING, step["share"], step["at_time"]
+            stride.source.x, stride.source.y = step["source"] or body.cell
             stride.length, unit.next = step["length"] or 0, index_of(graph, stride.next)
             if step["length"] is None:
                 stride.length = step_length(
@@ -226,7 +229,7 @@ cdef class Motion:
                 )
         self.routes.stand(body.number, unit.next or unit.cell)
         if body.reserves:
-            if self.pibt.sites[unit.cell].holder or self.pibt.sites[unit.next].claimant or unit.next == unit.cell or (
+            if self.pibt.sites[unit.cell].holder or self.pibt.sites[unit.next].claimant or (
                 step is None and self.pibt.sites[unit.cell].claimant
             ):
                 raise InvalidValueError(f"Another walker has reserved {body.cell}. Choose a free cell.")
@@ -302,43 +305,58 @@ cdef inline void release_claim(Motion motion, WalkerBody body) noexcept:
     cdef Unit* unit = motion.pibt.units + body.number
     if body.reserves:
         motion.pibt.sites[unit.next].claimant = NOBODY
-    unit.next, body.stride.stage = NOWHERE, STANDING
+    unit.next, body.stride.stage, body.turns.owed = NOWHERE, STANDING, False
+
+
+cdef inline bint moves_out_of_turn(WalkerBody body) noexcept:
+    return body.errand == IDLE or (body.errand == EXACT and body.turns.owed)
+
+
+cdef int land_at_once(Motion motion, WalkerBody body) except -1:
+    if body is not motion.taker and body.errand != IDLE:
+        motion.late_movers.append(body)
+    motion.land(body)
+    return motion.wake(body)
 
 
 cdef inline bint may_start(Motion motion, WalkerBody body) except -1:
     cdef WalkerBody leader = leader_of(motion, body)
-    if motion.taker is not None and (motion.taker is body or body.errand == IDLE):
+    if motion.taker is not None and (motion.taker is body or moves_out_of_turn(body)):
         return leader is None  # it lands at once
-    if not body.speed:
+    if not body.speed or (motion.taker is not None and body.errand == EXACT):  # it would lose its place in the turns
         return False
-    return leader is None or (leader.stride.stage == STEPPING and can_trail(motion, body, leader))
+    return leader is None or (
+        leader.stride.stage == STEPPING and leader.stride.due < INFINITY and can_trail(motion, body, leader)
+        and ahead_on(motion.routes.routes + body.number).direction != BY_LINK
+    )
 
 
 cdef inline bint can_trail(Motion motion, WalkerBody body, WalkerBody leader) noexcept:
-    cdef Cell first = body.stride.cell, second = leader.stride.cell, third = leader.stride.next
-    if ahead_on(motion.routes.routes + body.number).direction == BY_LINK or leader.stride.due == INFINITY:
-        return False
-    if steps_apart(motion.terrain.tiling, second, third) > 1:
-        return False
-    if is_hex(motion.terrain.tiling):
-        return steps_apart(motion.terrain.tiling, first, third) > 1
-    return (second.x - first.x) * (third.x - second.x) + (second.y - first.y) * (third.y - second.y) >= 0
+    return is_gentle_bend(motion.terrain.tiling, body.stride.cell, leader.stride.cell, leader.stride.next)
 
 
 cdef int start_ring(Motion motion, WalkerBody body) except -1:
     """If a walker's claim is one of a ring, each on the next one's cell, start them all."""
     cdef WalkerBody other = leader_of(motion, body)
-    while motion.pibt.rotates and other is not None and other is not body and other.stride.stage == CLAIMING:
+    while other is not None and other is not body and other.stride.stage == CLAIMING:
         other = leader_of(motion, other)
     if other is not body:
         return 0
-    while True:
+    cdef list ring = [body]
+    while follower_of(motion, other) is not body:
+        other = follower_of(motion, other)
+        ring.append(other)
+    for other in ring:
         if not motion.is_allowed(other):
             return motion.withdraw(other)
-        other = follower_of(motion, other)
-        if other is body:
-            break
-    while other.stride.stage == CLAIMING:
+        if motion.taker is None and not (other.speed and can_trail(motion, other, leader_of(motion, other))):
+            return motion.withdraw(other)
+        if motion.taker is not None and not (other is motion.taker or other.errand == IDLE or other.turns.owed):
+            return 0
+    for other in ring:
         motion.start(other)
-        other = follower_of(motion, other)
-    return motion.retime(body)
+    if motion.taker is None:
+        return motion.retime(body)
+    for other in ring:
+        land_at_once(motion, other)
+    return 0

@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t
 
-from pathfind.core._path cimport Path
+from pathfind.core._path cimport Cell, Path
 from pathfind.grid.joint._distances cimport Table
 from pathfind.grid.joint._graph cimport Graph
 from pathfind.grid.joint._occupancy cimport Traffic
@@ -48,6 +48,9 @@ cdef class Routes(Guide):
     cdef int write_path(self, int32_t unit, Terrain terrain, Path path) except -1
     cdef dict save(self, int32_t unit)
     cdef int restore(self, int32_t unit, dict saved) except -1
+
+
+cdef Path straight_way(Terrain terrain, Cell start, Cell end)
 
 
 cdef inline Waypoint* ahead_on(const Route* route) noexcept nogil:

@@ -12,13 +12,13 @@ from libc.stdlib cimport abs
 from libc.string cimport memset
 
 from pathfind.core._memory cimport allocate_zeroed, out_of_memory, release, reserve
-from pathfind.core._path cimport Cell
 from pathfind.grid.joint._distances cimport add_source, begin_table, exit_weight, free_table, label_of, settle
-from pathfind.grid.joint._graph cimport Edges, cell_of, edge_between, exits_of, index_of, next_edge
+from pathfind.grid.joint._graph cimport Edges, cell_of, edge_between, exits_of, index_of, is_on_map, next_edge
 from pathfind.grid.joint._occupancy cimport flow_index, is_narrow, is_walled_off, toll
 from pathfind.grid.joint._pibt cimport add_unit
 from pathfind.grid.joint._timetable cimport write_route
-from pathfind.grid.storage._steps cimport BY_LINK, NO_STEP, direction_of
+from pathfind.grid.storage._steps cimport BY_LINK, DX, DY, NO_STEP, direction_of, same_cell, steps_apart
+from pathfind.grid.storage._terrain cimport inside
 
 cdef enum:
     LOOK_AHEAD = 8  # steps to the cell that a table leads to; more if that is in a corridor
@@ -96,6 +96,7 @@ cdef class Routes(Guide):
         """Make a cell the next of a unit's route, and go on from there by its table."""
         cdef Route* route = self.routes + unit
         cdef int32_t here = route.items[route.left].cell
+        settle(table, &self.graph, cell)
         reserve(&self.draft, &self.draft_capacity, 2, sizeof(Waypoint))
         self.draft[0] = Waypoint(here, NO_STEP, False)
         self.draft[1] = Waypoint(cell, edge_between(&self.graph, here, cell).direction, False)
@@ -168,7 +169,6 @@ cdef class Routes(Guide):
     cdef int restore(self, int32_t unit, dict saved) except -1:
         cdef Route* route = self.routes + unit
         cdef Py_ssize_t i
-        cdef Cell cell
         cdef Waypoint* each
         if not saved["left"] < len(saved["waypoints"]):
             raise ValueError("a walker is beyond the end of its route")
@@ -178,9 +178,8 @@ cdef class Routes(Guide):
         for i in reversed(range(route.count)):
             each = route.items + i
             each.cell, each.direction, counted = saved["waypoints"][i]
-            cell = cell_of(&self.graph, each.cell)
             if not (
-                0 <= cell.x < self.graph.stride - 2 and 0 <= cell.y < self.graph.size // self.graph.stride - 2
+                is_on_map(&self.graph, each.cell)
                 and (i >= route.left or each.direction == BY_LINK or each.cell == each[1].cell + (
                     self.graph.offsets[each.direction] if each.direction < NO_STEP else 0
                 ))
@@ -190,6 +189,25 @@ cdef class Routes(Guide):
                 each.counted = True
                 self.flows[flow_index(each[1].cell, each.direction)] += 1
         return 0
+
+
+cdef Path straight_way(Terrain terrain, Cell start, Cell end):
+    """The cells after `start`, walls or not."""
+    cdef Cell step
+    cdef int d, left
+    cells = []
+    while not same_cell(start, end):
+        left = steps_apart(terrain.tiling, start, end)
+        for d in range(8):
+            step = Cell(start.x + DX[d], start.y + DY[d])
+            if (
+                inside(terrain, step.x, step.y) and steps_apart(terrain.tiling, start, step) == 1
+                and steps_apart(terrain.tiling, step, end) < left
+            ):
+                break
+        start = step
+        cells.append((step.x, step.y))
+    return Path(cells, of_cells=True)
 
 
 cdef inline void count(Routes routes, Route* route, Py_ssize_t i) noexcept:

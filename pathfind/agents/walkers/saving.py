@@ -48,6 +48,7 @@ def save_walkers(system: WalkerSystem) -> dict[str, Any]:
         "time": system.clock.time,
         "kernel": system.kernel.save(),
         "bodies": [system.kernel.save_body(body) for body in bodies],
+        "jams": system.kernel.save_jams(bodies),
         "searches": system.searches.save(),
     }
     return saved | {"working": working}
@@ -73,3 +74,5 @@ def load_walkers(system: WalkerSystem, saved: dict[str, Any]) -> None:
             system.kernel.restore_body(
                 body, each, member["step"], each["pursued"] and body_of(each["pursued"])
             )
+        for each in working["jams"]:
+            system.kernel.restore_jam(each, [body_of(walker) for walker in each["members"]])

@@ -128,7 +128,13 @@ class WalkerSystem:
         plan = plan_of(move)
         plan.target, plan.seeking, plan.exact, plan.path = cells[-1], True, True, path
         plan.index = 1 if cells[:2] == [body.cell, body.next_cell] else -1
+        if body.next_cell is None:  # at once, so that one who takes a turn before it knows that it will go
+            self._keep_to_path(body, plan)
         return move
+
+    def _keep_to_path(self, body: WalkerBody, plan: Plan) -> None:
+        plan.index = max(plan.index, 0 if plan.path[0] == body.cell else -1)
+        self.kernel.follow(body, Errand.EXACT, plan.path, plan.index + 1)
 
     def interrupt(self, body: WalkerBody) -> None:
         """Have a walker's move looked at afresh when it next stands."""
@@ -147,12 +153,23 @@ class WalkerSystem:
             if body.system is self and (steps or body.cell == before):
                 self._take_turn(body)
             self._carry_on(body, in_turn=True, may_leave=False)
+            for other in self.kernel.take_late_movers():
+                self._finish_turn(other)
         finally:
             body.stepping = False
         if not self.services.clock.ticking:
             self.services.sprites.move(self.events.guarded)
             self.events.raise_errors()
         return body.cell != before
+
+    def _finish_turn(self, body: WalkerBody) -> None:
+        """End a walker's move if the step that it has taken in another's turn was its last."""
+        if not body.stepping:
+            body.stepping = True
+            try:
+                self._carry_on(body, in_turn=True, may_leave=False)
+            finally:
+                body.stepping = False
 
     def _take_turn(self, body: WalkerBody) -> None:
         for _ in range(2):  # the second time, by a way round whoever was in the way
@@ -236,8 +253,7 @@ class WalkerSystem:
             elif need == Need.REFUSED and body.errand != Errand.ROUTE:
                 self._end(body, "blocked", "step_refused", self.kernel.cell_ahead(body))
             elif plan.exact:
-                plan.index = max(plan.index, 0 if plan.path[0] == body.cell else -1)
-                self.kernel.follow(body, Errand.EXACT, plan.path, plan.index + 1)
+                self._keep_to_path(body, plan)
             elif plan.teleports and plan.goal is not None:
                 self._try_teleport(body, plan, plan.goal)
             else:

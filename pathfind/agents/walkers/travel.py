@@ -5,6 +5,7 @@ A walker remembers no route over the atlas. It asks for one when it needs a goal
 
 from collections.abc import Iterable
 from itertools import product
+from math import dist
 from typing import Any, NamedTuple
 
 from ...core import InvalidValueError, Path, Status
@@ -202,9 +203,9 @@ class FloorSystem(WalkerSystem):
             return
         self.interrupt(body)
         if isinstance(crossing, Crossing) and plan.goal == self._on_grid(crossing.exit, self.grid):
-            self._cross(body, plan.goal, crossing)
+            self._cross(body, plan.goal, crossing, in_turn)
 
-    def _cross(self, body: WalkerBody, exit: Cell, crossing: Crossing) -> None:
+    def _cross(self, body: WalkerBody, exit: Cell, crossing: Crossing, in_turn: bool) -> None:
         floors, grid = self.floors, self.floors.atlas[crossing.map]
         there, entry = floors.system_of(crossing.map, grid), self._on_grid(crossing.entry, grid)
         beside = ((entry[0] + dx, entry[1] + dy) for dx, dy in product((0, 1, -1), repeat=2))
@@ -221,17 +222,28 @@ class FloorSystem(WalkerSystem):
         floors.waits.pop(body, None)
         self._tell(body, "link", free[0], link=(exit, free[0]), kind=crossing.kind)
         self._tell(body, "leave", exit)
+        step = self._step_over(body, there, free[0]) if crossing.is_border and not in_turn else None
         self.kernel.remove(body)
         del self.bodies[body]
         body.place(free[0])
         body.grid, body.plan.path, body.plan.goal, body.plan.avoided = grid, Path(), None, []
-        there.enlist(body)
+        there.enlist(body, step)
         there.interrupt(body)
-        if crossing.is_border and body.speed and floors._moving is not None:  # it costs a step's time
-            there.kernel.follow(body, Errand.SINGLE, Path([body.cell], of_cells=True), 0)
         self.services.neighbors.update(body)
-        there._tell(body, "enter", free[0])
+        if step is None:
+            there._tell(body, "enter", free[0])
+        else:
+            (x, y), (to_x, to_y) = step["source"], free[0]
+            body.facing = (to_x > x) - (to_x < x), (to_y > y) - (to_y < y)
         floors.alert_pursuers(body)
+
+    def _step_over(self, body: WalkerBody, there: "FloorSystem", entry: Cell) -> dict[str, Any]:
+        """The step from a walker's cell to one of a grid that touches, as that grid sees it."""
+        here, far = (self.floors.atlas.position(each.name) or (0, 0) for each in (self, there))
+        x, y = self.grid.cell_center(body.cell)
+        source = there.grid.cell_at((x + here[0] - far[0], y + here[1] - far[1]))
+        length = dist(source, entry) * there.kernel.ground_factor(entry)
+        return {"source": source, "to": entry, "length": length, "share": 0.0, "at_time": self.time}
 
 
 def _map_of(target: Any) -> Any:

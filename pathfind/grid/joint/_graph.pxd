@@ -7,7 +7,7 @@ from libc.stdint cimport int32_t, uint8_t
 
 from pathfind.core._bits cimport lowest_bit
 from pathfind.core._path cimport Cell
-from pathfind.grid.storage._steps cimport BY_LINK, NO_STEP, Tiling, is_hex
+from pathfind.grid.storage._steps cimport BY_LINK, NO_STEP, Tiling, is_hex, steps_apart
 from pathfind.grid.storage._terrain cimport LINKED, WALL, Link, LinkList, Terrain, first_link, link_is_at
 
 
@@ -68,6 +68,11 @@ cdef inline int32_t index_of(const Graph* graph, Cell cell) noexcept nogil:
     return (cell.y + 1) * graph.stride + cell.x + 1
 
 
+cdef inline bint is_on_map(const Graph* graph, int32_t index) noexcept nogil:
+    cdef Cell cell = cell_of(graph, index)
+    return 0 <= cell.x < graph.stride - 2 and 0 <= cell.y < graph.size // graph.stride - 2
+
+
 cdef inline float ground_weight(const Graph* graph, int32_t cell) noexcept nogil:
     """The weight of a straight step into a cell, or of waiting in it."""
     return 1 if graph.costs == NULL else <float>min(graph.costs[cell] * graph.per_cost, <double>HEAVIEST)
@@ -124,6 +129,15 @@ cdef inline Edges edge_between(const Graph* graph, int32_t start, int32_t end) n
 cdef inline bint is_diagonal(const Graph* graph, int direction) noexcept nogil:
     """Whether another step could cross this one."""
     return 4 <= direction < NO_STEP and not is_hex(graph.tiling)
+
+
+cdef inline bint is_gentle_bend(Tiling tiling, Cell first, Cell second, Cell third) noexcept nogil:
+    """Whether two who glide through three cells, one behind the other, stay 0.7 cells apart."""
+    if steps_apart(tiling, first, second) > 1 or steps_apart(tiling, second, third) > 1:
+        return False
+    if is_hex(tiling):
+        return steps_apart(tiling, first, third) > 1
+    return (second.x - first.x) * (third.x - second.x) + (second.y - first.y) * (third.y - second.y) >= 0
 
 
 cdef inline int32_t flank(const Graph* graph, int32_t cell, int diagonal, int side) noexcept nogil:

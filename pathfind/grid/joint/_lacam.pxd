@@ -16,6 +16,7 @@ cdef struct Node:
 cdef class Lacam:
     cdef Pibt pibt
     cdef int32_t count  # of units
+    cdef bint keeps_clear  # a ring may turn only if all its bends are gentle
     cdef Node* nodes  # from 1
     cdef int32_t* records  # per node: each unit's cell, then the units in order of priority
     cdef Py_ssize_t node_count, node_capacity, record_capacity
@@ -24,6 +25,7 @@ cdef class Lacam:
     cdef UnitList stack
     cdef int32_t final  # the node in which all are at their goals, or 0
     cdef int64_t work
+    cdef int32_t repeats  # of configurations, since the units were last scattered
 
     cdef int begin(self, const int32_t* order) except -1 nogil
     cdef int advance(self, int64_t until) except -1 nogil

@@ -39,7 +39,7 @@ cdef struct Site:
 cdef struct Traffic:  # the other units, as one of them sees them
     const Site* sites
     const Unit* units
-    const uint16_t* flows  # four to a cell: how many routes leave a narrow cell in each direction
+    const uint16_t* flows  # four to a cell: how many routes leave a narrow cell in each direction; or NULL
     int32_t viewer
     Mobility immovable  # units that are this hard to move, or harder, are walls
 
@@ -86,6 +86,6 @@ cdef inline float toll(const Traffic* traffic, const Graph* graph, int32_t cell,
     In a narrow cell, each route that comes the other way adds most of a step. That makes one-way lanes.
     """
     cdef float total = holder_toll(traffic, cell)
-    if direction < NO_STEP and is_narrow(graph, cell):
+    if direction < NO_STEP and is_narrow(graph, cell) and traffic.flows != NULL:
         total += <float>0.75 * traffic.flows[flow_index(cell, direction ^ 2)]
     return total

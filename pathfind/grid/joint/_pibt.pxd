@@ -6,12 +6,6 @@ from pathfind.grid.joint._graph cimport Graph
 from pathfind.grid.joint._occupancy cimport Mobility, Site, Unit
 
 
-cdef enum Verdict:  # how the unit that `plan` was called for fared with its best cell
-    GRANTED
-    DENIED  # it took a worse one, or stayed
-    TRAPPED  # it would have to pass another in a corridor that has no room for that at either end
-
-
 cdef struct Choice:
     int32_t cell
     int direction
@@ -39,17 +33,17 @@ cdef class Pibt:
     cdef Graph graph
     cdef Guide guide
     cdef Site* sites
+    cdef Pibt lender  # whose sites they are, or None
     cdef Unit* units
     cdef Table** tables  # per unit; NULL until the guide is asked
     cdef Py_ssize_t unit_capacity, table_capacity
     cdef uint64_t random
     cdef Mobility immovable
-    cdef double noise  # the chance that a unit orders its choices at random
     cdef bint rotates  # a ring of units may all move at once
 
     cdef UnitList decided  # those whose `next` has been set; the caller empties it
     cdef UnitList obstacles  # those who kept the last `plan` from a cell
-    cdef Verdict verdict
+    cdef bint granted  # the unit that the last `plan` was called for did not settle for a worse cell than its best
 
     cdef Attempt* attempts
     cdef Choice* choices
@@ -60,5 +54,11 @@ cdef class Pibt:
     cdef int plan(self, int32_t unit) except -1 nogil
 
 
-cdef Pibt new_pibt(Graph graph, Guide guide, uint64_t seed)
+cdef Pibt new_pibt(Graph graph, Guide guide, uint64_t seed, Pibt lender)
 cdef int add_unit(UnitList* units, int32_t unit) except -1 nogil
+
+
+cdef inline Table* table_for(Pibt pibt, int32_t unit) except NULL nogil:
+    if pibt.tables[unit] == NULL:
+        pibt.tables[unit] = pibt.guide.table_of(unit)
+    return pibt.tables[unit]

@@ -39,10 +39,10 @@ cdef class Guide:
             raise NotImplementedError
 
 
-cdef Pibt new_pibt(Graph graph, Guide guide, uint64_t seed):
+cdef Pibt new_pibt(Graph graph, Guide guide, uint64_t seed, Pibt lender):
     cdef Pibt pibt = Pibt.__new__(Pibt)
-    pibt.graph, pibt.guide, pibt.random = graph, guide, seed
-    pibt.sites = <Site*>allocate_zeroed(graph.size, sizeof(Site))
+    pibt.graph, pibt.guide, pibt.random, pibt.lender = graph, guide, seed, lender
+    pibt.sites = <Site*>allocate_zeroed(graph.size, sizeof(Site)) if lender is None else lender.sites
     if pibt.sites == NULL:
         out_of_memory()
     pibt.make_room(0)
@@ -54,9 +54,11 @@ cdef int add_unit(UnitList* units, int32_t unit) except -1 nogil:
 
 
 @cython.final
+@cython.no_gc_clear
 cdef class Pibt:
     def __dealloc__(self):
-        release(self.sites)
+        if self.lender is None:
+            release(self.sites)
         release(self.units)
         release(self.tables)
         release(self.decided.items)
@@ -88,8 +90,8 @@ cdef class Pibt:
         cdef Choice choice
         cdef int32_t mover, holder
         self.obstacles.count = self.depth = 0
-        self.verdict = GRANTED
-        if not self.noise and takes_wish(self, unit):
+        self.granted = True
+        if takes_wish(self, unit):
             return True
         begin_attempt(self, unit)
         while self.depth:
@@ -100,8 +102,8 @@ cdef class Pibt:
                 self.depth -= 1
                 continue
             claim(self, mover, choice.cell)
-            if mover == unit and self.verdict == GRANTED and choice.weight > attempt.best:
-                self.verdict = DENIED
+            if mover == unit and choice.weight > attempt.best:
+                self.granted = False
             holder = self.sites[choice.cell].holder
             if holder == NOBODY or self.units[holder].next != NOWHERE:
                 if self.attempts[0].partner != NOBODY:  # any other's cell goes to the one who pushed it
@@ -116,12 +118,6 @@ cdef inline int append(UnitList* units, int32_t unit) except -1 nogil:
     units.items[units.count] = unit
     units.count += 1
     return 0
-
-
-cdef inline Table* table_for(Pibt pibt, int32_t unit) except NULL nogil:
-    if pibt.tables[unit] == NULL:
-        pibt.tables[unit] = pibt.guide.table_of(unit)
-    return pibt.tables[unit]
 
 
 cdef inline bint prefers(Pibt pibt, int32_t unit, int32_t cell, int32_t other) except -1 nogil:
@@ -221,8 +217,6 @@ cdef inline int begin_attempt(Pibt pibt, int32_t number) except -1 nogil:
             pibt, attempt, edges.cell, edges.direction,
             exit_weight(table, graph, &edges) + distance_from(table, graph, edges.cell),
         )
-    if pibt.noise and random_fraction(&pibt.random) < pibt.noise:
-        return shuffle(pibt, attempt)
     for i in range(first, attempt.end):
         if pibt.choices[i].weight == attempt.best:
             if pibt.choices[i].cell != unit.cell:
@@ -230,14 +224,6 @@ cdef inline int begin_attempt(Pibt pibt, int32_t number) except -1 nogil:
             if attempt.partner != NOBODY:
                 back_away(pibt, attempt, pibt.choices[i].cell)
             break
-    return 0
-
-
-cdef int shuffle(Pibt pibt, Attempt* attempt) except -1 nogil:
-    cdef Py_ssize_t i
-    for i in range(attempt.first, attempt.end):
-        pibt.choices[i].weight = <float>random_fraction(&pibt.random)
-    attempt.best = -INFINITY
     return 0
 
 
@@ -402,12 +388,9 @@ cdef inline int32_t swap_partner(Pibt pibt, int32_t unit, int32_t best) except -
     cdef int32_t here = pibt.units[unit].cell, other = pibt.sites[best].holder
     if (
         other != NOBODY and pibt.units[other].next == NOWHERE and obstacle_to(pibt, unit, best, NO_STEP) == NOBODY
-        and must_swap(pibt, unit, other, here, best)
+        and must_swap(pibt, unit, other, here, best) and can_swap(pibt, here, best)
     ):
-        if can_swap(pibt, here, best):
-            return other
-        if pibt.depth == 1:
-            pibt.verdict = TRAPPED
+        return other
     return follower_to_let_by(pibt, unit, best)
 
 

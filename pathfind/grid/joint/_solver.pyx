@@ -147,7 +147,7 @@ cdef Outcome find_plan(Problem problem, int32_t[::1] starts, int32_t[::1] goals,
     if distances.max() == INFINITY:
         return UNREACHABLE
     cdef int32_t[::1] order = (np.argsort(-distances, kind="stable") + 1).astype(np.int32)
-    cdef Pibt pibt = new_pibt(problem.graph, problem, seed)
+    cdef Pibt pibt = new_pibt(problem.graph, problem, seed, None)
     cdef int32_t unit
     pibt.make_room(problem.count)
     pibt.immovable, pibt.rotates = FIXED, True

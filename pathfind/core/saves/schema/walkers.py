@@ -29,7 +29,10 @@ WALKER_FIELDS: dict[str, Field] = {
     "grid": Instance("Grid", "HexGrid"),
     "cell": CELL,
     # A step's length includes what the ground adds to its time. Without one, it is that of a plain step.
-    "step": Maybe(Record(to=CELL, length=Maybe(LIMIT), share=Number(float, 0, 1), at_time=LIMIT)),
+    # Only a step in from another map has a source, beyond the edge. It leads to the walker's own cell.
+    "step": Maybe(
+        Record(source=Maybe(CELL), to=CELL, length=Maybe(LIMIT), share=Number(float, 0, 1), at_time=LIMIT)
+    ),
     "facing": CELL,
     "reserve": FLAG,
     "yields": FLAG,
@@ -38,6 +41,17 @@ WALKER_FIELDS: dict[str, Field] = {
 }
 INDEX = Number(int, 0, 2**31 - 1)
 REQUESTS = List(Tuple(WALKER, CELL, FLAG, List(CELL)))
+BITS = Number(int, 0, 2**64 - 1)
+JAM = Record(
+    members=List(WALKER),
+    scope=INDEX,
+    crowded=FLAG,
+    whole=FLAG,
+    search=Maybe(
+        Record(area=List(INDEX), starts=List(INDEX), goals=List(INDEX), seed=BITS, digest=BITS, work=INDEX)
+    ),
+    timetables=Maybe(List(List(INDEX))),
+)
 WALKERS_AT_WORK = Record(
     time=LIMIT,
     kernel=List(OBJECT),  # see `structs`
@@ -57,6 +71,7 @@ WALKERS_AT_WORK = Record(
             values=List(OBJECT),
         )
     ),
+    jams=List(JAM),
     searches=Record(left=WHOLE, fresh=REQUESTS, long=REQUESTS, running=Maybe(Tuple(WHOLE, COUNT, COUNT))),
 )
 WALKERS = Record(
