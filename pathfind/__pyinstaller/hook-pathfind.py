@@ -9,6 +9,7 @@ STANDARD = [
     "math",
     "numbers",
     "operator",
+    "random",
     "reprlib",
     "threading",
     "types",
