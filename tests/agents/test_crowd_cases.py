@@ -126,7 +126,8 @@ def test_a_jam_is_saved_bit_for_bit_at_any_moment(as_mesh):
             assert (each.positions == world.positions).all()
 
 
-@pytest.mark.parametrize("seed", [*range(40), 20003, 20629, 21626, 21834])  # the last have two wedged abreast
+# The later seeds have two wedged abreast, a loop of detours, and a body wedged against a wall.
+@pytest.mark.parametrize("seed", [*range(40), 20003, 20629, 21626, 21834, 20095, 40321, 41459])
 def test_solvable_scenes_are_solved(seed):
     assert play_out(make(seed)) == "solved"
 
@@ -153,7 +154,7 @@ def test_two_armies_of_mixed_masses_cross_a_bridge():
     world = pf.World(grid)
     for start, goal in (3, 55), (58, 9):
         world.move_together(mixed_army(world, start, 20), (goal, 18))
-    assert run(world, lambda: all_arrived(world), 2000)[0] <= 2000
+    assert run(world, lambda: all_arrived(world), 800)[0] <= 800
 
 
 @pytest.mark.parametrize("formation", [None, "box"])
@@ -165,7 +166,7 @@ def test_an_army_gives_up_at_a_gate_that_guards_seal(formation):
     order = world.move_together(mixed_army(world, 3, 50), (40, 17), formation)
     for y in range(15, 19):
         world.add_agent((25.5, y + 0.5), speed=3, radius=0.45, avoid=True, pushable=False)
-    run(world, lambda: order.done, 600)
+    run(world, lambda: order.done, 300)
     assert {(each.result, each.reason) for each in order.orders} == {("blocked", "crowded")}
 
 
@@ -176,10 +177,12 @@ def test_nobody_in_a_formation_walks_back_through_a_choke():
     world = pf.World(grid)
     order = world.move_together(mixed_army(world, 3, 60), (48, 18), "box", match_speed=True)
     x = run(world, lambda: order.done, 600)[2][..., 0]
-    assert order.result == "arrived" and (np.maximum.accumulate(x) - x).max() < 5
+    assert order.result == "arrived" and (np.maximum.accumulate(x) - x).max() < 4
 
 
-@pytest.mark.parametrize(("avoid", "order"), [([], "chase"), (True, "chase"), ([], "navigate_to")])
+@pytest.mark.parametrize(
+    ("avoid", "order"), [([], "chase"), (True, "chase"), ([], "navigate_to"), (True, "navigate_to")]
+)
 def test_a_target_that_has_just_arrived_is_not_moved_by_those_who_gather(avoid, order):
     world = pf.World()
     hero = world.add_agent((0, 3), speed=3, radius=0.5, avoid=avoid)
@@ -188,3 +191,59 @@ def test_a_target_that_has_just_arrived_is_not_moved_by_those_who_gather(avoid, 
         getattr(world.add_agent((10, index * 1.5), speed=2, radius=0.5, avoid=True), order)(hero)
     play(world, 20)
     assert hero.position == (0, 0)
+
+
+def besiege(count):
+    world = pf.World()
+    hero = world.add_agent((0, 0), speed=3, radius=0.5, avoid=True)
+    for index in range(count):
+        world.add_agent((8 + index // 4, index % 4), speed=3, radius=0.45, avoid=True).chase(hero)
+    return world, hero
+
+
+def in_reach(world):
+    return [agent for agent in world.agents[1:] if agent.state == "arrived"]
+
+
+@pytest.mark.parametrize("count", [6, 12, 30])
+def test_chasers_fill_the_ring_and_then_stand_still(count):
+    world, hero = besiege(count)
+    play(world, 15)
+    before = world.positions
+    play(world, 5)
+    assert len(in_reach(world)) == 6 and hero.position == (0, 0)
+    assert (world.positions == before).all()
+
+
+def test_one_who_waits_takes_the_place_of_a_chaser_who_dies():
+    world, _ = besiege(16)
+    play(world, 15)
+    for _ in range(4):
+        world.remove(in_reach(world)[0])
+        play(world, 6)
+        assert len(in_reach(world)) == 6
+
+
+def test_a_crowd_rounds_a_corner_whose_next_leg_grazes_a_wall():
+    grid = pf.Grid.empty(60, 40)
+    grid.fill((20, 0, 2, 20), 0)
+    grid.fill((40, 20, 2, 20), 0)
+    world = pf.World(grid)
+    for index in range(100):
+        send(world, (3 + index % 10, 3 + index // 10), (50, 30), speed=3)
+    alone = grid.path((3, 3), (50, 30), radius=0.4).length / 3
+    assert run(world, lambda: all_arrived(world), 1000)[0] * 0.1 < 1.6 * alone
+
+
+def test_a_chaser_leaves_its_detour_when_the_target_comes_to_its_side():
+    world = pf.World()
+    for y in range(-12, 13):
+        world.add_agent((6, y), speed=0, radius=0.45, avoid=True)
+    hero = world.add_agent((12, 0), speed=0)
+    chaser = world.add_agent((0, 0), speed=3, radius=0.4, avoid=True)
+    chaser.chase(hero)
+    play(world, 1.5)
+    assert abs(chaser.position[1]) > 2
+    hero.position = (-3, 0)
+    play(world, dist(chaser.position, hero.position) / 3 + 1)
+    assert chaser.state == "arrived"

@@ -56,7 +56,7 @@ def with_walkers():
 
 @pytest.mark.parametrize(
     ("scene", "expected"),
-    [(on_a_grid, "9aa6903c410e5e57"), (on_a_mesh, "f9bd33b3b80880a4"), (with_walkers, "d8b10dc23267a836")],
+    [(on_a_grid, "abcd443f6ed50fd5"), (on_a_mesh, "e18105d4de58eef4"), (with_walkers, "d8b10dc23267a836")],
 )
 def test_a_scene_replays_to_its_hash(scene, expected):
     grid, world = scene()

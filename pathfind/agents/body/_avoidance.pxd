@@ -18,6 +18,7 @@ cdef enum Gathering:  # its part in the throng round `centre`
     ALONE
     JOINING  # it touches the throng, and presses on
     GATHERED
+    WAITING  # its turn, as a chaser that is out of range
 
 
 cdef struct Avoidance:  # times are in seconds
@@ -45,6 +46,7 @@ cdef struct Avoidance:  # times are in seconds
     float nudging  # for how much longer it may push those who stand
     # Standing
     Point post  # where it returns to
+    float ring  # how full it last saw the ring round its target
     signed char tries  # left, to get back to its post
     signed char supports  # how many it rested against when it began to wait its turn
 

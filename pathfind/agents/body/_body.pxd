@@ -1,12 +1,12 @@
 cimport cython
 from libc.stdint cimport uint64_t
 
-from pathfind.agents.body._avoidance cimport Avoidance, forget_order
+from pathfind.agents.body._avoidance cimport NO_MANOEUVRE, Avoidance, forget_order
 from pathfind.agents.body._corridor cimport NO_LEG, ROUTE, STALE, Corridor, has_failed
 from pathfind.agents.body._gait cimport Gait
 from pathfind.agents.body._motion cimport Motion
 from pathfind.agents.body._order cimport DRIVE, FOLLOW, Kind, Order
-from pathfind.agents.body._replanning cimport Replanning
+from pathfind.agents.body._replanning cimport NOW, Replanning, hurry
 from pathfind.agents.body._target cimport Target
 from pathfind.agents.body._traits cimport Traits
 from pathfind.agents.body._watchdog cimport Watchdog
@@ -66,9 +66,15 @@ cdef inline double teleport_distance(Body body) noexcept:
     return 2 * (body.map.unit + body.traits.radius) + 0.25 * body.order.speed
 
 
+cdef inline void end_manoeuvre(Body body) noexcept:
+    """From where that has left it, its old leg may be behind a wall, and an old search says nothing."""
+    body.avoidance.manoeuvre = NO_MANOEUVRE
+    body.avoidance.until_look = body.avoidance.until_search = body.avoidance.search_pause = 0
+    hurry(&body.replanning, NOW)
+
+
 cdef inline void note_end(Body body, bint at_end) noexcept:
     """Tell the crowd that it has no goal any more, or a new one."""
     if body.traits.steered:
         forget_order(body.avoidance, body.motion.position, at_end)
-        body.avoidance.supports = 0
         body.detour = body.superior = body.blocker = None

@@ -12,14 +12,14 @@ from pathfind.agents.body._motion cimport (
 )
 from pathfind.agents.body._order cimport (
     ARRIVED, BLOCKED, CHASE, IDLE, MOVING, NAVIGATE, State, arrive, begin_order, block, end_order,
-    set_drive, set_options, set_speed,
+    set_drive, set_options, set_speed, set_stop,
 )
 from pathfind.agents.body._replanning cimport (
     NOW, REQUESTED, begin_plan, hurry, invalidate, lift_throttle, set_policy, withdraw,
 )
 from pathfind.agents.body._target cimport AGENT
 from pathfind.agents.body._traits cimport init_traits, set_pace, set_traits, speed_factor
-from pathfind.agents.body._watchdog cimport note_progress, reset_watchdog
+from pathfind.agents.body._watchdog cimport note_goal_moved, note_progress, reset_watchdog
 from pathfind.core._memory cimport allocate_zeroed, out_of_memory, release
 from pathfind.core._path cimport route_add_point
 from pathfind.core._plane cimport along, minus, norm, point, same, unit
@@ -307,6 +307,19 @@ cdef class Body:
             first += 1
         self.look_at(point_of(stops, first))
 
+    def switch_stops(self, Path stops not None, Py_ssize_t first):
+        """Go on with the same `follow` by other points. It keeps its rank in the crowd, and its watchdog runs on."""
+        if not has_point(stops, first):
+            raise InvalidValueError(f"There is no point {first} to follow.")
+        self.stops, self.route = stops, None
+        note_goal_moved(&self.watchdog, distance(self.order.goal, point_of(stops, first)))
+        set_stop(&self.order, first, point_of(stops, first))
+        clear_corridor(&self.corridor, True)
+        begin_corridor(&self.corridor, self.motion.position, self.order.goal)
+        withdraw(&self.replanning)
+        begin_plan(&self.replanning, self.order.goal)
+        hurry(&self.replanning, NOW)
+
     def drive(self, velocity, Map map not None, options):
         cdef Point wanted
         read_point(velocity, "velocity", &wanted)
@@ -336,7 +349,7 @@ cdef class Body:
         set_speed(&self.order, self.traits.speed, speed_factor(&self.traits))
         clear_corridor(&self.corridor, False)
         withdraw(&self.replanning)
-        note_end(self, self.order.state in (ARRIVED, BLOCKED) and self.avoidance.gathering == GATHERED)
+        note_end(self, self.order.state in (ARRIVED, BLOCKED) and self.avoidance.gathering >= GATHERED)
         self.target, self.map = None, self.map if map is None else map
 
     # Saving

@@ -48,6 +48,13 @@ cdef inline bint has_failed(const Corridor* corridor) noexcept nogil:
     return corridor.outcome != FOUND and corridor.outcome != UNPLANNED
 
 
+cdef inline double way_left(const Corridor* corridor, Point position) noexcept nogil:
+    """Until the whole way is known, the straight line to the goal stands for the part that is not."""
+    if corridor.source == STALE or corridor.source == NO_LEG or corridor.outcome == UNPLANNED:
+        return distance(position, corridor.goal)
+    return distance(position, corridor.waypoint) + corridor.beyond
+
+
 cdef inline void drop_leg(Corridor* corridor, bint walk_on) noexcept nogil:
     """Give up the way. With `walk_on` the present leg is still walked."""
     corridor.source = STALE if walk_on and corridor.source != NO_LEG else NO_LEG
@@ -92,6 +99,11 @@ cdef inline void go_by_route(Corridor* corridor, Path route, Py_ssize_t index) n
     corridor.source, corridor.index, corridor.waypoint = ROUTE, index, point_of(route, index)
     corridor.at_link = is_link_end(route, index + 1)
     corridor.next = point_of(route, min(index + 1, route.route.count - 1))
+
+
+cdef inline void slide_waypoint(Corridor* corridor, Point ahead) noexcept nogil:
+    """To a point on the next leg."""
+    corridor.beyond, corridor.waypoint = max(corridor.beyond - distance(corridor.waypoint, ahead), 0), ahead
 
 
 cdef inline void note_search(Corridor* corridor, Point goal, Outcome outcome) noexcept nogil:

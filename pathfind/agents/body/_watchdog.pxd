@@ -1,12 +1,18 @@
 # The one judge of whether an order is getting on. It asks only how long ago the body last made headway, and
 # never why it has not since.
 #
-# Headway is net progress along the corridor, so trembling on the spot, being pushed back and being held by the
-# game's physics all count as none. One who waits behind another shares that one's last headway.
+# Headway is a step of progress that brings the length of the way left to a new low. Other progress, on a detour
+# or in making up lost ground, holds the clock back only for as long as such a thing should take. Both are finite,
+# so no trembling, circling or string of detours goes on for ever. One who waits behind another shares its clock.
+
+from libc.math cimport INFINITY
+
 
 cdef extern from *:
     const double REPLAN_AFTER "3.0"  # seconds without headway, and again after twice that
     const double GIVE_UP_AFTER "9.0"
+    const double HELD_AT "1.0"  # the seconds to which other progress turns the clock back
+    const double ALLOWANCE "2.0"  # of other progress, for each length that has been added to its way
 
 
 cdef enum Verdict:
@@ -15,22 +21,25 @@ cdef enum Verdict:
 
 cdef struct Watchdog:
     float stalled  # seconds since the last headway, its own or that of the queue ahead
-    float gained  # net progress since its own last headway
-    float recent  # the same since it was last judged
+    float gained  # progress towards the next step
+    float least_left
+    float most_added, spent  # since its last headway: the most that its way has grown, and the other progress
 
 
 cdef inline void reset_watchdog(Watchdog* watchdog) noexcept nogil:
-    watchdog.stalled = watchdog.gained = watchdog.recent = 0
+    watchdog[0] = Watchdog(0, 0, INFINITY, 0, 0)
 
 
 cdef inline void note_progress(Watchdog* watchdog, double length) noexcept nogil:
     watchdog.gained += length
-    watchdog.recent += length
 
 
-cdef inline void note_setback(Watchdog* watchdog, double length) noexcept nogil:
-    """Its way to the same goal has turned out longer, as after it has overshot a ledge."""
-    watchdog.gained -= max(length, 0)
+cdef inline void note_goal_moved(Watchdog* watchdog, double length) noexcept nogil:
+    watchdog.least_left += length
+
+
+cdef inline void note_longer_way(Watchdog* watchdog, double added) noexcept nogil:
+    watchdog.most_added = max(watchdog.most_added, added)
 
 
 cdef inline void queue_behind(Watchdog* watchdog, const Watchdog* ahead, double dt) noexcept nogil:
@@ -38,15 +47,24 @@ cdef inline void queue_behind(Watchdog* watchdog, const Watchdog* ahead, double 
     watchdog.stalled = min(watchdog.stalled, ahead.stalled + dt)
 
 
-cdef inline Verdict judge(Watchdog* watchdog, double headway, double speed, double dt) noexcept nogil:
-    """Let time pass. `headway` is the progress that counts as getting on."""
+cdef inline void take_stock(Watchdog* watchdog, double left, double step) noexcept nogil:
+    """After it has gained or lost a `step`. `left` is the length of its way."""
+    if watchdog.gained > 0 and left < watchdog.least_left - step / 2:
+        watchdog[0] = Watchdog(0, 0, left, 0, 0)
+        return
+    note_longer_way(watchdog, left - watchdog.least_left)
+    watchdog.spent += max(watchdog.gained, 0)
+    if watchdog.gained > 0 and watchdog.spent <= ALLOWANCE * watchdog.most_added:
+        watchdog.stalled = min(watchdog.stalled, HELD_AT)
+    watchdog.gained = 0
+
+
+cdef inline Verdict judge(Watchdog* watchdog, double dt) noexcept nogil:
+    """Let time pass."""
     cdef double before = watchdog.stalled
-    if watchdog.gained >= headway:
-        reset_watchdog(watchdog)
+    watchdog.stalled = min(before + dt, GIVE_UP_AFTER)
+    if watchdog.stalled < REPLAN_AFTER:
         return CARRY_ON
-    if watchdog.recent < 0.25 * speed * dt:  # the clock stops while it makes up lost ground
-        watchdog.stalled = min(before + dt, GIVE_UP_AFTER)
-    watchdog.recent = 0
     if watchdog.stalled >= GIVE_UP_AFTER and before >= REPLAN_AFTER:  # a long tick does not skip the new plan
         return GIVE_UP
     return REPLAN if <int>(before / REPLAN_AFTER) != <int>(watchdog.stalled / REPLAN_AFTER) else CARRY_ON

@@ -15,12 +15,13 @@ from pathfind.core._half_planes cimport half_plane
 from pathfind.core._memory cimport release, reserve
 from pathfind.core._plane cimport along, capped, cross, dot, minus, norm, point, same, times
 
-cdef int FREE_ROUNDS = 3, WALLED_ROUNDS = 15  # of the solver, before and after walls are known
+cdef int FREE_ROUNDS = 3, WALLED_ROUNDS = 12  # of the solver, before and after walls are known
 cdef int HEAPED_ROUNDS = 40  # a heap must push the whole crowd round it outwards
 cdef double HEAPED = 0.75  # within this share of touching, two that the game put there may move through each other
 # Between a wall and a neighbour abreast, the half-planes close in a wedge, though the discs have just room to pass.
 # So after some seconds of that, it may come to this share of touching.
 cdef double WEDGED_AFTER = 0.3, BRUSH = 0.99
+cdef double CREEPING = 2e-3  # of its speed; what the solver leaves of less would only keep a throng awake
 cdef int MOST_OWN_STEPS = 4096
 
 
@@ -181,6 +182,7 @@ cdef class Contacts:
         cdef HalfPlane wall
         cdef Body body
         cdef int32_t me
+        cdef double least
         cdef int turn
         if not self.contact_count:
             return 0
@@ -200,7 +202,8 @@ cdef class Contacts:
             if self.steps[me].touching:
                 body = <Body>self.neighbours.discs[me].body
                 at = capped(self.steps[me].velocity, max(self.neighbours.discs[me].speed, body.order.speed))
-                self.steps[me].velocity = at if dot(at, at) > 1e-12 * body.order.speed ** 2 else point(0, 0)
+                least = CREEPING * (self.neighbours.discs[me].speed or body.order.speed)
+                self.steps[me].velocity = at if dot(at, at) > least * least else point(0, 0)
         return 0
 
     cdef int move(self, MapLock lock, double dt) except -1:

@@ -4,7 +4,7 @@ cimport cython
 from libc.math cimport ceil
 from libc.stdint cimport int32_t
 
-from pathfind.agents.body._avoidance cimport DETOUR, NO_MANOEUVRE, Avoidance
+from pathfind.agents.body._avoidance cimport DETOUR, NO_MANOEUVRE, WAITING, Avoidance
 from pathfind.agents.body._corridor cimport STRAIGHT
 from pathfind.agents.body._motion cimport CROSSING, NO_FORCE
 from pathfind.agents.body._order cimport DRIVE, FOLLOW, NO_ORDER
@@ -14,9 +14,10 @@ from pathfind.agents.crowd._contacts cimport AWAKE, Step, wake
 from pathfind.agents.crowd._giving_way cimport closing_limit, gives_way, readiness
 from pathfind.agents.crowd._hold_ups cimport SLEEP_AFTER
 from pathfind.agents.crowd._neighbours cimport FIRM, MOVER, Disc, blend, heeds, near, one_course
-from pathfind.agents.crowd._right_of_way cimport share_rank
-from pathfind.agents.crowd._throngs cimport Touch, covers_goal, in_throng_of, note_member
-from pathfind.core._plane cimport point, same, squared_distance, turned
+from pathfind.agents.crowd._right_of_way cimport keep_lead, share_rank
+from pathfind.agents.crowd._rings cimport Touch
+from pathfind.agents.crowd._throngs cimport covers_goal, in_throng_of, note_member
+from pathfind.core._plane cimport cross, point, same, squared_distance, turned
 from pathfind.core._random cimport random_direction
 
 cdef double STRIDE = 0.6  # of its radius: the furthest that most bodies go in one step
@@ -25,8 +26,9 @@ cdef double MOST_STEPS_A_SECOND = 600
 cdef double SIGHT = 4, NEAR = 1.6, CLOSE = 1.3, RESTING = 1.2, TOUCHING = 1.1
 cdef Py_ssize_t MOST_NEAR = 256  # more can only be heaped on one spot
 cdef double INERTIA = 0.15  # of a mover in contact, which damps trembling; see `blend`
-cdef double DEAD_AHEAD = 0.999  # a cosine
-cdef double FILE = 0.3, ALONG = 0.2  # cosines: of the courses in one file, and of a velocity that adds to the flow
+cdef double DEAD_AHEAD = 0.8  # a cosine
+# Cosines: of the courses in one file, of those that meet head-on, and of a velocity that adds to the flow.
+cdef double FILE = 0.3, HEAD_ON = -0.8, ALONG = 0.2
 
 
 cdef inline bint is_active(const Avoidance* own) noexcept:
@@ -79,8 +81,8 @@ cdef inline int meet(Crowd crowd, int32_t me, double dt) except -1:
     cdef Avoidance* own = disc.own
     cdef Step* step = &crowd.contacts.steps[me]
     cdef Point at = crowd.neighbours.places[me], place, normal, flow = point(0, 0)
-    cdef Touch seen = Touch(0, False, False)
-    cdef double touch, apart, ahead, hindrance, worst = 0
+    cdef Touch seen = Touch(0, 0, False, False)
+    cdef double touch, apart, ahead, aside, alike, hindrance, worst = 0
     cdef bint awake, both_move
     cdef int32_t j
     own.crowded = False
@@ -100,9 +102,10 @@ cdef inline int meet(Crowd crowd, int32_t me, double dt) except -1:
             continue
         own.crowded = True
         if apart < RESTING * touch and in_throng_of(other, disc):
-            note_member(&seen, disc, other, at, place)
+            note_member(&seen, disc, other, apart < TOUCHING * touch)
             if dot(disc.way, normal) > DEAD_AHEAD:  # or a single file would stay one
-                step.velocity = capped(along(step.velocity, turned(normal), disc.speed / 2), disc.speed)
+                aside = disc.speed / 2 if cross(normal, disc.way) >= 0 else -disc.speed / 2
+                step.velocity = capped(along(step.velocity, turned(normal), aside), disc.speed)
         if apart < (1 - 1e-4) * touch and (<Body>other.body).order.kind == NO_ORDER and other.pushable:
             own.post, crowd.contacts.heaped = at, True  # those who were put on one spot cannot all go back to it
         if disc.role != MOVER:
@@ -113,12 +116,17 @@ cdef inline int meet(Crowd crowd, int32_t me, double dt) except -1:
                 other.role == FIRM or not in_throng_of(other, disc)
             )
         else:
-            if dot(disc.course, other.course) > FILE and not (gives_way(disc) or gives_way(other)):
+            alike = 0 if gives_way(disc) or gives_way(other) else dot(disc.course, other.course)
+            if alike > FILE:
                 share_rank(disc, other)
                 flow = along(flow, other.velocity, dot(other.velocity, disc.way) > ALONG * other.speed)
+            elif alike < HEAD_ON and own.rank > other.own.rank and other.own.impeded > 0:
+                keep_lead(<Body>disc.body, other.own.rank)
             if ahead > 0.1 and own.pace < 0.8 and (<Body>other.body).order.kind != NO_ORDER and not own.walled_off:
                 queue_behind(&(<Body>disc.body).watchdog, &(<Body>other.body).watchdog, dt)
         if apart < RESTING * touch + disc.stride:
+            if apart < 1.001 * touch and (<Body>disc.body).motion.on_wall:
+                ahead = max(ahead, 0)  # the wall may turn it into one who is not on its way
             hindrance = (0.02 + ahead) * (1 if both_move and one_course(disc, other) else 3)
             if hindrance > worst:
                 worst, step.blocker = hindrance, j
@@ -138,7 +146,7 @@ cdef inline bint is_held_to_its_line(Body body) noexcept:
 cdef inline void go_along(const Disc* disc, Step* step, Point flow, double squared_to_aim, double dt) noexcept:
     """Temper a wish by the neighbours' flow, and by its own last velocity, unless it is about to reach its aim."""
     if not (same(flow, point(0, 0)) or disc.own.gathering or is_held_to_its_line(<Body>disc.body)):
-        if disc.speed > 0 and squared_to_aim > 16 * disc.radius * disc.radius:
+        if disc.speed > 0 and squared_to_aim > 36 * disc.radius * disc.radius:
             step.velocity = capped(aligned(disc, step.velocity, flow), disc.speed)
     if step.touching and squared_to_aim > 4 * disc.stride * disc.stride:
         step.velocity = along(disc.velocity, minus(step.velocity, disc.velocity), blend(disc, INERTIA, dt))
@@ -177,7 +185,7 @@ cdef class Crowd:
         """Those who wait their turn must find out whether somebody has left."""
         cdef Body body
         for body in self.bodies:
-            if body.avoidance.supports:
+            if body.avoidance.gathering == WAITING:
                 body.avoidance.still = 0
 
     cdef double substeps(self, double dt) noexcept:

@@ -10,6 +10,7 @@ from libc.stdint cimport int32_t
 
 from pathfind.agents.body._avoidance cimport DETOUR, Avoidance
 from pathfind.agents.body._order cimport NO_ORDER
+from pathfind.agents.body._watchdog cimport note_longer_way
 from pathfind.agents.crowd._lattice_search cimport is_over, pitch_for
 from pathfind.agents.crowd._neighbours cimport MOVER, Disc, near
 from pathfind.agents.crowd._ways cimport Way, add_way, squared_distance_to
@@ -35,6 +36,7 @@ cdef int conclude(Body body, Path path, bint walled_off) except -1:
     if path is not None and own.manoeuvre <= DETOUR:
         begin_manoeuvre(body, DETOUR, path)
         own.impeded = impeded
+        note_longer_way(&body.watchdog, path.route.length)
     return 0
 
 

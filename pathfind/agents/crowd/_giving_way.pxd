@@ -4,13 +4,14 @@ from pathfind.agents.body._avoidance cimport DETOUR, GATHERED, WAIT
 from pathfind.agents.body._body cimport Body
 from pathfind.agents.body._motion cimport NO_FORCE
 from pathfind.agents.crowd._neighbours cimport MOVER, Disc, blend, heeds, is_target_of, one_course, outweighs
-from pathfind.agents.crowd._throngs cimport share_goal
+from pathfind.agents.crowd._throngs cimport has_place_before, share_goal
 from pathfind.core._plane cimport along, capped, dot, minus, norm, point, same, unit
 from pathfind.core._read cimport Point
 
 
 cdef extern from *:
     const double WHOLLY "1000.0"  # a weight that leaves the other next to nothing to give
+    const double LET_IN "5.0"  # the weight with which a throng makes room for one who joins it
     const double MARGIN "0.12"  # of the smaller radius: the room that two movers like to keep
     const double HEADWAY "0.5"  # how slowly they close to that; see `blend`
     const double MERGING "8.0"  # radii of its way that count towards who is ahead
@@ -21,9 +22,12 @@ cdef inline bint gives_way(const Disc* disc) noexcept nogil:
 
 
 cdef inline double way_to_go(const Disc* disc, Point course) noexcept:
-    """To a line far ahead, across a course, by way of its waypoint. Only differences mean anything."""
+    """To a line far ahead, across a course, by way of its waypoint. Only differences mean anything.
+
+    A large body counts as further on, or small ones would slip in front of it until it came last.
+    """
     cdef Point at = (<Body>disc.body).motion.position, leg = capped(minus(disc.own.aim, at), MERGING * disc.radius)
-    return norm(leg) - dot(along(at, leg, 1), course)
+    return norm(leg) - dot(along(at, leg, 1), course) - 2 * disc.radius
 
 
 cdef inline bint goes_first(const Disc* a, const Disc* b) noexcept:
@@ -48,7 +52,7 @@ cdef inline bint is_relentless(const Disc* other, const Disc* disc) noexcept:
 
 cdef inline bint is_let_in(const Disc* other) noexcept:
     """A throng yields to those who join it or centre it, but not to its own jostling, which would never end."""
-    return not same(other.own.offset, point(0, 0)) or other.own.gathering != GATHERED
+    return not same(other.own.offset, point(0, 0)) or other.own.gathering < GATHERED
 
 
 cdef inline double readiness(const Disc* disc, const Disc* other, Point normal) noexcept:
@@ -60,12 +64,14 @@ cdef inline double readiness(const Disc* disc, const Disc* other, Point normal) 
         return WHOLLY * WHOLLY * lightness * (dot(disc.way, normal) > 0 and dot(other.velocity, normal) >= 0)
     if other.role != MOVER or is_relentless(other, disc):
         return lightness
+    if has_place_before(disc, other) and not outweighs(other, disc):
+        return 0
     if disc.role == MOVER:
         if is_landing(disc) and other.speed > disc.speed and other.pushable:
             return 0
         return lightness * WHOLLY if goes_first(other, disc) else lightness
     if disc.own.gathering and share_goal(disc, other):
-        return 2 * lightness * is_let_in(other)
+        return LET_IN * lightness * is_let_in(other)
     if other.own.nudging > 0 or outweighs(other, disc) or gives_way(other) or disc.own.manoeuvre == WAIT:
         return lightness * WHOLLY
     return 0 if other.pushable else lightness

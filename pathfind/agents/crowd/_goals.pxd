@@ -1,15 +1,18 @@
 # Where a body in the crowd heads in place of its corridor's waypoint: along a detour, to its post, or to its
 # place in a throng. Steering asks these before each step.
 
-from pathfind.agents.body._avoidance cimport DETOUR, GATHERED, NO_MANOEUVRE, RETURN_TRIES, WAIT, Avoidance
-from pathfind.agents.body._body cimport Body
+from pathfind.agents.body._avoidance cimport DETOUR, GATHERED, JOINING, RETURN_TRIES, WAIT, WAITING, Avoidance
+from pathfind.agents.body._body cimport Body, end_manoeuvre
 from pathfind.agents.body._corridor cimport point_of
-from pathfind.core._plane cimport along, distance, dot, minus, norm, point, same, squared_distance, unit
+from pathfind.core._plane cimport (
+    along, cross, distance, dot, minus, norm, point, same, squared_distance, times, turned, unit,
+)
 from pathfind.core._read cimport Point
 
 
 cdef extern from *:
     const double CALM "0.4"  # seconds for which one who was pushed stands before it walks back
+    const double FAR_SIDE "(-0.5)"  # a cosine: chasers this far round from the one who comes need not move
 
 
 cdef inline void prefer(Body body, Point velocity, Point aim) noexcept:
@@ -20,12 +23,12 @@ cdef inline void note_way(Body body, Point end) noexcept:
     """One who waits its turn in a throng sets off again when the goal has moved."""
     cdef Avoidance* own = body.avoidance
     own.centre = end
-    if own.supports and squared_distance(end, own.post) > 0.25 * body.traits.radius * body.traits.radius:
-        own.supports = 0
+    if own.gathering == WAITING and squared_distance(end, own.post) > 0.25 * body.traits.radius * body.traits.radius:
+        own.gathering = JOINING
 
 
 cdef inline bint waits_its_turn(Body body) noexcept:
-    return body.avoidance.gathering == GATHERED and body.avoidance.supports > 0
+    return body.avoidance.gathering == WAITING
 
 
 cdef inline int next_on_detour(Body body, Point* aim) except -1:
@@ -45,7 +48,7 @@ cdef inline int next_on_detour(Body body, Point* aim) except -1:
     aim[0] = point_of(body.detour, own.point)
     if own.manoeuvre == DETOUR:
         if distance(at, aim[0]) < 2 * radius and body.map.can_move(at, aim[0], body.traits.footprint):
-            own.manoeuvre = NO_MANOEUVRE
+            end_manoeuvre(body)
     elif distance(at, aim[0]) < 0.02 * radius:
         own.manoeuvre = WAIT
     return 0
@@ -75,5 +78,6 @@ cdef inline Point round_target(Body body) noexcept:
     if same(shift, point(0, 0)) or norm(inward) == 0 or body.avoidance.gathering != GATHERED:
         return point(0, 0)
     inward, shift = unit(inward), unit(shift)
-    shift = along(shift, inward, -dot(shift, inward))
-    return along(unit(shift), inward, 0.2) if norm(shift) > 0.15 else point(0, 0)
+    if dot(shift, inward) < FAR_SIDE:
+        return point(0, 0)
+    return along(turned(inward) if cross(inward, shift) > 0 else times(turned(inward), -1), inward, 0.2)

@@ -8,7 +8,8 @@ cimport cython
 from libc.math cimport ceil
 
 from pathfind.agents.body._avoidance cimport DETOUR, NO_MANOEUVRE, RETREAT, WAIT, Avoidance
-from pathfind.agents.body._body cimport Body
+from pathfind.agents.body._body cimport Body, end_manoeuvre
+from pathfind.agents.body._corridor cimport has_failed
 from pathfind.agents.body._order cimport DRIVE, NO_ORDER
 from pathfind.agents.body._watchdog cimport queue_behind
 from pathfind.agents.crowd._contacts cimport Step
@@ -16,15 +17,17 @@ from pathfind.agents.crowd._goals cimport CALM
 from pathfind.agents.crowd._neighbours cimport MOVER, Disc, is_target_of, one_course
 from pathfind.agents.crowd._right_of_way cimport RANK_STEP, is_confined, own_rank
 from pathfind.agents.crowd._throngs cimport covers_goal, in_throng_of
-from pathfind.core._plane cimport along, distance, dot, point, same, turned
+from pathfind.core._plane cimport along, distance, dot, norm, point, same, turned
 from pathfind.core._random cimport random_fraction
 from pathfind.core._read cimport Point
 
-cdef double HELD_UP = 0.3  # of its preferred speed
+cdef double HELD_UP = 0.5, TREMBLING = 0.15  # of its preferred speed: in one step, and over many
 # Seconds of being held up.
 cdef double YIELD_AFTER = 0.08, DETOUR_AFTER = 0.15, NUDGE_AFTER = 0.5, JAM_AFTER = 1, INSIST_AFTER = 1.5
 cdef double STAY_AFTER = 2  # then a try at getting back to its post has failed
 cdef double NUDGING_TIME = 1, LOOK_EVERY = 0.2  # seconds
+cdef double GOAL_DRIFT = 0.25  # of the distance to it
+cdef int PACKED = 3  # near neighbours, among whom there is no refuge, so the lower in rank is pushed back instead
 cdef double RANK_DECAY = 2  # a second, for rank that is not its own
 cdef double NODES_A_SECOND = 120_000  # for all searches among bodies
 
@@ -40,11 +43,11 @@ cdef inline void wait_for(Body body, Body other, double dt) noexcept:
 cdef inline bint note_step(const Disc* disc, Body body, bint touched, double dt) noexcept:
     """Bring a mover's timers and rank up to date. Returns whether it is held up."""
     cdef Avoidance* own = disc.own
-    cdef double pace = dot(body.motion.velocity, disc.way) / disc.speed if disc.speed > 0 else 0
+    cdef double pace = dot(body.motion.velocity, disc.way) / max(disc.speed, norm(body.motion.velocity), 1e-300)
     own.barrier = False
     own.pace += (pace - own.pace) * min(2 * dt, 1)
     own.nudging, own.until_search = max(own.nudging - dt, 0), max(own.until_search - dt, 0)
-    if touched and (pace < HELD_UP or own.pace < HELD_UP / 2):  # the second catches one who only trembles
+    if touched and (pace < HELD_UP or own.pace < TREMBLING):
         own.impeded += dt
         own.waited += dt
     else:
@@ -59,6 +62,14 @@ cdef inline bint note_step(const Disc* disc, Body body, bint touched, double dt)
     return touched and own.impeded > 0
 
 
+cdef inline bint has_goal_left(Body body) noexcept:
+    """Whether its detour was found for a goal that is now somewhere else."""
+    cdef Point was = body.avoidance.centre
+    return body.order.kind != NO_ORDER and not has_failed(&body.corridor) and (
+        distance(body.order.goal, was) > body.traits.radius + GOAL_DRIFT * distance(body.motion.position, was)
+    )
+
+
 cdef int look(HoldUps hold_ups, Body body, MapLock lock) except -1:
     """What is too dear to do in every step."""
     cdef Avoidance* own = body.avoidance
@@ -67,16 +78,19 @@ cdef int look(HoldUps hold_ups, Body body, MapLock lock) except -1:
         own.waited = 0.01 * random_fraction(&body.random)  # so that no two ranks are equal
     if own.manoeuvre > DETOUR:
         hold_ups.right_of_way.review(body, lock)
+    elif own.manoeuvre == DETOUR and has_goal_left(body):
+        end_manoeuvre(body)
     if body.map is not lock.held:
         lock.hold(body.map)
     if own.manoeuvre != NO_MANOEUVRE and own.manoeuvre != WAIT and own.pace < 0.5:
         if not body.map.can_move(body.motion.position, own.aim, body.traits.footprint):
-            own.manoeuvre, own.until_search = NO_MANOEUVRE, 0  # it was pushed off it, or the map has changed
+            end_manoeuvre(body)  # it was pushed off it, or the map has changed
     if own.manoeuvre != NO_MANOEUVRE or own.until_search > 0 or own.searching or body.order.kind == DRIVE:
         return 0
     if body.order.kind != NO_ORDER:
         if not own.gathering:
             hold_ups.detours.look_ahead(body)
+        own.walled_off &= own.searching or own.impeded > 0  # or else the way has opened
     elif own.tries > 0 and not body.map.can_move(body.motion.position, own.post, body.traits.footprint):
         own.tries -= 1
         hold_ups.detours.request(body)
@@ -98,8 +112,8 @@ cdef Py_ssize_t get_by(HoldUps hold_ups, int32_t me, MapLock lock, bint may_sear
     cdef int32_t blocker = hold_ups.contacts.steps[me].blocker
     cdef Body body = <Body>disc.body, other = body.blocker
     cdef Avoidance* own = disc.own
-    cdef bint beyond_link = other is not None, own_way = own.manoeuvre <= DETOUR, moves, opposed = True, confined
-    cdef bint insists = body.watchdog.stalled > INSIST_AFTER
+    cdef bint beyond_link = other is not None, own_way = own.manoeuvre <= DETOUR, moves, opposed = True
+    cdef bint insists = body.watchdog.stalled > INSIST_AFTER, confined, packed
     cdef const Disc* ahead
     body.blocker = None
     if beyond_link:
@@ -131,7 +145,8 @@ cdef Py_ssize_t get_by(HoldUps hold_ups, int32_t me, MapLock lock, bint may_sear
     if not moves and (own.impeded > NUDGE_AFTER or confined):
         own.nudging = NUDGING_TIME
     if may_search and other.order.speed > 0 and body.order.kind != DRIVE and other.order.kind != DRIVE:
-        if (opposed and confined) or (insists and own.impeded > DETOUR_AFTER):
+        packed = moves and hold_ups.contacts.steps[me].count >= PACKED
+        if (opposed and confined and not packed) or (insists and own.impeded > DETOUR_AFTER):
             return hold_ups.right_of_way.settle(body, other, moves, lock)
     return 0
 

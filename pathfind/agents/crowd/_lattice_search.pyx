@@ -11,6 +11,7 @@ from libc.stdint cimport uint32_t
 from libc.string cimport memset
 
 from pathfind.agents.body._avoidance cimport ALONE
+from pathfind.agents.body._corridor cimport point_of
 from pathfind.agents.crowd._neighbours cimport FIRM, MOVER, near
 from pathfind.agents.crowd._ways cimport Segment, nearest_on, squared_distance_to
 from pathfind.core._heap cimport HeapEntry, heap_free, heap_pop, heap_push
@@ -133,6 +134,14 @@ cdef bint is_short_cut(LatticeSearch search, Body body, const Node* start, const
     return cost + search.delay_along(body, start.place, end.place) <= (end.cost - start.cost) * (1 + 1e-9)
 
 
+cdef double length_from(Point at, Path path) noexcept:
+    cdef double length = 0
+    cdef Py_ssize_t i
+    for i in range(path.route.count):
+        length, at = length + distance(at, point_of(path, i)), point_of(path, i)
+    return length
+
+
 @cython.final
 cdef class LatticeSearch:
     """The searcher's map must be locked for each call. Bodies are read as they are when a node is first seen."""
@@ -237,6 +246,7 @@ cdef class LatticeSearch:
                 kept = last
             last, index = index, self.nodes[index].parent
         route_add_point(&path.route, self.nodes[last].place.x, self.nodes[last].place.y)
+        path.route.length = length_from(body.motion.position, path)
         return path
 
     cdef object save(self):

@@ -4,11 +4,12 @@ cimport cython
 from libc.math cimport frexp
 from libc.string cimport memset
 
-from pathfind.agents.body._corridor cimport FIELD, ROUTE
+from pathfind.agents.body._avoidance cimport DETOUR
+from pathfind.agents.body._corridor cimport FIELD, ROUTE, point_of
 from pathfind.agents.body._motion cimport NO_FORCE
 from pathfind.agents.crowd._spatial_hash cimport bucket_of, size_hash
 from pathfind.core._memory cimport release, reserve
-from pathfind.core._plane cimport along, distance, minus, norm, point, times, unit
+from pathfind.core._plane cimport along, distance, minus, norm, point, same, times, unit
 
 cdef double CELL = 8  # of a hash, in radii: as far as a disc looks
 cdef double MERGING = 8  # radii from a waypoint
@@ -23,15 +24,15 @@ cdef inline int size_class(double radius) noexcept:
 
 cdef inline Point course_of(Body body, Point way) noexcept:
     """Those who merge at a door come from both sides, and yet have one course."""
-    cdef Point onward = minus(body.corridor.next, body.corridor.waypoint)
-    if body.corridor.source != ROUTE and body.corridor.source != FIELD:
+    cdef Point corner = body.corridor.waypoint, after = body.corridor.next
+    if body.avoidance.manoeuvre == DETOUR:
+        corner = point_of(body.detour, body.avoidance.point)
+        after = point_of(body.detour, min(body.avoidance.point + 1, body.detour.route.count - 1))
+    elif body.avoidance.manoeuvre or body.corridor.at_link or body.corridor.source not in (ROUTE, FIELD):
         return way
-    if body.avoidance.manoeuvre or body.corridor.at_link or norm(onward) == 0:
+    if same(after, corner) or distance(body.motion.position, corner) > MERGING * body.traits.radius:
         return way
-    if distance(body.motion.position, body.corridor.waypoint) > MERGING * body.traits.radius:
-        return way
-    onward = along(way, onward, 1.2 / norm(onward))
-    return unit(onward)
+    return unit(along(way, minus(after, corner), 1.2 / distance(after, corner)))
 
 
 cdef inline void describe(Disc* disc, Body body, double dt) noexcept:

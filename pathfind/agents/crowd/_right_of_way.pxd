@@ -20,6 +20,10 @@ cdef extern from *:
     # Ranks are in seconds of waiting. A heavy body starts ahead, and one with no order comes last.
     const double MASS_RANK "10.0"
     const double IDLE_RANK "(-1e5)"
+    # The winner's lead keeps a contest from being reopened at once, and is not given to one who has waited that
+    # much less than the loser.
+    const double LEAD "5.0"
+    const double MOST_LEAD "30.0"
     const double MOST_SHARED "60.0"  # how far above its own a file may raise the rank of a member
 
 
@@ -40,6 +44,10 @@ cdef inline double own_rank(Body body) noexcept:
     if body.order.kind == NO_ORDER:
         return IDLE_RANK + body.avoidance.waited
     return body.avoidance.waited + (0 if mass == 1 else MASS_RANK * (mass - 1) / (mass + 1))
+
+
+cdef inline void keep_lead(Body winner, double loser_rank) noexcept:
+    winner.avoidance.rank = max(winner.avoidance.rank, min(loser_rank + LEAD, own_rank(winner) + MOST_LEAD))
 
 
 cdef inline void share_rank(const Disc* disc, const Disc* other) noexcept:

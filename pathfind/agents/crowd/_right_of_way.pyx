@@ -4,7 +4,9 @@ cimport cython
 from libc.math cimport INFINITY
 from libc.stdint cimport int32_t
 
-from pathfind.agents.body._avoidance cimport DETOUR, ESCAPE, NO_MANOEUVRE, RETREAT, WAIT, Avoidance
+from pathfind.agents.body._avoidance cimport DETOUR, ESCAPE, RETREAT, WAIT, Avoidance
+from pathfind.agents.body._body cimport end_manoeuvre
+from pathfind.agents.body._corridor cimport STRAIGHT
 from pathfind.agents.body._watchdog cimport REPLAN_AFTER
 from pathfind.agents.crowd._detours cimport begin_manoeuvre
 from pathfind.agents.crowd._neighbours cimport MOVER, near
@@ -12,9 +14,6 @@ from pathfind.agents.crowd._ways cimport Way, add_way, squared_distance_to
 from pathfind.core._path cimport Path
 from pathfind.core._plane cimport along, dot, minus, point, squared_distance, times, turned
 
-# The winner's lead keeps a contest from being reopened at once, and is not
-# given to one who has waited that much less than the loser.
-cdef double LEAD = 5, MOST_LEAD = 30
 cdef double HORIZON = 400  # in radii: how much of the other's way a refuge must be off
 cdef double FAILED_AFTER = 1.2  # seconds held up, after which a retreat counts as having no refuge
 cdef int32_t MOST_NODES = 3000
@@ -35,7 +34,8 @@ cdef inline bint gives_way(Body body) noexcept:
 
 
 cdef inline void resume(Body body) noexcept:
-    body.avoidance.manoeuvre, body.avoidance.rank, body.avoidance.impeded = NO_MANOEUVRE, own_rank(body), 0
+    end_manoeuvre(body)
+    body.avoidance.rank, body.avoidance.impeded = own_rank(body), 0
     body.superior = body.detour = None
 
 
@@ -77,8 +77,9 @@ cdef bint has_passed(Body superior, Body body, MapLock lock) except -1:
 
 
 cdef Body next_in_file(Neighbours neighbours, Body body):
-    """One of higher rank who follows the superior, and is about to pass too."""
+    """One of higher rank who follows the superior, and is about to pass too, against the body's own way."""
     cdef Point at = body.motion.position
+    cdef Point onward = minus(body.corridor.waypoint if body.corridor.source == STRAIGHT else body.corridor.next, at)
     cdef const Disc* other
     cdef double rank = own_rank(body)
     cdef int32_t j
@@ -88,6 +89,7 @@ cdef Body next_in_file(Neighbours neighbours, Body body):
             other.group & body.traits.avoids and other.body != <void*>body.superior
             and dot(other.way, minus(at, neighbours.places[j])) > 0
             and dot(other.way, (<Body>body.superior).avoidance.preferred) > 0
+            and (body.order.kind == NO_ORDER or dot(other.way, onward) < 0)
         ):
             return <Body>other.body
     return None
@@ -109,15 +111,13 @@ cdef class RightOfWay:
         if root is loser or (loser.superior is root and loser.avoidance.manoeuvre == RETREAT):
             return 0
         cdef Avoidance* own = loser.avoidance
-        cdef double lead
         cdef Path path = find_refuge(self.search, loser, winner, root, False, lock)
         cdef Py_ssize_t nodes = self.search.count
         if not gives_way(body):
             body.avoidance.impeded = 0
         if path is not None:
             if winner is root:
-                lead = min(own.rank + LEAD, own_rank(winner) + MOST_LEAD)
-                winner.avoidance.rank = max(winner.avoidance.rank, lead)
+                keep_lead(winner, own.rank)
             begin_manoeuvre(loser, RETREAT, path)
             loser.superior, own.rank = root, winner.avoidance.rank - RANK_STEP
         elif loser is body or other_moves:

@@ -2,14 +2,17 @@
 #
 # Each of a pack that sees the goal heads for its own part of the disc that they will fill, so the first go on
 # to the far side. One settles when it is inside that disc and rests against the throng, or can get no nearer.
-# While more are coming, those who have gathered shift together to keep the throng centred on the goal. Round
-# a target, that makes the first chasers slide to its far side and leave the near side free.
+# While more are coming, those who have gathered shift together to keep the throng centred on the goal.
 
 cimport cython
 
 from pathfind.agents.body._avoidance cimport ALONE, GATHERED, NO_MANOEUVRE
+from pathfind.agents.body._body cimport Body
+from pathfind.agents.body._corridor cimport FIELD, ROUTE, Corridor, way_left
+from pathfind.agents.body._order cimport CHASE
 from pathfind.agents.crowd._neighbours cimport MOVER, Disc, Neighbours
-from pathfind.core._plane cimport squared_distance
+from pathfind.agents.crowd._rings cimport Ring, Touch, is_in_range
+from pathfind.core._plane cimport distance, squared_distance
 from pathfind.core._read cimport Point
 
 
@@ -26,12 +29,7 @@ cdef struct Throng:
     Mass members  # those who touch it
     int coming  # of the pack, those who still move
     bint round_target  # some are after a thing at its centre, which may itself have come to rest there
-
-
-cdef struct Touch:  # what one disc has seen of its throng in this step
-    int supports  # members that it touches, and that are nearer to the centre
-    bint gathered  # one of those has gathered
-    bint covered  # it touches a stranger who stands on its goal
+    Ring ring
 
 
 @cython.final
@@ -51,14 +49,37 @@ cdef inline bint share_goal(const Disc* a, const Disc* b) noexcept nogil:
     return squared_distance(a.own.centre, b.own.centre) < least * least
 
 
+cdef inline double way_to_centre(const Disc* disc) noexcept:
+    """A throng may reach round a corner."""
+    cdef const Corridor* corridor = &(<Body>disc.body).corridor
+    if corridor.source == ROUTE or corridor.source == FIELD:
+        return way_left(corridor, (<Body>disc.body).motion.position)
+    return distance((<Body>disc.body).motion.position, disc.own.centre)
+
+
+cdef inline bint is_after_something(Body body) noexcept:
+    return body.order.kind == CHASE or (body.target is not None and body.target.member is not None)
+
+
+cdef inline bint has_place_before(const Disc* disc, const Disc* other) noexcept:
+    """Round a target, whether it is nearer than the other, and the other has no need to get past it."""
+    if not (disc.own.gathering and is_after_something(<Body>other.body) and share_goal(disc, other)):
+        return False
+    cdef double apart = way_to_centre(disc)
+    if is_in_range(disc):
+        return other.own.gathering != GATHERED and apart < (<Body>other.body).order.range + 2 * disc.radius
+    return apart - disc.radius < way_to_centre(other) - other.radius
+
+
 cdef inline bint in_throng_of(const Disc* other, const Disc* disc) noexcept nogil:
     return other.own.gathering != ALONE and share_goal(other, disc)
 
 
-cdef inline void note_member(Touch* touch, const Disc* disc, const Disc* other, Point at, Point place) noexcept nogil:
-    if squared_distance(place, disc.own.centre) < squared_distance(at, disc.own.centre):
+cdef inline void note_member(Touch* touch, const Disc* disc, const Disc* other, bint closely) noexcept:
+    if way_to_centre(other) < way_to_centre(disc):
         touch.supports += 1
-        touch.gathered |= other.own.gathering == GATHERED
+        touch.pressed += closely
+        touch.gathered |= other.own.gathering >= GATHERED
 
 
 cdef inline bint covers_goal(const Disc* other, Point place, const Disc* disc) noexcept nogil:

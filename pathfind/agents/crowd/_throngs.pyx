@@ -6,10 +6,10 @@ from libc.stdint cimport uint64_t
 from libc.string cimport memcpy, memset
 
 from pathfind.agents.body._avoidance cimport JOINING, Avoidance
-from pathfind.agents.body._body cimport Body, has_next_stop
+from pathfind.agents.body._body cimport has_next_stop
 from pathfind.agents.body._corridor cimport STRAIGHT
-from pathfind.agents.body._order cimport ARRIVED, CHASE, MOVING, NAVIGATE, NO_ORDER
-from pathfind.agents.body._watchdog cimport REPLAN_AFTER
+from pathfind.agents.body._order cimport CHASE, NAVIGATE, NO_ORDER
+from pathfind.agents.crowd._rings cimport COVERED_TIME, PRESSING_TIME, call_next_in, reach_of, take_place, update_chaser
 from pathfind.core._memory cimport release, reserve
 from pathfind.core._plane cimport along, capped, distance, minus, norm, point, same, times
 
@@ -18,8 +18,6 @@ cdef double WINDOW = 4  # in radii of the throng: how far behind the first a pac
 cdef double LEAST_PACK = 3.5  # times a body's own area; fewer head for the goal itself
 cdef double CONTRACTION = 0.7  # of its offset in the pack, which it keeps in the throng
 cdef double CENTRED = 0.06  # of the throng's radius
-# Seconds without getting nearer after which it stays: in a throng, and against one who stands on its goal.
-cdef double PRESSING_TIME = 0.7, COVERED_TIME = 0.1
 
 
 cdef inline Throng* slot_of(Throngs throngs, Point centre) noexcept:
@@ -39,10 +37,6 @@ cdef inline bint takes_part(const Disc* disc) noexcept:
     return (<Body>disc.body).corridor.source == STRAIGHT and (<Body>disc.body).target is not None and (
         (<Body>disc.body).order.kind == NAVIGATE and (<Body>disc.body).target.followers > 1
     )
-
-
-cdef inline bint is_after_something(Body body) noexcept:
-    return body.order.kind == CHASE or (body.target is not None and body.target.member is not None)
 
 
 cdef inline void add(Mass* mass, Point offset, double area) noexcept nogil:
@@ -69,6 +63,77 @@ cdef inline Point drift_of(const Throng* throng, const Disc* disc) noexcept:
     return times(error, -1)
 
 
+cdef int assign_slots(Throngs throngs) except -1:
+    """Fill `throng_of`, and note what the later sums depend on. Returns whether there is any throng."""
+    cdef Py_ssize_t count = throngs.neighbours.count, size = 4, taking_part = 0, i
+    cdef const Disc* discs = throngs.neighbours.discs
+    cdef Throng* throng
+    reserve(&throngs.throng_of, &throngs.capacities[1], count, sizeof(Throng*))
+    for i in range(count):
+        throngs.throng_of[i] = <Throng*>discs if takes_part(&discs[i]) else NULL
+        taking_part += throngs.throng_of[i] != NULL
+    if not taking_part:
+        return False
+    while size < 2 * taking_part:
+        size *= 2
+    reserve(&throngs.table, &throngs.capacities[0], size, sizeof(Throng))
+    memset(throngs.table, 0, size * sizeof(Throng))
+    throngs.mask = size - 1
+    for i in range(count):
+        if throngs.throng_of[i] != NULL:
+            throng = throngs.throng_of[i] = slot_of(throngs, discs[i].own.centre)
+            if not throng.area:
+                throng.centre, throng.nearest, throng.ring.reach = discs[i].own.centre, INFINITY, INFINITY
+            throng.nearest = min(throng.nearest, distance(throngs.neighbours.places[i], throng.centre))
+            throng.ring.reach = min(throng.ring.reach, reach_of(&discs[i]))
+            throng.area += discs[i].radius * discs[i].radius
+            throng.round_target |= is_after_something(<Body>discs[i].body)
+    return True
+
+
+cdef inline void count_in(Throng* throng, const Disc* disc, Point offset) noexcept:
+    cdef double area = disc.radius * disc.radius, apart = norm(offset)
+    if disc.own.gathering != ALONE or apart < throng.nearest + WINDOW * sqrt(throng.area / PACKING):
+        add(&throng.pack, offset, area)
+        throng.coming += disc.role == MOVER and disc.own.gathering < GATHERED
+    if disc.own.gathering != ALONE:
+        add(&throng.members, offset, area)
+    if throng.round_target:
+        take_place(&throng.ring, disc, apart)
+
+
+cdef inline void move_post(const Throng* throng, const Disc* disc, Point offset) noexcept:
+    """One who has arrived shifts with the throng, and stays inside its disc."""
+    cdef Avoidance* own = disc.own
+    cdef double limit = radius_of(&throng.pack, disc) + disc.radius
+    cdef bint drifts = not same(own.offset, point(0, 0))
+    offset = along(offset, own.offset, 1)
+    own.post = along(throng.centre, capped(offset, limit), 1)
+    if not drifts and norm(offset) <= limit + 0.1 * disc.radius:
+        own.tries = 0  # it stays wherever this step leaves it
+    elif drifts and own.tries:
+        own.still = 0
+
+
+cdef inline void direct(const Throng* throng, const Disc* disc, Point offset) noexcept:
+    """Tell a member how far from the centre, or from its post, to aim."""
+    cdef Avoidance* own = disc.own
+    cdef int kind = (<Body>disc.body).order.kind
+    if kind == CHASE:
+        own.offset = times(throng.ring.next_in, -is_in_range(disc))
+    elif throng.round_target:
+        own.offset = point(0, 0)
+    elif own.gathering == GATHERED:
+        own.offset = drift_of(throng, disc)
+        if kind == NO_ORDER and throng.coming and own.manoeuvre == NO_MANOEUVRE:
+            move_post(throng, disc, offset)
+    elif kind == NAVIGATE and throng.pack.area >= LEAST_PACK * disc.radius * disc.radius:
+        offset = times(minus(offset, middle(&throng.pack)), CONTRACTION)
+        own.offset = capped(offset, CONTRACTION * radius_of(&throng.pack, disc))
+    else:
+        own.offset = point(0, 0)
+
+
 @cython.final
 cdef class Throngs:
     def __cinit__(self, Neighbours neighbours not None):
@@ -79,66 +144,24 @@ cdef class Throngs:
         release(self.throng_of)
 
     cdef int measure(self) except -1:
-        """Sum up each throng, and tell its members how far from its centre, or from their posts, to aim."""
-        cdef Py_ssize_t count = self.neighbours.count, size = 4, taking_part = 0, i
-        cdef Disc* discs = self.neighbours.discs
-        cdef Avoidance* own
-        cdef Throng* throng
-        cdef Point offset
-        cdef double area, apart
-        reserve(&self.throng_of, &self.capacities[1], count, sizeof(Throng*))
-        for i in range(count):
-            self.throng_of[i] = <Throng*>discs if takes_part(&discs[i]) else NULL
-            taking_part += self.throng_of[i] != NULL
-        if not taking_part:
+        """Sum up each throng, and direct its members."""
+        cdef Py_ssize_t count = self.neighbours.count, i
+        cdef const Disc* discs = self.neighbours.discs
+        cdef const Point* places = self.neighbours.places
+        if not assign_slots(self):
             return 0
-        while size < 2 * taking_part:
-            size *= 2
-        reserve(&self.table, &self.capacities[0], size, sizeof(Throng))
-        memset(self.table, 0, size * sizeof(Throng))
-        self.mask = size - 1
+        cdef Throng** throng_of = self.throng_of
         for i in range(count):
-            if self.throng_of[i] != NULL:
-                throng = self.throng_of[i] = slot_of(self, discs[i].own.centre)
-                apart = distance(self.neighbours.places[i], discs[i].own.centre)
-                throng.nearest = min(throng.nearest if throng.area else INFINITY, apart)
-                throng.centre = discs[i].own.centre
-                throng.area += discs[i].radius * discs[i].radius
-                throng.round_target |= is_after_something(<Body>discs[i].body)
+            if throng_of[i] != NULL:
+                count_in(throng_of[i], &discs[i], minus(places[i], throng_of[i].centre))
         for i in range(count):
-            throng, own = self.throng_of[i], discs[i].own
-            if throng == NULL:
-                continue
-            offset, area = minus(self.neighbours.places[i], throng.centre), discs[i].radius * discs[i].radius
-            apart = norm(offset)
-            if own.gathering != ALONE or apart < throng.nearest + WINDOW * sqrt(throng.area / PACKING):
-                add(&throng.pack, offset, area)
-                throng.coming += discs[i].role == MOVER and own.gathering != GATHERED
-            if own.gathering != ALONE:
-                add(&throng.members, offset, area)
+            if throng_of[i] != NULL and throng_of[i].round_target:
+                call_next_in(&throng_of[i].ring, &discs[i], minus(places[i], throng_of[i].centre))
         for i in range(count):
-            throng, own = self.throng_of[i], discs[i].own
-            if throng == NULL or not discs[i].avoids or (
-                throng.round_target and (<Body>discs[i].body).order.kind == NO_ORDER
-            ):
-                own.offset = point(0, 0)
-            elif own.gathering == GATHERED:
-                own.offset = drift_of(throng, &discs[i])
-                if (<Body>discs[i].body).order.kind == NO_ORDER and throng.coming and own.manoeuvre == NO_MANOEUVRE:
-                    offset = along(minus(self.neighbours.places[i], throng.centre), own.offset, 1)
-                    apart = radius_of(&throng.pack, &discs[i]) + discs[i].radius
-                    own.post = along(throng.centre, capped(offset, apart), 1)
-                    if same(own.offset, point(0, 0)) and norm(offset) <= apart + 0.1 * discs[i].radius:
-                        own.tries = 0  # it stays wherever this step leaves it
-                    elif not (same(own.offset, point(0, 0)) or own.tries == 0):
-                        own.still = 0
-            elif (<Body>discs[i].body).order.kind == NAVIGATE and (
-                throng.pack.area >= LEAST_PACK * discs[i].radius * discs[i].radius
-            ):
-                offset = minus(minus(self.neighbours.places[i], throng.centre), middle(&throng.pack))
-                own.offset = capped(times(offset, CONTRACTION), CONTRACTION * radius_of(&throng.pack, &discs[i]))
+            if throng_of[i] != NULL and discs[i].avoids:
+                direct(throng_of[i], &discs[i], minus(places[i], throng_of[i].centre))
             else:
-                own.offset = point(0, 0)
+                discs[i].own.offset = point(0, 0)
         return 0
 
     cdef int update(self, Py_ssize_t index, const Touch* touch) except -1:
@@ -147,24 +170,9 @@ cdef class Throngs:
         cdef Body body = <Body>disc.body
         cdef Avoidance* own = disc.own
         cdef double apart = distance(self.neighbours.places[index], own.centre), radius
-        cdef bint at_front = apart < body.order.range + disc.radius
         cdef bint on_centre = apart < 2 * disc.radius and throng != NULL and not same(own.offset, point(0, 0))
         if body.order.kind == CHASE:
-            if body.order.state == ARRIVED:  # being jostled does not undo that
-                own.settled = own.crowded and apart < max(body.order.range + disc.radius / 4, disc.radius / 2)
-            else:
-                own.settled = apart < disc.radius / 2 and own.impeded > COVERED_TIME
-            if body.order.state != MOVING and (not disc.speed or own.settled or apart <= body.order.range * 1.05):
-                own.gathering, own.supports = GATHERED, 0
-            elif own.gathering == GATHERED and own.supports:  # it waits its turn
-                if touch.supports < own.supports:
-                    own.gathering, own.impeded, own.supports = JOINING, 0, 0
-            elif (touch.gathered and own.impeded > PRESSING_TIME) or (
-                body.watchdog.stalled > REPLAN_AFTER and (touch.gathered or own.crowded and at_front)
-            ):
-                own.gathering, own.supports, own.post = GATHERED, max(touch.supports, 1), own.centre
-            else:
-                own.gathering = JOINING if touch.supports else ALONE
+            update_chaser(disc, touch, apart)
         elif body.order.kind != NO_ORDER:
             own.gathering = JOINING if (touch.supports or on_centre) and not has_next_stop(body) else ALONE
             if touch.covered:

@@ -7,7 +7,7 @@ from pathfind.agents.body._avoidance cimport forget_goal
 from pathfind.agents.body._body cimport has_next_stop, has_next_waypoint, note_end
 from pathfind.agents.body._corridor cimport (
     FIELD, NO_LEG, ROUTE, STALE, STRAIGHT, Corridor, drop_leg, go_by_link, go_by_route, has_failed, is_link_end,
-    point_of, set_outcome,
+    point_of, set_outcome, slide_waypoint, way_left,
 )
 from pathfind.agents.body._motion cimport (
     NO_FORCE, PUSH, WALL_PLANES, apply_force, cross_link, face, move_to, note_displacement, set_velocity,
@@ -20,7 +20,7 @@ from pathfind.agents.body._replanning cimport (
     NOW, REQUESTED, begin_plan, hurry, invalidate, replan_now, withdraw,
 )
 from pathfind.agents.body._watchdog cimport (
-    GIVE_UP, REPLAN, REPLAN_AFTER, has_given_up, judge, note_progress, reset_watchdog,
+    CARRY_ON, GIVE_UP, REPLAN, REPLAN_AFTER, has_given_up, judge, note_progress, reset_watchdog, take_stock,
 )
 from pathfind.agents.crowd._landing cimport find_landing
 from pathfind.agents.motion._arrival cimport distance_to_range, has_reached_goal, in_range
@@ -32,6 +32,8 @@ from pathfind.geometry._footprint cimport Footprint, at_least
 cdef double SLIDE_STEP = 0.25  # of the map's unit
 cdef double MOST_SLIDE_STEPS = 1 << 17  # enough to cross the largest map
 cdef double HEADWAY_SECONDS = 0.5  # progress counts as headway once it is this long a walk, or the body's radius
+cdef double WALLED_OFF_HEADWAY = 8  # times that, where edging forward in a queue would lead nowhere
+cdef double REJOIN = 6  # radii along the next leg
 cdef int COST_ROUNDS = 24  # of the search for where a tick's time runs out on uneven ground
 
 
@@ -59,11 +61,23 @@ cdef inline double impatience(Body body) noexcept:
     return 1 if reversal < 2 * REPLAN_AFTER else 2 * REPLAN_AFTER / reversal
 
 
-cdef inline double expected_speed(Body body) noexcept:
-    cdef double preferred = norm(body.avoidance.preferred)  # slower on dear ground
-    if body.gait is not None:  # it would make up the same lost ground after each failed jump
-        return INFINITY
-    return max(preferred, body.order.speed / 16) if preferred else body.order.speed
+cdef inline double headway_of(Body body) noexcept:
+    cdef double length = min(HEADWAY_SECONDS * body.order.speed, max(body.traits.radius, body.map.unit / 4))
+    return length * WALLED_OFF_HEADWAY if body.avoidance.walled_off else length
+
+
+cdef inline int watch(Body body, double dt) noexcept:
+    """The watchdog's verdict. Time without a speed does not count, nor time in the queue for a first search."""
+    if body.order.speed == 0 or (body.avoidance.searching and not body.avoidance.search_pause) or (
+        body.corridor.source == NO_LEG and body.replanning.plan == REQUESTED
+    ):
+        return CARRY_ON
+    cdef double step = headway_of(body)
+    if abs(body.watchdog.gained) >= step:
+        take_stock(&body.watchdog, way_left(&body.corridor, body.motion.position), step)
+        if not body.watchdog.stalled:
+            return CARRY_ON
+    return judge(&body.watchdog, dt * impatience(body))
 
 
 cdef int turn_into_gap(Body body, Point step, double unspent) except -1:
@@ -170,17 +184,10 @@ cdef class Following:
 
     cdef int conclude(self, Body body, int progress, double dt) except -1:
         """Bring the order's state up to date after a step, under the watchdog's eye."""
-        cdef double headway
         cdef int verdict
         cdef Point offset
         if progress == UNDER_WAY:
-            if body.order.speed == 0 or (body.avoidance.searching and not body.avoidance.search_pause) or (
-                body.corridor.source == NO_LEG and body.replanning.plan == REQUESTED
-            ):
-                verdict = judge(&body.watchdog, INFINITY, 0, 0)  # it has no speed, or waits in a queue for a search
-            else:
-                headway = min(HEADWAY_SECONDS * body.order.speed, max(body.traits.radius, body.map.unit / 4))
-                verdict = judge(&body.watchdog, headway, expected_speed(body), dt * impatience(body))
+            verdict = watch(body, dt)
             if verdict == REPLAN:
                 replan_now(&body.replanning)
             elif verdict == GIVE_UP:
@@ -339,7 +346,7 @@ cdef class Following:
         if is_heard(body):
             self.reports.append((body, "link", ((start.x, start.y), (end.x, end.y))))
         cdef double duration = body.map.link_duration(start, end)
-        reset_watchdog(&body.watchdog)
+        note_progress(&body.watchdog, headway_of(body))
         if duration > 0:
             apply_force(&body.motion, CROSSING, landing, duration)
             if not same(landing, body.motion.position):
@@ -361,7 +368,7 @@ cdef class Following:
     cdef int cut_corner(self, Body body, double within) except -1:
         """Count a waypoint as passed from near it, if the way on is clear."""
         cdef Corridor* corridor = &body.corridor
-        cdef Point position = body.motion.position
+        cdef Point position = body.motion.position, ahead
         cdef double radius = body.traits.radius, left = distance(position, corridor.waypoint)
         if left > within:
             return 0
@@ -372,6 +379,11 @@ cdef class Following:
             if body.map.can_move(position, corridor.next, body.traits.footprint):
                 go_by_route(corridor, body.route, corridor.index + 1)
                 self.cut_corner(body, within)
+            elif body.avoidance.crowded:
+                # The next leg may graze a wall further on. A crowd would jam if each had to touch the corner to see it.
+                ahead = along(corridor.waypoint, capped(minus(corridor.next, corridor.waypoint), REJOIN * radius), 1)
+                if body.map.can_move(position, ahead, body.traits.footprint):
+                    slide_waypoint(corridor, ahead)
         elif corridor.source == FIELD:
             if not same(corridor.next, corridor.waypoint) and (
                 body.map.can_move(position, corridor.next, body.traits.footprint)

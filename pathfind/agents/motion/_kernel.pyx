@@ -9,6 +9,7 @@ from pathfind.agents.body._motion cimport Motion
 from pathfind.agents.body._order cimport ARRIVED, DRIVE, NO_ORDER, reach_from, set_goal, set_off
 from pathfind.agents.body._replanning cimport NOW, REQUESTED, hurry, saw_map
 from pathfind.agents.body._target cimport Target
+from pathfind.agents.body._watchdog cimport note_goal_moved
 from pathfind.agents.crowd._crowd cimport Crowd
 from pathfind.agents.maps._map cimport MapLock
 from pathfind.agents.motion._following cimport Following, lock_map
@@ -39,8 +40,11 @@ cdef inline bint track_target(Body body) noexcept:
     if body.traits.steered:
         touches = body.traits.avoids & body.target.group != 0
         reach_from(&body.order, touches * TOUCHING * (body.traits.radius + body.target.radius))
-    if body.order.state == ARRIVED and not same(body.order.goal, goal):
-        if min(distance(body.order.goal, goal), distance(position, goal) - body.order.range) > body.map.unit:
+    if not same(body.order.goal, goal):
+        note_goal_moved(&body.watchdog, abs(goal.x - body.order.goal.x) + abs(goal.y - body.order.goal.y))
+        if body.order.state == ARRIVED and (
+            min(distance(body.order.goal, goal), distance(position, goal) - body.order.range) > body.map.unit
+        ):
             set_off(&body.order)  # it was teleported, so catching it again is a new arrival
     set_goal(&body.order, goal)
     return body.corridor.source == STRAIGHT and (

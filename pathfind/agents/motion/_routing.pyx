@@ -14,7 +14,7 @@ from pathfind.agents.body._replanning cimport (
     NOW, REQUESTED, Replanning, answered, checked, hurry, invalidate, may_search_again, replan_now,
     request, saw_map, withdraw,
 )
-from pathfind.agents.body._watchdog cimport REPLAN_AFTER, note_setback, reset_watchdog
+from pathfind.agents.body._watchdog cimport REPLAN_AFTER, reset_watchdog
 from pathfind.agents.maps._map cimport Leg, Map
 from pathfind.agents.motion._arrival cimport in_range_from
 from pathfind.core._path cimport FOUND, START_BLOCKED, UNPLANNED, UNREACHABLE
@@ -270,10 +270,6 @@ cdef class Routing:
         if count and route.route.outcome != FOUND and not body.order.partial:
             if not in_range_from(body, point_of(route, count - 1)):
                 route, count = Path(status=route.status, expanded=route.expanded), 0
-        if count and body.traits.steered and corridor.outcome == FOUND and same(corridor.goal, goal):
-            note_setback(
-                &body.watchdog, route.route.length - distance(start, corridor.waypoint) - corridor.beyond
-            )
         body.route = route
         note_search(corridor, goal, route.route.outcome)
         drop_leg(corridor, False)

@@ -32,6 +32,7 @@ cdef double JOSTLED_BIAS = 2, JOSTLED_SLACK = 0.96, JOSTLED_TURN_RATE = 8
 # One who turns slowly brakes with this share of its acceleration. The rest corrects its course, since it would have
 # to turn right round after the least overshoot.
 cdef double TURNING_BRAKES = 0.8
+cdef double CROWDED_CORNER = 5  # radii from a corner, at which one in a crowd looks past it
 cdef double ON_THE_SPOT = 1e-15  # a share of its speed that gives it a way to face, and takes it nowhere
 
 
@@ -180,10 +181,10 @@ cdef inline int follow_corridor(Following following, Body body, double dt) excep
     if corridor.source != STRAIGHT or body.order.kind == FOLLOW:
         if body.traits.acceleration != INFINITY:
             within += dot(body.motion.velocity, body.motion.velocity) / (2 * body.traits.acceleration)
-        if body.avoidance.crowded and body.order.kind != FOLLOW and not corridor.at_link and (
-            dot(minus(body.motion.position, corridor.waypoint), minus(corridor.next, corridor.waypoint)) > 0
-        ):
-            within = INFINITY  # the crowd has carried it past
+        if body.avoidance.crowded and body.order.kind != FOLLOW and not corridor.at_link:
+            within = max(within, CROWDED_CORNER * body.traits.radius)
+            if dot(minus(body.motion.position, corridor.waypoint), minus(corridor.next, corridor.waypoint)) > 0:
+                within = INFINITY  # the crowd has carried it past
         following.cut_corner(body, within)
         if corridor.source == NO_LEG or body.motion.force != NO_FORCE:
             return stand(body)

@@ -141,13 +141,18 @@ class Marches:
 
     def _send(self, bodies: list[Body], request: Request, map: Map) -> tuple[list[Order], list[bool]]:
         speed = _shared_speed(bodies, request)
-        route = _route(bodies, request.goal, map) if bodies and request.formation is not None else None
+        route = None
+        if bodies and request.formation is not None:
+            positions = as_complex([body.position for body in bodies])
+            largest = max(bodies, key=lambda body: body.radius)
+            route = _route(positions, largest, request.goal, map)
         if route is None:  # if there is no way, each finds out why
             return [self._send_alone(body, request.goal, speed) for body in bodies], []
         for body in bodies:
             self.orders.stop(body, "replaced", map)
-        stops, open_legs = _places(bodies, request, route)
-        options = read_options(speed)._replace(waypoint_radius=formations.spacing_of(bodies))
+        spacing = formations.spacing_of(bodies)
+        stops, open_legs = _places(positions, largest, spacing, request, route)
+        options = read_options(speed)._replace(waypoint_radius=spacing)
         intents = (
             Intent(kind="follow", target=Path(as_pairs(own).tolist()), options=options) for own in stops.T
         )
@@ -205,14 +210,11 @@ def _shared_speed(bodies: list[Body], request: Request) -> float | None:
     return min((body.speed for body in bodies if body.speed), default=None) if request.match_speed else None
 
 
-def _route(bodies: list[Body], goal: Point, map: Map) -> Points | None:
+def _route(positions: Points, largest: Body, goal: Point, map: Map) -> Points | None:
     """The way of the largest body, from the middle of them all."""
-    positions, largest = (
-        as_complex([body.position for body in bodies]),
-        max(bodies, key=lambda body: body.radius),
-    )
     middle = positions.mean()
-    start = bodies[abs(positions - middle).argmin()].position
+    nearest = positions[abs(positions - middle).argmin()]
+    start = float(nearest.real), float(nearest.imag)
     if map.can_walk(start, (middle.real, middle.imag), largest.footprint):
         start = float(middle.real), float(middle.imag)
     query = Query(start, goal, largest.radius, largest.settings.size, largest.solid, True, False, None)
@@ -220,15 +222,12 @@ def _route(bodies: list[Body], goal: Point, map: Map) -> Points | None:
     return as_complex(list(path)) if path is not None and path.found else None
 
 
-def _places(bodies: list[Body], request: Request, route: Points) -> tuple[Points, list[bool]]:
+def _places(
+    positions: Points, largest: Body, spacing: float, request: Request, route: Points
+) -> tuple[Points, list[bool]]:
     """By station and body, where it is to be; and by station, whether the way round it is open."""
     formation, facing = request.formation, request.facing
     assert formation is not None
-    positions, largest = (
-        as_complex([body.position for body in bodies]),
-        max(bodies, key=lambda body: body.radius),
-    )
-    spacing = formations.spacing_of(bodies)
     offsets = formations.offsets_of(formation, positions, spacing)
     centres, headings = formations.stations_along(route, max(abs(offsets).max(), 2 * spacing))
     if formation == "keep" or (facing is None and not isinstance(formation, str)):
@@ -258,7 +257,7 @@ def _next_station(body: Body) -> int:
             break
         station += 1
     if station != first:
-        body.follow(stops, station, body.map, body.intent.options)
+        body.switch_stops(stops, station)
     return station
 
 
@@ -272,7 +271,7 @@ def _swap_places(bodies: list[Body], stations: list[int], speed: float) -> None:
     for index in np.flatnonzero(chosen != np.arange(len(bodies))):
         body = bodies[index]
         body.intent.target = stops[chosen[index]]
-        body.follow(body.intent.target, stations[index], body.map, body.intent.options)
+        body.switch_stops(body.intent.target, stations[index])
 
 
 def _wait_for_stragglers(

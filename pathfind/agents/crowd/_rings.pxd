@@ -1,0 +1,47 @@
+# How chasers take the places round their target.
+#
+# Nobody pushes inwards, which would shove the target. While the ring of those in range has room, they slide away
+# from the nearest who is still coming, and so open a gap in front of that one. The rest wait their turn.
+
+from libc.math cimport INFINITY
+
+from pathfind.agents.body._avoidance cimport GATHERED, WAITING
+from pathfind.agents.body._body cimport Body
+from pathfind.agents.body._order cimport CHASE
+from pathfind.agents.crowd._neighbours cimport Disc
+from pathfind.core._read cimport Point
+
+
+cdef extern from *:
+    # Seconds without getting nearer after which it stays: in a throng, and against one who stands on its goal.
+    const double PRESSING_TIME "0.7"
+    const double COVERED_TIME "0.1"
+
+
+cdef struct Ring:
+    double reach  # the shortest of its chasers', from their edges
+    double angle  # taken up by those in range who have about that reach
+    double outermost  # how far from the target those in range extend
+    Point next_in  # from the target to the chaser for whom they make room, or zero
+
+
+cdef struct Touch:  # what one disc has seen of its throng in this step
+    int supports  # members that it touches, and that are nearer to the centre
+    int pressed  # those of them that it touches closely, so that no trembling takes them away
+    bint gathered  # one of those has gathered
+    bint covered  # it touches a stranger who stands on its goal
+
+
+cdef void take_place(Ring* ring, const Disc* disc, double apart) noexcept
+cdef void call_next_in(Ring* ring, const Disc* disc, Point offset) noexcept
+cdef void update_chaser(const Disc* disc, const Touch* touch, double apart) noexcept
+
+
+cdef inline double reach_of(const Disc* disc) noexcept:
+    return (<Body>disc.body).order.range - disc.radius if (<Body>disc.body).order.kind == CHASE else INFINITY
+
+
+cdef inline bint is_in_range(const Disc* disc) noexcept:
+    return (<Body>disc.body).order.kind == CHASE and (
+        disc.own.gathering == GATHERED or (disc.own.gathering == WAITING and disc.own.settled)
+    )
