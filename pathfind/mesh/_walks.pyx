@@ -63,6 +63,8 @@ cdef double cost_by_halves(Layer layer, Point a, Point b, int depth) noexcept no
 cdef double cost_of(Layer layer, const Points* path) noexcept nogil:
     cdef double cost = 0
     cdef Py_ssize_t i
+    if layer.costs is None:
+        return layer.usual_cost * length_of(path)
     for i in range(1, path.count):
         cost += cost_between(layer, path.items[i - 1], path.items[i])
     return cost

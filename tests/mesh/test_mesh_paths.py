@@ -47,6 +47,19 @@ def test_agrees_with_a_visibility_graph(seed):
             assert len(set(path)) == len(path)
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_a_prepared_mesh_knows_what_large_polygons_see(seed):
+    """Ends on the lattice lie on the very borders of what corners see."""
+    rng = np.random.default_rng(seed)
+    grid = pf.Grid(np.kron(rng.random((20, 20)) > 0.15, np.ones((4, 4))))
+    mesh, ends = pf.NavMesh(grid, radius=seed % 2 / 2), rng.integers(0, 160, (2, 500, 2)) / 2
+    expected = [path.cost for path in mesh.paths(*ends)]
+    mesh.prepare()
+    paths = mesh.paths(*ends)
+    assert [path.cost for path in paths] == pytest.approx(expected, abs=1e-6)
+    assert sum(len(path) > 2 and not path.expanded for path in paths) > 50
+
+
 @needs_data
 @pytest.mark.parametrize("name", ["arena", "den312d", "den520d", "brc202d", "AR0011SR", "Aftershock"])
 def test_published_lengths(name):

@@ -6,6 +6,7 @@ cimport cython
 from libc.stdint cimport int32_t
 
 from pathfind.core._read cimport Point
+from pathfind.mesh.prepared._views cimport Views
 from pathfind.mesh.search._scratch cimport Endpoint, Scratch
 from pathfind.mesh.storage._surface cimport SurfaceOwner
 
@@ -34,7 +35,10 @@ cdef class CornerIndex:
     cdef int32_t* numbers  # for each edge that names a corner
     cdef Point* places
     # Label 2 * corner + leftwards holds the hubs from which a path would bend that way at the corner.
+    # Label 2 * count + corner holds only the corner itself.
     cdef Label* labels
+    cdef Entry* packed  # all the entries, once the labels are whole
+    cdef Views views  # or None
     cdef Step* steps
     cdef Py_ssize_t step_count, step_capacity
     # The graph is kept only in place of labels, with each corner's distances to the landmarks.
@@ -42,6 +46,7 @@ cdef class CornerIndex:
     cdef int32_t* targets
     cdef Py_ssize_t* starts  # of the arcs from each source
     cdef double* to_landmarks
+    cdef int pack_labels(self) except -1 nogil
     cdef void drop_labels(self) noexcept nogil
     cdef void drop_graph(self) noexcept nogil
 

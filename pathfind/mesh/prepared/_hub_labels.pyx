@@ -2,11 +2,13 @@
 
 cimport cython
 from libc.math cimport INFINITY
+from libc.string cimport memcpy
 
+from pathfind.core._bits cimport prefetch
 from pathfind.core._memory cimport release, reserve
 from pathfind.mesh.search._polyanya cimport look_from_end
 from pathfind.mesh.search._scratch cimport AccessNode, Turn, add_point, reverse_points
-from pathfind.mesh.storage._surface cimport NONE
+from pathfind.mesh.storage._surface cimport NONE, zeroed
 
 
 @cython.final
@@ -18,13 +20,28 @@ cdef class CornerIndex:
         release(self.places)
         release(self.to_landmarks)
 
+    cdef int pack_labels(self) except -1 nogil:
+        """Give back the room that the labels had for growing."""
+        cdef Py_ssize_t i, capacity = 0
+        cdef Label* label
+        cdef Entry* entries = <Entry*>zeroed(self.step_count + 2 * self.count, sizeof(Entry))
+        self.packed = entries
+        for i in range(3 * self.count):
+            label = self.labels + i
+            memcpy(entries, label.entries, label.count * sizeof(Entry))
+            release(label.entries)
+            label.entries = entries
+            entries += label.count
+        return reserve(&self.steps, &capacity, self.step_count, sizeof(Step))
+
     cdef void drop_labels(self) noexcept nogil:
         cdef Py_ssize_t i
-        for i in range(2 * self.count if self.labels != NULL else 0):
+        for i in range(3 * self.count if self.labels != NULL and self.packed == NULL else 0):
             release(self.labels[i].entries)
+        release(self.packed)
         release(self.labels)
         release(self.steps)
-        self.labels, self.steps, self.step_count = NULL, NULL, 0
+        self.labels, self.packed, self.steps, self.step_count = NULL, NULL, NULL, 0
 
     cdef void drop_graph(self) noexcept nogil:
         release(self.targets)
@@ -39,6 +56,8 @@ cdef int add_access_nodes(
     cdef Py_ssize_t i
     cdef const Turn* turn
     cdef int32_t corner
+    if index.views is not None and index.views.add_access_nodes(scratch, end):
+        return 0
     look_from_end(&index.owner.surface, scratch, end, goal)
     reserve(&scratch.access, &scratch.access_capacity, scratch.access_count + scratch.turn_count, sizeof(AccessNode))
     for i in range(1, scratch.turn_count):
@@ -119,6 +138,9 @@ cdef double hub_path(CornerIndex index, Scratch scratch, const Endpoint* start, 
     for i in range(ready, scratch.hub_capacity):
         scratch.hub_costs[i] = INFINITY
     find_access_nodes(index, scratch, start, goal)
+    for i in range(scratch.access_count):
+        prefetch(index.labels[scratch.access[i].label].entries, 0)
+        prefetch(index.labels[scratch.access[i].label].entries, 64)
     from_start = scratch.goal_access
     lower_costs(index, scratch, from_start, 0, scratch.hub_costs)
     cdef double length = meet(index, scratch, from_start, scratch.access_count, scratch.hub_costs, &best)

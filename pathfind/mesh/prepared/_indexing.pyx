@@ -11,9 +11,11 @@ from libc.stdint cimport int32_t
 
 from pathfind.core._heap cimport Heap, HeapEntry, heap_free, heap_pop, heap_push
 from pathfind.core._memory cimport release, reserve
+from pathfind.core._plane cimport minus
 from pathfind.mesh.prepared._visibility_graph cimport VisibilityGraph, Visit, visibility_graph
 from pathfind.mesh.prepared._hub_labels cimport Entry, Label, Step
 from pathfind.mesh.prepared._landmarks cimport LANDMARKS, add_landmark, landmarks_pay
+from pathfind.mesh.prepared._views cimport Views, new_views
 from pathfind.mesh.storage._surface cimport NONE, Surface, zeroed
 
 
@@ -27,7 +29,7 @@ cdef enum:
     MOST_NODES = 600_000
 
 # The progress that is reported after each phase.
-cdef double ARCS_DONE = 0.15, TREES_DONE = 0.4, HUBS_DONE = 0.9, LANDMARKS_DONE = 0.99
+cdef double ARCS_DONE = 0.15, TREES_DONE = 0.4, HUBS_DONE = 0.8, COUNTS_DONE = 0.9, LANDMARKS_DONE = 0.99
 cdef double HUBS_POWER = 0.4  # the first hubs take far the longest, so progress is this power of their share
 
 
@@ -44,6 +46,7 @@ ctypedef int (*Task)(Builder, int32_t) except -1 nogil
 cdef class Builder:
     cdef CornerIndex index
     cdef VisibilityGraph graph
+    cdef Views views
     cdef double scale  # of the budgets
     cdef Node* trees
     cdef int32_t tree_count
@@ -98,6 +101,8 @@ cdef CornerIndex build_index(SurfaceOwner owner, double scale, object progress):
     cdef double least_entries = 2 * index.count * sqrt(count_holes(&owner.surface))
     if least_entries <= MOST_ENTRIES * scale and add_labels(builder, progress):
         index.drop_graph()
+        index.pack_labels()
+        add_views(builder, progress)
         return index
     index.drop_labels()
     builder.graph.work = 0
@@ -113,7 +118,8 @@ cdef bint add_labels(Builder builder, object progress) except -1:
     cdef int32_t corner
     builder.tree_count = <int32_t>min(MOST_NODES * builder.scale / (index.count + 1), index.count, MOST_TREES)
     builder.trees = <Node*>zeroed(builder.tree_count * index.count, sizeof(Node))
-    index.labels = <Label*>zeroed(2 * index.count, sizeof(Label))
+    index.labels = <Label*>zeroed(3 * index.count, sizeof(Label))
+    builder.views = new_views(&index.owner.surface, index.places, index.count)
     builder.pending = <int32_t*>zeroed(index.count, sizeof(int32_t))
     builder.scores = <double*>zeroed(index.count, sizeof(double))
     builder.costs = <double*>zeroed(index.count, sizeof(double))
@@ -125,6 +131,27 @@ cdef bint add_labels(Builder builder, object progress) except -1:
         heap_push(&builder.busiest, -builder.scores[corner], corner)
         builder.costs[corner] = INFINITY
     return builder.run(add_hub, index.count, progress, TREES_DONE, HUBS_DONE, HUBS_POWER)
+
+
+cdef int add_views(Builder builder, object progress) except -1:
+    """They get the memory that packing the labels gave back."""
+    cdef CornerIndex index = builder.index
+    builder.graph.work = 0
+    if builder.run(count_views, 2 * index.count, progress, HUBS_DONE, COUNTS_DONE, 1):
+        builder.views.choose_polygons(index.step_count * 2 // 3)
+        if builder.run(keep_views, 2 * index.count, progress, COUNTS_DONE, LANDMARKS_DONE, 1):
+            index.views = builder.views
+    return 0
+
+
+cdef int count_views(Builder builder, int32_t label) except -1 nogil:
+    builder.graph.list_cones(label)
+    return builder.views.count_cones(builder.graph.scratch)
+
+
+cdef int keep_views(Builder builder, int32_t label) except -1 nogil:
+    builder.graph.list_cones(label)
+    return builder.views.add_cones(builder.graph.scratch, label)
 
 
 cdef Py_ssize_t count_holes(const Surface* surface) noexcept:
@@ -259,6 +286,11 @@ cdef int add_hub(Builder builder, int32_t rank) except -1 nogil:
         add_entry(&builder.index.labels[2 * corner + reach.leftwards], Entry(reach.cost, rank, reach.step))
         if corner == hub:
             add_entry(&builder.index.labels[2 * corner + 1], Entry(0, rank, reach.step))
+            add_entry(&builder.index.labels[2 * builder.index.count + corner], Entry(0, rank, reach.step))
+        else:
+            builder.views.note_arrival(
+                2 * corner + reach.leftwards, minus(builder.index.places[corner], builder.index.places[reach.parent])
+            )
         builder.graph.relax_arcs(corner)
     set_costs(builder, hub, False)
     return 0

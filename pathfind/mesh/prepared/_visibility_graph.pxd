@@ -35,6 +35,7 @@ cdef class VisibilityGraph:
     cdef int32_t stamp
     cdef long long work  # a count of steps, which stands in for time
     cdef int add_arcs(self, int32_t corner) except -1 nogil
+    cdef int list_cones(self, int32_t label) except -1 nogil
     cdef int sort_arcs(self) except -1 nogil
     cdef int begin_dijkstra(self, int32_t corner) except -1 nogil
     cdef int32_t settle_next(self) noexcept nogil

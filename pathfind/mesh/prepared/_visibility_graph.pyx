@@ -5,7 +5,7 @@ cimport cython
 from pathfind.core._heap cimport HeapEntry, heap_free, heap_pop, heap_push
 from pathfind.core._memory cimport release, reserve
 from pathfind.core._plane cimport cross, distance, dot, minus, norm
-from pathfind.mesh.search._polyanya cimport look_from_corner
+from pathfind.mesh.search._polyanya cimport cones_from_corner, look_from_corner
 from pathfind.mesh.storage._surface cimport NONE, Surface, bends_left, last_in_fan, origin_of, side_of_ray, zeroed
 
 
@@ -87,6 +87,12 @@ cdef class VisibilityGraph:
                 self.arc_count += 1
             elif distance(at, eye) < distance(at, self.index.places[self.arcs[self.arc_count - 1].target >> 1]):
                 self.arcs[self.arc_count - 1] = arc
+        return 0
+
+    cdef int list_cones(self, int32_t label) except -1 nogil:
+        """Put in the scratch the cones that may follow a bend, given as 2 * corner + whether it is to the left."""
+        cones_from_corner(&self.index.owner.surface, self.scratch, self.walls[label >> 1], label & 1)
+        self.work += CONE_WORK * self.scratch.cone_count
         return 0
 
     cdef int sort_arcs(self) except -1 nogil:

@@ -41,6 +41,7 @@ cdef int look_from_end(
     const Surface* surface, Scratch scratch, const Endpoint* end, const Endpoint* goal
 ) except -1 nogil
 cdef int look_from_corner(const Surface* surface, Scratch scratch, int32_t corner) except -1 nogil
+cdef int cones_from_corner(const Surface* surface, Scratch scratch, int32_t corner, bint leftwards) except -1 nogil
 
 # The steps of the search, for _weighted.pyx and _linked.pyx.
 cdef int expand_polygon(Search* search, Scratch scratch, int32_t polygon) except -1 nogil

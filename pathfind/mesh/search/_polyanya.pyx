@@ -20,7 +20,8 @@ from pathfind.mesh.search._scratch cimport (
     ARRIVED, GAVE_UP, IN_POLYANYA, NOT_PAUSED, PAUSED, Mark, Turn, add_point, add_turn, anywhere, is_in, leads_to,
 )
 from pathfind.mesh.storage._surface cimport (
-    Edge, bends_left, mirror_goal, end_of, last_in_fan, nearest_on_segment, origin_of, region_of, side_of_ray,
+    Edge, bends_left, end_of, fan_left, last_in_fan, mirror_goal, nearest_on_segment, origin_of, region_of,
+    side_of_ray,
 )
 
 cdef double LENGTH_ERROR = 1e-12  # of a path's length; ways that differ by less do not dominate each other
@@ -456,21 +457,40 @@ cdef int look_from_end(
 
 cdef int look_from_corner(const Surface* surface, Scratch scratch, int32_t corner) except -1 nogil:
     """Make the scratch's turns, after the first, all those that could follow a turn at a corner."""
-    cdef const Edge* edges = surface.edges
     cdef Search search
-    cdef Point at = origin_of(&edges[corner])
     cdef Endpoint goal = anywhere()
-    cdef int32_t last = last_in_fan(edges, corner)
-    begin(&search, surface, scratch, at, &goal, False)
-    # The widest shadows are those of rays that come along either wall.
-    expand_past(&search, scratch, corner, end_of(surface, &edges[corner]), True)
-    expand_past(&search, scratch, last, origin_of(&edges[edges[last].previous]), False)
+    begin(&search, surface, scratch, origin_of(&surface.edges[corner]), &goal, False)
+    expand_widest(&search, scratch, corner, True)
+    expand_widest(&search, scratch, corner, False)
     return expand_all(&search, scratch)
 
 
-cdef int expand_past(
-    Search* search, Scratch scratch, int32_t edge, Point source, bint leftwards
-) except -1 nogil:
-    cdef Point ray = minus(search.eye, source)
+cdef int cones_from_corner(const Surface* surface, Scratch scratch, int32_t corner, bint leftwards) except -1 nogil:
+    """Make the scratch's cones all that could follow a turn one way: into the corner's own polygons, and beyond."""
+    cdef const Edge* edges = surface.edges
+    cdef Search search
+    cdef Endpoint goal = anywhere()
+    cdef Py_ssize_t done = 0
+    begin(&search, surface, scratch, origin_of(&edges[corner]), &goal, False)
+    expand_widest(&search, scratch, corner, leftwards)
+    while done < scratch.cone_count:
+        expand_cone(&search, scratch, scratch.cones[done])
+        done += 1
+    cdef Point ahead = minus(end_of(surface, &edges[corner]), search.eye)
+    cdef Point back = minus(origin_of(&edges[edges[last_in_fan(edges, corner)].previous]), search.eye)
+    while corner >= 0:
+        if leftwards:
+            add_cone(&search, scratch, Point(-ahead.x, -ahead.y), back, corner)
+        else:
+            add_cone(&search, scratch, ahead, Point(-back.x, -back.y), corner)
+        corner = fan_left(edges, corner)
+    return 0
+
+
+cdef int expand_widest(Search* search, Scratch scratch, int32_t corner, bint leftwards) except -1 nogil:
+    """The widest shadows are those of rays that come along either wall."""
+    cdef const Edge* edges = search.surface.edges
+    cdef int32_t edge = corner if leftwards else last_in_fan(edges, corner)
+    cdef Point source = origin_of(&edges[edges[edge].next if leftwards else edges[edge].previous])
     edge = find_shadow(search, edge, source, leftwards, True)
-    return 0 if edge == NONE else expand_corner(search, scratch, edge, ray, leftwards)
+    return 0 if edge == NONE else expand_corner(search, scratch, edge, minus(search.eye, source), leftwards)
