@@ -142,3 +142,18 @@ def test_an_agent_turns_back_from_a_door_that_shuts():
         world.tick(0.1)
         assert mesh.contains(agent.position, radius=0.45)
     assert agent.position == (19, 1)
+
+
+# On the listed seeds, a wall once had a tiny jog where it crossed from one tile to the next.
+@pytest.mark.parametrize("seed", [*range(4), 8, 194, 240, 376, 464])
+def test_paths_from_points_on_walls_are_the_same_both_ways_and_when_prepared(seed):
+    rng = np.random.default_rng(seed)
+    side, radius = int(rng.integers(20, 70)), rng.choice([0, 0.3, 0.5, 1.0])
+    walls = [rng.uniform(0, side, 2) + rng.uniform(-5, 5, (3, 2)) for _ in range(side // 2)]
+    mesh = pf.NavMesh.from_polygons((0, 0, side, side), walls, radius=radius)
+    inside = [walls[i].mean(axis=0) + rng.normal(size=2) / 2 for i in rng.integers(len(walls), size=600)]
+    ends = [mesh.nearest_point(each) for each in inside]
+    there = [path.cost for path in mesh.paths(ends[:-1], ends[1:])]
+    assert [path.cost for path in mesh.paths(ends[1:], ends[:-1])] == pytest.approx(there, abs=1e-6)
+    mesh.prepare()
+    assert [path.cost for path in mesh.paths(ends[:-1], ends[1:])] == pytest.approx(there, abs=1e-6)

@@ -9,6 +9,8 @@ from libc.stdint cimport int32_t, uint32_t
 from libc.string cimport memset
 
 from pathfind.core._memory cimport release
+from pathfind.core._plane cimport same
+from pathfind.core._read cimport Point
 from pathfind.mesh.build._dead_ends cimport bound_bridge, is_past_bridge, walk_from
 from pathfind.mesh.build._half_edges cimport join
 from pathfind.mesh.storage._surface cimport (
@@ -21,8 +23,12 @@ from pathfind.mesh.storage._surface cimport (
     Surface,
     Tile,
     empty_box,
+    end_of,
+    fan_left,
+    fan_right,
     graph_reserve,
     mark_corner,
+    origin_of,
     surface_reserve,
     zeroed,
 )
@@ -207,6 +213,26 @@ cdef inline void connect_arc(
     arc.target = whole.polygons[whole.edges[twin].polygon].cluster
 
 
+cdef void move_vertex(Surface* whole, const Tile* tile, int32_t edge, Point to) noexcept nogil:
+    """Move a point on a tile's border in all of the tile's polygons. `edge` begins there, and counts in the tile."""
+    cdef const Edge* own = tile.mesh.edges
+    cdef Edge* edges = whole.edges + tile.edges.first
+    if same(origin_of(edges + edge), to):
+        return
+    while fan_right(own, edge) != NONE:
+        edge = fan_right(own, edge)
+    while edge >= 0:
+        edges[edge].x, edges[edge].y = to.x, to.y
+        edge = fan_left(own, edge)
+
+
+cdef inline void weld(Surface* whole, const Tile* tile, int32_t edge, const Tile* onto, int32_t twin) noexcept nogil:
+    """Give an edge its twin's very ends. Tiles agree only within a tolerance, and a jog in a wall misleads searches."""
+    edge, twin = edge - tile.edges.first, twin - onto.edges.first
+    move_vertex(whole, tile, edge, end_of(onto.mesh, onto.mesh.edges + twin))
+    move_vertex(whole, tile, tile.mesh.edges[edge].next, origin_of(onto.mesh.edges + twin))
+
+
 cdef void stitch_side(Surface* whole, TileGrid tile_grid, Py_ssize_t tile, int side) noexcept nogil:
     cdef Py_ssize_t other = tile_beside(tile_grid, tile, side), i
     if other == NONE:
@@ -220,6 +246,10 @@ cdef void stitch_side(Surface* whole, TileGrid tile_grid, Py_ssize_t tile, int s
         join(whole.edges, edge, twin)
         connect_arc(whole, &whole.tiles[tile], edge, &whole.tiles[other], twin)
         connect_arc(whole, &whole.tiles[other], twin, &whole.tiles[tile], edge)
+        if tile > other:
+            weld(whole, &whole.tiles[tile], edge, &whole.tiles[other], twin)
+        else:
+            weld(whole, &whole.tiles[other], twin, &whole.tiles[tile], edge)
 
 
 cdef void mark_open_corners(Surface* whole, TileGrid tile_grid, Py_ssize_t tile, int reach) noexcept nogil:
