@@ -4,9 +4,11 @@
 
 from libc.math cimport INFINITY, floor
 from libc.stdint cimport int32_t, uint8_t
+from libc.stdlib cimport abs
 
 from pathfind.core._bits cimport lowest_bit
 from pathfind.core._path cimport Cell
+from pathfind.grid.storage._seams cimport WRAP_X, WRAP_Y
 from pathfind.grid.storage._steps cimport BY_LINK, NO_STEP, Tiling, is_hex, steps_apart
 from pathfind.grid.storage._terrain cimport LINKED, WALL, Link, LinkList, Terrain, first_link, link_is_at
 
@@ -28,6 +30,7 @@ cdef struct Graph:  # good until the terrain is edited
     double per_cost
     int32_t stride, size
     Tiling tiling
+    int wrap
 
 
 cdef struct Edges:  # an iterator: `while next_edge(graph, &edges)`
@@ -49,6 +52,7 @@ cdef inline Graph graph_of(Terrain terrain) noexcept nogil:
     graph.leaving = &terrain.links.leaving if terrain.links.leaving.count else NULL
     graph.arriving = &terrain.links.arriving if terrain.links.leaving.count else NULL
     graph.stride, graph.size, graph.tiling = terrain.stride, <int32_t>terrain.costs.shape[0], terrain.tiling
+    graph.wrap = terrain.wrap
     for d in range(8):
         graph.offsets[d], graph.lengths[d] = <int32_t>terrain.offsets[d], rounded(terrain.lengths[d])
     return graph
@@ -140,6 +144,21 @@ cdef inline bint is_gentle_bend(Tiling tiling, Cell first, Cell second, Cell thi
     return (second.x - first.x) * (third.x - second.x) + (second.y - first.y) * (third.y - second.y) >= 0
 
 
-cdef inline int32_t flank(const Graph* graph, int32_t cell, int diagonal, int side) noexcept nogil:
-    """One of the two cells, side 0 and side 1, that a diagonal step passes between."""
-    return cell + graph.offsets[(diagonal + side) & 3]
+cdef inline bint find_flanks(
+    const Graph* graph, int32_t start, int32_t end, int direction, int32_t* flanks
+) noexcept nogil:
+    """If a step is diagonal, get the two cells that it passes between. Over a seam it is a link, so its ends tell."""
+    if is_diagonal(graph, direction):
+        flanks[0], flanks[1] = start + graph.offsets[direction & 3], start + graph.offsets[(direction + 1) & 3]
+        return True
+    if direction < NO_STEP or not graph.wrap or is_hex(graph.tiling):
+        return False
+    cdef Cell a = cell_of(graph, start), b = cell_of(graph, end)
+    flanks[0], flanks[1] = start + b.x - a.x, end - b.x + a.x
+    return are_next(a.x, b.x, graph.stride - 2, graph.wrap & WRAP_X) and are_next(
+        a.y, b.y, graph.size // graph.stride - 2, graph.wrap & WRAP_Y
+    )
+
+
+cdef inline bint are_next(int one, int other, int side, bint wraps) noexcept nogil:
+    return abs(one - other) == 1 or (wraps and abs(one - other) == side - 1)

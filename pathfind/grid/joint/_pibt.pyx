@@ -15,9 +15,7 @@ from libc.string cimport memset
 from pathfind.core._memory cimport allocate_zeroed, out_of_memory, release, reserve
 from pathfind.core._random cimport random_fraction
 from pathfind.grid.joint._distances cimport distance_from, exit_weight
-from pathfind.grid.joint._graph cimport (
-    NOWHERE, Edges, edge_between, exits_of, flank, ground_weight, is_diagonal, next_edge,
-)
+from pathfind.grid.joint._graph cimport NOWHERE, Edges, edge_between, exits_of, find_flanks, ground_weight, next_edge
 from pathfind.grid.joint._occupancy cimport NOBODY, outranks
 from pathfind.grid.storage._steps cimport NO_STEP
 
@@ -137,15 +135,16 @@ cdef inline int32_t conflict(Pibt pibt, int32_t unit, int32_t cell, int directio
     """Whom a unit would meet by stepping to a cell: in it, head on, or in an X."""
     cdef Site site = pibt.sites[cell]
     cdef int32_t here = pibt.units[unit].cell, other
+    cdef int32_t[2] flanks
     cdef int side
     if site.claimant != NOBODY:
         return site.claimant
     if pibt.units[site.holder].next == here:
         return site.holder
-    if is_diagonal(&pibt.graph, direction):
+    if find_flanks(&pibt.graph, here, cell, direction, flanks):
         for side in range(2):
-            other = pibt.sites[flank(&pibt.graph, here, direction, side)].holder
-            if pibt.units[other].next == flank(&pibt.graph, here, direction, 1 - side):
+            other = pibt.sites[flanks[side]].holder
+            if pibt.units[other].next == flanks[1 - side]:
                 return other
     return NOBODY
 

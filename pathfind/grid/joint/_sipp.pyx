@@ -12,7 +12,7 @@ from pathfind.core._heap cimport heap_free, heap_pop, heap_push
 from pathfind.core._memory cimport allocate_zeroed, out_of_memory, release, reserve
 from pathfind.core._random cimport random_fraction
 from pathfind.grid.joint._distances cimport distance_from
-from pathfind.grid.joint._graph cimport Edges, edge_weight, exits_of, flank, ground_weight, is_diagonal, next_edge
+from pathfind.grid.joint._graph cimport Edges, edge_weight, exits_of, find_flanks, ground_weight, next_edge
 from pathfind.grid.joint._timetable cimport resize
 
 
@@ -131,13 +131,16 @@ cdef inline int arrive(Sipp sipp, const Query* query, Arrival arrival, float dis
     return heap_push(&sipp.heap, total, <int32_t>sipp.arrival_count - 1)
 
 
-cdef inline bint is_crossed(Sipp sipp, int32_t cell, int diagonal, int32_t time) noexcept nogil:
-    """Whether another's step crosses a diagonal one that ends at a time."""
+cdef inline bint is_crossed(Sipp sipp, const Edges* step, int32_t time) noexcept nogil:
+    """Whether another's step crosses one that ends at a time."""
     cdef int32_t other
+    cdef int32_t[2] flanks
     cdef int side
+    if not find_flanks(&sipp.graph, step.origin, step.cell, step.direction, flanks):
+        return False
     for side in range(2):
-        other = unit_at(sipp, flank(&sipp.graph, cell, diagonal, side), time - 1)
-        if other and other == unit_at(sipp, flank(&sipp.graph, cell, diagonal, 1 - side), time):
+        other = unit_at(sipp, flanks[side], time - 1)
+        if other and other == unit_at(sipp, flanks[1 - side], time):
             return True
     return False
 
@@ -165,9 +168,7 @@ cdef inline int expand(Sipp sipp, const Query* query, int32_t number) except -1 
             if time == comer.first and i and timeline.stays[i - 1].unit == comer.unit:
                 if timeline.stays[i - 1].last == time - 1:
                     break  # head on
-            while time <= latest and is_diagonal(graph, edges.direction) and is_crossed(
-                sipp, here.cell, edges.direction, time
-            ):
+            while time <= latest and is_crossed(sipp, &edges, time):
                 time += 1
             if time <= latest:
                 arrive(
