@@ -31,9 +31,9 @@ from .saving import load_agents, save_agents, save_working_state
 from .services import Services
 from .system import AgentSystem
 from .walkers._body import positions_of
+from .walkers.floors import Floors
 from .walkers.saving import load_walkers, save_walkers
 from .walkers.system import WalkerSystem
-from .walkers.travel import Floors
 from .walkers.walker import Walker
 
 AnyMachine = TypeVar("AnyMachine", bound=Machine | Stack)

@@ -160,6 +160,28 @@ def test_a_walker_steps_over_the_seam(reserve):
     assert (move.result, walker.cell, walker.facing) == ("touched", (0, 1), (-1, 0))
 
 
+@pytest.mark.parametrize("effort", [0, 0.05])
+@pytest.mark.parametrize(
+    ("starts", "goals"),
+    [
+        ([(5, 1), (5, 2)], [(0, 2), (0, 1)]),
+        ([(2, 0), (3, 3)], [(3, 3), (2, 0)]),
+        ([(0, 0), (5, 0)], [(5, 3), (0, 3)]),
+    ],
+)
+def test_no_two_cross_in_an_x_over_a_seam(starts, goals, effort):
+    grid = pf.Grid.empty(6, 4, wrap="xy")
+    assert max(map(len, grid.plan_together(starts, goals, effort=effort))) > 2
+    world = pf.World(grid)
+    for start, goal in zip(starts, goals, strict=True):
+        world.add_walker(start, speed=1, reserve=True).walk_to(goal)
+    for _ in range(40):
+        world.tick(0.1)
+        gap = np.subtract(*world.walker_positions) % (6, 4)
+        assert np.hypot(*np.minimum(gap, (6, 4) - gap)) > 0.7
+    assert [walker.cell for walker in world.walkers] == goals
+
+
 @pytest.mark.parametrize(
     "misuse",
     [

@@ -27,7 +27,6 @@ cpdef enum Errand:  # what a walker is doing, as far as compiled code needs to k
 cdef struct Stride:  # the present step. `_motion` writes it.
     Stage stage
     Cell cell, next
-    Cell source  # where it glides from: `cell`, or a place beyond the edge for one who comes from another map
     double length  # in cells, times the ground's cost if that slows it
     double share, since  # how much of it was done, and when
     double due  # when it ends; for one who stands, when it next chooses
@@ -59,7 +58,9 @@ cdef class StepClock:
 @cython.final
 cdef class WalkerBody:
     cdef public object owner, system, listeners, state, move, plan
-    cdef public BaseGrid grid
+    cdef public object map  # its name, in an atlas
+    cdef public BaseGrid grid  # the game's. Its system may walk it on a mosaic that this is a part of.
+    cdef Cell offset  # of that grid, in the cells of its system
     cdef public bint stepping  # inside its own step, where handlers run
     cdef public bint reserves, yields
     cdef public double speed, priority
@@ -85,12 +86,16 @@ cdef inline double progress(const Stride* stride, double time) noexcept:
     return stride.share + (1 - stride.share) * (time - stride.since) / (stride.due - stride.since)
 
 
+cdef inline Cell on_own_grid(WalkerBody body, Cell cell) noexcept:
+    return Cell(cell.x - body.offset.x, cell.y - body.offset.y)
+
+
 cdef inline Point position_of(WalkerBody body) noexcept:
+    cdef Point start = body.grid.storage.center_of(on_own_grid(body, body.stride.cell))
     if body.stride.stage != STEPPING:
-        return body.grid.storage.center_of(body.stride.cell)
-    cdef Point start = body.grid.storage.center_of(body.stride.source)
+        return start
     cdef Cell ahead = unwrapped(body.grid.storage.terrain, body.stride.next, body.stride.cell)
-    cdef Point end = body.grid.storage.center_of(ahead)
+    cdef Point end = body.grid.storage.center_of(on_own_grid(body, ahead))
     cdef double share = progress(&body.stride, body.clock.time)
     return Point(start.x + (end.x - start.x) * share, start.y + (end.y - start.y) * share)
 

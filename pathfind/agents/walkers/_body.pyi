@@ -26,6 +26,7 @@ class WalkerBody:
     owner: Any
     system: Any
     listeners: Any
+    map: Any
     grid: Any
     move: Any
     plan: Any
@@ -36,6 +37,8 @@ class WalkerBody:
     speed: float
     priority: float
     facing: Cell
+    corner: Cell
+    """Where its own grid begins, in the cells of its system."""
     def __init__(self, owner: object) -> None: ...
     @property
     def errand(self) -> Errand: ...
@@ -45,6 +48,8 @@ class WalkerBody:
     def next_cell(self) -> Cell | None: ...
     @property
     def position(self) -> Point: ...
+    def own(self, cell: Any) -> Any:
+        """A cell of its system, as its own grid would number it. `None` stays so."""
     def place(self, cell: Cell) -> None:
         """Put down a body that is in no world."""
     def save_step(self) -> dict[str, Any] | None: ...

@@ -33,6 +33,19 @@ cdef class WalkerBody:
         return (self.stride.next.x, self.stride.next.y) if self.stride.stage == STEPPING else None
 
     @property
+    def corner(self):
+        """Where its own grid begins, in the cells of its system."""
+        return self.offset.x, self.offset.y
+
+    @corner.setter
+    def corner(self, cell):
+        self.offset.x, self.offset.y = cell
+
+    def own(self, cell):
+        """A cell of its system, as its own grid would number it. `None` stays so."""
+        return cell and (cell[0] - self.offset.x, cell[1] - self.offset.y)
+
+    @property
     def facing(self):
         return self.heading.x, self.heading.y
 
@@ -55,10 +68,9 @@ cdef class WalkerBody:
     def save_step(self):
         if self.stride.stage != STEPPING:
             return None
-        source = self.stride.source.x, self.stride.source.y
         return {
-            "source": None if source == self.cell else source, "to": self.next_cell, "length": self.stride.length,
-            "share": self.stride.share, "at_time": self.stride.since,
+            "to": self.next_cell, "length": self.stride.length, "share": self.stride.share,
+            "at_time": self.stride.since,
         }
 
 

@@ -5,10 +5,9 @@ from typing import Any, TypeAlias
 from ...core import Path
 from ...core.types import Cell
 from ...grid import Grid, HexGrid
-from ..events import WalkerEventName
 from ._body import Errand, StepClock, WalkerBody
 
-_Reports: TypeAlias = list[tuple[WalkerBody, WalkerEventName, Cell, tuple[Cell, Cell] | None]]
+_Reports: TypeAlias = list[tuple[WalkerBody, Any, Cell, tuple[Cell, Cell] | None]]
 
 class Need(IntEnum):
     NOTHING = ...
@@ -46,8 +45,8 @@ class Kernel:
         """The cells of a straight way from a walker to a cell, walls or not."""
     def need_of(self, body: WalkerBody, in_turn: bool) -> int: ...
     def is_reserved(self, cell: Cell) -> bool: ...
-    def ground_factor(self, cell: Cell) -> float:
-        """What the time of a step into a cell is multiplied by."""
+    def is_wall_of_walker(self, cell: Cell, in_turn: bool) -> bool:
+        """Whether a cell is held by someone who will not move."""
     def home_of(self, body: WalkerBody) -> Cell | None:
         """The cell to which an idle walker is going back, or `None`."""
     def cell_ahead(self, body: WalkerBody) -> Cell: ...

@@ -12,7 +12,7 @@ from pathfind.agents.walkers._body cimport (
 from pathfind.agents.walkers._cooperation cimport Cooperation
 from pathfind.agents.walkers._headway cimport PATIENCE, begin_move, gives_up, measure_from, note_wait, wants_detour
 from pathfind.agents.walkers._jams cimport Jam, Jams
-from pathfind.agents.walkers._motion cimport Motion, body_at, follower_of, ground_factor, leader_of
+from pathfind.agents.walkers._motion cimport Motion, body_at, follower_of, leader_of
 from pathfind.agents.walkers._routes cimport Route, Routes, ahead_on, straight_way
 from pathfind.core._memory cimport release
 from pathfind.core._path cimport Cell, Path
@@ -71,7 +71,7 @@ cdef class Kernel:
         self.motion.pibt, self.motion.routes, self.motion.bodies = self.pibt, self.routes, [None]
         self.team.motion, self.team.pibt, self.team.routes = self.motion, self.pibt, self.routes
         self.team.budget, self.team.jams, self.routes.graph = budget, self.jams, graph
-        self.jams.motion, self.motion.late_movers = self.motion, []
+        self.jams.motion, self.motion.late_movers, self.motion.grid = self.motion, [], grid
 
     def __dealloc__(self):
         release(self.ready.items)
@@ -190,9 +190,10 @@ cdef class Kernel:
         cdef const Site* site = self.pibt.sites + self.index(cell)
         return site.holder != NOBODY or site.claimant != NOBODY
 
-    def ground_factor(self, cell):
-        """What the time of a step into a cell is multiplied by."""
-        return ground_factor(self.motion, self.index(cell))
+    def is_wall_of_walker(self, cell, bint in_turn):
+        """Whether a cell is held by someone who will not move."""
+        self.routes.traffic.viewer, self.routes.traffic.immovable = NOBODY, FIXED if in_turn else BY_TURNS
+        return is_walled_off(&self.routes.traffic, self.index(cell))
 
     def home_of(self, WalkerBody body not None):
         """The cell to which an idle walker is going back, or `None`."""
@@ -415,7 +416,7 @@ cdef Need need(Kernel kernel, WalkerBody body) except *:
     if not body.reserves:
         return NOTHING
     holder, kernel.routes.traffic.viewer = body_at(kernel.motion, kernel.pibt.sites[ahead].holder), body.number
-    if body.errand == SINGLE and holder is not None and holder.errand != IDLE and not holder.speed:
+    if body.errand == SINGLE and holder not in (None, body) and holder.errand != IDLE and not holder.speed:
         return OCCUPIED  # it would have to wait for that one's turn
     return OCCUPIED if is_walled_off(&kernel.routes.traffic, ahead) else NOTHING
 

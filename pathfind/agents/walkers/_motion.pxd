@@ -5,22 +5,25 @@ from pathfind.agents.walkers._body cimport StepClock, WalkerBody
 from pathfind.agents.walkers._routes cimport Routes
 from pathfind.core._heap cimport Heap
 from pathfind.core._path cimport Cell
+from pathfind.grid._base_grid cimport BaseGrid
 from pathfind.grid.joint._pibt cimport Pibt
 from pathfind.grid.storage._terrain cimport WALL, Terrain
 
 
 cdef enum Happening:
     LINKS, LEAVES, ENTERS
+    CROSSES  # onto another grid of a mosaic. The system must hear of it, whoever else does.
 
 
 cdef struct Report:
     int32_t number
     Happening happening
-    Cell cell, other  # the second is the near end of a link
+    Cell cell, other  # the second is the near end of a link or a crossing
 
 
 @cython.final
 cdef class Motion:
+    cdef BaseGrid grid
     cdef Terrain terrain
     cdef Pibt pibt
     cdef Routes routes

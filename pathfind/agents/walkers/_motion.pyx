@@ -12,7 +12,7 @@ cimport cython
 from libc.math cimport INFINITY, sqrt
 
 from pathfind.agents.walkers._body cimport (
-    CLAIMING, ESCAPE, EXACT, IDLE, ORDERED, ROUTE, SEARCHING, STANDING, STEPPING, Stride, progress,
+    CLAIMING, ESCAPE, EXACT, IDLE, ORDERED, ROUTE, SEARCHING, STANDING, STEPPING, Stride, on_own_grid, progress,
 )
 from pathfind.agents.walkers._headway cimport note_step, rank
 from pathfind.agents.walkers._routes cimport Route, Waypoint, ahead_on
@@ -23,11 +23,11 @@ from pathfind.grid.joint._occupancy cimport BY_TURNS, FIXED, MOBILE, NOBODY, Uni
 from pathfind.grid.storage._seams cimport seam_direction
 from pathfind.grid.storage._steps cimport BY_LINK, DX, DY, NO_STEP, direction_of, steps_apart
 from pathfind.grid.storage._storage cimport read_cell
-from pathfind.grid.storage._terrain cimport WALL
+from pathfind.grid.storage._terrain cimport WALL, inside
 
 from pathfind.core.errors import InvalidValueError
 
-cdef tuple EVENTS = ("link", "leave", "enter")  # by Happening
+cdef tuple EVENTS = ("link", "leave", "enter", "cross")  # by Happening
 cdef Py_ssize_t SPARE_TIMERS = 64  # so that a small heap is not rebuilt at every change
 
 
@@ -149,13 +149,13 @@ cdef class Motion:
             direction = seam_direction(self.terrain, stride.cell, stride.next) if body.errand != ORDERED else BY_LINK
         if direction == BY_LINK:
             ends = (stride.cell.x, stride.cell.y), (stride.next.x, stride.next.y)
-            stride.length = (<object>body.grid)._link_table.crossing(*ends).duration * body.speed
+            stride.length = (<object>self.grid)._link_table.crossing(*ends).duration * body.speed
             report(self, body, LINKS, stride.next)
         else:
             stride.length = step_length(self, direction) * ground_factor(self, ahead.cell)
             body.heading = Cell(DX[direction], DY[direction])
         report(self, body, LEAVES, stride.cell)
-        stride.stage, stride.source, stride.share, stride.since = STEPPING, stride.cell, 0, self.clock.time
+        stride.stage, stride.share, stride.since = STEPPING, 0, self.clock.time
         self.set_timer(body, max(own_end(body), leader.stride.due) if is_stepping(leader) else own_end(body))
         self.routes.advance(body.number)
         note_step(&body.headway, route.left)
@@ -167,6 +167,9 @@ cdef class Motion:
         cdef Unit* unit = self.pibt.units + body.number
         cdef WalkerBody follower = follower_of(self, body)
         cdef int32_t cell = unit.next
+        cdef Cell own = on_own_grid(body, body.stride.next)
+        if not inside(body.grid.storage.terrain, own.x, own.y):
+            report(self, body, CROSSES, body.stride.next)
         report(self, body, ENTERS, body.stride.next)
         release_claim(self, body)
         if body.reserves:
@@ -216,12 +219,11 @@ cdef class Motion:
         cdef const Graph* graph = &self.pibt.graph
         cdef Unit* unit = self.pibt.units + body.number
         cdef Stride* stride = &body.stride
-        read_cell(body.grid.storage, body.cell, "cell", &stride.cell)
+        read_cell(self.grid.storage, body.cell, "cell", &stride.cell)
         unit.cell, unit.next = index_of(graph, stride.cell), NOWHERE
         if step is not None:
-            read_cell(body.grid.storage, step["to"], "cell", &stride.next)
+            read_cell(self.grid.storage, step["to"], "cell", &stride.next)
             stride.stage, stride.share, stride.since = STEPPING, step["share"], step["at_time"]
-            stride.source.x, stride.source.y = step["source"] or body.cell
             stride.length, unit.next = step["length"] or 0, index_of(graph, stride.next)
             if step["length"] is None:
                 stride.length = step_length(
@@ -232,7 +234,7 @@ cdef class Motion:
             if self.pibt.sites[unit.cell].holder or self.pibt.sites[unit.next].claimant or (
                 step is None and self.pibt.sites[unit.cell].claimant
             ):
-                raise InvalidValueError(f"Another walker has reserved {body.cell}. Choose a free cell.")
+                raise InvalidValueError(f"Another walker has reserved {body.own(body.cell)}. Choose a free cell.")
             self.pibt.sites[unit.cell].holder = body.number
             if step is not None:
                 self.pibt.sites[unit.next].claimant = body.number
@@ -261,7 +263,8 @@ cdef class Motion:
         cdef list found = [
             (
                 self.bodies[each.number], EVENTS[each.happening], (each.cell.x, each.cell.y),
-                ((each.other.x, each.other.y), (each.cell.x, each.cell.y)) if each.happening == LINKS else None,
+                ((each.other.x, each.other.y), (each.cell.x, each.cell.y)) if each.happening in (LINKS, CROSSES)
+                else None,
             )
             for each in self.reports[:count]
         ]
@@ -274,7 +277,9 @@ def serial_of(tuple report):
 
 
 cdef inline int report(Motion motion, WalkerBody body, Happening happening, Cell cell) except -1:
-    if body.listeners is None or (body.listeners.brain is None and EVENTS[happening] not in body.listeners.handlers):
+    if happening != CROSSES and (
+        body.listeners is None or (body.listeners.brain is None and EVENTS[happening] not in body.listeners.handlers)
+    ):
         return 0
     reserve(&motion.reports, &motion.report_capacity, motion.report_count + 1, sizeof(Report))
     motion.reports[motion.report_count] = Report(body.number, happening, cell, body.stride.cell)

@@ -90,7 +90,7 @@ class Move(Handle):
             with system.services.lock:
                 if not self.done:
                     self._plan.stopping = True
-                    system.interrupt(body)
+                    body.system.interrupt(body)
 
     def __reduce__(self) -> tuple[Any, ...]:
         plan, body = self._plan, body_of(self._plan.walker)

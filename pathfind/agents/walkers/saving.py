@@ -42,7 +42,7 @@ def save_walkers(system: WalkerSystem) -> dict[str, Any]:
         {"walker": body.owner, **save_walker(body), "home": system.kernel.home_of(body)} for body in bodies
     ]
     saved: dict[str, Any] = {"members": members, "triggers": system.triggers, "working": None}
-    if not bodies:
+    if "kernel" not in vars(system):  # it has never had a walker
         return saved
     working = {
         "time": system.clock.time,

@@ -16,17 +16,18 @@ from ..member import Member, body_of
 from ..services import MAX_MEMBERS, Services
 from ._body import Errand, StepClock, WalkerBody
 from ._kernel import Kernel, Need
+from .areas import shifted
 from .moves import Move, Plan, plan_of
 from .searches import Request, Searches
 from .steps import CheckedStep, Face, Teleport, read_cell_of
 
 THICKEST_WALL = 32  # cells, through which a walker will walk out
 OnDone = Callable[[Move], object] | None
-Report = tuple[WalkerBody, WalkerEventName, Cell, tuple[Cell, Cell] | None]
+Report = tuple[WalkerBody, Any, Cell, tuple[Cell, Cell] | None]
 
 
 class WalkerSystem:
-    name: Any = None  # of its grid, in an atlas
+    """It works in the cells of its `grid`. The game sees those of a walker's own, which may be a part."""
 
     def __init__(self, services: Services, grid: Any, seed: int, node_budget: int) -> None:
         self.services, self.events, self.grid, self.seed = services, services.events, grid, seed
@@ -57,18 +58,25 @@ class WalkerSystem:
         body.place(read_cell_of(self.grid, cell))
         self.enlist(body)
 
-    def enlist(self, body: WalkerBody, step: dict[str, Any] | None = None) -> None:
+    def enlist(self, body: WalkerBody, step: dict[str, Any] | None = None, time: float | None = None) -> None:
         if not self.bodies:
-            self.clock.time = self.time
+            self.clock.time = self.time if time is None else time
         self.kernel.add(body, step)
         self.bodies[body], body.system = None, self
 
     def remove(self, body: WalkerBody) -> None:
         if body.plan is not None and not body.plan.done:
             self._end(body, "stopped")
+        self.discharge(body)
+
+    def discharge(self, body: WalkerBody) -> None:
+        self.searches.withdraw(body)
         self.kernel.remove(body)
         del self.bodies[body]
         body.system = None
+
+    def refresh(self) -> None:
+        """Take in what the game may have done to the map. Walkers may go to another system by it."""
 
     def set_manner(self, body: WalkerBody, yields: bool, priority: float) -> None:
         self.kernel.set_manner(body, *_read_manner(body, yields, priority))
@@ -81,9 +89,14 @@ class WalkerSystem:
             plan.index = len(plan.path) - 1 - self.kernel.steps_left(body)
         return plan
 
+    def own_path(self, body: WalkerBody) -> Path[Cell]:
+        """Its path as the game sees it."""
+        plan = self.current_plan(body)
+        return Path() if plan is None else plan.path
+
     # Orders
 
-    def read_target(self, target: Any) -> Any:
+    def read_target(self, body: WalkerBody, target: Any) -> Any:
         return read_cell_of(self.grid, target)
 
     def order(
@@ -126,7 +139,7 @@ class WalkerSystem:
             return move
         move = self.order(body, None, (), on_done)
         plan = plan_of(move)
-        plan.target, plan.seeking, plan.exact, plan.path = cells[-1], True, True, path
+        plan.target, plan.seeking, plan.exact, plan.path = body.own(cells[-1]), True, True, path
         plan.index = 1 if cells[:2] == [body.cell, body.next_cell] else -1
         if body.next_cell is None:  # at once, so that one who takes a turn before it knows that it will go
             self._keep_to_path(body, plan)
@@ -145,12 +158,12 @@ class WalkerSystem:
     def step(self, body: WalkerBody, steps: Sequence[CheckedStep]) -> bool:
         if body.stepping:
             raise StateError("A walker cannot step from inside its own step. Use walk() there.")
-        before, body.stepping = body.cell, True
+        before, body.stepping = _place(body), True
         try:
             self._report(self.kernel.finish_step(body))
             if steps and body.system is self:
                 self.order(body, None, steps, None)
-            if body.system is self and (steps or body.cell == before):
+            if body.system is self and (steps or _place(body) == before):
                 self._take_turn(body)
             self._carry_on(body, in_turn=True, may_leave=False)
             for other in self.kernel.take_late_movers():
@@ -160,7 +173,7 @@ class WalkerSystem:
         if not self.services.clock.ticking:
             self.services.sprites.move(self.events.guarded)
             self.events.raise_errors()
-        return body.cell != before
+        return _place(body) != before
 
     def _finish_turn(self, body: WalkerBody) -> None:
         """End a walker's move if the step that it has taken in another's turn was its last."""
@@ -203,9 +216,16 @@ class WalkerSystem:
     def _serve(self) -> None:
         if self.searches.fresh or self.searches.long:
             self.events.guarded(self.searches.serve)
+            self._dispatch()
+
+    def _dispatch(self) -> None:
+        if self.events.calls:
             self.events.dispatch()
+            self.refresh()
 
     def _attend(self, body: WalkerBody) -> None:
+        if body.system is not self:
+            return
         # Handlers that answer each ending with a move that takes no time must not spin for ever.
         key, plan = (body, self.clock.time), body.plan
         if self._endings.get(key, 0) >= 2:
@@ -216,7 +236,8 @@ class WalkerSystem:
             self._carry_on(body, in_turn=False)
         except Exception as error:
             self.events.fail(error)
-            self.kernel.postpone(body)
+            if body.system is self:
+                self.kernel.postpone(body)
         finally:
             body.stepping = False
         if plan is not None and plan.done:
@@ -258,8 +279,7 @@ class WalkerSystem:
                 self._try_teleport(body, plan, plan.goal)
             else:
                 self._seek(body, plan, need == Need.DETOUR, in_turn)
-            if self.events.calls:
-                self.events.dispatch()
+            self._dispatch()
 
     def _take(self, body: WalkerBody, step: CheckedStep) -> None:
         if isinstance(step, Face):
@@ -271,12 +291,12 @@ class WalkerSystem:
                 self.kernel.follow(body, Errand.SINGLE, Path([ahead], of_cells=True), 0)
             else:
                 self._end(body, "blocked", "step_refused", ahead)
-        elif self.grid.is_blocked(step.cell):
-            self._end(body, "blocked", "step_refused", step.cell)
-        elif self.kernel.is_taken(body, step.cell):
-            self._end(body, "blocked", "occupied", step.cell)
-        elif step.cell != body.cell:
-            self._report(self.kernel.jump(body, step.cell))
+        elif body.grid.is_blocked(step.cell):
+            self._end(body, "blocked", "step_refused", shifted(step.cell, body.corner))
+        elif self.kernel.is_taken(body, cell := shifted(step.cell, body.corner)):
+            self._end(body, "blocked", "occupied", cell)
+        elif cell != body.cell:
+            self._report(self.kernel.jump(body, cell))
 
     def _seek(self, body: WalkerBody, plan: Plan, detour: bool, in_turn: bool) -> None:
         """Ask for a route to the target."""
@@ -298,9 +318,12 @@ class WalkerSystem:
         pursued = _pursued(plan)
         return plan.target if pursued is None else pursued.next_cell or pursued.cell
 
-    def _tracked(self, plan: Plan) -> WalkerBody | None:
-        """The walker whose moves the kernel should watch, if the route leads to one."""
-        return _pursued(plan)
+    def _aim_of(self, plan: Plan) -> tuple[Cell | None, WalkerBody | None]:
+        """For the kernel: the cell to touch if it is kept, and the walker whose moves to watch."""
+        return plan.goal, _pursued(plan)
+
+    def send_on(self, body: WalkerBody, plan: Plan, errand: Errand) -> None:
+        self.kernel.follow(body, errand, plan.path, plan.index + 1, *self._aim_of(plan))
 
     def _ask(self, body: WalkerBody, goal: Cell, avoided: list[Cell]) -> None:
         self.kernel.set_errand(body, Errand.SEARCHING)
@@ -312,8 +335,7 @@ class WalkerSystem:
             return
         if path:
             plan.path, plan.index, plan.goal = path, 0, request.goal
-            errand = Errand.ORDERED if plan.teleports else Errand.ROUTE
-            self.kernel.follow(body, errand, path, 1, plan.goal, self._tracked(plan))
+            self.send_on(body, plan, Errand.ORDERED if plan.teleports else Errand.ROUTE)
         elif body.next_cell is not None:  # a move fails only once the walker stands
             self.interrupt(body)
         elif path.status == "start_blocked" and (way := self._way_out(body, request.goal)):
@@ -326,7 +348,7 @@ class WalkerSystem:
 
     def _way_out(self, body: WalkerBody, goal: Cell) -> Path[Cell] | None:
         """From inside a wall to the nearest free cell: of several, one from which it can go on."""
-        grid, (x, y) = self.grid, body.cell
+        grid, (x, y), here = self.grid, body.cell, self.grid.cell_center(body.cell)
         nearest = grid._cell_storage.free_cell_near(body.cell, THICKEST_WALL)
         if nearest is None:
             return None
@@ -334,10 +356,7 @@ class WalkerSystem:
         near = product(range(x - reach, x + reach + 1), range(y - reach, y + reach + 1))
 
         def drawbacks(cell: Cell) -> tuple[float, ...]:
-            gap = round(
-                dist(body.position, grid.cell_center(cell)) / dist(body.position, grid.cell_center(nearest)),
-                6,
-            )
+            gap = round(dist(here, grid.cell_center(cell)) / dist(here, grid.cell_center(nearest)), 6)
             taken = self.kernel.is_taken(body, cell)
             return taken, gap, gap > 1 or not grid.connected(cell, goal), dist(cell, goal)
 
@@ -368,16 +387,19 @@ class WalkerSystem:
         last = len(path) - 1
         if path[last] == goal and (_pursued(plan) or self.kernel.is_taken(body, goal)):
             last -= 1
-        allowed = last > 0 and (
-            plan.policy(body.owner, path) if plan.policy else self.triggers.isdisjoint(path[1:-1])
+        own = self.own_path(body)
+        allowed = (
+            last > 0
+            and len(own) == len(path)
+            and (plan.policy(body.owner, own) if plan.policy else self.triggers.isdisjoint(own[1:-1]))
         )
-        if plan.done or plan.stopping:  # by the policy
+        if plan.done or plan.stopping or body.system is not self:  # by the policy
             return
         end, reports = path[last], []
         if allowed and not (self.kernel.is_taken(body, end) or self.grid.is_blocked(end)):
             plan.index, body.facing = last, _direction(self.grid, path[last - 1], end)
             reports = self.kernel.jump(body, end)
-        self.kernel.follow(body, Errand.ROUTE, path, plan.index + 1, goal, self._tracked(plan))
+        self.send_on(body, plan, Errand.ROUTE)
         self._report(reports)
 
     def _end(
@@ -405,17 +427,23 @@ class WalkerSystem:
 
     def _report(self, reports: list[Report]) -> None:
         self.services.neighbors.expire()  # the kernel has just moved walkers
-        for body, name, cell, link in reports:
-            kind = link and self.grid._link_table.crossing(*link).kind
-            self._tell(body, name, cell, link=link, kind=kind)
-        if self.events.calls:
-            self.events.dispatch()
+        for report in reports:
+            self._pass_on(*report)
+        self._dispatch()
+
+    def _pass_on(self, body: WalkerBody, name: Any, cell: Cell, link: tuple[Cell, Cell] | None) -> None:
+        link = link and (body.own(link[0]), body.own(link[1]))
+        kind = link and body.grid._link_table.crossing(*link).kind
+        self._announce(body, name, body.own(cell), link=link, kind=kind)
 
     def _tell(self, body: WalkerBody, name: WalkerEventName, cell: Cell | None, **details: Any) -> None:
+        if body.listeners is not None:
+            self._announce(body, name, body.own(cell), **details)
+
+    def _announce(self, body: WalkerBody, name: WalkerEventName, own: Cell | None, **details: Any) -> None:
         if body.listeners is not None and body.listeners.hear(name):
-            plan = self.current_plan(body)
-            target, path = (plan.target, plan.path) if plan else (None, Path())
-            self.events.announce(Event(name, body.owner, target, path, cell=cell, **details), body.listeners)
+            target, path = body.plan and body.plan.target, self.own_path(body)
+            self.events.announce(Event(name, body.owner, target, path, cell=own, **details), body.listeners)
 
 
 def _read_manner(body: WalkerBody, yields: bool, priority: float) -> tuple[bool, float]:
@@ -423,6 +451,10 @@ def _read_manner(body: WalkerBody, yields: bool, priority: float) -> tuple[bool,
     if any(manner) and not body.reserves:
         raise InvalidValueError("yields and priority are for walkers who were added with reserve=True.")
     return manner
+
+
+def _place(body: WalkerBody) -> tuple[Any, Cell]:
+    return body.map, body.own(body.cell)
 
 
 def _pursued(plan: Plan) -> WalkerBody | None:

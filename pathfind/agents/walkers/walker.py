@@ -12,6 +12,7 @@ from ..body.state import AgentState
 from ..events import WalkerEventName, read_function
 from ..member import Member
 from ._body import WalkerBody
+from .areas import shifted
 from .moves import Move, plan_of
 from .saving import load_walker, save_walker
 from .steps import CheckedStep, Direction, Step, read_cell_of, read_direction, read_steps
@@ -42,17 +43,19 @@ class Walker(Member[WalkerBody, WalkerEventName]):
     @property
     def map(self) -> Any:
         """In an atlas, the name of the grid that it is on; else `None`."""
-        return self._body.system and self._body.system.name
+        return self._body.map
 
     @property
     def cell(self) -> Cell:
         """The cell that it last entered."""
-        return self._body.cell
+        cell: Cell = self._body.own(self._body.cell)
+        return cell
 
     @property
     def next_cell(self) -> Cell | None:
         """The cell that it is stepping into, or `None` between steps."""
-        return self._body.next_cell
+        cell: Cell | None = self._body.own(self._body.next_cell)
+        return cell
 
     @property
     def position(self) -> Point:
@@ -75,9 +78,8 @@ class Walker(Member[WalkerBody, WalkerEventName]):
 
     @speed.setter
     def speed(self, speed: float) -> None:
-        system: WalkerSystem = self._system()
-        with system.services.lock:
-            system.kernel.set_speed(self._body, read_amount(speed, "speed"))
+        with self._services().lock:
+            self._system().kernel.set_speed(self._body, read_amount(speed, "speed"))
 
     @property
     def yields(self) -> bool:
@@ -120,7 +122,8 @@ class Walker(Member[WalkerBody, WalkerEventName]):
         """The cells that it last planned. It plans when the move's first step is due."""
         if self._body.system is not None:
             with self._services().lock:
-                self._system().current_plan(self._body)
+                path: Path[Cell] = self._system().own_path(self._body)
+                return path
         return Path() if self._body.plan is None else self._body.plan.path
 
     def walk_to(
@@ -163,10 +166,10 @@ class Walker(Member[WalkerBody, WalkerEventName]):
         given = cells if isinstance(cells, Path) else Path(cells)
         if not given:
             raise InvalidValueError("follow needs at least one cell. Check that the path was found.")
-        route = [read_cell_of(self.grid, cell) for cell in given]
-        path: Path[Cell] = Path(route, given.status, given.cost, jumps=given.jumps, of_cells=True)
-        system: WalkerSystem = self._system()
-        with system.services.lock:
+        with self._services().lock:
+            system = self._fresh_system()
+            route = [shifted(read_cell_of(self.grid, cell), self._body.corner) for cell in given]
+            path: Path[Cell] = Path(route, given.status, given.cost, jumps=given.jumps, of_cells=True)
             return system.follow(self._body, path, read_function(on_done, "on_done"))
 
     def walk(self, *steps: Step, on_done: Callable[[Move], object] | None = None) -> Move:
@@ -178,9 +181,9 @@ class Walker(Member[WalkerBody, WalkerEventName]):
 
         The step is in `direction`, which replaces any move, or else the next one of the present move.
         """
-        system: WalkerSystem = self._system()
-        with system.services.lock:
-            return system.step(self._body, () if direction is None else read_steps(self.grid, [direction]))
+        steps = () if direction is None else read_steps(self.grid, [direction])
+        with self._services().lock:
+            return self._fresh_system().step(self._body, steps)
 
     def stop(self) -> None:
         """End the present move once the present step is complete."""
@@ -189,7 +192,7 @@ class Walker(Member[WalkerBody, WalkerEventName]):
 
     def _read_target(self, target: object) -> "Cell | Walker":
         if not isinstance(target, Walker):
-            cell: Cell = self._system().read_target(target)
+            cell: Cell = self._system().read_target(self._body, target)
             return cell
         if target is self or target.world is not self.world:
             raise InvalidValueError("A walker's target must be a cell, or another walker in the same world.")
@@ -204,9 +207,13 @@ class Walker(Member[WalkerBody, WalkerEventName]):
         teleports: bool = False,
     ) -> Move:
         read_function(on_done, "on_done")
+        with self._services().lock:
+            return self._fresh_system().order(self._body, target, steps, on_done, teleports=teleports)
+
+    def _fresh_system(self) -> WalkerSystem:
+        self._system().refresh()
         system: WalkerSystem = self._system()
-        with system.services.lock:
-            return system.order(self._body, target, steps, on_done, teleports=teleports)
+        return system
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The world saves its own walkers, so that pickle does not recurse from one to the next.

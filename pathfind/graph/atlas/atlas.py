@@ -1,6 +1,6 @@
 """Atlas: named maps, and the routes over them."""
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from math import dist, inf
 from reprlib import repr as brief
 from threading import RLock
@@ -192,14 +192,6 @@ class Atlas:
             return None
         cluster.refresh()
         return cluster
-
-    def _path_round(self, start: Place, goal: Place, avoided: Iterable[Place]) -> Route:
-        """For walkers: over grids that touch, and through none of some cells."""
-        with self._lock:
-            mosaic = self._mosaic_of(start[0], goal[0])
-            if mosaic is None or not (path := mosaic.walk_round(start, goal, avoided)):
-                return Route(Status.UNREACHABLE)
-            return _route_over(mosaic, path, start, goal)
 
     def _gap(self, one: Place, other: Place) -> tuple[float, bool]:
         """The distance between two places on grids that touch, and whether the line between is clear."""

@@ -1,6 +1,6 @@
 """Clusters: the parts of an atlas that one search can cross. Each is one map, or a mosaic of grids."""
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -153,7 +153,6 @@ class Mosaic(Cluster):
         rules = {"diagonal": first.diagonal, "diagonal_cost": first.diagonal_cost}
         self.nav = Grid(costs, cell_size=first.cell_size, origin=low, **rules)
         self.corners = windows[:, :2].tolist()
-        self.links: list[list[Any]] = [[] for _ in self.grids]
         for number, grid in enumerate(self.grids):
             if grid.links or grid._cell_storage.closed_sides.any():
                 self._copy(number)
@@ -164,12 +163,21 @@ class Mosaic(Cluster):
         walls = (costs == 0).view(np.uint8)
         closed = closed if closed.size else np.zeros_like(walls)
         self.nav._cell_editor.paint(x, y, costs, closed, walls, np.ones_like(walls))
-        for link in self.links[number]:
-            link.remove()
-        self.links[number] = [
-            self.nav.add_link((a[0] + x, a[1] + y), (b[0] + x, b[1] + y), cost=cost, two_way=False)
-            for a, b, cost in grid.links
-        ]
+        for a, b, _ in self.nav.links:
+            if grid.in_bounds((a[0] - x, a[1] - y)):
+                self.nav.remove_link(a, b)
+        for a, b, cost in grid.links:
+            ends, duration = (
+                [(each[0] + x, each[1] + y) for each in (a, b)],
+                grid._link_table.crossing(a, b).duration,
+            )
+            self.nav.add_link(ends[0], ends[1], cost=cost, two_way=False, duration=duration)
+
+    def resume(self, nav: Grid, versions: list[int]) -> None:
+        """Go on from a saved copy, which had taken in those versions of the grids."""
+        if (nav.width, nav.height, len(versions)) != (self.nav.width, self.nav.height, len(self.grids)):
+            raise ValueError("a mosaic does not fit its grids")
+        self.nav, self.versions, self.version = nav, versions, sum(versions)
 
     def refresh(self) -> int:
         if sum_of_versions(self.grids) != self.version:
@@ -187,14 +195,6 @@ class Mosaic(Cluster):
     def legs(self, path: Path[Point], start: Place, goal: Place) -> list[Leg]:
         first, last = (self.numbers[start[0]], start[1]), (self.numbers[goal[0]], goal[1])
         return cut(self.nav, path, self.pieces, self.names, first, last)
-
-    def walk_round(self, start: Place, goal: Place, avoided: Iterable[Place]) -> Path[Point]:
-        """From cell to cell, keeping out of the cells of some places."""
-        nav = self.nav
-        first, last = (nav.cell_at(self.point_of(place)) for place in (start, goal))
-        cells = [nav.cell_at(self.point_of(place)) for place in avoided if place[0] in self.entries]
-        path = nav.cell_path(first, last, extra=cells or None)
-        return Path([nav.cell_center(cell) for cell in path], jumps=path.jumps) if path else Path()
 
 
 def groups_of(entries: Mapping[Any, Entry]) -> Iterator[dict[Any, Entry]]:

@@ -38,7 +38,6 @@ MOVE_NAMES = {*MOVE_FIELDS, "_walker", "_exact", "_goal", "_shunned", "_waited",
 
 def convert_walker(state: Data) -> Data:
     step = state["_next"] and {
-        "source": None,
         "to": state["_next"],
         "length": None,
         "share": state["_share"],

@@ -9,12 +9,14 @@ from ..fields import (
     LIMIT,
     NUMBER,
     OBJECT,
+    POINT,
     TEXT,
     WHOLE,
     Choice,
     Field,
     Instance,
     List,
+    Mapping,
     Maybe,
     Number,
     Record,
@@ -29,10 +31,7 @@ WALKER_FIELDS: dict[str, Field] = {
     "grid": Instance("Grid", "HexGrid"),
     "cell": CELL,
     # A step's length includes what the ground adds to its time. Without one, it is that of a plain step.
-    # Only a step in from another map has a source, beyond the edge. It leads to the walker's own cell.
-    "step": Maybe(
-        Record(source=Maybe(CELL), to=CELL, length=Maybe(LIMIT), share=Number(float, 0, 1), at_time=LIMIT)
-    ),
+    "step": Maybe(Record(to=CELL, length=Maybe(LIMIT), share=Number(float, 0, 1), at_time=LIMIT)),
     "facing": CELL,
     "reserve": FLAG,
     "yields": FLAG,
@@ -81,7 +80,14 @@ WALKERS = Record(
     working=Working(WALKERS_AT_WORK),
 )
 WALKER_FLOORS = Record(
-    floors=List(Tuple(OBJECT, Instance("Grid"), WALKERS)),  # each with its map's name
+    floors=List(
+        Record(
+            maps=Mapping(OBJECT, Tuple(Instance("Grid"), Maybe(POINT), OBJECT)),  # as an atlas has them
+            # Of several maps: their copy in one grid, whose cells the walkers' are, and their versions in it.
+            mosaic=Maybe(Tuple(Instance("Grid"), List(COUNT))),
+            walkers=WALKERS,
+        )
+    ),
     walkers=List(
         Tuple(WALKER, COUNT)
     ),  # in the order of adding, with the steps that each has waited at an exit
