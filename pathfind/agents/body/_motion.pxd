@@ -35,9 +35,9 @@ cdef enum:
     WALL_PLANES = 3  # room that `take_step` needs after the given half-planes
 
 
-cdef Point take_step(
+cdef int take_step(
     Motion* motion, Map map, Footprint body, Point wish, HalfPlane* planes, Py_ssize_t count, double dt
-) except *
+) except -1
 cdef double cross_link(Motion* motion, double dt) noexcept
 
 

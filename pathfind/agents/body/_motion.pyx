@@ -4,9 +4,9 @@ from pathfind.core._half_planes cimport nearest_step
 from pathfind.core._plane cimport along, minus, point, times
 
 
-cdef Point take_step(
+cdef int take_step(
     Motion* motion, Map map, Footprint body, Point wish, HalfPlane* planes, Py_ssize_t count, double dt
-) except *:
+) except -1:
     """Move as nearly by `wish` as the half-planes and the walls allow."""
     cdef Point step, to
     cdef int walls = 0
@@ -22,7 +22,7 @@ cdef Point take_step(
         walls += 1
     motion.position, motion.on_wall = to, walls > 0
     motion.velocity = times(step, 1 / dt)
-    return step
+    return 0
 
 
 cdef double cross_link(Motion* motion, double dt) noexcept:

@@ -64,12 +64,12 @@ cdef inline bint is_off_post(Body body) noexcept:
     return own.still > CALM or not (same(own.preferred, point(0, 0)) and same(own.offset, point(0, 0)))
 
 
-cdef inline Point place_in_throng(Body body) except *:
-    """For one who goes straight to its goal."""
-    cdef Point place = along(body.corridor.waypoint, body.avoidance.offset, 1)
-    if same(place, body.corridor.waypoint) or body.map.can_move(body.corridor.waypoint, place, body.traits.footprint):
-        return place
-    return body.corridor.waypoint
+cdef inline int shift_to_place(Body body, Point* goal) except -1:
+    """To its own place in the throng, for one who goes straight there."""
+    cdef Point place = along(goal[0], body.avoidance.offset, 1)
+    if not same(place, goal[0]) and body.map.can_move(goal[0], place, body.traits.footprint):
+        goal[0] = place
+    return 0
 
 
 cdef inline Point round_target(Body body) noexcept:

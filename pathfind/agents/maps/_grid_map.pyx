@@ -16,7 +16,7 @@ from pathfind.grid.search._cell_planner cimport UNLIMITED
 from pathfind.grid.search._path_planner cimport SNAP_CELLS, PathPlanner, PathQuery
 from pathfind.grid.search._pool cimport PlannerPool
 from pathfind.grid.search._searches cimport borrow, hand_back, needs_clearance
-from pathfind.grid.sight._line_of_sight cimport body_passes, line_is_clear, on_map, segment_cost
+from pathfind.grid.sight._line_of_sight cimport any_flagged, body_passes, line_is_clear, on_map, segment_cost
 from pathfind.grid.sight._placement cimport place_goal
 from pathfind.grid.sight._sliding cimport find_wall
 from pathfind.grid.storage._frame cimport (
@@ -24,7 +24,7 @@ from pathfind.grid.storage._frame cimport (
 )
 from pathfind.grid.storage._steps cimport same_cell as is_same_cell
 from pathfind.grid.storage._storage cimport begin_read, end_read, terrain_of
-from pathfind.grid.storage._terrain cimport OPAQUE, Link, LinkList, first_link, link_cost
+from pathfind.grid.storage._terrain cimport OPAQUE, WALL, Link, LinkList, at as index_of, first_link, link_cost
 
 from pathfind.grid.search.restarts import least_slice, slack_after
 
@@ -70,6 +70,26 @@ cdef double least_to_link(GridMap map, const LinkList* links, Point at, bint pay
     return least
 
 
+cdef inline bint is_in_the_open(GridMap map, Point a, Point b, Footprint body) noexcept:
+    """Whether the box round a short move is clear. Most steps are, and this is far cheaper than a sweep."""
+    cdef double scale = 1 / map.unit
+    cdef double left = (min(a.x, b.x) - body.x - map.frame.origin.x) * scale - 2 * SKIN
+    cdef double right = (max(a.x, b.x) + body.x - map.frame.origin.x) * scale + 2 * SKIN
+    cdef double top = (min(a.y, b.y) - body.y - map.frame.origin.y) * scale - 2 * SKIN
+    cdef double bottom = (max(a.y, b.y) + body.y - map.frame.origin.y) * scale + 2 * SKIN
+    if map.terrain.passage_count or not (
+        (left >= 0) & (top >= 0) & (right < map.terrain.width) & (bottom < map.terrain.height)
+        & (right - left < 7) & (bottom - top < 2)
+    ):
+        return False
+    cdef int x = <int>left, count = <int>right - x + 1, y0 = <int>top, y1 = <int>bottom
+    return not (
+        any_flagged(&map.terrain.flags[index_of(map.terrain, x, y0)], count, WALL)
+        | any_flagged(&map.terrain.flags[index_of(map.terrain, x, (y0 + y1) // 2)], count, WALL)
+        | any_flagged(&map.terrain.flags[index_of(map.terrain, x, y1)], count, WALL)
+    )
+
+
 cdef int read_query(GridMap map, query, PathQuery* into) except -1:
     read_point(query.start, "start", &into.start)
     read_point(query.goal, "goal", &into.goal)
@@ -102,6 +122,8 @@ cdef class GridMap(Map):
         end_read(self.storage)
 
     cdef bint can_move(self, Point a, Point b, Footprint body) except -1:
+        if is_in_the_open(self, a, b, body):
+            return True
         a, b = to_cells(&self.frame, a), to_cells(&self.frame, b)
         return body_passes(self.terrain, a, b, half_in_cells(&self.frame, body))
 
@@ -144,6 +166,8 @@ cdef class GridMap(Map):
         return True
 
     cdef bint meets_wall(self, Point at, Point* to, Footprint body, HalfPlane* wall) except -1:
+        if is_in_the_open(self, at, to[0], body):
+            return False
         cdef Point start = to_cells(&self.frame, at), end = to_cells(&self.frame, to[0])
         cdef Point half = half_in_cells(&self.frame, body)
         half = Point(max(half.x, SKIN), max(half.y, SKIN))

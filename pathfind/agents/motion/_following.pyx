@@ -106,7 +106,8 @@ cdef int slide(Body body, Point velocity, double dt, bint into_gaps) except -1:
     if not body.map.can_move(start, along(start, wish, 1), at_least(body.traits.footprint, body.map.skin)):
         steps = ceil(norm(wish) / (SLIDE_STEP * body.map.unit))
     for _ in range(<int>min(steps, MOST_SLIDE_STEPS)):
-        step = take_step(&body.motion, body.map, body.traits.footprint, times(wish, 1 / steps), planes, 0, dt)
+        take_step(&body.motion, body.map, body.traits.footprint, times(wish, 1 / steps), planes, 0, 1)
+        step = body.motion.velocity
         if same(step, point(0, 0)):
             break
         if body.motion.on_wall and into_gaps:

@@ -14,7 +14,7 @@ from pathfind.agents.body._replanning cimport CERTAIN, hurry
 from pathfind.agents.body._watchdog cimport note_progress, reset_watchdog
 from pathfind.agents.crowd._crowd cimport limited
 from pathfind.agents.crowd._goals cimport (
-    is_off_post, next_on_detour, note_way, place_in_throng, prefer, round_target, waits_its_turn,
+    is_off_post, next_on_detour, note_way, prefer, round_target, shift_to_place, waits_its_turn,
 )
 from pathfind.agents.motion._arrival cimport distance_to_range, has_reached_goal, in_range, is_within, tolerance
 from pathfind.agents.motion._following cimport (
@@ -49,7 +49,7 @@ cdef inline double braking_speed(Body body, double length, double dt) noexcept:
 
 cdef inline double braking_room(Body body, Point way, double length) noexcept:
     """What is left of a distance once its drift to the side is stopped, which takes from the same acceleration."""
-    if body.avoidance.crowded:
+    if body.avoidance.crowded or body.traits.acceleration == INFINITY:
         return length
     cdef double seconds = fabs(cross(body.motion.velocity, way)) / body.traits.acceleration
     return max(length - seconds * norm(body.motion.velocity), length / 4)
@@ -188,7 +188,9 @@ cdef inline int follow_corridor(Following following, Body body, double dt) excep
         following.cut_corner(body, within)
         if corridor.source == NO_LEG or body.motion.force != NO_FORCE:
             return stand(body)
-    end = place_in_throng(body) if corridor.source == STRAIGHT and body.order.kind == NAVIGATE else corridor.waypoint
+    end = corridor.waypoint
+    if corridor.source == STRAIGHT and body.order.kind == NAVIGATE:
+        shift_to_place(body, &end)
     way = minus(end, body.motion.position)
     length = norm(way)
     if length < stride and has_next_waypoint(body) and not (corridor.at_link or skids(body) or turns_alone(body)):
