@@ -24,10 +24,12 @@ cdef enum Gathering:  # its part in the throng round `centre`
 cdef struct Avoidance:  # times are in seconds
     Point preferred  # its velocity if it were alone
     Point aim  # the point that this leads to
-    Point swerve
+    Point swerve  # eases towards `wanted_swerve`
+    Point wanted_swerve  # as of its last look ahead
     Point centre  # where its way ends
     Point offset  # from there to its own place in the throng; once it has gathered, how far to shift
     float impeded  # for how long a neighbour has held it up
+    float until_swerve  # the radii left to go before it looks ahead again
     float pace  # its recent speed, as a share of the preferred one
     float still  # for how long nothing has moved it
     Manoeuvre manoeuvre
@@ -61,6 +63,7 @@ cdef inline void take_post(Avoidance* avoidance, Point position) noexcept nogil:
 
 cdef inline void forget_goal(Avoidance* avoidance) noexcept nogil:
     avoidance.settled, avoidance.gathering, avoidance.manoeuvre = False, ALONE, NO_MANOEUVRE
+    avoidance.until_swerve = 0
     avoidance.impeded = avoidance.until_look = avoidance.until_search = avoidance.search_pause = 0
     avoidance.searching, avoidance.walled_off, avoidance.offset = False, False, Point(0, 0)
 

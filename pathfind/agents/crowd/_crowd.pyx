@@ -18,13 +18,14 @@ from pathfind.agents.crowd._right_of_way cimport keep_lead, share_rank
 from pathfind.agents.crowd._rings cimport Touch
 from pathfind.agents.crowd._throngs cimport covers_goal, in_throng_of, note_member
 from pathfind.core._plane cimport cross, point, same, squared_distance, turned
-from pathfind.core._random cimport random_direction
+from pathfind.core._random cimport random_direction, random_fraction
 
 cdef double STRIDE = 0.6  # of its radius: the furthest that most bodies go in one step
 cdef double MOST_STEPS_A_SECOND = 600
 # Times the sum of two radii, within which one swerves, is a near neighbour, keeps room, rests, and touches.
 cdef double SIGHT = 4, NEAR = 1.6, CLOSE = 1.3, RESTING = 1.2, TOUCHING = 1.1
-cdef Py_ssize_t MOST_NEAR = 256  # more can only be heaped on one spot
+cdef double SWERVE_EVERY = 0.5  # radii of its way, on average
+cdef int32_t MOST_NEAR = 256  # more can only be heaped on one spot
 cdef double INERTIA = 0.15  # of a mover in contact, which damps trembling; see `blend`
 cdef double DEAD_AHEAD = 0.8  # a cosine
 # Cosines: of the courses in one file, of those that meet head-on, and of a velocity that adds to the flow.
@@ -35,42 +36,68 @@ cdef inline bint is_active(const Avoidance* own) noexcept:
     return own.still < SLEEP_AFTER or own.manoeuvre != NO_MANOEUVRE or not same(own.preferred, point(0, 0))
 
 
-cdef inline void look_round(Crowd crowd, int32_t me, double dt) noexcept:
-    """List a disc's near neighbours, and swerve round those further ahead."""
+cdef inline bint looks_ahead(const Disc* disc) noexcept:
+    """Those far off change little in one short step. The gaps vary, so that not all look in the same step."""
+    disc.own.until_swerve -= disc.stride / disc.radius
+    if disc.own.until_swerve > 0:
+        return False
+    disc.own.until_swerve = SWERVE_EVERY * (0.5 + random_fraction(&(<Body>disc.body).random))
+    return True
+
+
+cdef inline void list_near(Crowd crowd, int32_t me, Py_ssize_t found) noexcept:
     cdef const Disc* discs = crowd.neighbours.discs
     cdef const Point* places = crowd.neighbours.places
-    cdef const Disc* disc = &discs[me]
-    cdef const Disc* other
-    cdef Step* step = &crowd.contacts.steps[me]
-    cdef Point at = places[me], swerve = point(0, 0), offset, wish = disc.own.preferred
-    cdef double to_aim = distance(disc.own.aim, at), radius = disc.radius, stride = disc.stride, touch, close
-    cdef bint swerves = disc.speed > 0 and to_aim > 2 * stride and disc.own.manoeuvre <= DETOUR and (
-        (<Body>disc.body).order.kind != DRIVE and (<Body>disc.body).motion.force == NO_FORCE
-    )
-    cdef double horizon = to_aim / disc.speed if swerves else 0, sight = SIGHT if swerves else 2
-    cdef Py_ssize_t found = near(crowd.neighbours, at, sight * radius, sight), near_count = 0, ahead_count = 0
+    cdef Point at = places[me]
+    cdef double radius = discs[me].radius, stride = discs[me].stride, touch, close
     cdef int32_t* nearby = crowd.contacts.adjacent + crowd.contacts.adjacent_count
-    cdef int32_t* ahead = crowd.neighbours.found + found
-    cdef int32_t j, floor = disc.floor
-    cdef int counts
+    cdef int32_t j, floor = discs[me].floor, count = 0
+    cdef Step* step = &crowd.contacts.steps[me]
     # Few neighbours matter, and which ones cannot be predicted, so they are picked out without a branch.
     for j in crowd.neighbours.found[:found]:
-        other = &discs[j]
-        offset, touch = minus(places[j], at), radius + other.radius
-        counts, close = (j != me) & (other.floor == floor), max(NEAR * touch, touch + stride + other.stride)
-        nearby[near_count] = ahead[ahead_count] = j
-        near_count += counts & (dot(offset, offset) < close * close) & (near_count < MOST_NEAR)
-        ahead_count += counts & will_meet(offset, minus(wish, other.velocity), touch, horizon)
-    step.first, step.count, step.stage = crowd.contacts.adjacent_count, near_count, AWAKE
-    crowd.contacts.adjacent_count += near_count
-    for j in ahead[:ahead_count]:
+        touch, nearby[count] = radius + discs[j].radius, j
+        close = max(NEAR * touch, touch + stride + discs[j].stride)
+        count += (j != me) & (discs[j].floor == floor) & (squared_distance(places[j], at) < close * close)
+        count = min(count, MOST_NEAR)
+    step.first, step.count, step.stage = crowd.contacts.adjacent_count, count, AWAKE
+    crowd.contacts.adjacent_count += count
+
+
+cdef inline Point sum_swerves(Neighbours neighbours, int32_t me, Py_ssize_t found, double horizon) noexcept:
+    cdef const Disc* discs = neighbours.discs
+    cdef const Disc* disc = &discs[me]
+    cdef const Point* places = neighbours.places
+    cdef Point at = places[me], wish = disc.own.preferred, swerve = point(0, 0)
+    cdef int32_t* ahead = neighbours.found
+    cdef int32_t j, count = 0
+    for j in neighbours.found[:found]:
+        ahead[count] = j
+        count += will_meet(minus(places[j], at), minus(wish, discs[j].velocity), disc.radius + discs[j].radius, horizon)
+    for j in ahead[:count]:
         if heeds(disc, &discs[j]) and is_avoided(disc, &discs[j], places[j]):
             swerve = along(swerve, swerve_round(disc, &discs[j], minus(places[j], at)), 1)
+    return swerve
+
+
+cdef inline void look_round(Crowd crowd, int32_t me, double dt) noexcept:
+    """List a disc's near neighbours, and swerve round those further ahead."""
+    cdef const Disc* disc = &crowd.neighbours.discs[me]
+    cdef Avoidance* own = disc.own
+    cdef Point at = crowd.neighbours.places[me]
+    cdef bint swerves = disc.speed > 0 and squared_distance(own.aim, at) > 4 * disc.stride * disc.stride and (
+        own.manoeuvre <= DETOUR and (<Body>disc.body).order.kind != DRIVE and (<Body>disc.body).motion.force == NO_FORCE
+    )
+    cdef bint looks = swerves and looks_ahead(disc)
+    cdef double sight = SIGHT if looks else 2
+    cdef Py_ssize_t found = near(crowd.neighbours, at, sight * disc.radius, sight)
+    list_near(crowd, me, found)
+    if looks:
+        own.wanted_swerve = sum_swerves(crowd.neighbours, me, found, distance(own.aim, at) / disc.speed)
     if swerves:
-        step.velocity = swerved(disc, swerve, dt)
+        crowd.contacts.steps[me].velocity = swerved(disc, own.wanted_swerve, dt)
     else:
-        disc.own.swerve = point(0, 0)
-        step.velocity = point(0, 0) if (<Body>disc.body).motion.force == CROSSING else wish
+        own.swerve, own.until_swerve = point(0, 0), 0
+        crowd.contacts.steps[me].velocity = point(0, 0) if (<Body>disc.body).motion.force == CROSSING else own.preferred
 
 
 cdef inline int meet(Crowd crowd, int32_t me, double dt) except -1:
