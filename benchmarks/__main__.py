@@ -13,6 +13,7 @@ NAMES = (
     "graphs",
     "platformers",
     "agents",
+    "crowds",
     "walkers",
     "perception",
     "fsm",

@@ -1,10 +1,9 @@
-"""Whole ticks of crowds and chasers, beside pyrvo's step and a plain Python loop."""
+"""Whole ticks of chasers, beside a plain Python loop."""
 
 from collections.abc import Iterator
 from math import hypot
 
 import numpy as np
-import pyrvo
 from scipy.ndimage import label
 
 import pathfind as pf
@@ -12,34 +11,6 @@ import pathfind as pf
 from .harness import Row, open_cells, timed
 
 FRAME = 1 / 120
-
-
-def crowd_row(count: int, steps: int) -> Row:
-    """A jittered lattice whose goals are the shuffled starts. Only pyrvo's `do_step` is timed."""
-    random = np.random.default_rng(1)
-    side = int(np.ceil(count**0.5))
-    starts = 2.5 * np.column_stack(np.divmod(np.arange(count), side)) + random.uniform(-0.4, 0.4, (count, 2))
-    goals = random.permutation(starts)
-    world = pf.World(pf.Grid.empty(3 * side + 10, 3 * side + 10, origin=(-5, -5)))
-    peer = pyrvo.RVOSimulator()
-    peer.set_time_step(0.1)
-    peer.set_agent_defaults(5.0, 10, 2.0, 2.0, 0.5, 1.5)
-    for start, goal in zip(starts.tolist(), goals.tolist(), strict=True):
-        world.add_agent(start, speed=1.5, radius=0.5, avoid=True).navigate_to(goal)
-        peer.add_agent(tuple(start))
-    ours = theirs = 0.0
-    for _ in range(steps):
-        for index, (x, y) in enumerate(goals.tolist()):
-            at = peer.get_agent_position(index)
-            scale = 1.5 / max(hypot(x - at.x, y - at.y), 1.5)
-            peer.set_agent_pref_velocity(index, ((x - at.x) * scale, (y - at.y) * scale))
-        theirs += timed(peer.do_step, steps, 1)
-    for _ in range(steps):
-        ours += timed(lambda: world.tick(0.1), steps, 1)
-    stars = "**" * (count >= 1000)
-    return Row(
-        f"{stars}crowd of {count:,}, tick{stars}", ours, "pyrvo do_step", theirs, 5 if count >= 1000 else None
-    )
 
 
 class Monster:
@@ -136,8 +107,6 @@ def machine_row() -> Row:
 
 
 def run(quick: bool) -> Iterator[Row]:
-    for count, steps in ((100, 100), (1000, 100), (10_000, 20 if quick else 100)):
-        yield crowd_row(count, steps)
     ticks = 600 if quick else 3600
     for name in ("Aftershock",) if quick else ("Aftershock", "AR0011SR", "gardenofwar"):
         yield from chase_rows(name, open_cells(name), 5000, ticks, targets=True)
