@@ -18,9 +18,9 @@ from pathfind.core._plane cimport along, capped, cross, dot, minus, norm, point,
 cdef int FREE_ROUNDS = 3, WALLED_ROUNDS = 12  # of the solver, before and after walls are known
 cdef int HEAPED_ROUNDS = 40  # a heap must push the whole crowd round it outwards
 cdef double HEAPED = 0.75  # within this share of touching, two that the game put there may move through each other
-# Between a wall and a neighbour abreast, the half-planes close in a wedge, though the discs have just room to pass.
-# So after some seconds of that, it may come to this share of touching.
-cdef double WEDGED_AFTER = 0.3, BRUSH = 0.99
+# Where a disc has only just room, the half-planes close in a wedge. So after some seconds of being held against a
+# wall, or of no headway, it may come to this share of touching.
+cdef double WEDGED_AFTER = 0.3, STALLED_AFTER = 2, BRUSH = 0.99
 cdef double CREEPING = 2e-3  # of its speed; what the solver leaves of less would only keep a throng awake
 cdef int MOST_OWN_STEPS = 4096
 
@@ -40,6 +40,12 @@ cdef inline void relax(Contact* contacts, Py_ssize_t count, Step* steps, bint ba
             steps[contact.b].velocity = along(other, contact.normal, change * contact.share_b)
 
 
+cdef inline bint is_wedged(Body body) noexcept:
+    return (body.avoidance.impeded > WEDGED_AFTER and body.motion.on_wall) or (
+        body.watchdog.stalled > STALLED_AFTER and not body.avoidance.gathering
+    )
+
+
 cdef inline bint bounds(const Disc* disc, const Disc* other, Point offset, double stride, HalfPlane* plane) noexcept:
     """Whether a step of some length could reach a neighbour, and if so the half-plane that keeps it off."""
     cdef double touch = disc.radius + other.radius, squared = dot(offset, offset), apart
@@ -48,7 +54,7 @@ cdef inline bint bounds(const Disc* disc, const Disc* other, Point offset, doubl
     apart = norm(offset)
     if apart < HEAPED * touch:
         return False
-    if disc.own.impeded > WEDGED_AFTER and (<Body>disc.body).motion.on_wall:
+    if is_wedged(<Body>disc.body):
         touch *= BRUSH
     plane[0] = half_plane(times(offset, 1 / apart), max(apart - touch, 0), 0)
     return True

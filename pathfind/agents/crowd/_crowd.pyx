@@ -175,6 +175,8 @@ cdef inline void go_along(const Disc* disc, Step* step, Point flow, double squar
     if not (same(flow, point(0, 0)) or disc.own.gathering or is_held_to_its_line(<Body>disc.body)):
         if disc.speed > 0 and squared_to_aim > 36 * disc.radius * disc.radius:
             step.velocity = capped(aligned(disc, step.velocity, flow), disc.speed)
+    if (<Body>disc.body).traits.acceleration != INFINITY:
+        return  # it is damped already, and any more lag would make it overshoot narrow gaps
     if step.touching and squared_to_aim > 4 * disc.stride * disc.stride:
         step.velocity = along(disc.velocity, minus(step.velocity, disc.velocity), blend(disc, INERTIA, dt))
 
