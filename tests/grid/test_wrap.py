@@ -160,6 +160,35 @@ def test_a_walker_steps_over_the_seam(reserve):
     assert (move.result, walker.cell, walker.facing) == ("touched", (0, 1), (-1, 0))
 
 
+@pytest.mark.parametrize("reserve", [False, True])
+def test_a_walker_touches_another_over_the_seam(reserve):
+    world = pf.World(pf.Grid.empty(12, 3, wrap="x"))
+    hound, hare = (world.add_walker((x, 1), speed=4, reserve=reserve) for x in (2, 11))
+    for target in [hare, hare.cell] if reserve else [hare]:
+        move = hound.walk_to(target)
+        world.tick(1)
+        assert (move.result, hound.cell, hound.facing) == ("touched", (0, 1), (-1, 0))
+
+
+def test_a_line_of_walkers_keeps_in_step_over_the_seam():
+    world = pf.World(pf.Grid.empty(40, 1, wrap="x"))
+    moves = [world.add_walker((x, 0), speed=4, reserve=True).walk_to((x - 30, 0)) for x in range(35, 40)]
+    world.tick(10 / 4)
+    assert [move.result for move in moves] == ["arrived"] * 5
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_walkers_play_a_joint_plan_over_the_seams(seed):
+    grid, rng = pf.Grid.empty(W, H, diagonal="never", wrap="xy"), random.Random(seed)
+    starts, goals, world = rng.sample(CELLS, 25), rng.sample(CELLS, 25), pf.World(grid)
+    plan = grid.plan_together(starts, goals)
+    for path in plan:
+        world.add_walker(path[0], speed=1, reserve=True).follow(path)
+    for time in range(1, max(map(len, plan))):
+        world.tick(1)
+        assert [each.cell for each in world.walkers] == [path[min(time, len(path) - 1)] for path in plan]
+
+
 @pytest.mark.parametrize("effort", [0, 0.05])
 @pytest.mark.parametrize(
     ("starts", "goals"),

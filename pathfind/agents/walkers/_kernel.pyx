@@ -12,7 +12,7 @@ from pathfind.agents.walkers._body cimport (
 from pathfind.agents.walkers._cooperation cimport Cooperation
 from pathfind.agents.walkers._headway cimport PATIENCE, begin_move, gives_up, measure_from, note_wait, wants_detour
 from pathfind.agents.walkers._jams cimport Jam, Jams
-from pathfind.agents.walkers._motion cimport Motion, body_at, follower_of, leader_of
+from pathfind.agents.walkers._motion cimport Motion, body_at, direction_ahead, follower_of, leader_of
 from pathfind.agents.walkers._routes cimport Route, Routes, ahead_on, straight_way
 from pathfind.core._memory cimport release
 from pathfind.core._path cimport Cell, Path
@@ -81,7 +81,9 @@ cdef class Kernel:
         self.pibt.graph = self.routes.graph = graph_of(begin_read(self.storage))
         self.pibt.immovable = self.routes.traffic.immovable = BY_TURNS if taker is None else FIXED
         # With diagonals or links, a ring may have a corner round which nobody can trail.
-        self.pibt.rotates = taker is None and self.pibt.graph.tiling == NEVER and self.pibt.graph.leaving == NULL
+        self.pibt.rotates = taker is None and self.pibt.graph.tiling == NEVER and (
+            self.motion.terrain.links.leaving.count == self.motion.terrain.seam_link_count
+        )
         self.motion.taker = taker
         return 0
 
@@ -405,7 +407,9 @@ cdef Need need(Kernel kernel, WalkerBody body) except *:
     if not route.left:
         return NEW_ROUTE if body.errand == ESCAPE else NEXT_PART if body.errand == SINGLE else REACHED
     if body.errand == ROUTE and route.left == 1 and ahead == index_of(&kernel.pibt.graph, body.goal):
-        if ahead_on(route).direction != BY_LINK and (body.pursued is not None or is_kept(kernel, body, ahead)):
+        if direction_ahead(kernel.motion, body) != BY_LINK and (
+            body.pursued is not None or is_kept(kernel, body, ahead)
+        ):
             return REACHED
     if not kernel.motion.is_allowed(body):
         return REFUSED

@@ -1,12 +1,15 @@
 cimport cython
 from libc.stdint cimport int32_t
 
-from pathfind.agents.walkers._body cimport StepClock, WalkerBody
-from pathfind.agents.walkers._routes cimport Routes
+from pathfind.agents.walkers._body cimport ORDERED, StepClock, WalkerBody
+from pathfind.agents.walkers._routes cimport Routes, Waypoint, ahead_on
 from pathfind.core._heap cimport Heap
 from pathfind.core._path cimport Cell
 from pathfind.grid._base_grid cimport BaseGrid
+from pathfind.grid.joint._graph cimport cell_of
 from pathfind.grid.joint._pibt cimport Pibt
+from pathfind.grid.storage._seams cimport seam_direction
+from pathfind.grid.storage._steps cimport BY_LINK, NO_STEP
 from pathfind.grid.storage._terrain cimport WALL, Terrain
 
 
@@ -61,6 +64,15 @@ cdef inline WalkerBody body_at(Motion motion, int32_t number):
 cdef inline double ground_factor(Motion motion, int32_t cell) noexcept:
     """What the time of a step into a cell is multiplied by."""
     return motion.terrain.costs[cell] if motion.terrain_speed and not motion.terrain.flags[cell] & WALL else 1
+
+
+cdef inline int direction_ahead(Motion motion, WalkerBody body) noexcept:
+    """That of the next step of a walker's route. One over a seam is a link only to searches."""
+    cdef const Waypoint* ahead = ahead_on(motion.routes.routes + body.number)
+    if ahead.direction != BY_LINK or not motion.terrain.wrap or body.errand == ORDERED:  # the last is a teleport
+        return ahead.direction
+    cdef int direction = seam_direction(motion.terrain, body.stride.cell, cell_of(&motion.pibt.graph, ahead.cell))
+    return BY_LINK if direction == NO_STEP else direction
 
 
 cdef inline WalkerBody leader_of(Motion motion, WalkerBody body):

@@ -20,7 +20,6 @@ from pathfind.core._heap cimport heap_free, heap_pop, heap_push
 from pathfind.core._memory cimport release, reserve
 from pathfind.grid.joint._graph cimport NOWHERE, Graph, cell_of, edge_between, index_of, is_diagonal, is_gentle_bend
 from pathfind.grid.joint._occupancy cimport BY_TURNS, FIXED, MOBILE, NOBODY, Unit
-from pathfind.grid.storage._seams cimport seam_direction
 from pathfind.grid.storage._steps cimport BY_LINK, DX, DY, NO_STEP, direction_of, steps_apart
 from pathfind.grid.storage._storage cimport read_cell
 from pathfind.grid.storage._terrain cimport WALL, inside
@@ -144,9 +143,7 @@ cdef class Motion:
         cdef const Waypoint* ahead = ahead_on(route)
         cdef WalkerBody leader = leader_of(self, body)
         cdef Stride* stride = &body.stride
-        cdef int direction = ahead.direction
-        if direction == BY_LINK and seam_direction(self.terrain, stride.cell, stride.next) != NO_STEP:
-            direction = seam_direction(self.terrain, stride.cell, stride.next) if body.errand != ORDERED else BY_LINK
+        cdef int direction = direction_ahead(self, body)
         if direction == BY_LINK:
             ends = (stride.cell.x, stride.cell.y), (stride.next.x, stride.next.y)
             stride.length = (<object>self.grid)._link_table.crossing(*ends).duration * body.speed
@@ -332,12 +329,12 @@ cdef inline bint may_start(Motion motion, WalkerBody body) except -1:
         return False
     return leader is None or (
         leader.stride.stage == STEPPING and leader.stride.due < INFINITY and can_trail(motion, body, leader)
-        and ahead_on(motion.routes.routes + body.number).direction != BY_LINK
+        and direction_ahead(motion, body) != BY_LINK
     )
 
 
 cdef inline bint can_trail(Motion motion, WalkerBody body, WalkerBody leader) noexcept:
-    return is_gentle_bend(motion.terrain.tiling, body.stride.cell, leader.stride.cell, leader.stride.next)
+    return is_gentle_bend(&motion.pibt.graph, body.stride.cell, leader.stride.cell, leader.stride.next)
 
 
 cdef int start_ring(Motion motion, WalkerBody body) except -1:

@@ -8,7 +8,7 @@ from libc.stdlib cimport abs
 
 from pathfind.core._bits cimport lowest_bit
 from pathfind.core._path cimport Cell
-from pathfind.grid.storage._seams cimport WRAP_X, WRAP_Y
+from pathfind.grid.storage._seams cimport WRAP_X, WRAP_Y, nearest_image
 from pathfind.grid.storage._steps cimport BY_LINK, NO_STEP, Tiling, is_hex, steps_apart
 from pathfind.grid.storage._terrain cimport LINKED, WALL, Link, LinkList, Terrain, first_link, link_is_at
 
@@ -135,8 +135,18 @@ cdef inline bint is_diagonal(const Graph* graph, int direction) noexcept nogil:
     return 4 <= direction < NO_STEP and not is_hex(graph.tiling)
 
 
-cdef inline bint is_gentle_bend(Tiling tiling, Cell first, Cell second, Cell third) noexcept nogil:
+cdef inline Cell image_near(const Graph* graph, Cell cell, Cell around) noexcept nogil:
+    """The copy of a cell that is nearest to another, on a map that wraps."""
+    return Cell(
+        nearest_image(cell.x, around.x, graph.stride - 2) if graph.wrap & WRAP_X else cell.x,
+        nearest_image(cell.y, around.y, graph.size // graph.stride - 2) if graph.wrap & WRAP_Y else cell.y,
+    )
+
+
+cdef inline bint is_gentle_bend(const Graph* graph, Cell first, Cell second, Cell third) noexcept nogil:
     """Whether two who glide through three cells, one behind the other, stay 0.7 cells apart."""
+    cdef Tiling tiling = graph.tiling
+    first, third = image_near(graph, first, second), image_near(graph, third, second)
     if steps_apart(tiling, first, second) > 1 or steps_apart(tiling, second, third) > 1:
         return False
     if is_hex(tiling):
@@ -155,10 +165,5 @@ cdef inline bint find_flanks(
         return False
     cdef Cell a = cell_of(graph, start), b = cell_of(graph, end)
     flanks[0], flanks[1] = start + b.x - a.x, end - b.x + a.x
-    return are_next(a.x, b.x, graph.stride - 2, graph.wrap & WRAP_X) and are_next(
-        a.y, b.y, graph.size // graph.stride - 2, graph.wrap & WRAP_Y
-    )
-
-
-cdef inline bint are_next(int one, int other, int side, bint wraps) noexcept nogil:
-    return abs(one - other) == 1 or (wraps and abs(one - other) == side - 1)
+    b = image_near(graph, b, a)
+    return abs(b.x - a.x) == 1 and abs(b.y - a.y) == 1

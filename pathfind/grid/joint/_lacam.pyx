@@ -190,7 +190,7 @@ cdef bint has_sharp_ring(Lacam search) noexcept nogil:
     for unit in range(1, search.count + 1):
         leader = sites[units[unit].next].holder
         if leader != NOBODY and leader != unit and not is_gentle_bend(
-            graph.tiling, cell_of(graph, units[unit].cell), cell_of(graph, units[unit].next),
+            graph, cell_of(graph, units[unit].cell), cell_of(graph, units[unit].next),
             cell_of(graph, units[leader].next),
         ):
             while leader != NOBODY and leader != unit:
