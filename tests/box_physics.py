@@ -49,6 +49,18 @@ def random_level(seed, width=30, height=18, extras="-H^", **numbers):
     return Level(["".join(row) for row in cells], USUAL | numbers)
 
 
+def some_flights(nav, seed, count):
+    """Flights from the graph's nodes, and those of routes, which may take off between nodes."""
+    rng, surfaces = random.Random(seed), nav.surfaces
+    moves = rng.sample(nav.flights, count)
+    for _ in range(count):
+        ends = [(rng.uniform(a[0], b[0]), a[1]) for a, b in rng.choices(surfaces, k=2)]
+        moves += [
+            move for move in nav.path(*ends, partial=True).moves if move.kind in ("jump", "fall", "drop")
+        ]
+    return moves
+
+
 def span(low, high):
     return range(floor(low / TILE + 1e-9), ceil(high / TILE - 1e-9))
 
@@ -56,7 +68,8 @@ def span(low, high):
 class Box:
     """Gravity changes the speed, and then the box moves along one axis and the other, stopping at walls.
 
-    With `spare`, walls are that much wider and floors that much narrower, and a jump is that much lower.
+    With `spare`, walls are that much wider and floors that much narrower, and a jump is that much lower. It
+    is hurt if it gets onto a floor by the strip that this leaves, or lands that near below a ceiling.
     """
 
     def __init__(self, level, centre, x_first=True, spare=0.0):
@@ -64,6 +77,7 @@ class Box:
         self.half, self.height = self.numbers["size"][0] / 2, self.numbers["size"][1]
         self.x, self.feet = centre[0], centre[1] + self.height / 2
         self.vy, self.jumps, self.held, self.hurt, self.hanging = 0.0, 0, False, False, False
+        self.slipping, self.bumped_at = False, -inf
         self.grounded = abs(self.feet - round(self.feet / TILE) * TILE) < 1e-6 and self.has_floor(
             round(self.feet / TILE), True, self.half
         )
@@ -126,16 +140,19 @@ class Box:
         if dy > 0:
             for y in range(ceil(self.feet / TILE - 1e-9), floor((self.feet + dy) / TILE) + 1):
                 if self.has_floor(y, platforms, self.half + self.spare):
-                    self.hurt |= not self.has_floor(y, platforms, self.half - self.spare) and self.vy > 100
-                    self.feet, self.vy = y * TILE, 0
                     self.grounded = self.has_floor(y, platforms, self.half - self.spare)
-                    self.jumps = 0
+                    self.hurt |= self.slipping if self.grounded else y * TILE != self.feet
+                    self.hurt |= abs(y * TILE - self.bumped_at) < self.spare
+                    self.feet, self.vy, self.jumps = y * TILE, 0, 0
+                    self.slipping, self.bumped_at = not self.grounded, -inf
                     return
         else:
             for y in range(floor(head / TILE + 1e-9), floor((head + dy) / TILE + 1e-9), -1):
                 if self.has_floor(y - 1, False, self.half + self.spare):
                     self.feet, self.vy = y * TILE + self.height, 0
+                    self.bumped_at = self.feet
                     return
+        self.slipping = False
         self.feet += dy
 
 
@@ -177,12 +194,13 @@ def search_inputs(level, start, rate, spare):
                     vars(box).update(state)
                     box.step((run, jump, 0, drop), dt)
                     key = (
-                        box.x * rate // 150,
+                        box.x * rate * 1.2 // level.numbers["run_speed"],
                         box.feet // 6,
-                        round(box.vy * rate / 1200),
+                        round(box.vy * rate / level.numbers["gravity"]),
                         box.jumps,
                         box.held,
                         box.grounded,
+                        box.slipping,
                     )
                     if key not in seen and not box.hurt:
                         seen.add(key)

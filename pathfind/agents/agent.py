@@ -18,6 +18,7 @@ from .body.state import AgentState
 from .events import AgentEventName, Event, read_function
 from .maps.registry import Nav
 from .member import Member
+from .motion._footing import buttons_of
 from .orders.order import Fleeing, Intent, Kind, Order, Wandering
 from .orders.targets import aimed, read_target
 from .perception.nearest import Nearest, Seeking, nearest_to
@@ -215,8 +216,7 @@ class Agent(Member[Body, AgentEventName]):
     @property
     def controls(self) -> Controls:
         """On a `Platformer`, what it pressed in the last tick, for a game that runs its own physics."""
-        gait = self._body.gait
-        return Controls() if gait is None else Controls(*gait.buttons)
+        return Controls(*buttons_of(self._body))
 
     @property
     def state(self) -> AgentState:

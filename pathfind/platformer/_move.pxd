@@ -1,7 +1,7 @@
 # A move: one run, climb, flight or link. A flight is steered by where the body is, never by the clock, so it
 # holds at any time step.
 
-from libc.stdint cimport int8_t, int32_t
+from libc.stdint cimport int8_t, int16_t
 
 from pathfind.core._read cimport Point
 from pathfind.platformer._physics cimport clamp
@@ -18,14 +18,17 @@ cdef enum:
 
 cdef struct Gate:  # the body must keep from `low` to `high` until its feet have passed `y`
     float low, high, y
-    int32_t stage  # twice the jumps made so far, plus one if it is falling
+    int16_t stage  # twice the jumps made so far, plus one if it is falling
+    int8_t foreseen  # it counts as passed in the frame that will end beyond it
 
 
 cdef struct Steering:
     Gate gates[MOST_GATES]
     float air_jumps[MOST_AIR_JUMPS]  # the y that it falls to before each
-    float let_go  # the y at which it cuts its first jump short; minus infinity for never
+    float let_go  # the y at which it cuts its last jump short; minus infinity for never
+    float arrival  # the downward speed by which it must be above its landing; minus infinity for at once
     int8_t gate_count, air_jump_count
+    int8_t jumps_rising  # the y of its first jump in the air is one that it rises to
     int8_t from_ladder, grabs  # it begins, or ends, hanging on a ladder
 
 
@@ -46,12 +49,12 @@ cdef inline bint has_passed(const Gate* gate, int stage, double y) noexcept nogi
     return y >= gate.y if stage & 1 else y <= gate.y
 
 
-cdef inline double heading(const Move* move, int stage, double y) noexcept nogil:
+cdef inline double heading(const Move* move, int stage, double y, double next_y) noexcept nogil:
     """The x to steer for: as near to the landing as the gates ahead allow. A wall may hold the body back."""
     cdef double x = move.end.x
     cdef int i
     for i in range(move.steering.gate_count - 1, -1, -1):
-        if not has_passed(&move.steering.gates[i], stage, y):
+        if not has_passed(&move.steering.gates[i], stage, next_y if move.steering.gates[i].foreseen else y):
             x = clamp(x, move.steering.gates[i].low, move.steering.gates[i].high)
     return x
 

@@ -10,9 +10,10 @@ from pathfind.core._read cimport Point
 from pathfind.geometry._sweep cimport Box
 from pathfind.graph.search._searches cimport Searches
 from pathfind.graph.storage._network cimport Network
-from pathfind.platformer._flights cimport Flight, FlightFinder
+from pathfind.platformer._flights cimport FlightFinder
+from pathfind.platformer._landings cimport Flight
 from pathfind.platformer._move cimport Move
-from pathfind.platformer._physics cimport Physics
+from pathfind.platformer._physics cimport Physics, clamp
 from pathfind.platformer._surfaces cimport Row, Surfaces
 from pathfind.platformer._tiles cimport Tiles
 
@@ -58,8 +59,15 @@ cdef class MoveGraph:
 
     cdef int begin(self) except -1
     cdef void end(self) noexcept
-    cdef void move_between(self, int32_t start, int32_t end, Move* move) noexcept
+    cdef void move_between(self, int32_t start, int32_t end, double from_x, double to_x, Move* move) noexcept
 
 
 cdef void ground_move(const Physics* physics, Point start, Point end, Move* move) noexcept
-cdef void flight_move(const Flight* flight, Point start, double x, Move* move) noexcept
+cdef void flight_move(const Physics* physics, const Flight* flight, Point start, double x, Move* move) noexcept
+
+
+cdef inline double take_off_near(const Flight* flight, double spot_x, double landing_x, double x) noexcept nogil:
+    """The nearest to x of the places from which a flight makes a landing."""
+    cdef double first = max(flight.first_take_off, landing_x - flight.reach)
+    cdef double last = min(flight.last_take_off, landing_x + flight.reach)
+    return clamp(x, min(first, spot_x), max(last, spot_x))

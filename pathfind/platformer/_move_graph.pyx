@@ -58,16 +58,18 @@ cdef class MoveGraph:
     cdef void end(self) noexcept:
         unlock_write(&self.lock)
 
-    cdef void move_between(self, int32_t start, int32_t end, Move* move) noexcept:
-        """The move of an arc. A flight may land short of the node, and leave a run to it."""
+    cdef void move_between(self, int32_t start, int32_t end, double from_x, double to_x, Move* move) noexcept:
+        """The move of an arc. A flight starts and lands as near as it can to two places on its nodes' surfaces."""
         cdef const Source* source = &self.sources[start]
         cdef Point to = self.sources[end].at
         cdef const Flight* flight
-        cdef double least = INFINITY, seconds
+        cdef double least = INFINITY, seconds, x
         cdef Py_ssize_t i
         if is_next_to(self, source.at, to):
             ground_move(&self.physics, source.at, to, move)
             least = move.duration
+            if move.kind == RUN and not self.teleport_count:  # no flight lands on its own surface
+                return
         for i in range(self.teleport_count):
             if self.teleports[i].start_node == start and self.teleports[i].end_node == end:
                 if self.teleports[i].duration < least:
@@ -77,10 +79,11 @@ cdef class MoveGraph:
         for i in range(source.flight_count):
             flight = source.flights + i
             if flight.y == to.y:
-                seconds = seconds_by(self, flight, to.x)
+                x = take_off_near(flight, source.at.x, clamp(to_x, flight.low, flight.high), from_x)
+                seconds = seconds_by(self, flight, to_x) - fabs(x - source.at.x) / self.physics.run
                 if seconds < least and is_joined(self, flight.y, flight.low, to.x):
                     least = seconds
-                    flight_move(flight, source.at, to.x, move)
+                    flight_move(&self.physics, flight, Point(x, source.at.y), to_x, move)
 
     def current_version(self):
         return self.tiles.storage.terrain.version + self.markings
@@ -106,14 +109,20 @@ cdef void ground_move(const Physics* physics, Point start, Point end, Move* move
     move.duration = distance(start, end) / (physics.run if move.kind == RUN else physics.climb)
 
 
-cdef void flight_move(const Flight* flight, Point start, double x, Move* move) noexcept:
+cdef void flight_move(const Physics* physics, const Flight* flight, Point start, double x, Move* move) noexcept:
     """Land as near to x as it can."""
-    move.kind, move.start, move.end = flight.kind, start, Point(clamp(x, flight.low, flight.high), flight.y)
+    move.kind, move.start = flight.kind, start
+    move.end = Point(clamp(x, flight.low, flight.high), flight.y + <double>flight.below)
     move.duration, move.steering = flight.duration, flight.steering
+    cdef double room = move.end.x - flight.least_start if move.end.x > start.x else flight.most_start - move.end.x
+    move.steering.arrival = min(
+        flight.speed + physics.gravity * min(room, flight.reach) / physics.run, physics.max_fall
+    )
 
 
 cdef inline double seconds_by(MoveGraph graph, const Flight* flight, double x) noexcept:
-    return flight.duration + FLIGHT_FEE + fabs(x - clamp(x, flight.low, flight.high)) / graph.physics.run
+    cdef double on_foot = fabs(x - clamp(x, flight.low, flight.high)) / graph.physics.run
+    return flight.duration + FLIGHT_FEE + (flight.below / graph.physics.climb if flight.below else on_foot)
 
 
 cdef inline bint is_joined(MoveGraph graph, int y, double a, double b) noexcept:
@@ -262,8 +271,8 @@ cdef int offer_moves(MoveGraph graph, NodeList* heads, int32_t node) except -1:
         if teleport.start_node == node:
             offer(graph, heads, spot_at(graph.surfaces, teleport.end.x, <int>teleport.end.y), teleport.duration)
     finder.from_spot(y, index)
-    for i in range(finder.count):
-        offer_landings(graph, heads, finder.flights + i)
+    for i in range(finder.landings.count):
+        offer_landings(graph, heads, finder.landings.flights + i)
     return 0
 
 
@@ -277,18 +286,21 @@ cdef int redo_node(MoveGraph graph, int32_t node, NodeList* heads) except -1:
     cdef FlightFinder finder = graph.finder
     cdef Network network = graph.network
     cdef int32_t head, i
+    cdef size_t size
     # A flight depends on walls that it could have reached but for lost frames, and on the spots round its landings.
     cdef int margin = 4 + floor_of(2 * graph.physics.half_width + 3 * graph.physics.run * graph.physics.frame)
     heads.count = 0
     try:
         offer_moves(graph, heads, node)
-        if finder.count:
-            block = reallocate(source.flights, finder.count * sizeof(Flight))
+        if finder.landings.count:
+            size = finder.landings.count * sizeof(Flight)
+            block = reallocate(source.flights, size)
             if block == NULL:
                 out_of_memory()
-            source.flights = <Flight*>memcpy(block, finder.flights, finder.count * sizeof(Flight))
-        source.flight_count = finder.count
-        source.seen = Box(finder.seen.x0 - margin, finder.seen.y0 - 1, finder.seen.x1 + margin, finder.seen.y1 + 1)
+            source.flights = <Flight*>memcpy(block, finder.landings.flights, size)
+        source.flight_count = finder.landings.count
+        seen = finder.walls.seen
+        source.seen = Box(seen.x0 - margin, seen.y0 - 1, seen.x1 + margin, seen.y1 + 1)
         for i in range(network.sides[FORWARD].spans[node].count - 1, -1, -1):
             head = first_arc(&network.sides[FORWARD], node)[i].node
             if graph.offers[head] == INFINITY:

@@ -34,3 +34,6 @@ cdef double fly(
     Tiles tiles, const Physics* physics, Mover* mover, const Move* move, double drift, double dt, Route* trail
 ) except -1
 cdef Buttons buttons_for(const Physics* physics, const Mover* mover, const Move* move, double dt) noexcept
+cdef void fly_on(
+    Tiles tiles, const Physics* physics, const Mover* mover, const Move* move, double to, double dt, Buttons* buttons
+) noexcept

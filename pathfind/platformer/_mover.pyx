@@ -5,8 +5,8 @@ from libc.math cimport INFINITY
 from pathfind.core._path cimport route_add_point
 from pathfind.geometry._sweep cimport floor_of
 from pathfind.platformer._move cimport CLIMB, DROP, JUMP, RUN, heading, is_flight
-from pathfind.platformer._physics cimport ROUNDING, centre_of, clamp, fall_depth, fall_time, rise_time
-from pathfind.platformer._tiles cimport FLOOR, LADDER, SOLID, cells_in
+from pathfind.platformer._physics cimport CLEARANCE, ROUNDING, centre_of, clamp, fall_depth, fall_time, rise_time
+from pathfind.platformer._tiles cimport BARRIER, FLOOR, LADDER, PLATFORM, SOLID, cells_in
 
 cdef double IN_LINE = 0.02  # a game's physics may round; this near to a ladder or a ledge counts as at it
 
@@ -71,6 +71,8 @@ cdef inline int stage_of(const Mover* mover) noexcept:
 
 
 cdef inline bint jumps_in_air(const Mover* mover, const Move* move) noexcept:
+    if mover.jumps == 1 and move.steering.jumps_rising:
+        return mover.speed >= 0 or mover.feet.y <= move.steering.air_jumps[0]
     return 0 < mover.jumps <= move.steering.air_jump_count and mover.speed >= 0 and (
         mover.feet.y >= move.steering.air_jumps[mover.jumps - 1]
     )
@@ -87,7 +89,7 @@ cdef inline bint grabs(const Physics* physics, const Mover* mover, const Move* m
 
 
 cdef inline bint lets_go(const Mover* mover, const Move* move) noexcept:
-    return mover.jumps == 1 and mover.feet.y <= move.steering.let_go
+    return mover.jumps > move.steering.air_jump_count and mover.feet.y <= move.steering.let_go
 
 
 cdef inline double next_height(const Mover* mover, const Move* move, double edge) noexcept:
@@ -98,11 +100,26 @@ cdef inline double next_height(const Mover* mover, const Move* move, double edge
         y = way * move.steering.gates[i].y
         if move.steering.gates[i].stage == stage and here < y < nearest:
             nearest = y
-    if stage == 2:
+    if 0 < mover.jumps <= move.steering.air_jump_count:
+        if way > 0 or (mover.jumps == 1 and move.steering.jumps_rising):
+            nearest = min(nearest, way * move.steering.air_jumps[mover.jumps - 1])
+    elif way < 0:
         nearest = min(nearest, -move.steering.let_go)
-    elif way > 0 and 0 < mover.jumps <= move.steering.air_jump_count:
-        nearest = min(nearest, move.steering.air_jumps[mover.jumps - 1])
+    elif move.steering.grabs and here < move.end.y:
+        nearest = min(nearest, move.end.y)
     return way * nearest
+
+
+cdef inline double pace(const Physics* physics, const Mover* mover, const Move* move, double to) noexcept:
+    """The sideways speed towards `to`: the even one that gets above the landing just in time, if that will do.
+
+    It keeps ahead of a body that starts as far back as any could and flies at full speed, so it makes every gap.
+    Its clock is the downward speed, which a ceiling or letting go only puts forward.
+    """
+    cdef double way = 1 if move.end.x > move.start.x else -1, left = move.steering.arrival - mover.speed
+    if mover.jumps > 1 or not (left > 0 and way * mover.feet.x < way * to <= way * move.end.x + ROUNDING):
+        return physics.run
+    return min(fabs(move.end.x - mover.feet.x) * physics.gravity / left, physics.run)
 
 
 cdef inline int add_to_trail(Route* trail, const Physics* physics, Point feet) except -1:
@@ -117,7 +134,7 @@ cdef double fly(
 
     A `trail` gets the centre at each event. No line between two of them meets a wall.
     """
-    cdef double spent = 0, time, y, edge, to, gravity = physics.gravity
+    cdef double spent = 0, time, y, edge, reached, to, sideways, gravity = physics.gravity
     cdef int top, bottom
     while True:
         y = mover.feet.y
@@ -145,7 +162,7 @@ cdef double fly(
                 if move == NULL or mover.jumps or bottom != move.start.y:
                     return spent
                 # A fall begins with the run to the edge.
-                to, time = heading(move, 1, y), physics.run * (dt - spent)
+                to, time = heading(move, 1, y, y), physics.run * (dt - spent)
                 spent += slide(tiles, physics, mover, clamp(to, mover.feet.x - time, mover.feet.x + time)) / physics.run
                 if mover.stance == STANDING:
                     mover.stance = FLYING if spent >= dt - ROUNDING else STANDING
@@ -155,26 +172,36 @@ cdef double fly(
             edge = min(top + 1 + physics.height, bottom + 1)
         if spent >= dt:
             return dt
-        to = INFINITY if drift > 0 else -INFINITY
+        to, sideways = INFINITY if drift > 0 else -INFINITY, fabs(drift)
         if move != NULL:
-            edge, to = next_height(mover, move, edge), heading(move, stage_of(mover), y)
+            edge, to = next_height(mover, move, edge), heading(move, stage_of(mover), y, y)
+            sideways = pace(physics, mover, move, to)
+        time = dt - spent
         if mover.speed < 0:
-            time = rise_time(physics, -mover.speed, y - edge)
-            if time > dt - spent or mover.speed * mover.speed <= 2 * gravity * (y - edge):
-                time = min(time, dt - spent)
-                edge = y + (mover.speed + gravity * time / 2) * time
+            if time * gravity >= -mover.speed:
+                time = -mover.speed / gravity
+            reached = y + (mover.speed + gravity * time / 2) * time
+            if reached < edge:
+                time, reached = min(rise_time(physics, -mover.speed, y - edge), time), edge
             mover.speed = 0 if time >= -mover.speed / gravity else mover.speed + gravity * time
         else:
-            time = fall_time(physics, mover.speed, edge - y)
-            if time > dt - spent:
-                time = dt - spent
-                edge = y + fall_depth(physics, mover.speed, time)
+            reached = y + fall_depth(physics, mover.speed, time) if time < INFINITY else INFINITY
+            if reached >= edge:
+                time, reached = min(fall_time(physics, mover.speed, edge - y), time), edge
             mover.speed = min(mover.speed + gravity * time, physics.max_fall)
-        y = time * (fabs(drift) if move == NULL else physics.run)
-        to = clamp(to, mover.feet.x - y, mover.feet.x + y)
-        mover.feet = Point(as_far_as(tiles, physics.half_width, mover.feet.x, to, top, bottom), edge)
+        to = clamp(to, mover.feet.x - time * sideways, mover.feet.x + time * sideways)
+        mover.feet = Point(as_far_as(tiles, physics.half_width, mover.feet.x, to, top, bottom), reached)
         spent = dt if time >= dt - spent else spent + time
         add_to_trail(trail, physics, mover.feet)
+
+
+cdef inline bint must_let_go(const Physics* physics, const Mover* mover, const Move* move, double dt) noexcept:
+    """Of a variable jump: to cut it short, or because the button must go down again in the next frame."""
+    if lets_go(mover, move) or jumps_in_air(mover, move):
+        return True
+    return 0 < mover.jumps <= move.steering.air_jump_count and -mover.speed <= 1.01 * physics.gravity * dt and (
+        mover.feet.y >= move.steering.air_jumps[mover.jumps - 1]
+    )
 
 
 cdef inline double axis(double gap, double stride) noexcept:
@@ -185,23 +212,40 @@ cdef Buttons buttons_for(const Physics* physics, const Mover* mover, const Move*
     """For the next frame. One who has not left the start of a flight is told to."""
     cdef Buttons buttons = Buttons(0, 0, False, False)
     cdef Mover next = mover[0]
-    cdef double x = move.end.x
+    cdef double x = move.end.x, share = 1
+    cdef bint holds = physics.variable_jump and mover.speed < 0
     if move.kind == CLIMB or (is_flight(move.kind) and mover.stance == FLYING and grabs(physics, mover, move, dt)):
         buttons.climb = axis(mover.feet.y - move.end.y, physics.climb * dt) or ROUNDING
     elif is_flight(move.kind):
         if mover.stance != FLYING:
             take_off(physics, &next, move)
-        elif jumps_in_air(mover, move):
+        elif jumps_in_air(mover, move) and not holds:
             next.jumps, next.speed = next.jumps + 1, -physics.jump
-        x = heading(move, stage_of(&next), next.feet.y)
-        buttons.jump = next.speed < 0 <= mover.speed
-        if physics.variable_jump and mover.speed < 0 and not lets_go(mover, move):
-            # The button comes up just before the apex, if it must go down again there.
-            buttons.jump = mover.jumps > move.steering.air_jump_count or -mover.speed > 1.01 * physics.gravity * dt
+        x = heading(move, stage_of(&next), next.feet.y, next.feet.y + min(next.speed + physics.gravity * dt, 0) * dt)
+        if mover.stance == FLYING or move.kind == JUMP:
+            share = pace(physics, &next, move, x) / physics.run
+        buttons.jump = not must_let_go(physics, mover, move, dt) if holds else next.speed < min(mover.speed, 0)
         buttons.drop = move.kind != JUMP and mover.feet.y <= move.start.y + IN_LINE and (
             move.kind == DROP or mover.stance == HANGING
         )
     elif move.kind != RUN:
         return buttons
-    buttons.run = axis(x - mover.feet.x, physics.run * dt)
+    buttons.run = clamp(axis(x - mover.feet.x, physics.run * dt), -share, share)
     return buttons
+
+
+cdef void fly_on(
+    Tiles tiles, const Physics* physics, const Mover* mover, const Move* move, double to, double dt, Buttons* buttons
+) noexcept:
+    """Spend a flight's spare frames on the run that follows it, as far as nothing is above that floor."""
+    cdef double run = axis(to - mover.feet.x, physics.run * dt), x = mover.feet.x + run * physics.run * dt
+    cdef double half = physics.half_width + CLEARANCE
+    if mover.stance != FLYING or not is_flight(move.kind) or move.steering.grabs or mover.feet.y >= move.end.y:
+        return
+    if mover.speed < 0 or (move.kind == JUMP and mover.jumps <= move.steering.air_jump_count):
+        return
+    if fabs(to - x) < fabs(to - move.end.x) and has_floor(tiles, physics, x, <int>move.end.y, FLOOR) and not cells_in(
+        tiles, floor_of(min(x, mover.feet.x, move.end.x) - half), floor_of(mover.feet.y - physics.height),
+        floor_of(max(x, mover.feet.x, move.end.x) + half), <int>move.end.y - 1,
+    ) & (BARRIER | PLATFORM):
+        buttons.run = run

@@ -66,6 +66,8 @@ cdef inline double fall_time(const Physics* physics, double speed, double depth)
 
 
 cdef inline double fall_depth(const Physics* physics, double speed, double time) noexcept nogil:
-    cdef double gaining = min(time, (physics.max_fall - speed) / physics.gravity)
+    if speed + physics.gravity * time <= physics.max_fall:
+        return (speed + physics.gravity * time / 2) * time
+    cdef double gaining = (physics.max_fall - speed) / physics.gravity
     cdef double last = speed + physics.gravity * gaining
     return (speed + last) / 2 * gaining + last * (time - gaining)

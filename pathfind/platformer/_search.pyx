@@ -1,17 +1,17 @@
 """The quickest route between two points, and where points stand in a level."""
 
+cimport cython
 from libc.math cimport INFINITY, fabs
 from libc.stdint cimport int32_t
 
 from pathfind.core._path cimport FOUND, GOAL_BLOCKED, START_BLOCKED, UNREACHABLE, Outcome
 from pathfind.core._plane cimport distance, point, squared_distance
+from pathfind.core._queue cimport queue_make_exact
 from pathfind.core._read cimport read_point
 from pathfind.geometry._footprint cimport most_goal_shift, of_size
-from pathfind.geometry._sweep cimport floor_of
 from pathfind.graph.prepared._landmarks cimport new_landmarks
-from pathfind.graph.search._planner cimport Planner
 from pathfind.graph.storage._query cimport UNLIMITED, add_priced
-from pathfind.platformer._flights cimport Flight
+from pathfind.platformer._landings cimport Flight
 from pathfind.platformer._move cimport NO_MOVE, RUN
 from pathfind.platformer._move_graph cimport Teleport, flight_move, ground_move
 from pathfind.platformer._mover cimport FLYING, Mover, fits, fly
@@ -42,13 +42,13 @@ cdef bint come_down(MoveGraph graph, Point feet, Point velocity, Place* place) e
 cdef bint are_joined(MoveGraph graph, const Place* a, const Place* b) noexcept:
     """Whether one run or one climb leads from a to b."""
     cdef int y
-    if fabs(a.at.y - b.at.y) <= ROUNDING and a.before.first == b.before.first and (
-        fabs(a.at.y - floor_of(a.at.y + ROUNDING)) <= ROUNDING
-    ):
-        return True
+    cdef int top = <int>min(graph.sources[a.before.node].at.y, graph.sources[b.before.node].at.y)
+    cdef int bottom = <int>max(graph.sources[a.after.node].at.y, graph.sources[b.after.node].at.y)
+    if top == bottom:
+        return a.before.first == b.before.first
     if fabs(a.at.x - b.at.x) > ROUNDING:
         return False
-    for y in range(floor_of(min(a.at.y, b.at.y) + ROUNDING), floor_of(max(a.at.y, b.at.y) - ROUNDING) + 1):
+    for y in range(top, bottom):
         if not is_on_ladder(graph.tiles, a.at.x, y) or spot_at(graph.surfaces, a.at.x, y) == NULL:
             return False
     return True
@@ -70,12 +70,12 @@ cdef bint best_landing(MoveGraph graph, Point feet, double speed, Point wanted, 
     cdef const Flight* flight
     cdef Py_ssize_t i
     graph.finder.from_air(feet, speed)
-    for i in range(graph.finder.count):
-        flight = graph.finder.flights + i
+    for i in range(graph.finder.landings.count):
+        flight = graph.finder.landings.flights + i
         gap = squared_distance(wanted, point(clamp(wanted.x, flight.low, flight.high), flight.y))
         if gap < least:
             least = gap
-            flight_move(flight, feet, wanted.x, move)
+            flight_move(&graph.physics, flight, feet, wanted.x, move)
     return least < INFINITY
 
 
@@ -101,12 +101,15 @@ cdef int add_moves(MoveGraph graph, PlatformRoute route, Point at, Planner plann
     cdef Move move
     cdef Py_ssize_t i, count = planner.answer.nodes.count
     for i in range(1, count):
-        graph.move_between(nodes[i - 1], nodes[i], &move)
         next = graph.sources[nodes[i]].at
+        graph.move_between(
+            nodes[i - 1], nodes[i], at.x if at.y == here.y else here.x,
+            end.x if i == count - 1 and end.y == next.y else next.x, &move,
+        )
         if move.kind == RUN and at.y == here.y:
             here = next
             continue
-        go_on_foot(graph, route, at, here)
+        go_on_foot(graph, route, at, move.start)
         route.add(graph.tiles, &move)
         at, here = move.end, next
     if at.y != here.y or here.y != end.y:
@@ -147,65 +150,100 @@ cdef PlatformRoute no_route(MoveGraph graph, Outcome outcome):
     return route
 
 
-cdef PlatformRoute find_route(MoveGraph graph, Point start, Point goal, bint partial):
-    cdef Place source, end
-    cdef Move move
-    cdef Planner planner
-    cdef PlatformRoute route
-    cdef bint goal_fits = locate_goal(graph, goal, &end)
-    move.kind = NO_MOVE
-    if not locate_goal(graph, start, &source):
-        if not best_landing(graph, start, 0, start, &move) or not graph.surfaces.locate(move.end, &source):
-            return no_route(graph, START_BLOCKED)
-    if not goal_fits and not partial:
-        return no_route(graph, GOAL_BLOCKED)
-    route = route_from(&graph.physics, &source.at if move.kind == NO_MOVE else &start)
-    route.route.outcome = FOUND if goal_fits else GOAL_BLOCKED
-    if move.kind != NO_MOVE:
-        route.add(graph.tiles, &move)
-    goal_fits = goal_fits or come_down(graph, goal, point(0, 0), &end)
-    if goal_fits:
-        ground_move(&graph.physics, source.at, end.at, &move)
-        if not are_joined(graph, &source, &end):
-            move.duration = INFINITY
-        elif move.kind == RUN and move.duration <= least_by_link(graph, source.at, end.at):
-            go_on_foot(graph, route, source.at, end.at)
-            return route
-    earn_landmark(graph)
-    planner = graph.searches.borrow()
-    try:
-        add_ends(graph, &planner.query.sources, &source)
+cdef int begin_without_landmarks(Planner planner, bint in_order) except -1:
+    """If `in_order`, how many nodes it expands depends on the level alone, not on its past."""
+    planner.astar.landmarks = None
+    planner.astar.begin(&planner.query)
+    planner.over, planner.answer.outcome, planner.answer.expanded = False, UNREACHABLE, 0
+    return queue_make_exact(&planner.astar.queue) if in_order else 0
+
+
+@cython.final
+cdef class RouteSearch:
+    cdef bint begin(self, MoveGraph graph, Point start, Point goal, bint partial, bint repeatable) except -1:
+        """Returns whether `route` is ready without a search."""
+        cdef Place source, end
+        cdef Move move
+        cdef bint goal_fits = locate_goal(graph, goal, &end)
+        self.close()
+        self.graph, self.goal, self.direct, move.kind = graph, goal, INFINITY, NO_MOVE
+        if not locate_goal(graph, start, &source):
+            if not best_landing(graph, start, 0, start, &move) or not graph.surfaces.locate(move.end, &source):
+                self.route = no_route(graph, START_BLOCKED)
+                return True
+        if not goal_fits and not partial:
+            self.route = no_route(graph, GOAL_BLOCKED)
+            return True
+        self.route, self.source = route_from(&graph.physics, &source.at if move.kind == NO_MOVE else &start), source.at
+        self.route.route.outcome = FOUND if goal_fits else GOAL_BLOCKED
+        if move.kind != NO_MOVE:
+            self.route.add(graph.tiles, &move)
+        goal_fits = goal_fits or come_down(graph, goal, point(0, 0), &end)
         if goal_fits:
-            add_ends(graph, &planner.query.goals, &end)
-        planner.query.partial = partial
-        planner.begin()
-        planner.advance(UNLIMITED)
-        route.route.expanded = planner.answer.expanded
-        graph.searched += planner.answer.expanded
-        if planner.answer.outcome == FOUND:
-            if move.duration <= planner.answer.cost:
-                go_on_foot(graph, route, source.at, end.at)
-            else:
-                add_moves(graph, route, source.at, planner, end.at)
-        elif not partial:
-            return no_route(graph, UNREACHABLE)
+            self.end = end.at
+            if are_joined(graph, &source, &end):
+                ground_move(&graph.physics, source.at, end.at, &move)
+                self.direct = move.duration
+                if move.kind == RUN and move.duration <= least_by_link(graph, source.at, end.at):
+                    go_on_foot(graph, self.route, source.at, end.at)
+                    return True
+        if not repeatable:
+            earn_landmark(graph)
+        self.planner = graph.searches.borrow()
+        graph.searches.end_read()  # holding the graph keeps its network from changing
+        add_ends(graph, &self.planner.query.sources, &source)
+        if goal_fits:
+            add_ends(graph, &self.planner.query.goals, &end)
+        self.planner.query.partial = partial
+        if repeatable:
+            begin_without_landmarks(self.planner, True)
         else:
+            self.planner.begin()
+        return False
+
+    cdef bint advance(self, int64_t nodes) except -1:
+        """Returns whether `route` is ready. After an edit, it must begin again."""
+        cdef MoveGraph graph = self.graph
+        cdef Planner planner = self.planner
+        cdef PlatformRoute route = self.route
+        cdef bint done = planner.advance(nodes)
+        route.route.expanded = planner.answer.expanded
+        if not done:
+            return False
+        if planner.answer.outcome == FOUND:
+            if self.direct <= planner.answer.cost:
+                go_on_foot(graph, route, self.source, self.end)
+            else:
+                add_moves(graph, route, self.source, planner, self.end)
+        elif planner.query.partial:
             route.route.outcome = UNREACHABLE if route.route.outcome == FOUND else GOAL_BLOCKED
-            goal = nearest_reached(graph, planner, goal)
-            add_moves(graph, route, source.at, planner, goal)
-    finally:
-        graph.searches.hand_back(planner)
-    return route
+            add_moves(graph, route, self.source, planner, nearest_reached(graph, planner, self.goal))
+        else:
+            self.route = no_route(graph, UNREACHABLE)
+            self.route.route.expanded = planner.answer.expanded
+        self.close()
+        return True
+
+    cdef int close(self) except -1:
+        if self.planner is not None:
+            self.planner.astar.landmarks = None
+            self.graph.searches.idle.append(self.planner)
+            self.planner = None
+        return 0
 
 
 def route_between(MoveGraph graph not None, start, goal, bint partial):
     """Between two centres in the world."""
+    cdef RouteSearch search = RouteSearch.__new__(RouteSearch)
     cdef Point a, b
     read_point(start, "start", &a)
     read_point(goal, "goal", &b)
     graph.begin()
     try:
-        return find_route(graph, feet_of(&graph.physics, a), feet_of(&graph.physics, b), partial)
+        if not search.begin(graph, feet_of(&graph.physics, a), feet_of(&graph.physics, b), partial, False):
+            search.advance(UNLIMITED)
+            graph.searched += search.route.route.expanded
+        return search.route
     finally:
         graph.end()
 
@@ -244,7 +282,7 @@ def list_flights(MoveGraph graph not None):
                 for i in range(graph.sources[spot.node].flight_count):
                     flight = graph.sources[spot.node].flights + i
                     for x in sorted({flight.low, flight.high}):
-                        flight_move(flight, point(spot.x, y), x, &move)
+                        flight_move(&graph.physics, flight, point(spot.x, y), x, &move)
                         route = route_from(&graph.physics, &move.start)
                         route.add(graph.tiles, &move)
                         moves += route.moves

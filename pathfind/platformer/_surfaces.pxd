@@ -10,7 +10,7 @@ from libc.stdint cimport int32_t
 from pathfind.core._read cimport Point
 from pathfind.geometry._sweep cimport floor_of
 from pathfind.platformer._physics cimport ROUNDING, Physics, clamp
-from pathfind.platformer._tiles cimport LADDER, Tiles, cell_at
+from pathfind.platformer._tiles cimport BARRIER, FLOOR, LADDER, Tiles, cell_at, cells_in
 
 
 cdef struct Spot:
@@ -24,9 +24,10 @@ cdef struct Row:
     Spot* spots
     int32_t* firsts  # for each column: the index of the first spot that is not left of it
     Py_ssize_t count, capacity, width
+    bint has_ladders
 
 
-cdef struct Place:  # between two spots that a run or a climb joins, or on one, which is then both
+cdef struct Place:  # between two spots that a run or a climb joins, or on one or hanging below it, which is then both
     Point at
     const Spot* before
     const Spot* after
@@ -64,3 +65,11 @@ cdef inline const Spot* spot_at(Surfaces surfaces, double x, int y) noexcept:
 cdef inline bint is_on_ladder(Tiles tiles, double x, int row) noexcept:
     """Whether x is the middle of a ladder's cell."""
     return fabs(x - floor_of(x) - 0.5) <= ROUNDING and cell_at(tiles, floor_of(x), row) & LADDER
+
+
+cdef inline bint can_hang_below(Surfaces surfaces, const Spot* spot, int y, double depth) noexcept:
+    """Whether a spot in row y is a ladder's lowest, with room for feet that are so far below it."""
+    cdef double half = surfaces.physics.half_width
+    return spot != NULL and spot.hangs and not is_on_ladder(surfaces.tiles, spot.x, y) and not cells_in(
+        surfaces.tiles, floor_of(spot.x - half), y, floor_of(spot.x + half), floor_of(y + depth - ROUNDING)
+    ) & (BARRIER | FLOOR)

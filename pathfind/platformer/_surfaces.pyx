@@ -6,7 +6,7 @@ from libc.math cimport INFINITY
 from pathfind.core._memory cimport allocate_zeroed, out_of_memory, release, reserve
 from pathfind.core._plane cimport distance, point
 from pathfind.platformer._physics cimport CLEARANCE, grip
-from pathfind.platformer._tiles cimport BARRIER, FLOOR, LINK_END, SOLID, cells_in
+from pathfind.platformer._tiles cimport LINK_END, SOLID
 
 cdef double LEAST_GAP = 0.2  # between an end and the next spot, unless that has a ladder or a link
 
@@ -29,7 +29,7 @@ cdef class Surfaces:
     cdef int find_spots(self, int y, Row* row) except -1:
         """Fill a row anew. Its spots have no nodes yet."""
         cdef int top = floor_of(y - self.physics.height + ROUNDING), first = 0, x
-        row.count = 0
+        row.count, row.has_ladders = 0, False
         for x in range(self.tiles.width + 1):
             if cells_in(self.tiles, x, top, x, y - 1) & BARRIER or cell_at(self.tiles, x, y) & BARRIER == BARRIER:
                 if first < x:
@@ -44,8 +44,15 @@ cdef class Surfaces:
         cdef int y = floor_of(feet.y + ROUNDING)
         if feet.y > y + ROUNDING:
             place[0] = Place(feet, spot_at(self, feet.x, y), spot_at(self, feet.x, y + 1))
-            return place.before != NULL and place.after != NULL and is_on_ladder(self.tiles, feet.x, y)
-        return nearest_in_row(self, feet.x, y, place) and fabs(place.at.x - feet.x) <= ROUNDING
+            if place.before != NULL and place.after != NULL and is_on_ladder(self.tiles, feet.x, y):
+                return True
+        elif nearest_in_row(self, feet.x, y, place) and fabs(place.at.x - feet.x) <= ROUNDING:
+            return True
+        for y in range(y, max(floor_of(feet.y - self.physics.height + ROUNDING), 0), -1):
+            place[0] = Place(feet, spot_at(self, feet.x, y), spot_at(self, feet.x, y))
+            if can_hang_below(self, place.before, y, feet.y - y):
+                return True
+        return False
 
     cdef bint locate_near(self, Point feet, double most_shift, Place* place) noexcept:
         """The nearest place within a distance, with no wall between the two centres. Floors go before ladders."""
@@ -148,4 +155,5 @@ cdef inline int add_spot(Row* row, double x, Py_ssize_t first, bint hangs) excep
     reserve(&row.spots, &row.capacity, row.count + 1, sizeof(Spot))
     row.spots[row.count] = Spot(x, -1, first, row.count, hangs)
     row.count += 1
+    row.has_ladders |= hangs
     return 0

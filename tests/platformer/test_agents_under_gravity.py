@@ -62,7 +62,7 @@ def test_a_jump_is_a_parabola():
 
 
 @pytest.mark.parametrize(("rate", "x_first"), [(30, False), (60, True), (144, False)])
-@pytest.mark.parametrize("numbers", [{}, {"air_jumps": 1, "variable_jump": True}])
+@pytest.mark.parametrize("numbers", [{}, {"air_jumps": 1}, {"air_jumps": 1, "variable_jump": True}])
 def test_the_games_physics_carries_out_the_controls(rate, x_first, numbers, seed=4):
     level = random_level(seed, **numbers)
     nav = level.nav()
@@ -164,6 +164,35 @@ def test_a_crowd_of_chasers_does_as_one_does_and_replays_from_a_save(count):
         play(each, 15, level, 0.05)
     assert (world.positions == copied.positions).all() and bool(world.stats["fields"]) == (count > 8)
     assert list(world.states) == ["arrived" if nav.path(start, goal) else "blocked" for start in starts]
+
+
+@pytest.mark.parametrize("shared", [False, True])
+def test_searches_keep_to_the_budget_and_go_on_from_a_save(shared):
+    nav = random_level(4, 90, 14, extras="-").nav()
+    for cell in [
+        (x, y) for x in range(5, 85, 9) for y in (6, 12)
+    ]:  # a save does not keep the graph's history
+        for blocked in (not nav.grid.is_blocked(cell), nav.grid.is_blocked(cell)):
+            nav.grid.set_blocked(cell, blocked)
+            assert nav.surfaces
+    world, lair = pf.World(nav, node_budget=40), nav.surfaces[-1][0]
+    ends = [(start, lair if shared else goal) for start, goal in trips(nav, 20)]
+    for start, goal in ends:
+        world.add_agent(start).navigate_to(goal)
+    expected = ["arrived" if nav.path(*each) else "blocked" for each in ends]
+    copies = []
+    for tick in range(900):
+        if tick in (1, 4, 9, 30):
+            copies.append(pickle.loads(pickle.dumps(world)))
+        before = world.stats["nodes"]
+        for each in (world, *copies):
+            each.tick(0.05)
+            assert (each.positions == world.positions).all() and each.stats["waiting"] == world.stats[
+                "waiting"
+            ]
+        if tick < 3:
+            assert world.stats["waiting"] and world.stats["nodes"] - before < 150
+    assert list(world.states) == expected and "arrived" in expected and bool(world.stats["fields"]) == shared
 
 
 @pytest.mark.parametrize("duration", [0, 0.5])

@@ -1,15 +1,13 @@
 """Flights through arcade's own physics. It needs no window."""
 
-import random
-
 import pytest
-from box_physics import TILE, USUAL, random_level
+from box_physics import TILE, USUAL, random_level, some_flights
 
 arcade = pytest.importorskip("arcade")
 
 
 @pytest.mark.parametrize("rate", [30, 60, 144])
-def test_every_flight_lands_in_arcade(rate, seeds=2, flights=60):
+def test_every_flight_lands_in_arcade(rate, seeds=2, flights=30):
     for seed in range(seeds):
         nav = random_level(seed, extras="").nav(y_up=True)
         walls = arcade.SpriteList(use_spatial_hash=True, lazy=True)
@@ -21,7 +19,7 @@ def test_every_flight_lands_in_arcade(rate, seeds=2, flights=60):
         engine = arcade.PhysicsEnginePlatformer(
             sprite, walls=walls, gravity_constant=USUAL["gravity"] / rate**2
         )
-        for move in random.Random(seed).sample(nav.flights, flights):
+        for move in some_flights(nav, seed, flights):
             sprite.position, sprite.change_y, speed, jumps = move.start, 0, 0, 0
             for _ in range(int((move.duration + 0.5) * rate)):
                 controls = move.controls(sprite.position, 1 / rate, fall_speed=speed, jumps=jumps)

@@ -5,7 +5,7 @@ from math import dist
 from statistics import mean
 
 import pytest
-from box_physics import TILE, Box, Level, random_level, replay, search_inputs
+from box_physics import TILE, USUAL, Box, Level, random_level, replay, search_inputs, some_flights
 
 import pathfind as pf
 
@@ -21,16 +21,36 @@ BODIES = {
 }
 
 
+def assert_lands(level, move, rates):
+    for rate in rates:
+        for x_first in (True, False):
+            box = replay(level, move, rate, x_first)
+            assert not box.hurt and box.x == pytest.approx(move.end[0], abs=1), (move, rate)
+            assert box.centre[1] == pytest.approx(move.end[1], abs=TILE if box.hanging else 1e-6)
+
+
 @pytest.mark.parametrize("body", BODIES)
 def test_every_flight_lands_at_every_frame_rate(body):
     for seed in range(2):
         level = random_level(seed, **BODIES[body])
-        for move in random.Random(seed).sample(level.nav().flights, 25):
-            for rate in (30, 60, 144):
-                for x_first in (True, False):
-                    box = replay(level, move, rate, x_first)
-                    assert not box.hurt and box.x == pytest.approx(move.end[0], abs=1), (move, rate)
-                    assert box.centre[1] == pytest.approx(move.end[1], abs=TILE if box.hanging else 1e-6)
+        for move in some_flights(level.nav(), seed, 25):
+            assert_lands(level, move, (30, 37, 60, 144))
+
+
+@pytest.mark.parametrize(
+    ("body", "seed", "extras", "start"),
+    [
+        ("double_jump", 1, "-H^^", (560, 401)),  # a frame ends just as the head touches a ceiling
+        ("triple_variable", 2, "-H^", (661.6, 145)),  # letting go before the apex would shorten the jump
+        ("triple_variable", 8, "-H^", (533.6, 401)),  # an apex may or may not clear a ledge
+    ],
+)
+def test_jumps_in_the_air_land_where_frames_fall_badly(body, seed, extras, start):
+    level = random_level(seed, extras=extras, **BODIES[body])
+    moves = [move for move in level.nav().flights if dist(move.start, start) < 0.1]
+    assert moves
+    for move in moves:
+        assert_lands(level, move, (30, 35.55))
 
 
 @pytest.mark.parametrize("body", BODIES)
@@ -70,19 +90,60 @@ def compare_with_brute_force(level, rate):
         middles[a] = min(middles.get(a, candidate), candidate)
     missed = [goal for _, _, goal in middles.values() if not nav.path(start, goal)]
     ratios = [
-        seconds_to_land(level, nav, start, goal, rate) / seconds
+        (nav.path(start, goal).cost / seconds, seconds_to_land(level, nav, start, goal, rate) / seconds)
         for _, seconds, goal in middles.values()
         if goal not in missed and seconds > 0.5
     ]
     return len(middles), missed, ratios
 
 
-def test_routes_reach_what_a_search_of_the_inputs_reaches_and_as_quickly():
-    results = [compare_with_brute_force(random_level(seed, 20, 12, "-^"), 30) for seed in range(5)]
-    assert sum(count for count, _, _ in results) > 12
-    assert [missed for _, missed, _ in results] == [[]] * 5
-    # Brute force spends the frame that plans keep in reserve, which tells most on such short trips.
-    assert mean(ratio for _, _, ratios in results for ratio in ratios) < 1.2
+@pytest.mark.parametrize("body", BODIES)
+def test_routes_reach_what_a_search_of_the_inputs_reaches_and_as_quickly(body):
+    numbers = BODIES[body]
+    # Brute force is slow with jumps in the air.
+    seeds, width = {0: (10, 20), 1: (3, 14), 2: (2, 14)}[numbers.get("air_jumps", 0)]
+    levels = [random_level(seed, width, 12, "-^", **numbers) for seed in range(seeds)]
+    results = [compare_with_brute_force(level, 30) for level in levels]
+    assert sum(count for count, _, _ in results) > 2 * seeds
+    # Two jumps here hold at this frame rate but not at every one, so they are not planned. The big body's
+    # has less than a frame to spare, and leads to four surfaces. The quick body's meets a platform if exact.
+    assert sum(len(missed) for _, missed, _ in results) <= {"big": 4, "quick": 1}.get(body, 0)
+    planned, played = map(mean, zip(*(pair for _, _, ratios in results for pair in ratios), strict=True))
+    # With three variable jumps, brute force also gains by picking the best frame for each of six presses.
+    assert (planned if body == "triple_variable" else played) < 1.1
+
+
+@pytest.mark.parametrize("size", [(24, 30), (12, 14), (24, 64)])
+def test_a_ladder_is_caught_by_its_lower_end(size):
+    level = Level((".... " * 3 + ".H.. " * 3 + ".... " * 3 + "####").split(), USUAL | {"size": size})
+    nav, start, goal = level.nav(), level.standing(3, 8), level.standing(1, 2)
+    jump, climb = nav.path(start, goal).moves[-2:]
+    assert (jump.kind, climb.kind) == ("jump", "climb") and jump.end[1] + size[1] / 2 > 6 * TILE
+    assert_lands(level, jump, (30, 37, 60, 144))
+    for rate in (30, 144):
+        assert seconds_to_land(level, nav, start, goal, rate) < nav.path(start, goal).cost + 0.2
+
+
+def test_a_jump_in_the_air_is_cut_short_above_its_ledge():
+    level = Level((".... " * 5 + "---- " + ".... " * 3 + "####").split(), USUAL | BODIES["triple_variable"])
+    (jump,) = level.nav().path(level.standing(1, 8), level.standing(1, 4)).moves
+    assert jump.end[1] - min(y for _, y in jump.points) < TILE / 4
+
+
+def test_a_short_jump_starts_where_the_body_is_and_keeps_an_even_pace():
+    level = Level([".......", ".......", ".......", ".......", "###.###"])
+    start, goal = (88, 113), (144, 113)
+    (jump,) = level.nav().path(start, goal).moves
+    assert (jump.kind, jump.start, jump.end) == ("jump", start, pytest.approx(goal))
+    apex = min(jump.points, key=lambda point: point[1])
+    assert apex[0] == pytest.approx(116, abs=4)
+
+
+def test_a_second_jump_does_not_wait_for_the_apex():
+    level = Level((".... " * 5 + "..## " * 4 + "####").split())
+    level.numbers["air_jumps"] = 1
+    route = level.nav().path(level.standing(1, 8), level.standing(2, 4))
+    assert route.cost < 2 * 480 / 1200
 
 
 def kinds(rows, start, goal, **numbers):

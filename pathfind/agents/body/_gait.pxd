@@ -6,7 +6,7 @@ from libc.stdint cimport int64_t
 
 from pathfind.core._read cimport Point
 from pathfind.platformer._move cimport Move
-from pathfind.platformer._mover cimport Buttons, Mover
+from pathfind.platformer._mover cimport Mover
 
 
 cdef struct GaitState:
@@ -17,7 +17,9 @@ cdef struct GaitState:
 
     # The last tick's start, from which a game's own physics went on.
     Mover before
-    Buttons buttons
+    bint acted  # it went on with a move; the buttons for that are only worked out if the game wants them
+    bint held, holding  # whether the game's physics had the jump button down in the tick before, and in this
+    double speed  # on foot, in the world
     double dt
     int stretch_before  # -1 if the move is still the same
 

@@ -14,9 +14,5 @@ cdef class Gait:
             check_move(&self.state.move)
             check_move(&self.state.move_before)
 
-    @property
-    def buttons(self):
-        return self.state.buttons.run, self.state.buttons.jump, self.state.buttons.climb, self.state.buttons.drop
-
     def save(self):
         return self.state

@@ -3,16 +3,18 @@
 cimport cython
 from libc.math cimport INFINITY, NAN, isnan
 
+from pathfind.agents.maps._map cimport SlicedSearch
 from pathfind.core._path cimport Route, route_add_point, route_mark_link
 from pathfind.core._plane cimport distance, point
+from pathfind.core._read cimport read_point
 from pathfind.geometry._footprint cimport Footprint
-from pathfind.graph.search._planner cimport Planner
 from pathfind.graph.storage._network cimport BACKWARD, NONE
+from pathfind.graph.storage._query cimport UNLIMITED
 from pathfind.platformer._move cimport RUN
 from pathfind.platformer._move_graph cimport Teleport, ground_move
 from pathfind.platformer._physics cimport ROUNDING, feet_of
 from pathfind.platformer._route cimport PlatformRoute, route_from
-from pathfind.platformer._search cimport add_ends, are_joined, locate_goal
+from pathfind.platformer._search cimport RouteSearch, add_ends, are_joined, begin_without_landmarks, locate_goal
 
 import numpy as np
 
@@ -21,7 +23,6 @@ from pathfind.core.errors import InvalidValueError
 
 cdef Py_ssize_t FEWEST_FOLLOWERS = 8
 cdef double REFILL_EVERY = 0.25  # seconds
-cdef double NODES_PER_CELL = 4  # what a route is charged for each cell of its length
 cdef dict REFUSED_OPTIONS = {"smooth": True, "waypoint_radius": 0, "max_nodes": None}  # with their defaults
 
 
@@ -102,16 +103,63 @@ cdef class PlatformMap(Map):
         return followers >= FEWEST_FOLLOWERS
 
     def search(self, query, nodes):
-        """It is never cut short. The charge does not count nodes, whose number depends on past edits."""
-        route = self.nav.path(query.start, query.goal, partial=query.partial)
-        if route.found:
-            return route, int(NODES_PER_CELL * route.length / self.unit)
-        return route, self.graph.spot_count if route.expanded or route.status == "unreachable" else 0
+        search = PlatformSearch(self, query)
+        try:
+            return search.advance(nodes)
+        finally:
+            search.close()
+
+    def start_search(self, query):
+        return PlatformSearch(self, query)
+
+
+@cython.final
+cdef class PlatformSearch(SlicedSearch):
+    """It restarts and is saved as a grid's search is: see `GridSearch`."""
+
+    cdef MoveGraph graph
+    cdef RouteSearch search
+    cdef object query
+    cdef int64_t spent, lost
+    cdef readonly int64_t version
+
+    def __cinit__(self, PlatformMap map not None, query):
+        self.graph, self.search, self.query, self.version = map.graph, RouteSearch(), query, -1
+
+    cpdef close(self):
+        self.search.close()
+
+    def advance(self, int64_t nodes):
+        cdef MoveGraph graph = self.graph
+        cdef RouteSearch search = self.search
+        cdef Point start, goal
+        cdef bint done = False
+        read_point(self.query.start, "start", &start)
+        read_point(self.query.goal, "goal", &goal)
+        start, goal = feet_of(&graph.physics, start), feet_of(&graph.physics, goal)
+        graph.begin()
+        try:
+            if self.version != graph.version:
+                search.close()
+                self.version, self.lost, self.spent = graph.version, self.lost + self.spent, 0
+            if search.planner is None:
+                done = search.begin(graph, start, goal, self.query.partial, True) or search.advance(self.spent)
+            done = done or search.advance(max(nodes, self.lost))
+        finally:
+            graph.end()
+        nodes, self.spent = search.route.route.expanded - self.spent, search.route.route.expanded
+        return (search.route, nodes + search.route.route.count) if done else (None, max(nodes, 1))
+
+    def save(self):
+        return self.version, self.spent, self.lost
+
+    def load(self, saved):
+        self.version, self.spent, self.lost = saved
 
 
 @cython.final
 cdef class PlatformField(FlowField):
-    """The seconds from every spot to one goal. It is filled in one go."""
+    """The seconds from every spot to one goal. Followers use the last whole fill while the next is made."""
 
     def __cinit__(self, PlatformMap map not None):
         self.map, self.version, self.wanted = map, -1, point(NAN, NAN)
@@ -125,7 +173,8 @@ cdef class PlatformField(FlowField):
         """The next move that is not a run, or the last run. It may start some way off. False at the goal."""
         cdef MoveGraph graph = self.map.graph
         cdef Move other
-        cdef int32_t node = place.before.node
+        cdef Point to
+        cdef int32_t node = place.before.node, next
         ground_move(&graph.physics, place.at, graph.sources[node].at, move)
         ground_move(&graph.physics, place.at, graph.sources[place.after.node].at, &other)
         if other.duration + self.seconds[place.after.node] < move.duration + self.seconds[node]:
@@ -133,10 +182,15 @@ cdef class PlatformField(FlowField):
         if move.kind != RUN:
             return True
         while self.following[node] != NONE:
-            graph.move_between(node, self.following[node], move)
+            next = self.following[node]
+            to = graph.sources[next].at
+            graph.move_between(
+                node, next, place.at.x, self.goal.x if self.following[next] == NONE and self.goal.y == to.y else to.x,
+                move,
+            )
             if move.kind != RUN:
                 return True
-            node = self.following[node]
+            node = next
         if self.goal.y != place.at.y and distance(place.at, graph.sources[node].at) > ROUNDING:
             ground_move(&graph.physics, place.at, graph.sources[node].at, move)
             return True
@@ -168,7 +222,7 @@ cdef class PlatformField(FlowField):
 
     @property
     def urgent_nodes(self):
-        return 0 if self.version == self.map.current_version() else max(self.map.graph.spot_count, 1)
+        return 0 if self.version == self.map.current_version() else max(self.map.graph.spot_count - self.spent, 1)
 
     def is_due(self, target, double now):
         """Its followers say where the target will land. Until one has, it leads to where the target stands."""
@@ -182,45 +236,78 @@ cdef class PlatformField(FlowField):
             self.map.graph.end()
         if isnan(self.wanted.x):
             return False
-        return self.urgent_nodes > 0 or (now >= self.next_fill and distance(self.wanted, self.goal) > 0.5)
+        if self.planner is not None or self.urgent_nodes > 0:
+            return True
+        return now >= self.next_fill and distance(self.wanted, self.goal) > 0.5
 
-    def advance(self, nodes):
-        self.goal, self.next_fill = self.wanted, self.now + REFILL_EVERY
-        fill(self)
-        return True, self.map.graph.spot_count
+    def advance(self, int64_t nodes):
+        cdef MoveGraph graph = self.map.graph
+        cdef int64_t before = self.spent
+        cdef bint at_once = False
+        graph.begin()
+        try:
+            if self.planner is None or self.next_version != graph.version:
+                self.lost, before = self.lost + self.spent, 0
+                at_once = max(nodes, self.lost) >= graph.spot_count
+                begin_fill(self, self.wanted, at_once)
+            if not go_on_filling(self, UNLIMITED if at_once else max(nodes, self.lost)):
+                return False, max(self.spent - before, 1)
+        finally:
+            graph.end()
+        nodes, self.spent, self.lost, self.next_fill = self.spent - before, 0, 0, self.now + REFILL_EVERY
+        return True, max(nodes, 1)
 
     def save(self):
-        is_current = self.version == self.map.current_version()
-        return [is_current, self.goal.x, self.goal.y, self.wanted.x, self.wanted.y, self.next_fill], None, None
+        cdef int64_t version = self.map.current_version()
+        filling = self.planner is not None and self.next_version == version
+        points = self.goal.x, self.goal.y, self.wanted.x, self.wanted.y, self.next_goal.x, self.next_goal.y
+        return [self.version == version, filling, *points, self.next_fill, self.spent, self.lost], None, None
 
     def load(self, saved):
-        is_current, self.goal.x, self.goal.y, self.wanted.x, self.wanted.y, self.next_fill = saved[0]
-        if is_current:
-            fill(self)
+        cdef Point goal, next_goal
+        is_current, filling, goal.x, goal.y, self.wanted.x, self.wanted.y, next_goal.x, next_goal.y = saved[0][:8]
+        self.next_fill, spent, lost = saved[0][8:]
+        self.map.graph.begin()
+        try:
+            if is_current:
+                begin_fill(self, goal, True)
+                go_on_filling(self, UNLIMITED)
+            if filling:
+                begin_fill(self, next_goal, False)
+                go_on_filling(self, int(spent))
+        finally:
+            self.map.graph.end()
+        self.spent, self.lost = int(spent), int(lost)
 
 
-cdef int fill(PlatformField field) except -1:
+cdef int begin_fill(PlatformField field, Point goal, bint at_once) except -1:
+    """One that is made at once may take its nodes in any order, which is quicker."""
     cdef MoveGraph graph = field.map.graph
-    cdef Planner planner
     cdef Place place
+    if field.planner is None:
+        field.planner = graph.searches.borrow()
+        graph.searches.pause(field.planner)
+    field.planner.clear()
+    field.planner.query.direction, field.next_goal, field.next_version = BACKWARD, goal, graph.version
+    if graph.surfaces.locate(goal, &place):
+        add_ends(graph, &field.planner.query.sources, &place)
+    return begin_without_landmarks(field.planner, not at_once)
+
+
+cdef bint go_on_filling(PlatformField field, int64_t nodes) except -1:
+    """Returns whether it is whole, and in use."""
+    cdef MoveGraph graph = field.map.graph
+    cdef Planner planner = field.planner
     cdef int32_t node
-    field.version = -1
-    graph.begin()
-    try:
+    cdef bint whole = planner.advance(nodes)
+    field.spent = planner.astar.listed.count if whole else planner.answer.expanded
+    if whole:
+        field.version = -1
         field.seconds = np.full(graph.source_count, INFINITY)
         field.following = np.empty(graph.source_count, np.int32)
-        if graph.surfaces.locate(field.goal, &place):
-            planner = graph.searches.borrow()
-            try:
-                planner.query.direction = BACKWARD
-                add_ends(graph, &planner.query.sources, &place)
-                planner.spread()
-                for node in planner.astar.listed.items[:planner.astar.listed.count]:
-                    field.seconds[node] = planner.astar.visits[node].cost
-                    field.following[node] = planner.astar.visits[node].parent
-            finally:
-                graph.searches.hand_back(planner)
-        field.version = graph.version
-    finally:
-        graph.end()
-    return 0
+        for node in planner.astar.listed.items[:planner.astar.listed.count]:
+            field.seconds[node] = planner.astar.visits[node].cost
+            field.following[node] = planner.astar.visits[node].parent
+        graph.searches.idle.append(planner)
+        field.goal, field.version, field.planner = field.next_goal, graph.version, None
+    return whole

@@ -9,8 +9,12 @@ from pathfind.agents.maps._platform_map cimport PlatformMap
 from pathfind.core._plane cimport distance, same
 from pathfind.core._read cimport Point
 from pathfind.geometry._sweep cimport floor_of
-from pathfind.platformer._mover cimport HANGING, STANDING, Mover, fits, fly, has_floor, has_ladder
+from pathfind.platformer._move cimport RUN
+from pathfind.platformer._mover cimport (
+    HANGING, STANDING, Buttons, Mover, buttons_for, fits, fly, fly_on, has_floor, has_ladder,
+)
 from pathfind.platformer._physics cimport ROUNDING, Physics, centre_of, clamp, feet_of
+from pathfind.platformer._route cimport PlatformRoute
 from pathfind.platformer._search cimport are_joined, best_landing, locate_goal
 from pathfind.platformer._surfaces cimport Place
 from pathfind.platformer._tiles cimport FLOOR, SOLID
@@ -82,21 +86,65 @@ cdef void hang(MoveGraph graph, Mover* mover) noexcept:
     mover[0] = Mover(Point(floor_of(mover.feet.x) + 0.5, mover.feet.y), 0, HANGING, 0)
 
 
+cdef inline const Move* last_move(const GaitState* gait) noexcept:
+    """The one that the last tick began with."""
+    return &gait.move_before if gait.stretch_before >= 0 else &gait.move
+
+
+cdef Buttons last_buttons(const Physics* physics, const GaitState* gait) noexcept:
+    if not gait.acted:
+        return Buttons(0, 0, False, False)
+    cdef const Move* move = last_move(gait)
+    cdef Buttons buttons = buttons_for(physics, &gait.before, move, gait.dt)
+    cdef double share = min(gait.speed / (physics.run * physics.cell_size), 1)
+    if not is_flight(move.kind):
+        buttons.run, buttons.climb = clamp(buttons.run, -share, share), clamp(buttons.climb, -share, share)
+    elif gait.held and gait.before.speed >= 0:  # a jump needs a new press
+        buttons.run *= gait.before.stance == FLYING
+        buttons.jump = False
+    return buttons
+
+
+cdef double after_landing(Body body, const GaitState* gait) except? -1:
+    """The x that its route runs to after the last tick's move, or else that move's end."""
+    cdef int stretch = gait.stretch_before if gait.stretch_before >= 0 else gait.stretch
+    cdef Point end = last_move(gait).end
+    cdef const Move* run
+    if isinstance(body.route, PlatformRoute) and 0 <= stretch < (<PlatformRoute>body.route).stretch_count:
+        run = &(<PlatformRoute>body.route).stretches[stretch].move
+        if run.kind == RUN and same(run.start, end):
+            return run.end.x
+    return end.x
+
+
+def buttons_of(Body body not None):
+    if body.gait is None or not isinstance(body.map, PlatformMap) or not body.gait.state.acted:
+        return 0.0, False, 0.0, False
+    cdef MoveGraph graph = (<PlatformMap>body.map).graph
+    cdef const GaitState* gait = &body.gait.state
+    cdef Buttons buttons = last_buttons(&graph.physics, gait)
+    fly_on(graph.tiles, &graph.physics, &gait.before, last_move(gait), after_landing(body, gait), gait.dt, &buttons)
+    return buttons.run, buttons.jump, buttons.climb, buttons.drop
+
+
 cdef int observe(MoveGraph graph, GaitState* gait, Point feet) except -1:
     """The game's physics has made the last tick's step, so what was worked out for that tick is undone."""
     cdef const Mover* before = &gait.before
     cdef Mover* mover = &gait.mover
     cdef double speed = (feet.y - before.feet.y) / gait.dt if gait.dt > 0 else 0
-    cdef bint jumped = gait.buttons.jump and speed < 0 <= before.speed
+    cdef Buttons buttons = last_buttons(&graph.physics, gait)
+    # While it rises, the button is either held for a variable jump, or pressed for another.
+    cdef bint jumped = buttons.jump and (speed < 0 if before.speed >= 0 else not graph.physics.variable_jump)
     cdef bint flew = jumped or before.stance == FLYING
+    gait.holding = buttons.jump
     if gait.stretch_before >= 0:
         gait.move, gait.stretch = gait.move_before, gait.stretch_before
     mover[0] = Mover(feet, min(speed, graph.physics.max_fall), FLYING, before.jumps + jumped)
     # Only a body that has slowed has landed. One that just reaches a floor may not be able to jump yet.
     if not flew or 0 <= speed < before.speed * (1 - 1e-6):
         stands(graph, mover)
-    if mover.stance == FLYING and (gait.buttons.climb or before.stance == HANGING):
-        if not (jumped or gait.buttons.drop) and has_ladder(graph.tiles, &graph.physics, feet):
+    if mover.stance == FLYING and (buttons.climb or before.stance == HANGING):
+        if not (jumped or buttons.drop) and has_ladder(graph.tiles, &graph.physics, feet):
             hang(graph, mover)
     if mover.stance == FLYING:
         if not is_flight(gait.move.kind):

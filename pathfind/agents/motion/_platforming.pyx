@@ -19,12 +19,10 @@ from pathfind.agents.motion._platform_routing cimport PlatformRouting
 from pathfind.core._plane cimport along, distance, minus, point, same, times
 from pathfind.core._read cimport Point
 from pathfind.geometry._sweep cimport floor_of
-from pathfind.platformer._move cimport LINK, NO_MOVE, RUN, is_flight
+from pathfind.platformer._move cimport CLIMB, LINK, NO_MOVE, RUN, is_flight
 from pathfind.platformer._move_graph cimport MoveGraph
-from pathfind.platformer._mover cimport (
-    FLYING, HANGING, STANDING, Buttons, buttons_for, fits, fly, has_floor, slide, take_off,
-)
-from pathfind.platformer._physics cimport ROUNDING, Physics, centre_of, clamp, feet_of
+from pathfind.platformer._mover cimport FLYING, HANGING, STANDING, fits, fly, has_floor, slide, take_off
+from pathfind.platformer._physics cimport ROUNDING, Physics, centre_of, feet_of
 from pathfind.platformer._tiles cimport FLOOR
 
 cdef int MOST_MISSES = 3  # of one landing, before the order counts as stuck
@@ -44,8 +42,8 @@ cdef inline int move_body(Following following, Body body, MoveGraph graph, doubl
     cdef Point start = body.motion.position
     cdef double left = dt
     cdef int progress
-    cdef bint held = gait.buttons.jump
-    gait.before, gait.dt, gait.buttons, gait.stretch_before = gait.mover, dt, Buttons(0, 0, False, False), -1
+    gait.held, gait.holding = gait.holding, False
+    gait.before, gait.dt, gait.acted, gait.stretch_before = gait.mover, dt, False, -1
     if body.order.kind != NO_ORDER:
         track_goal(body, gait, dt)
     elif gait.mover.stance != FLYING and body.motion.force == NO_FORCE:
@@ -54,7 +52,7 @@ cdef inline int move_body(Following following, Body body, MoveGraph graph, doubl
         return 0
     if body.motion.force == PUSH:
         left -= be_pushed(body, graph, gait, dt)
-    progress = go_on(following, body, graph, gait, left, held)
+    progress = go_on(following, body, graph, gait, left)
     set_velocity(&body.motion, times(minus(body.motion.position, start), 1 / dt))
     if body.order.kind == NO_ORDER or body.traits.paused:
         return 0
@@ -101,9 +99,7 @@ cdef double be_pushed(Body body, MoveGraph graph, GaitState* gait, double dt) ex
     return spent
 
 
-cdef inline int go_on(
-    Following following, Body body, MoveGraph graph, GaitState* gait, double left, bint held
-) except -1:
+cdef inline int go_on(Following following, Body body, MoveGraph graph, GaitState* gait, double left) except -1:
     """Use up the tick. The buttons are those of the move that it starts with."""
     cdef const Physics* physics = &graph.physics
     cdef double dt = gait.dt
@@ -136,24 +132,12 @@ cdef inline int go_on(
         if left <= 0:
             break
         # Taking hold of a ladder needs a frame in a game's physics, and so does landing.
-        if left == dt and not (gait.buttons.climb or landing):
-            press_buttons(body, physics, gait, held)
-        landing |= gait.mover.stance == FLYING
+        if left == dt and not landing:
+            gait.before, gait.stretch_before, gait.acted, gait.speed = gait.mover, -1, True, body.order.speed
+        landing |= gait.mover.stance == FLYING or gait.move.kind == CLIMB
         idle_turns = 0
         left -= advance(following, body, graph, gait, left)
     return AT_GOAL if body.order.kind != NO_ORDER and in_range(body) else UNDER_WAY
-
-
-cdef inline void press_buttons(Body body, const Physics* physics, GaitState* gait, bint held) noexcept:
-    cdef double share = min(body.order.speed / (physics.run * physics.cell_size), 1)
-    gait.before, gait.stretch_before = gait.mover, -1
-    gait.buttons = buttons_for(physics, &gait.mover, &gait.move, gait.dt)
-    if not is_flight(gait.move.kind):
-        gait.buttons.run = clamp(gait.buttons.run, -share, share)
-        gait.buttons.climb = clamp(gait.buttons.climb, -share, share)
-    elif held and gait.mover.speed >= 0:  # a jump needs a new press
-        gait.buttons.run *= gait.mover.stance == FLYING
-        gait.buttons.jump = False
 
 
 cdef inline double advance(Following following, Body body, MoveGraph graph, GaitState* gait, double dt) except -1:

@@ -1,0 +1,3 @@
+from ..body._body import Body
+
+def buttons_of(body: Body) -> tuple[float, bool, float, bool]: ...

@@ -1,0 +1,184 @@
+# A branch of a flight: the interval of x that a body can be in as it rises and falls. It knows nothing of tiles.
+#
+# Two timings are followed together: exact physics, and fixed steps of the longest frame, which jump lower and fall
+# sooner. Every frame rate between lies between them. A frame is also lost whenever a wall lets the body go.
+# A jump that is made while rising adds a third: fixed steps that make it a frame late, and so get the highest.
+
+from libc.math cimport INFINITY, sqrt
+from libc.string cimport memset
+
+from pathfind.core._read cimport Point
+from pathfind.platformer._move cimport MOST_AIR_JUMPS
+from pathfind.platformer._physics cimport ROUNDING, Physics, fall_speed, fall_time, rise_time
+
+
+cdef extern from *:
+    const double SPARE "0.05"  # of height, when letting go, jumping in the air or grabbing a ladder
+
+
+cdef enum:
+    STEPPED, EXACT, LATE  # the timings
+
+
+cdef struct Timing:
+    double time, y, speed  # as the rise began
+    double top, top_time, top_speed  # as the fall begins
+    double left, right  # at time t it can have got as far as `left - run * t` and `right + run * t`
+    double delay  # if nothing holds it back, it has steered for `t - delay`
+
+
+cdef struct Branch:
+    Timing timings[3]
+    double times[3]  # now
+    double steered  # the seconds in which it has surely been able to steer; negative at first
+    bint has_late  # the third timing
+    double low, high  # it can surely be anywhere between
+    double wall_low, wall_high  # the bounds that the rows beside it set
+    double least_start, most_start  # from beyond these, it would have missed a gap
+    double leftmost, rightmost  # between these lie its take-offs, and wherever gaps have forced it
+    int top_row, bottom_row  # the rows beside it
+    int jumps, gate_count
+    bint cut_short  # by a ceiling or by letting go
+    float air_jumps[MOST_AIR_JUMPS]
+    float let_go
+
+
+cdef inline void begin_branch(const Physics* physics, Branch* branch, double x, double time) noexcept:
+    cdef double delay = time + physics.frame
+    cdef int which
+    memset(branch, 0, sizeof(Branch))
+    branch.low = branch.high = branch.leftmost = branch.rightmost = x
+    branch.least_start, branch.most_start, branch.let_go = -INFINITY, INFINITY, -INFINITY
+    branch.steered = -physics.frame
+    for which in range(2):
+        branch.times[which], branch.timings[which].delay = time, delay
+        branch.timings[which].left, branch.timings[which].right = x + physics.run * delay, x - physics.run * delay
+
+
+cdef inline int timing_count(const Branch* branch) noexcept:
+    """Written so, the compiler unrolls the loops over it."""
+    return 3 if branch.has_late else 2
+
+
+cdef inline double height_of(const Physics* physics, double speed) noexcept:
+    return speed * speed / (2 * physics.gravity)
+
+
+cdef inline double head_start(const Physics* physics, int timing) noexcept:
+    """Fixed steps follow the parabola of a body that began with this much more downward speed."""
+    return min(physics.gravity * physics.frame / 2, physics.max_fall) if timing != EXACT else 0
+
+
+cdef inline void launch(const Physics* physics, Branch* branch, int which, double y, double speed) noexcept:
+    cdef Timing* timing = &branch.timings[which]
+    speed = max(speed - head_start(physics, which), 0)
+    timing.time, timing.y, timing.speed = branch.times[which], y, speed
+    timing.top, timing.top_speed = y - height_of(physics, speed), 0
+    timing.top_time = timing.time + speed / physics.gravity
+
+
+cdef inline void stop_rising(const Physics* physics, Branch* branch, int which, double y, double speed) noexcept:
+    cdef Timing* timing = &branch.timings[which]
+    timing.top, timing.top_time = y, branch.times[which]
+    timing.top_speed = min(speed + head_start(physics, which), physics.max_fall)
+
+
+cdef inline double overshoot_at(const Physics* physics, const Branch* branch, double y) noexcept:
+    """How far it may rise beyond a height before fixed steps see that it is there."""
+    cdef const Timing* timing = &branch.timings[STEPPED]
+    cdef double top = timing.top if branch.jumps == 1 else highest(branch)
+    return physics.frame * sqrt(2 * physics.gravity * max(y - top, 0))
+
+
+cdef inline void let_go_at(const Physics* physics, Branch* branch, double y) noexcept:
+    """Cut short a jump that has just been launched. Without the overshoot, fixed steps fall half a frame sooner."""
+    cdef double overshoot = overshoot_at(physics, branch, y), lost = physics.frame / 2
+    cdef Timing* timing
+    cdef int which
+    branch.let_go, branch.cut_short = y, True
+    for which in range(timing_count(branch)):
+        timing = &branch.timings[which]
+        timing.top = max(timing.top, y - overshoot * (which == STEPPED))
+        timing.top_time = timing.time + rise_time(physics, timing.speed, timing.y - timing.top)
+        timing.top_speed = head_start(physics, STEPPED) * (which == STEPPED)
+        timing.delay += lost
+        timing.left, timing.right = timing.left + physics.run * lost, timing.right - physics.run * lost
+
+
+cdef inline double sure_top(const Physics* physics, const Branch* branch) noexcept:
+    """The feet get above this at any frame rate. A frame may miss the very apex."""
+    cdef double top = max(branch.timings[STEPPED].top, branch.timings[EXACT].top)
+    return top + physics.gravity * physics.frame * physics.frame / 8
+
+
+cdef inline double highest(const Branch* branch) noexcept:
+    return min(branch.timings[STEPPED].top, branch.timings[EXACT].top, branch.timings[EXACT + branch.has_late].top)
+
+
+cdef inline double frame_depth(const Physics* physics, const Branch* branch, int row) noexcept:
+    """How far it may fall in one frame, as it comes to a row."""
+    return physics.frame * fall_speed(physics, branch.timings[STEPPED].top_speed, row - highest(branch))
+
+
+cdef inline void widen(const Physics* physics, Branch* branch, double y, bint falling) noexcept:
+    """Let time pass until the feet are at a height."""
+    cdef const Timing* timing
+    cdef double low = -INFINITY, high = INFINITY, steered = INFINITY, time
+    cdef int which
+    for which in range(timing_count(branch)):
+        timing = &branch.timings[which]
+        if falling:
+            time = timing.top_time + fall_time(physics, timing.top_speed, y - timing.top)
+        else:
+            time = min(timing.time + rise_time(physics, timing.speed, timing.y - y), timing.top_time)
+        branch.times[which], steered = time, min(steered, time - timing.delay)
+        low, high = max(low, timing.left - physics.run * time), min(high, timing.right + physics.run * time)
+    branch.steered = steered
+    branch.low = max(min(branch.low, low), branch.wall_low)
+    branch.high = min(max(branch.high, high), branch.wall_high)
+
+
+cdef inline void count_whole_frames(const Physics* physics, Branch* branch, double x) noexcept:
+    """Just after a take-off from x, less than the longest frame is lost, since the frames began with the jump."""
+    cdef double time = min(branch.times[STEPPED], branch.times[EXACT])
+    cdef double reach = physics.run * (time - time / (<int>min(time / physics.frame, 1e9) + 1))
+    branch.low = max(min(branch.low, x - reach), branch.wall_low)
+    branch.high = min(max(branch.high, x + reach), branch.wall_high)
+
+
+cdef inline void limit(
+    const Physics* physics, Branch* branch, double low, double high, double low_frames, double high_frames
+) noexcept:
+    """It has been kept within bounds until now, and gets past each only after so many frames."""
+    cdef Timing* timing
+    cdef int which
+    for which in range(timing_count(branch)):
+        timing = &branch.timings[which]
+        timing.left = max(timing.left, low + physics.run * (branch.times[which] + low_frames * physics.frame))
+        timing.right = min(timing.right, high - physics.run * (branch.times[which] + high_frames * physics.frame))
+
+
+cdef inline void take_worse_timing(const Physics* physics, Branch* branch) noexcept:
+    """A frame rate may fare worse in one jump, and in the other way in the next."""
+    cdef int which
+    for which in range(timing_count(branch)):
+        branch.timings[which].delay = branch.times[which] - branch.steered
+        limit(
+            physics, branch, branch.timings[which].left - physics.run * branch.times[which],
+            branch.timings[which].right + physics.run * branch.times[which], 0, 0,
+        )
+
+
+cdef inline bint narrow(const Physics* physics, Branch* branch, Point room) noexcept:
+    """It must be within a room now. Returns whether it can be."""
+    branch.low, branch.high = max(branch.low, room.x), min(branch.high, room.y)
+    if branch.low > branch.high + ROUNDING:
+        return False
+    branch.high = max(branch.low, branch.high)
+    cdef double reach = physics.run * max(branch.steered, 0)
+    if room.x > branch.leftmost + ROUNDING:
+        branch.least_start = max(branch.least_start, room.x - reach)
+    if room.y < branch.rightmost - ROUNDING:
+        branch.most_start = min(branch.most_start, room.y + reach)
+    branch.leftmost, branch.rightmost = min(branch.leftmost, room.y), max(branch.rightmost, room.x)
+    return True

@@ -1,0 +1,114 @@
+"""Landings: turns the branches that come to a floor into flights."""
+
+cimport cython
+from libc.string cimport memset
+
+from pathfind.core._memory cimport release, reserve
+from pathfind.geometry._sweep cimport floor_of
+from pathfind.platformer._branch cimport EXACT, SPARE, frame_depth
+from pathfind.platformer._move cimport JUMP, MOST_GATES
+from pathfind.platformer._physics cimport ROUNDING, clamp
+from pathfind.platformer._surfaces cimport Row, Spot, can_hang_below, first_from
+from pathfind.platformer._tiles cimport BARRIER, cells_in
+
+
+@cython.final
+cdef class Landings:
+    def __cinit__(self, Surfaces surfaces not None):
+        self.surfaces, self.physics = surfaces, surfaces.physics
+        # Fixed steps may fall a little further than was foreseen, and see an apex late.
+        self.hang_depth = self.physics.height - SPARE - 2 * self.physics.gravity * self.physics.frame ** 2
+
+    def __dealloc__(self):
+        release(self.flights)
+
+    cdef int land(self, const Start* start, const Branch* branch, const Gate* gates, int y) except -1:
+        """Add a flight to each surface and ladder that a branch meets in a row, but for its own."""
+        cdef const Row* row = &self.surfaces.rows[y]
+        cdef Py_ssize_t index = first_from(row, branch.low)
+        cdef const Spot* spot
+        while index < row.count and row.spots[row.spots[index].first].x <= branch.high + ROUNDING:
+            spot = row.spots + index
+            if (y != start.at.y or spot.first != start.home) and (
+                not spot.hangs or (spot.x != start.at.x and can_grab(self, branch, spot, y))
+            ):
+                add_flight(self, start, branch, gates, index, y, 0)
+            index = spot.last + 1
+        return 0
+
+    cdef int catch_ladders(self, const Start* start, const Branch* branch, const Gate* gates, int y) except -1:
+        """Add a flight to each ladder that ends in a row, for a branch that is `hang_depth` below it."""
+        cdef const Row* row = &self.surfaces.rows[y]
+        cdef const Spot* spot = row.spots + first_from(row, branch.low)
+        while spot < row.spots + row.count and spot.x <= branch.high + ROUNDING:
+            if spot.x != start.at.x and can_hang_below(self.surfaces, spot, y, self.physics.height):
+                if can_grab(self, branch, spot, y):
+                    add_flight(self, start, branch, gates, spot - row.spots, y, self.hang_depth)
+            spot += 1
+        return 0
+
+
+cdef bint can_grab(Landings landings, const Branch* branch, const Spot* spot, int y) noexcept:
+    """It takes hold in the frame that would bring it there, or else in the next. It must keep off what is below."""
+    cdef double half = landings.physics.half_width
+    return (
+        landings.hang_depth > 0 and frame_depth(&landings.physics, branch, y) < 1 - SPARE
+        and not cells_in(landings.surfaces.tiles, floor_of(spot.x - half), y, floor_of(spot.x + half), y) & BARRIER
+    )
+
+
+cdef inline bint is_no_better(
+    const Physics* physics, const Flight* flight, const Flight* other, const Row* row
+) noexcept:
+    """Whether another flight, and a run after it, gets to all of its landings as soon."""
+    if other.y != flight.y or row.spots[other.first].first != row.spots[flight.first].first:
+        return False
+    cdef double further = max(other.low - flight.low, flight.high - other.high, 0)
+    cdef double on_foot = further / physics.run + (other.below - flight.below) / physics.climb
+    return other.duration + on_foot <= flight.duration
+
+
+cdef int add_flight(
+    Landings landings, const Start* start, const Branch* branch, const Gate* gates, Py_ssize_t index, int y, float below
+) except -1:
+    """Only the gates that could turn the body aside are kept."""
+    cdef const Row* row = &landings.surfaces.rows[y]
+    cdef const Spot* spot = row.spots + index
+    cdef Gate kept[MOST_GATES]
+    cdef const Gate* gate
+    cdef int count = 0, i
+    reserve(&landings.flights, &landings.capacity, landings.count + 1, sizeof(Flight))
+    cdef Flight* flight = landings.flights + landings.count
+    memset(flight, 0, sizeof(Flight))
+    flight.low = clamp(branch.low, row.spots[spot.first].x, row.spots[spot.last].x)
+    flight.high = clamp(branch.high, row.spots[spot.first].x, row.spots[spot.last].x)
+    flight.kind, flight.y, flight.first, flight.duration = start.kind, y, index, branch.times[EXACT]
+    flight.below = below
+    for i in range(landings.count):
+        if is_no_better(&landings.physics, flight, landings.flights + i, row):
+            return 0
+    flight.speed, flight.reach = start.speed, landings.physics.run * max(branch.steered, 0)
+    flight.least_start, flight.most_start = branch.least_start, branch.most_start
+    flight.first_take_off = clamp(branch.least_start, start.take_offs.x, start.at.x)
+    flight.last_take_off = clamp(branch.most_start, start.at.x, start.take_offs.y)
+    cdef float low = flight.low, high = flight.high
+    for i in range(branch.gate_count - 1, -1, -1):
+        gate = gates + i
+        if low < gate.low or high > gate.high:
+            if count == MOST_GATES:
+                return 0
+            low, high = clamp(low, gate.low, gate.high), clamp(high, gate.low, gate.high)
+            kept[count] = Gate(low, high, gate.y, gate.stage, gate.foreseen)
+            count += 1
+    for i in range(count):
+        flight.steering.gates[i] = kept[count - 1 - i]
+    flight.steering.gate_count, flight.steering.grabs, flight.steering.let_go = count, spot.hangs, branch.let_go
+    if start.home >= 0:
+        flight.steering.from_ladder = landings.surfaces.rows[<int>start.at.y].spots[start.home].hangs
+    if start.kind == JUMP:
+        flight.steering.air_jump_count = branch.jumps - 1
+        for i in range(branch.jumps - 1):
+            flight.steering.air_jumps[i] = branch.air_jumps[i]
+        flight.steering.jumps_rising = branch.has_late
+    landings.count += 1
+    return 0
