@@ -1,4 +1,4 @@
-# Builds and tests every wheel and the sdist, and publishes them on a tag such as v0.1.0.
+# Builds and tests every wheel and the sdist, and publishes them on a tag such as v0.2.0.
 # GitHub runs the copy in .github/workflows/, which a test keeps equal to this file.
 # What is built, and how it is tested, is under [tool.cibuildwheel] in pyproject.toml.
 name: Wheels
@@ -29,17 +29,17 @@ jobs:
           - { build: macosx_arm64, runner: macos-15 }
           - { build: win_amd64, runner: windows-2025 }
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v6
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.13"
       - run: python -m pip install "cibuildwheel>=4.4,<5"
       - run: python -m cibuildwheel --output-dir wheelhouse
         env:
           CIBW_BUILD: cp*-${{ matrix.build }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: dist-${{ matrix.build }}
           path: wheelhouse/*.whl
@@ -48,7 +48,7 @@ jobs:
   sdist:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - run: pipx run build --sdist
@@ -57,7 +57,7 @@ jobs:
       - name: Check that the tag is the package's version
         if: github.ref_type == 'tag'
         run: test -f "dist/pathfind2d-${GITHUB_REF_NAME#v}.tar.gz"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: dist-sdist
           path: dist/*.tar.gz
@@ -71,7 +71,7 @@ jobs:
     permissions:
       id-token: write # PyPI's trusted publishing
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: dist-*
           path: dist

@@ -33,8 +33,8 @@ def test_the_samples_run(page, tmp_path, monkeypatch):
     module = ModuleType("manual_page")  # a real module, so that a sample can pickle what it defines
     monkeypatch.setitem(sys.modules, module.__name__, module)
     for block in blocks(page, "python"):
-        if "import pygame" in block:
-            pytest.importorskip("pygame")  # it has no wheels for some of the builds that are tested
+        for package in re.findall(r"^(?:import|from) (pygame|matplotlib)", block, re.MULTILINE):
+            pytest.importorskip(package)  # these have no wheels for some of the builds that are tested
         exec(compile(block, page, "exec"), vars(module))
 
 

@@ -17,6 +17,10 @@ import pathfind as pf
 ROOT = Path(__file__).parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 COMPILED = sorted((ROOT / "pathfind").rglob("*.pyx"))
+# What <windows.h> defines that somebody might also call a field.
+WINDOWS_MACROS = r"""(?x) near | far | small | hyper | min | max | interface | pascal | cdecl | errno | environ
+    | exception_code | exception_info | s_(addr|host|net) | (rad|grp|lst|scr|frm|rct|stc|ctl|cmb|edt|ico|psh|chx)\d+
+    | [A-Z]\w+"""  # and thousands with capitals, such as IN, OUT, ERROR and Yield
 
 
 def python(code, folder):
@@ -51,6 +55,19 @@ def test_every_compiled_module_loads():
     for source in COMPILED:
         module = import_module(".".join(source.relative_to(ROOT).with_suffix("").parts))
         assert module.__file__.endswith((".so", ".pyd"))
+
+
+def test_no_field_is_named_like_a_windows_macro():
+    """Cython gives all other names a prefix, but fields and the methods of cdef classes keep theirs in C."""
+    generated = [file for source in COMPILED if (file := source.with_suffix(".c")).exists()]
+    if not generated:
+        pytest.skip("needs the C files of a build in place")
+    fields = set()
+    for file in generated:
+        for body in re.findall(r"\n(?:struct|union) __pyx_\w+ \{\n([^}]*)\}", file.read_text("utf-8")):
+            fields.update(re.findall(r"(\w+)(?:\[.*\];|;|\)\()", body))
+    assert {"distance", "judge"} <= fields
+    assert [name for name in fields if re.fullmatch(WINDOWS_MACROS, name)] == []
 
 
 @pytest.mark.skipif(not sysconfig.get_config_var("Py_GIL_DISABLED"), reason="needs free-threaded Python")

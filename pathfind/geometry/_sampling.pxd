@@ -25,7 +25,7 @@ cdef struct Piece:
 cdef class Sampler:
     cdef uint64_t random
     cdef bint has_near
-    cdef Point near, low, high
+    cdef Point center, low, high  # not `near`, which is a macro on Windows
     cdef double distance
     cdef Piece* pieces
     cdef Py_ssize_t count, capacity

@@ -20,7 +20,7 @@ cdef inline Point point_in(Sampler sampler, Point low, Point high) noexcept:
 
 
 cdef inline int verdict_on(Sampler sampler, Point point, int32_t piece) except -1:
-    if squared_distance(point, sampler.near) > sampler.distance * sampler.distance:
+    if squared_distance(point, sampler.center) > sampler.distance * sampler.distance:
         return REJECTED
     return sampler.judge(point, piece)
 
@@ -46,8 +46,8 @@ cdef class Sampler:
         """One number from `rng` seeds all the tries, so that none of the game's code runs under a lock."""
         self.has_near, self.distance = near is not None, read_limit(distance, "distance") / scale
         if self.has_near:
-            read_point(near, "near", &self.near)
-            self.near = Point((self.near.x - origin.x) / scale, (self.near.y - origin.y) / scale)
+            read_point(near, "near", &self.center)
+            self.center = Point((self.center.x - origin.x) / scale, (self.center.y - origin.y) / scale)
         elif distance is not None:
             raise InvalidValueError("distance is measured from near. Give that too.")
         if isinstance(rng, type) or not callable(getattr(rng, "random", None)):
@@ -78,8 +78,8 @@ cdef class Sampler:
         """Find a good point on a map that lies between `low` and `high`. False if there is none."""
         cdef int verdict = REJECTED, attempt
         cdef Piece piece
-        self.low = Point(max(low.x, self.near.x - self.distance), max(low.y, self.near.y - self.distance))
-        self.high = Point(min(high.x, self.near.x + self.distance), min(high.y, self.near.y + self.distance))
+        self.low = Point(max(low.x, self.center.x - self.distance), max(low.y, self.center.y - self.distance))
+        self.high = Point(min(high.x, self.center.x + self.distance), min(high.y, self.center.y + self.distance))
         if self.low.x > self.high.x or self.low.y > self.high.y:
             return False
         for _ in range(WINDOW_TRIES):
@@ -98,5 +98,5 @@ cdef class Sampler:
                 point[0] = along(piece.low, minus(piece.high, piece.low), 0.5)
             if verdict_on(self, point[0], piece.number) == ACCEPTED:
                 return True
-        point[0] = self.near
-        return self.has_near and self.judge(self.near, ANY_PIECE) == ACCEPTED
+        point[0] = self.center
+        return self.has_near and self.judge(self.center, ANY_PIECE) == ACCEPTED

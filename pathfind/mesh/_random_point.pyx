@@ -45,7 +45,7 @@ cdef object random_point(Layer layer, object rng, object near, object distance):
     sampler.read(rng, near, distance, layer.origin, layer.scale)
     sampler.surface = layer.surface
     if sampler.has_near:
-        home = nearest_location(layer.surface, sampler.near, NONE).polygon
+        home = nearest_location(layer.surface, sampler.center, NONE).polygon
         if home == NONE:
             return None
         sampler.region = region_of(layer.surface, home)

@@ -73,7 +73,7 @@ cdef object random_point(Searches searches, object rng, object near, object dist
     terrain = terrain_of(searches.storage)
     cdef Frame frame = searches.storage.frame
     sampler.read(rng, near, distance, frame.origin, frame.cell_size)
-    cdef Point point = sampler.near, half = half_in_cells(&frame, body)
+    cdef Point point = sampler.center, half = half_in_cells(&frame, body)
     cdef PathPlanner planner = borrow(searches, body_size(half), half.x > 0)
     try:
         sampler.cells, sampler.half = planner.cells, half
