@@ -79,8 +79,3 @@ class Area:
 
 def shifted(cell: Cell, by: Cell) -> Cell:
     return cell[0] + by[0], cell[1] + by[1]
-
-
-def shifted_path(path: Path[Cell], by: Cell) -> Path[Cell]:
-    cells = [shifted(cell, by) for cell in path]
-    return Path(cells, path.status, path.cost, jumps=path.jumps, of_cells=True)

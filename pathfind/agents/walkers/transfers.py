@@ -5,7 +5,8 @@ from typing import Any
 from ...core import Path
 from ...core.types import Cell
 from ._body import Errand, WalkerBody
-from .areas import shifted, shifted_path
+from ._shifts import is_open_from, shifted_path
+from .areas import shifted
 from .travel import FloorSystem
 
 
@@ -31,6 +32,8 @@ def _steps_to_undo(destinations: dict[WalkerBody, FloorSystem]) -> set[WalkerBod
     followers = {(body.system, body.next_cell): body for body in stepping if body.reserves}
     undone: set[WalkerBody] = set()
     for body in stepping:
+        if body.grid.in_bounds(body.own(body.next_cell)):
+            continue
         name = body.system.area.spot_of(body.next_cell)[0]
         if destinations[body].area.grids.get(name) is not body.system.area.grids[name]:
             behind: WalkerBody | None = body
@@ -63,8 +66,7 @@ class Transfer:
     def resume(self) -> None:
         body, system, plan = self.body, self.system, self.body.plan
         if plan is not None:
-            fits = all(system.grid.in_bounds(shifted(cell, self.shift)) for cell in plan.path)
-            plan.path, plan.avoided = shifted_path(plan.path, self.shift) if fits else Path(), []
+            plan.path, plan.avoided = shifted_path(plan.path, self.shift, system.grid), []
             goal, plan.goal = plan.goal, None
         if plan is None or plan.done:
             if self.home and system.grid.in_bounds(home := shifted(self.home, self.shift)):
@@ -76,10 +78,10 @@ class Transfer:
             plan.steps.appendleft(body.facing)
         elif plan.exact and plan.seeking:
             plan.index -= self.cut_short
-            if not fits:
+            if not plan.path:
                 system.refuse(body)
         elif self.errand == Errand.ROUTE and plan.path and not self.cut_short:
             goal = shifted(goal, self.shift)
-            if system.grid.in_bounds(goal) and not any(map(system.grid.is_blocked, plan.path[plan.index :])):
+            if system.grid.in_bounds(goal) and is_open_from(plan.path, plan.index, system.grid):
                 plan.goal = goal
                 system.send_on(body, plan, Errand.ROUTE)

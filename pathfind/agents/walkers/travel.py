@@ -116,9 +116,8 @@ class FloorSystem(WalkerSystem):
         if not isinstance(plan.target, tuple):
             return super()._goal_of(plan) if body_of(plan.target).system is self else ELSEWHERE
         name, cell = plan.target
-        grid = self.area.grids.get(name)
         # A walker whose map has left the atlas can still walk about on it.
-        is_here = grid is not None and (self.has_map(name) or name not in self.floors.atlas)
+        is_here = self.has_map(name) or (name in self.area.grids and name not in self.floors.atlas)
         return (
             self.area.cell_of(name, cell) if is_here and self.area.grids[name].in_bounds(cell) else ELSEWHERE
         )

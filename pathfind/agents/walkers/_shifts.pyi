@@ -1,0 +1,9 @@
+from ...core import Path
+from ...core.types import Cell
+from ...grid import Grid
+
+def shifted_path(path: Path[Cell], by: Cell, grid: Grid) -> Path[Cell]:
+    """A path with all its cells moved; empty if one would be off the grid."""
+
+def is_open_from(path: Path[Cell], first: int, grid: Grid) -> bool:
+    """Whether no cell of `path[first:]` is a wall."""
