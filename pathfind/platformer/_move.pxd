@@ -1,4 +1,4 @@
-# A move: one run, climb, flight or link. A flight is steered by where the body is, never by the clock, so it
+# A move: one run, climb, flight or link. A flight's gates go by where the body is, never by the clock, so it
 # holds at any time step.
 
 from libc.stdint cimport int8_t, int16_t
@@ -26,7 +26,8 @@ cdef struct Steering:
     Gate gates[MOST_GATES]
     float air_jumps[MOST_AIR_JUMPS]  # the y that it falls to before each
     float let_go  # the y at which it cuts its last jump short; minus infinity for never
-    float arrival  # the downward speed by which it must be above its landing; minus infinity for at once
+    # When it must be above its landing: by the clock in exact motion, and by its downward speed in a game's physics.
+    float due_time, due_speed
     int8_t gate_count, air_jump_count
     int8_t jumps_rising  # the y of its first jump in the air is one that it rises to
     int8_t from_ladder, grabs  # it begins, or ends, hanging on a ladder

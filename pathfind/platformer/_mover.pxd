@@ -18,6 +18,7 @@ cdef struct Mover:
     double speed  # downwards
     Stance stance
     int jumps  # made in this flight
+    double flown  # the seconds of this flight so far; infinite unless they all went exactly as planned
 
 
 cdef struct Buttons:

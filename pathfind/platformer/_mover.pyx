@@ -62,7 +62,7 @@ cdef double slide(Tiles tiles, const Physics* physics, Mover* mover, double to) 
 
 
 cdef void take_off(const Physics* physics, Mover* mover, const Move* move) noexcept:
-    mover.stance, mover.jumps = FLYING, move.kind == JUMP
+    mover.stance, mover.jumps, mover.flown = FLYING, move.kind == JUMP, 0
     mover.speed = -physics.jump * mover.jumps
 
 
@@ -110,16 +110,15 @@ cdef inline double next_height(const Mover* mover, const Move* move, double edge
     return way * nearest
 
 
-cdef inline double pace(const Physics* physics, const Mover* mover, const Move* move, double to) noexcept:
-    """The sideways speed towards `to`: the even one that gets above the landing just in time, if that will do.
+cdef inline double pace(const Physics* physics, const Move* move, double x, double to, double left) noexcept:
+    """The sideways speed towards `to`: if it will do, the even one that gets above the landing in `left` seconds.
 
     It keeps ahead of a body that starts as far back as any could and flies at full speed, so it makes every gap.
-    Its clock is the downward speed, which a ceiling or letting go only puts forward.
     """
-    cdef double way = 1 if move.end.x > move.start.x else -1, left = move.steering.arrival - mover.speed
-    if mover.jumps > 1 or not (left > 0 and way * mover.feet.x < way * to <= way * move.end.x + ROUNDING):
-        return physics.run
-    return min(fabs(move.end.x - mover.feet.x) * physics.gravity / left, physics.run)
+    cdef double way = 1 if move.end.x > move.start.x else -1
+    if left > 0 and way * x < way * to <= way * move.end.x + ROUNDING:
+        return min(fabs(move.end.x - x) / left, physics.run)
+    return physics.run
 
 
 cdef inline int add_to_trail(Route* trail, const Physics* physics, Point feet) except -1:
@@ -163,7 +162,8 @@ cdef double fly(
                     return spent
                 # A fall begins with the run to the edge.
                 to, time = heading(move, 1, y, y), physics.run * (dt - spent)
-                spent += slide(tiles, physics, mover, clamp(to, mover.feet.x - time, mover.feet.x + time)) / physics.run
+                time = slide(tiles, physics, mover, clamp(to, mover.feet.x - time, mover.feet.x + time)) / physics.run
+                spent, mover.flown = spent + time, mover.flown + time
                 if mover.stance == STANDING:
                     mover.stance = FLYING if spent >= dt - ROUNDING else STANDING
                     return dt if mover.stance == FLYING else spent
@@ -175,7 +175,7 @@ cdef double fly(
         to, sideways = INFINITY if drift > 0 else -INFINITY, fabs(drift)
         if move != NULL:
             edge, to = next_height(mover, move, edge), heading(move, stage_of(mover), y, y)
-            sideways = pace(physics, mover, move, to)
+            sideways = pace(physics, move, mover.feet.x, to, move.steering.due_time - mover.flown)
         time = dt - spent
         if mover.speed < 0:
             if time * gravity >= -mover.speed:
@@ -191,7 +191,7 @@ cdef double fly(
             mover.speed = min(mover.speed + gravity * time, physics.max_fall)
         to = clamp(to, mover.feet.x - time * sideways, mover.feet.x + time * sideways)
         mover.feet = Point(as_far_as(tiles, physics.half_width, mover.feet.x, to, top, bottom), reached)
-        spent = dt if time >= dt - spent else spent + time
+        spent, mover.flown = dt if time >= dt - spent else spent + time, mover.flown + time
         add_to_trail(trail, physics, mover.feet)
 
 
@@ -222,8 +222,10 @@ cdef Buttons buttons_for(const Physics* physics, const Mover* mover, const Move*
         elif jumps_in_air(mover, move) and not holds:
             next.jumps, next.speed = next.jumps + 1, -physics.jump
         x = heading(move, stage_of(&next), next.feet.y, next.feet.y + min(next.speed + physics.gravity * dt, 0) * dt)
-        if mover.stance == FLYING or move.kind == JUMP:
-            share = pace(physics, &next, move, x) / physics.run
+        if (mover.stance == FLYING or move.kind == JUMP) and next.jumps <= 1:
+            # The downward speed serves as a clock, which a ceiling or letting go only puts forward.
+            share = pace(physics, move, next.feet.x, x, (move.steering.due_speed - next.speed) / physics.gravity)
+            share /= physics.run
         buttons.jump = not must_let_go(physics, mover, move, dt) if holds else next.speed < min(mover.speed, 0)
         buttons.drop = move.kind != JUMP and mover.feet.y <= move.start.y + IN_LINE and (
             move.kind == DROP or mover.stance == HANGING

@@ -147,7 +147,7 @@ cdef class PlatformMove:
         """
         cdef const Physics* physics = &self.route.physics
         cdef const Move* move = &self.route.stretches[self.index].move
-        cdef Mover mover = Mover(move.start, 0, FLYING, read_whole(jumps, "jumps", 0, 1000))
+        cdef Mover mover = Mover(move.start, 0, FLYING, read_whole(jumps, "jumps", 0, 1000), 0)
         read_point(position, "position", &mover.feet)
         mover.feet = feet_of(physics, mover.feet)
         mover.speed = read_number(fall_speed, "fall_speed") / physics.cell_size

@@ -28,7 +28,7 @@ cdef bint locate_goal(MoveGraph graph, Point feet, Place* place) noexcept:
 
 cdef bint come_down(MoveGraph graph, Point feet, Point velocity, Place* place) except -1:
     """Where a body ends up that keeps its way. One too big for where it is counts as a point that falls."""
-    cdef Mover mover = Mover(feet, min(velocity.y, graph.physics.max_fall), FLYING, 0)
+    cdef Mover mover = Mover(feet, min(velocity.y, graph.physics.max_fall), FLYING, 0, 0)
     physics = graph.physics
     if not fits(graph.tiles, &physics, feet):
         mover.feet.y -= physics.height / 2

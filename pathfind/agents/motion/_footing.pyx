@@ -34,7 +34,7 @@ cdef int recover(MoveGraph graph, GaitState* gait) except -1:
     """Steer for where it was going, or the nearest landing to that. With none in reach it just falls."""
     cdef Move move
     cdef Point wanted = gait.move.end if is_flight(gait.move.kind) else gait.mover.feet
-    gait.mover.jumps = 0
+    gait.mover.jumps, gait.mover.flown = 0, 0
     set_move(gait, &move if best_landing(graph, gait.mover.feet, gait.mover.speed, wanted, &move) else NULL)
     return 0
 
@@ -54,7 +54,7 @@ cdef int find_footing(Body body) except -1:
     gait.map_version = body.map.version
     if is_new or distance(gait.centre, body.motion.position) > teleport_distance(body):
         gait.move.kind = NO_MOVE
-        gait.mover = Mover(feet, is_new * physics.down * body.motion.velocity.y / physics.cell_size, FLYING, 0)
+        gait.mover = Mover(feet, is_new * physics.down * body.motion.velocity.y / physics.cell_size, FLYING, 0, 0)
         if gait.mover.speed >= 0 and not stands(graph, &gait.mover) and has_ladder(graph.tiles, physics, feet):
             hang(graph, &gait.mover)
         edited = True
@@ -77,13 +77,13 @@ cdef bint stands(MoveGraph graph, Mover* mover) noexcept:
     cdef double depth = mover.feet.y - y
     cdef int floors = FLOOR if depth <= LEVEL else SOLID
     if -HOVER <= depth <= SINK and has_floor(graph.tiles, &graph.physics, mover.feet.x, y, floors):
-        mover[0] = Mover(Point(mover.feet.x, y), 0, STANDING, 0)
+        mover[0] = Mover(Point(mover.feet.x, y), 0, STANDING, 0, 0)
         return True
     return False
 
 
 cdef void hang(MoveGraph graph, Mover* mover) noexcept:
-    mover[0] = Mover(Point(floor_of(mover.feet.x) + 0.5, mover.feet.y), 0, HANGING, 0)
+    mover[0] = Mover(Point(floor_of(mover.feet.x) + 0.5, mover.feet.y), 0, HANGING, 0, 0)
 
 
 cdef inline const Move* last_move(const GaitState* gait) noexcept:
@@ -139,9 +139,10 @@ cdef int observe(MoveGraph graph, GaitState* gait, Point feet) except -1:
     gait.holding = buttons.jump
     if gait.stretch_before >= 0:
         gait.move, gait.stretch = gait.move_before, gait.stretch_before
-    mover[0] = Mover(feet, min(speed, graph.physics.max_fall), FLYING, before.jumps + jumped)
+    mover[0] = Mover(feet, min(speed, graph.physics.max_fall), FLYING, before.jumps + jumped, INFINITY)
     # Only a body that has slowed has landed. One that just reaches a floor may not be able to jump yet.
-    if not flew or 0 <= speed < before.speed * (1 - 1e-6):
+    # An engine that pushes it out of the floor may even lift it a little.
+    if not flew or (not jumped and speed <= before.speed - 1e-6 * fabs(before.speed)):
         stands(graph, mover)
     if mover.stance == FLYING and (buttons.climb or before.stance == HANGING):
         if not (jumped or buttons.drop) and has_ladder(graph.tiles, &graph.physics, feet):
