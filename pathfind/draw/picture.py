@@ -33,14 +33,16 @@ class Picture(Drawer):
 
     Args:
         size: The most pixels on its longer side, up to 8192. It is made less if that gives whole cells.
-        y_up: Draw y upwards, as arcade does.
+        y_up: Draw y upwards, as arcade does. By default, only for a `Platformer` that has `y_up`.
     """
 
-    def __init__(self, *things: Any, size: int = 800, y_up: bool = False) -> None:
+    def __init__(self, *things: Any, size: int = 800, y_up: bool | None = None) -> None:
         size, drawn = read_whole(size, "size", 1, MAX_SIZE), _with_map(flatten(things))
         if not drawn:
             raise InvalidValueError("A Picture needs something to show, such as a grid.")
         first = drawn[0]
+        if y_up is None:
+            y_up = isinstance(first, Platformer) and first.physics["y_up"]
         if isinstance(first, NavMesh | Platformer) and first.grid is not None:
             first = first.grid
         low, high = _frame(first)

@@ -113,6 +113,8 @@ def test_the_drawer_shows_surfaces_and_arcs():
     pixels = pf.Picture(nav).pixels.astype(int)
     for color in ((34, 160, 90), (240, 134, 28), (24, 170, 190)):
         assert (abs(pixels - color).sum(axis=2) < 90).sum() > 50
+    upwards = pf.Picture(random_level(0).nav(y_up=True)).pixels
+    assert (upwards == pixels).all(axis=2).mean() > 0.9  # the floor is still at the bottom
 
 
 @pytest.mark.parametrize(
