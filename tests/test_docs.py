@@ -1,10 +1,11 @@
 """The manual is true: its samples run, its links lead somewhere, and its generated parts are current."""
 
+import os
 import re
 import runpy
 import shlex
-import shutil
 import sys
+from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
@@ -55,15 +56,20 @@ def test_the_routes_shown_are_what_the_command_prints(capsys, monkeypatch):
         assert capsys.readouterr().out == output
 
 
-def test_the_api_reference_is_current():
-    page = runpy.run_path(ROOT / "docs" / "make_api.py")["render"]()
-    assert sorted(re.findall(r"^### (\w+)$", page, re.MULTILINE)) == sorted(pf.__all__)
-    current = page == (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
-    assert current, "Run `python docs/make_api.py`."
+def test_the_api_reference_has_every_public_name():
+    text = "".join(page.read_text(encoding="utf-8") for page in (ROOT / "docs" / "api").glob("*.rst"))
+    modules = map(import_module, re.findall(r"automodule:: (.*)", text))
+    assert sorted(name for module in modules for name in module.__all__) == sorted(pf.__all__)
 
 
-def test_the_picture_can_be_made(tmp_path):
+def test_every_picture_comes_from_the_script(tmp_path):
     images = pytest.importorskip("PIL.Image")
-    runpy.run_path(shutil.copy(ROOT / "docs" / "make_picture.py", tmp_path))
-    with images.open(tmp_path / "picture.png") as new, images.open(ROOT / "docs" / "picture.png") as old:
-        assert new.size == old.size
+    pytest.importorskip("pygame")
+    script = runpy.run_path(str(ROOT / "docs" / "make_pictures.py"))
+    made = [script["save"](name, tmp_path, most_frames=2) for name in script["SCENES"]]
+    assert sorted(file.name for file in made) == sorted(os.listdir(ROOT / "docs" / "pictures"))
+    manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    for file in made:
+        assert f"pictures/{file.name})" in manual
+        with images.open(file) as new, images.open(ROOT / "docs" / "pictures" / file.name) as old:
+            assert new.size == old.size

@@ -18,8 +18,8 @@ ROOT = Path(__file__).parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 COMPILED = sorted((ROOT / "pathfind").rglob("*.pyx"))
 # What <windows.h> defines that somebody might also call a field.
-WINDOWS_MACROS = r"""(?x) near | far | small | hyper | min | max | interface | pascal | cdecl | errno | environ
-    | exception_code | exception_info | s_(addr|host|net) | (rad|grp|lst|scr|frm|rct|stc|ctl|cmb|edt|ico|psh|chx)\d+
+WINDOWS_MACROS = r"""(?x) near | far | small | hyper | min | max | interface | pascal | cdecl | errno
+    | environ | exception_(code|info) | s_(addr|host|net) | (rad|grp|lst|scr|frm|rct|stc|ctl|cmb|edt|ico)\d+
     | [A-Z]\w+"""  # and thousands with capitals, such as IN, OUT, ERROR and Yield
 
 
