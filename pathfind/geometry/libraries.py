@@ -95,7 +95,7 @@ def _pymunk_hull(shape: Any, points: Iterable[Any]) -> list[Shape]:
     corners = _pymunk_points(shape, points)
     if shape.radius:
         return [_polygon(rounded_hull(corners, shape.radius))]
-    return [_polygon(corners if len(corners) > 2 else corners * 3)]
+    return [_polygon(corners)] if len(corners) > 2 else _drawn("polyline", corners)
 
 
 def _shapely_polygon(polygon: Any) -> list[Shape]:

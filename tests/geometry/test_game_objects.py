@@ -138,6 +138,16 @@ def test_pymunk_shapes_with_their_radii():
     assert str(walled([body])) == str(walled(space.shapes))
 
 
+@pytest.mark.parametrize("ends", [((84, 0), (84, SIDE)), ((80, 0), (80, SIDE)), ((60, -5), (97, SIDE + 5))])
+def test_a_pymunk_segment_with_no_radius_is_a_wall_on_every_map(ends):
+    pymunk = pytest.importorskip("pymunk")
+    wall = pymunk.Segment(pymunk.Body(body_type=pymunk.Body.STATIC), *ends, 0)
+    edited = pf.NavMesh.from_polygons((0, 0, SIDE, SIDE))
+    edited.add_obstacle(wall)
+    for nav in walled([wall]), pf.NavMesh.from_polygons((0, 0, SIDE, SIDE), [wall]), edited:
+        assert nav.path((10, 80), (150, 80)).status == "unreachable"
+
+
 DRAWN = [
     thing(element("polygon", points="0,0 -48,0 -48,-32 0,-32"), x=64, y=48),
     thing(element("polygon", points="0,0 50,7 11,40"), x=70, y=30, rotation=20),
