@@ -13,6 +13,7 @@ cdef struct AirJump:
     double y  # it is due once the feet have got here
     double lowest  # fixed steps may only make it here
     double overshoot  # or this far above `y`, if it is made while rising
+    int ledge  # the only row that it is meant for, or 0
 
 
 cdef struct Waiting:

@@ -23,7 +23,7 @@ cdef class AirJumps:
         cdef const Waiting* other
         for i in range(self.taken, self.count):
             other = self.items + i
-            if other.period == period and other.branch.jumps == branch.jumps and (
+            if other.period == period and other.branch.jumps == branch.jumps and other.jump.ledge == jump.ledge and (
                 fabs(other.jump.lowest - jump.lowest) <= (SAME_HEIGHT if branch.jumps > 1 else ROUNDING)
             ):
                 if is_better(&other.branch, branch):

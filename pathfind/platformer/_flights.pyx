@@ -227,7 +227,7 @@ cdef int begin_fall(FlightFinder finder, Branch* branch) except -1:
     cdef double late = top + fall_depth(physics, 0, 1.5 * physics.frame)  # when the apex is seen to be past
     cdef int row = -floor_of(ROUNDING - highest(branch))
     if may_jump_again(finder, branch) and not branch.cut_short and late < branch.bottom_row + 1 - SPARE:
-        jump_in_air(finder, branch, AirJump(highest(branch) - 1, late, 0), row)
+        jump_in_air(finder, branch, AirJump(highest(branch) - 1, late, 0, 0), row)
     finder.falls += 1
     return fall(finder, branch, min(row, branch.bottom_row + 1), finder.falls)
 
@@ -237,16 +237,12 @@ cdef int fall(FlightFinder finder, Branch* branch, int row, int64_t which_fall) 
     cdef const Physics* physics = &finder.physics
     cdef Branch part
     cdef Run run
-    cdef double step, let_up = sure_top(&finder.physics, branch) + fall_depth(physics, 0, 2.5 * physics.frame)
     cdef bint solid_only
     while row <= finder.deepest:
         finder.walls.seen.y1 = max(finder.walls.seen.y1, row)
         reach_for_ladders(finder, branch, row)
         if may_jump_again(finder, branch) and row <= finder.start.at.y + height_of(physics, physics.jump):
-            step = frame_depth(physics, branch, row)
-            if max(row - 1, let_up) < row - SPARE - step:  # the button must have been up for a frame
-                leave_rows_above(finder.walls, branch, row - SPARE - step)
-                finder.air_jumps.add(branch, AirJump(row - SPARE - step, row - SPARE, 0), finder.walls.gates)
+            jump_while_falling(finder, branch, row)
         leave_rows_above(finder.walls, branch, row)
         if is_followed_already(finder, branch, row, which_fall):
             return 0
@@ -309,10 +305,42 @@ cdef int jump_while_rising(FlightFinder finder, Branch* branch, int row) except 
     advance(finder.walls, branch, y, False)
     cdef double overshoot = physics.frame * (physics.jump - physics.gravity * branch.times[EXACT])
     if not sag:
-        finder.air_jumps.add(branch, AirJump(y, y, overshoot), finder.walls.gates)
+        finder.air_jumps.add(branch, AirJump(y, y, overshoot, 0), finder.walls.gates)
     elif y + sag < branch.bottom_row + 1 - SPARE:
-        jump_in_air(finder, branch, AirJump(y, y + sag, overshoot), -floor_of(ROUNDING + overshoot - y))
+        jump_in_air(finder, branch, AirJump(y, y + sag, overshoot, 0), -floor_of(ROUNDING + overshoot - y))
     return 0
+
+
+cdef int jump_while_falling(FlightFinder finder, Branch* branch, int row) except -1:
+    """Just before the feet enter a row. The last jump is also made as late as still clears a ledge."""
+    cdef const Physics* physics = &finder.physics
+    cdef double height = height_of(physics, max(physics.jump - head_start(physics, STEPPED), 0)) - 2 * SPARE
+    cdef double step = frame_depth(physics, branch, row), lowest = row - SPARE
+    # The button must have been up for a frame.
+    cdef double first = max(row - 1, sure_top(physics, branch) + fall_depth(physics, 0, 2.5 * physics.frame))
+    cdef int ledge = floor_of(lowest - height)
+    if branch.jumps == physics.air_jumps and first < ledge + height - step and has_spots_near(finder, branch, ledge):
+        jump_at(finder, branch, AirJump(ledge + height - step, ledge + height, 0, ledge))
+    return jump_at(finder, branch, AirJump(lowest - step, lowest, 0, 0)) if first < lowest - step else 0
+
+
+cdef inline int jump_at(FlightFinder finder, Branch* branch, AirJump jump) except -1:
+    leave_rows_above(finder.walls, branch, jump.y)
+    return finder.air_jumps.add(branch, jump, finder.walls.gates)
+
+
+cdef inline bint has_spots_near(FlightFinder finder, const Branch* branch, int y) noexcept:
+    """Whether a row has any within the length of a jump. An edit there may change the answer."""
+    cdef const Physics* physics = &finder.physics
+    cdef double reach = physics.run * (2 * physics.jump / physics.gravity + physics.frame)
+    if not 0 < y <= finder.deepest:
+        return False
+    cdef Box* seen = &finder.walls.seen
+    seen.x0, seen.x1 = min(seen.x0, floor_of(branch.low - reach)), max(seen.x1, floor_of(branch.high + reach))
+    seen.y0 = min(seen.y0, floor_of(y - physics.height))
+    cdef const Row* row = &finder.surfaces.rows[y]
+    cdef Py_ssize_t index = first_from(row, branch.low - reach)
+    return index < row.count and row.spots[index].x <= branch.high + reach
 
 
 cdef int jump_in_air(FlightFinder finder, const Branch* branch, AirJump jump, int row) except -1:
@@ -349,27 +377,33 @@ cdef int jump_again(FlightFinder finder, Branch branch, AirJump jump) except -1:
         for which in range(EXACT, timing_count(&branch)):
             launch(physics, &branch, which, max(jump.y, branch.timings[which].top), physics.jump)
     cdef int row = floor_of(jump.lowest - physics.height) - 1
+    if jump.ledge:
+        return rise_for(finder, &branch, row, jump.ledge)
     if physics.variable_jump:
-        stop_at_ledges(finder, &branch, row, jump.y - jump.overshoot)
+        stop_at_ledges(finder, &branch, row, min(jump.y - jump.overshoot, branch.timings[EXACT].y))
     return rise(finder, &branch, row)
 
 
 cdef int stop_at_ledges(FlightFinder finder, const Branch* branch, int row, double start) except -1:
-    """Let go of a jump in the air just above each floor that it may reach, and follow that no deeper."""
-    cdef const Physics* physics = &finder.physics
-    cdef double reach = physics.run * (2 * physics.jump / physics.gravity + physics.frame), y
-    cdef int deepest = finder.deepest, ledge
-    cdef const Row* spots
-    cdef Py_ssize_t index
+    """Let go of a jump in the air just above each floor that it may reach."""
+    cdef int ledge
     cdef Branch part
-    for ledge in range(min(floor_of(min(start, branch.timings[EXACT].y)), deepest), 0, -1):
-        y, spots = ledge - ABOVE_LEDGE, &finder.surfaces.rows[ledge]
-        if y - overshoot_at(physics, branch, y) <= branch.timings[STEPPED].top:
+    for ledge in range(floor_of(start), 0, -1):
+        if ledge - ABOVE_LEDGE - overshoot_at(&finder.physics, branch, ledge - ABOVE_LEDGE) <= (
+            branch.timings[STEPPED].top
+        ):
             break
-        index = first_from(spots, branch.low - reach)
-        if index < spots.count and spots.spots[index].x <= branch.high + reach:
-            part, finder.deepest = branch[0], ledge
-            let_go_at(physics, &part, y)
-            rise(finder, &part, row)
-            finder.deepest = deepest
+        if has_spots_near(finder, branch, ledge):
+            part = branch[0]
+            let_go_at(&finder.physics, &part, ledge - ABOVE_LEDGE)
+            rise_for(finder, &part, row, ledge)
+    return 0
+
+
+cdef int rise_for(FlightFinder finder, Branch* branch, int row, int ledge) except -1:
+    """Follow it no deeper than its ledge, so that what is found does not depend on spots out of its reach."""
+    cdef int deepest = finder.deepest
+    finder.deepest = ledge
+    rise(finder, branch, row)
+    finder.deepest = deepest
     return 0

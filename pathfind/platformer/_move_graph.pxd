@@ -3,7 +3,9 @@
 # Each node remembers the cells that its flights came near, so an edit redoes only the nodes that could tell.
 
 cimport cython
+from libc.math cimport fabs
 from libc.stdint cimport int32_t, int64_t
+from libc.string cimport memset
 
 from pathfind.core._lock cimport Lock
 from pathfind.core._read cimport Point
@@ -12,8 +14,8 @@ from pathfind.graph.search._searches cimport Searches
 from pathfind.graph.storage._network cimport Network
 from pathfind.platformer._flights cimport FlightFinder
 from pathfind.platformer._landings cimport Flight
-from pathfind.platformer._move cimport Move
-from pathfind.platformer._physics cimport Physics, clamp
+from pathfind.platformer._move cimport CLIMB, RUN, Move, Steering
+from pathfind.platformer._physics cimport ROUNDING, Physics, clamp
 from pathfind.platformer._surfaces cimport Row, Surfaces
 from pathfind.platformer._tiles cimport Tiles
 
@@ -62,8 +64,15 @@ cdef class MoveGraph:
     cdef void move_between(self, int32_t start, int32_t end, double from_x, double to_x, Move* move) noexcept
 
 
-cdef void ground_move(const Physics* physics, Point start, Point end, Move* move) noexcept
 cdef void flight_move(const Physics* physics, const Flight* flight, Point start, double x, Move* move) noexcept
+
+
+cdef inline void ground_move(const Physics* physics, Point start, Point end, Move* move) noexcept:
+    """A run or a climb."""
+    cdef double rise = fabs(start.y - end.y)
+    memset(&move.steering, 0, sizeof(Steering))
+    move.kind, move.start, move.end = RUN if rise <= ROUNDING else CLIMB, start, end
+    move.duration = fabs(start.x - end.x) / physics.run if move.kind == RUN else rise / physics.climb
 
 
 cdef inline double take_off_near(const Flight* flight, double spot_x, double landing_x, double x) noexcept nogil:

@@ -3,17 +3,16 @@
 cimport cython
 from libc.math cimport INFINITY, fabs
 from libc.stdint cimport uint64_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memcpy
 
 from pathfind.core._lock cimport lock_write, unlock_write
 from pathfind.core._memory cimport out_of_memory, reallocate, release, reserve
-from pathfind.core._plane cimport distance
 from pathfind.core._random cimport random_fraction
 from pathfind.geometry._sweep cimport floor_of
 from pathfind.graph.storage._network cimport FORWARD, REMOVED, Arc, NodeList, append_node, first_arc
 from pathfind.grid.storage._storage cimport begin_read, end_read
 from pathfind.grid.storage._terrain cimport Link, Terrain
-from pathfind.platformer._move cimport CLIMB, LINK, RUN
+from pathfind.platformer._move cimport LINK, RUN
 from pathfind.platformer._physics cimport CLEARANCE, ROUNDING, clamp
 from pathfind.platformer._surfaces cimport Spot, first_from, is_on_ladder, spot_at
 from pathfind.platformer._tiles cimport row_of
@@ -100,13 +99,6 @@ cdef class MoveGraph:
 
     def restore(self, int64_t markings):
         self.markings = markings
-
-
-cdef void ground_move(const Physics* physics, Point start, Point end, Move* move) noexcept:
-    """A run or a climb."""
-    memset(move, 0, sizeof(Move))
-    move.kind, move.start, move.end = RUN if fabs(start.y - end.y) <= ROUNDING else CLIMB, start, end
-    move.duration = distance(start, end) / (physics.run if move.kind == RUN else physics.climb)
 
 
 cdef void flight_move(const Physics* physics, const Flight* flight, Point start, double x, Move* move) noexcept:

@@ -8,7 +8,6 @@ from pathfind.core._path cimport FOUND, GOAL_BLOCKED, START_BLOCKED, UNREACHABLE
 from pathfind.core._plane cimport distance, point, squared_distance
 from pathfind.core._queue cimport queue_make_exact
 from pathfind.core._read cimport read_point
-from pathfind.geometry._footprint cimport most_goal_shift, of_size
 from pathfind.graph.prepared._landmarks cimport new_landmarks
 from pathfind.graph.storage._query cimport UNLIMITED, add_priced
 from pathfind.platformer._landings cimport Flight
@@ -18,12 +17,6 @@ from pathfind.platformer._mover cimport FLYING, Mover, fits, fly
 from pathfind.platformer._physics cimport ROUNDING, centre_of, clamp, feet_of
 from pathfind.platformer._route cimport route_from
 from pathfind.platformer._surfaces cimport Row, Spot, is_on_ladder, spot_at
-
-
-cdef bint locate_goal(MoveGraph graph, Point feet, Place* place) noexcept:
-    """By the rule of every map: a goal moves only a little, and never across a wall."""
-    cdef double shift = most_goal_shift(of_size(2 * graph.physics.half_width, graph.physics.height))
-    return graph.surfaces.locate_near(feet, shift, place)
 
 
 cdef bint come_down(MoveGraph graph, Point feet, Point velocity, Place* place) except -1:
@@ -168,7 +161,7 @@ cdef class RouteSearch:
         self.close()
         self.graph, self.goal, self.direct, move.kind = graph, goal, INFINITY, NO_MOVE
         if not locate_goal(graph, start, &source):
-            if not best_landing(graph, start, 0, start, &move) or not graph.surfaces.locate(move.end, &source):
+            if not best_landing(graph, start, 0, start, &move) or not locate(graph.surfaces, move.end, &source):
                 self.route = no_route(graph, START_BLOCKED)
                 return True
         if not goal_fits and not partial:

@@ -7,6 +7,7 @@ cimport cython
 from libc.math cimport fabs
 from libc.stdint cimport int32_t
 
+from pathfind.core._plane cimport point
 from pathfind.core._read cimport Point
 from pathfind.geometry._sweep cimport floor_of
 from pathfind.platformer._physics cimport ROUNDING, Physics, clamp
@@ -41,7 +42,6 @@ cdef class Surfaces:
     cdef int row_count
 
     cdef int find_spots(self, int y, Row* row) except -1
-    cdef bint locate(self, Point feet, Place* place) noexcept
     cdef bint locate_near(self, Point feet, double most_shift, Place* place) noexcept
 
 
@@ -73,3 +73,34 @@ cdef inline bint can_hang_below(Surfaces surfaces, const Spot* spot, int y, doub
     return spot != NULL and spot.hangs and not is_on_ladder(surfaces.tiles, spot.x, y) and not cells_in(
         surfaces.tiles, floor_of(spot.x - half), y, floor_of(spot.x + half), floor_of(y + depth - ROUNDING)
     ) & (BARRIER | FLOOR)
+
+
+cdef inline bint nearest_in_row(Surfaces surfaces, double x, int y, Place* place) noexcept:
+    cdef const Row* row = &surfaces.rows[y]
+    if not row.count:
+        return False
+    cdef Py_ssize_t i = first_from(row, x)
+    cdef const Spot* after = row.spots + min(i, row.count - 1)
+    cdef const Spot* before = after if fabs(after.x - x) <= ROUNDING else row.spots + max(i - 1, 0)
+    if before.first != after.first:
+        before = after = before if x - before.x <= after.x - x else after
+    place[0] = Place(point(clamp(x, before.x, after.x), y), before, after)
+    return True
+
+
+cdef inline bint locate(Surfaces surfaces, Point feet, Place* place) noexcept:
+    """The place that is exactly at a point."""
+    if not (0 < feet.x < surfaces.tiles.width and 0 < feet.y < surfaces.tiles.height):
+        return False
+    cdef int y = floor_of(feet.y + ROUNDING)
+    if feet.y > y + ROUNDING:
+        place[0] = Place(feet, spot_at(surfaces, feet.x, y), spot_at(surfaces, feet.x, y + 1))
+        if place.before != NULL and place.after != NULL and is_on_ladder(surfaces.tiles, feet.x, y):
+            return True
+    elif nearest_in_row(surfaces, feet.x, y, place) and fabs(place.at.x - feet.x) <= ROUNDING:
+        return True
+    for y in range(y, max(floor_of(feet.y - surfaces.physics.height + ROUNDING), 0), -1):
+        place[0] = Place(feet, spot_at(surfaces, feet.x, y), spot_at(surfaces, feet.x, y))
+        if can_hang_below(surfaces, place.before, y, feet.y - y):
+            return True
+    return False

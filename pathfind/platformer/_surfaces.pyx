@@ -37,30 +37,11 @@ cdef class Surfaces:
                 first = x + 1
         return index_spots(row, self.tiles.width) if row.count else 0
 
-    cdef bint locate(self, Point feet, Place* place) noexcept:
-        """The place that is exactly at a point."""
-        if not (0 < feet.x < self.tiles.width and 0 < feet.y < self.tiles.height):
-            return False
-        cdef int y = floor_of(feet.y + ROUNDING)
-        if feet.y > y + ROUNDING:
-            place[0] = Place(feet, spot_at(self, feet.x, y), spot_at(self, feet.x, y + 1))
-            if place.before != NULL and place.after != NULL and is_on_ladder(self.tiles, feet.x, y):
-                return True
-        elif nearest_in_row(self, feet.x, y, place) and fabs(place.at.x - feet.x) <= ROUNDING:
-            return True
-        for y in range(y, max(floor_of(feet.y - self.physics.height + ROUNDING), 0), -1):
-            place[0] = Place(feet, spot_at(self, feet.x, y), spot_at(self, feet.x, y))
-            if can_hang_below(self, place.before, y, feet.y - y):
-                return True
-        return False
-
     cdef bint locate_near(self, Point feet, double most_shift, Place* place) noexcept:
-        """The nearest place within a distance, with no wall between the two centres. Floors go before ladders."""
+        """For a point at no place: the nearest within a distance, with no wall between. Floors go first."""
         cdef double least = INFINITY, gap, middle = self.physics.height / 2
         cdef Place each
         cdef int y
-        if self.locate(feet, place):
-            return True
         if not (0 <= feet.x < self.tiles.width and 0 <= feet.y - middle < self.tiles.height):
             return False
         for y in range(max(floor_of(feet.y - most_shift), 1), min(floor_of(feet.y + most_shift) + 1, self.row_count)):
@@ -73,7 +54,7 @@ cdef class Surfaces:
                     least, place[0] = gap + most_shift * each.before.hangs, each
         if least < most_shift:
             return True
-        if self.locate(point(floor_of(feet.x) + 0.5, feet.y), &each) and fabs(each.at.x - feet.x) <= most_shift:
+        if locate(self, point(floor_of(feet.x) + 0.5, feet.y), &each) and fabs(each.at.x - feet.x) <= most_shift:
             least, place[0] = 0, each
         return least < INFINITY
 
@@ -89,19 +70,6 @@ cdef int index_spots(Row* row, int width) except -1:
             i += 1
         row.firsts[x] = i
     return 0
-
-
-cdef inline bint nearest_in_row(Surfaces surfaces, double x, int y, Place* place) noexcept:
-    cdef const Row* row = &surfaces.rows[y]
-    if not row.count:
-        return False
-    cdef Py_ssize_t i = first_from(row, x)
-    cdef const Spot* after = row.spots + min(i, row.count - 1)
-    cdef const Spot* before = after if fabs(after.x - x) <= ROUNDING else row.spots + max(i - 1, 0)
-    if before.first != after.first:
-        before = after = before if x - before.x <= after.x - x else after
-    place[0] = Place(point(clamp(x, before.x, after.x), y), before, after)
-    return True
 
 
 cdef int add_spots_between(Surfaces surfaces, Row* row, int y, int left, int right) except -1:

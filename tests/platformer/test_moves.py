@@ -168,6 +168,13 @@ def test_platforms_are_jumped_through_and_dropped_through():
     assert kinds(rows, (1, 1), (1, 3)) == ["drop"]
 
 
+def test_a_second_jump_is_made_as_late_as_still_clears_its_ledge():
+    level = random_level(124, extras="-^", air_jumps=1)  # the first jump ends at the ledge's underside
+    route = level.nav().path(level.standing(16, 8), level.standing(18, 4))
+    (jump,) = (move for move in route.moves if move.kind != "run")
+    assert_lands(level, jump, (30, 37, 60, 144))
+
+
 def test_a_ladder_leads_up_a_shaft():
     assert kinds("... #H# #H# #H# #H# .H. ###", (0, 5), (2, 0), jump_speed=0) == ["climb"]
 

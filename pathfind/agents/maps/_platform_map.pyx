@@ -15,6 +15,7 @@ from pathfind.platformer._move_graph cimport Teleport, ground_move
 from pathfind.platformer._physics cimport ROUNDING, feet_of
 from pathfind.platformer._route cimport PlatformRoute, route_from
 from pathfind.platformer._search cimport RouteSearch, add_ends, are_joined, begin_without_landmarks, locate_goal
+from pathfind.platformer._surfaces cimport locate
 
 import numpy as np
 
@@ -205,7 +206,7 @@ cdef class PlatformField(FlowField):
         cdef Move move, run
         cdef bint more = True
         cdef Py_ssize_t i, offset = route.count - 1
-        while more and graph.surfaces.locate(at, &place) and self.leads_from(&place):
+        while more and locate(graph.surfaces, at, &place) and self.leads_from(&place):
             more = self.next_move(&place, &move)
             ground_move(&graph.physics, place.at, move.start, &run)
             if run.duration > ROUNDING:
@@ -289,7 +290,7 @@ cdef int begin_fill(PlatformField field, Point goal, bint at_once) except -1:
         graph.searches.pause(field.planner)
     field.planner.clear()
     field.planner.query.direction, field.next_goal, field.next_version = BACKWARD, goal, graph.version
-    if graph.surfaces.locate(goal, &place):
+    if locate(graph.surfaces, goal, &place):
         add_ends(graph, &field.planner.query.sources, &place)
     return begin_without_landmarks(field.planner, not at_once)
 

@@ -16,7 +16,7 @@ from pathfind.platformer._mover cimport (
 from pathfind.platformer._physics cimport ROUNDING, Physics, centre_of, clamp, feet_of
 from pathfind.platformer._route cimport PlatformRoute
 from pathfind.platformer._search cimport are_joined, best_landing, locate_goal
-from pathfind.platformer._surfaces cimport Place
+from pathfind.platformer._surfaces cimport Place, locate
 from pathfind.platformer._tiles cimport FLOOR, SOLID
 
 # In cells. Engines leave a body that rests a little above the floor, or a little inside it.
@@ -161,7 +161,7 @@ cdef int observe(MoveGraph graph, GaitState* gait, Point feet) except -1:
 cdef bint has_landed_well(MoveGraph graph, const GaitState* gait) noexcept:
     cdef Place here, wanted
     return (
-        locate_goal(graph, gait.mover.feet, &here) and graph.surfaces.locate(gait.move.end, &wanted)
+        locate_goal(graph, gait.mover.feet, &here) and locate(graph.surfaces, gait.move.end, &wanted)
         and are_joined(graph, &here, &wanted)
     )
 
@@ -188,7 +188,7 @@ cdef int check_support(MoveGraph graph, GaitState* gait) except -1:
     if mover.stance == FLYING:
         if is_flight(gait.move.kind):
             fly(graph.tiles, physics, &ahead, &gait.move, 0, INFINITY, NULL)
-            if distance(ahead.feet, gait.move.end) < AT_START and graph.surfaces.locate(gait.move.end, &place):
+            if distance(ahead.feet, gait.move.end) < AT_START and locate(graph.surfaces, gait.move.end, &place):
                 return 0
     elif fabs(mover.feet.y - floor_of(mover.feet.y + 0.5)) <= ROUNDING and stands(graph, mover):
         return 0

@@ -31,7 +31,7 @@ from pathfind.platformer._mover cimport FLYING, has_ladder
 from pathfind.platformer._physics cimport ROUNDING, Physics, centre_of, feet_of
 from pathfind.platformer._route cimport PlatformRoute
 from pathfind.platformer._search cimport are_joined, come_down, least_by_link, locate_goal
-from pathfind.platformer._surfaces cimport Row, Spot, first_from
+from pathfind.platformer._surfaces cimport Row, Spot, first_from, locate
 
 cdef double CHECK_EVERY = 0.15  # seconds, and up to twice that
 cdef double AT_REST = 0.1  # the seconds after which a target that hangs in the air is not expected to come down
@@ -137,7 +137,7 @@ cdef class PlatformRouting(Routing):
         cdef Move move
         if corridor.source == NO_LEG:
             return False
-        if not graph.surfaces.locate(gait.mover.feet, &here):
+        if not locate(graph.surfaces, gait.mover.feet, &here):
             if not locate_goal(graph, gait.mover.feet, &here):
                 return lose_way(body)
             if distance(here.at, gait.mover.feet) > IN_PLACE:  # as when it overhangs a ledge
@@ -188,12 +188,12 @@ cdef Approach go_for(MoveGraph graph, GaitState* gait, Place* here, Move* move, 
     cdef Place there
     if move.kind == CLIMB and fabs(here.at.x - move.start.x) > IN_PLACE:
         move.end = move.start
-    if not graph.surfaces.locate(move.end if on_foot else move.start, &there):
+    if not locate(graph.surfaces, move.end if on_foot else move.start, &there):
         return LOST
     if distance(here.at, there.at) > slack:
         if fabs(here.at.y - there.at.y) > ROUNDING and fabs(here.at.x - there.at.x) <= IN_PLACE:
             gait.mover.feet.x = there.at.x
-            if not graph.surfaces.locate(point(there.at.x, here.at.y), here):
+            if not locate(graph.surfaces, point(there.at.x, here.at.y), here):
                 return LOST
         if not are_joined(graph, here, &there):
             return LOST
