@@ -16,7 +16,7 @@ from pathfind.core._path cimport route_mark_link
 from pathfind.core._queue cimport queue_pop, queue_reset
 from pathfind.grid.search._dead_ends cimport in_dead_end
 from pathfind.grid.search._heuristic cimport COLUMNS, remaining
-from pathfind.grid.search._jump_graph cimport HEADER, START, Edge, Node, Successors, successors_at
+from pathfind.grid.search._jump_graph cimport HEADER, START, Edge, Node, Successors, numbered, successors_at
 from pathfind.grid.search._state cimport BETTER, enqueue, must_pause, note_reopening
 from pathfind.grid.sight._lines cimport (
     Leg, draw_hex_line, draw_hex_runs, draw_line, draw_run, hex_leg_between, leg_between,
@@ -47,7 +47,7 @@ cdef class JumpPointSearch:
     """The scratch of one thread's jump point searches."""
 
     cdef int begin(self, SearchState* state, Py_ssize_t most_bytes) except -1 nogil:
-        if not self.graph.node_count or self.graph.size_in_bytes() > most_bytes:
+        if not self.graph.nodes.count or self.graph.size_in_bytes() > most_bytes:
             self.graph.reset()
         cdef int distance = steps_apart(NEVER, state.start, state.goals.items[0])
         self.reach = FIRST_REACH
@@ -64,7 +64,7 @@ cdef class JumpPointSearch:
             if must_pause(state, 1, stop):
                 return False
             if queue_pop(&state.queue, min(state.best, self.horizon), &entry):
-                if not self.graph.nodes[entry.item].queued:
+                if not numbered(self.graph, entry.item).queued:
                     continue
                 if state.expanded >= state.max_nodes:
                     return False
@@ -78,21 +78,23 @@ cdef class JumpPointSearch:
 
     cdef int trace(self, SearchState* state, Route* route) except -1 nogil:
         """Write every cell of the best route, last leg first."""
-        cdef const Node* nodes = self.graph.nodes
         cdef Cell end = self.goal, begin
         cdef Py_ssize_t count = 1, diagonals = 0
-        cdef int32_t node = self.last, arrival = NO_STEP
+        cdef int32_t item = self.last, arrival = NO_STEP
+        cdef const Node* node
         cdef Leg leg
-        while node >= 0:
-            begin = Cell(nodes[node].x, nodes[node].y)
+        while item >= 0:
+            node = numbered(self.graph, item)
+            begin = Cell(node.x, node.y)
             count += 1 if arrival == BY_LINK else steps_apart(self.terrain.tiling, begin, end)
-            end, arrival, node = begin, nodes[node].arrival, nodes[node].parent
+            end, arrival, item = begin, node.arrival, node.parent
         reserve(&route.items, &route.capacity, count, sizeof(Cell))
         cdef Cell* cells = <Cell*>route.items
         route.count = count
-        end, arrival, node = self.goal, NO_STEP, self.last
-        while node >= 0:
-            begin = Cell(nodes[node].x, nodes[node].y)
+        end, arrival, item = self.goal, NO_STEP, self.last
+        while item >= 0:
+            node = numbered(self.graph, item)
+            begin = Cell(node.x, node.y)
             if arrival == BY_LINK:
                 count -= 1
                 cells[count] = end
@@ -113,7 +115,7 @@ cdef class JumpPointSearch:
                 ):
                     end = draw_run(begin, leg.first, leg.first_count, cells + count)
                     draw_run(end, leg.second, leg.second_count, cells + count + leg.first_count)
-            end, arrival, node = begin, nodes[node].arrival, nodes[node].parent
+            end, arrival, item = begin, node.arrival, node.parent
         cells[0] = end
         if self.terrain.tiling == NEVER:
             diagonals = 0
@@ -124,24 +126,26 @@ cdef class JumpPointSearch:
     cdef int scan_row(self, int y) except -1 nogil:
         """Find the successors of a row's jump points now, so that no search has to."""
         cdef int x, arrival
-        cdef int32_t node
+        cdef Node* node
         cdef Py_ssize_t index
-        if not self.graph.node_count:
+        if not self.graph.nodes.count:
             self.graph.reset()
         for x in range(self.terrain.width):
             index = at(self.terrain, x, y)
             for arrival in range(5 if self.terrain.flags[index] & JUMP_POINT else 0):
                 if turns_after(self.terrain, Cell(x, y), arrival):
-                    node = self.graph.node_at(x, y)
-                    self.graph.nodes[node].arrival = arrival
+                    node = numbered(self.graph, self.graph.node_at(x, y))
+                    node.arrival = arrival
                     self.graph.successors_of(node, SCAN_REACH)
         return 0
 
     cdef int list_seen(self, CellList* cells) except -1 nogil:
-        cdef Py_ssize_t i
-        for i in range(self.graph.node_count):
-            if self.graph.nodes[i].stamp == self.generation:
-                add_cell(cells, self.graph.nodes[i].x, self.graph.nodes[i].y)
+        cdef const Node* node
+        cdef int32_t item
+        for item in range(self.graph.nodes.count):
+            node = numbered(self.graph, item)
+            if node.stamp == self.generation:
+                add_cell(cells, node.x, node.y)
         return 0
 
 
@@ -158,12 +162,12 @@ cdef inline bint turns_after(Terrain terrain, Cell cell, int arrival) noexcept n
 
 
 cdef int restart(JumpPointSearch search, SearchState* state) except -1 nogil:
-    cdef Node* start = search.graph.nodes + START
-    cdef Py_ssize_t i
+    cdef Node* start = numbered(search.graph, START)
+    cdef int32_t i
     search.generation += 1
     if not search.generation:
-        for i in range(search.graph.node_count):
-            search.graph.nodes[i].stamp = 0
+        for i in range(search.graph.nodes.count):
+            numbered(search.graph, i).stamp = 0
         search.generation = 1
     start.x, start.y, start.stamp = state.start.x, state.start.y, search.generation
     start.cost, start.parent, start.arrival, start.queued = 0, -1, NO_STEP, True
@@ -174,7 +178,7 @@ cdef int restart(JumpPointSearch search, SearchState* state) except -1 nogil:
 
 
 cdef inline int expand(JumpPointSearch search, SearchState* state, int32_t item, double total) except -1 nogil:
-    cdef Node* node = search.graph.nodes + item
+    cdef Node* node = numbered(search.graph, item)
     cdef double paid = node.cost
     cdef int32_t place = node.successors[node.arrival & 7]
     cdef Py_ssize_t i
@@ -185,11 +189,9 @@ cdef inline int expand(JumpPointSearch search, SearchState* state, int32_t item,
             try_goal(search, state, item, state.goals.items[i])
         if state.best <= total:
             return 0
-    if not place or successors_at(search.graph, place).version != search.terrain.version or (
-        successors_at(search.graph, place).cut_short
-    ):
-        place = search.graph.successors_of(item, search.reach)
     cdef const Successors* found = successors_at(search.graph, place)
+    if not place or found.version != search.terrain.version or found.cut_short:
+        found = search.graph.successors_of(node, search.reach)
     cdef bint cut = found.cut_short or found.extent > search.reach
     if cut:
         search.horizon = min(search.horizon, paid + search.reach * search.terrain.base_cost)
@@ -197,9 +199,9 @@ cdef inline int expand(JumpPointSearch search, SearchState* state, int32_t item,
         goal = state.goals.items[i]
         if cut | ((found.x0 <= goal.x) & (goal.x <= found.x1) & (found.y0 <= goal.y) & (goal.y <= found.y1)):
             try_goal(search, state, item, goal)
-    cdef const Edge* edges = search.graph.edges + place + HEADER
+    cdef const Edge* edges = <const Edge*>found + HEADER
     for i in range(found.count if state.heuristic.table != NULL else 0):
-        prefetch(search.graph.nodes, edges[i].node * sizeof(Node))
+        prefetch(numbered(search.graph, edges[i].node), 0)
         prefetch(state.heuristic.table, <Py_ssize_t>(edges[i].landing >> 3) * COLUMNS * 2)
     for i in range(found.count):
         relax(search, state, item, edges[i].node, edges[i].landing & 7, paid + edges[i].cost)
@@ -211,7 +213,7 @@ cdef inline int expand(JumpPointSearch search, SearchState* state, int32_t item,
 cdef inline int relax(
     JumpPointSearch search, SearchState* state, int32_t parent, int32_t item, int arrival, double cost
 ) except -1 nogil:
-    cdef Node* node = search.graph.nodes + item
+    cdef Node* node = numbered(search.graph, item)
     cdef bint reopened = False
     if node.stamp != search.generation:
         if in_dead_end(search.dead_ends, Cell(node.x, node.y)):
@@ -224,18 +226,18 @@ cdef inline int relax(
         reopened = True
         note_reopening(state)
     node.cost, node.parent, node.arrival, node.queued = cost, parent, arrival, True
-    prefetch(search.graph.edges, node.successors[arrival & 7] * sizeof(Edge))
+    prefetch(successors_at(search.graph, node.successors[arrival & 7]), 0)
     return enqueue(state, cost, node.estimate, reopened, item)
 
 
 cdef int relax_links(JumpPointSearch search, SearchState* state, int32_t item) except -1 nogil:
-    cdef Cell cell = Cell(search.graph.nodes[item].x, search.graph.nodes[item].y)
-    cdef LinkCursor cursor = links_at(&search.terrain.links.leaving, cell)
+    cdef const Node* node = numbered(search.graph, item)
+    cdef LinkCursor cursor = links_at(&search.terrain.links.leaving, Cell(node.x, node.y))
     cdef Link link
     cdef int32_t end
     while next_link(search.terrain, &cursor, &link):
         end = search.graph.node_at(link.end.x, link.end.y)
-        relax(search, state, item, end, BY_LINK, search.graph.nodes[item].cost + link.cost)
+        relax(search, state, item, end, BY_LINK, node.cost + link.cost)
     return 0
 
 
@@ -269,7 +271,7 @@ cdef inline bint walk_hexagons(Terrain terrain, Cell cell, Leg leg) noexcept nog
 
 
 cdef void try_goal(JumpPointSearch search, SearchState* state, int32_t item, Cell goal) noexcept nogil:
-    cdef const Node* node = search.graph.nodes + item
+    cdef const Node* node = numbered(search.graph, item)
     cdef Cell cell = Cell(node.x, node.y)
     cdef Tiling tiling = search.terrain.tiling
     cdef Leg leg = hex_leg_between(tiling, cell, goal) if is_hex(tiling) else leg_between(tiling, cell, goal)

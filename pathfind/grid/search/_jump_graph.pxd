@@ -1,14 +1,15 @@
 cimport cython
 from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint32_t
 
+from pathfind.core._pages cimport Pages, item_at
 from pathfind.core._path cimport Cell
 from pathfind.geometry._sweep cimport Box
 from pathfind.grid.storage._terrain cimport Terrain
 
 
 cdef enum:
-    START = 0  # the node that stands for each search's start, and has no place in the table
-    HEADER = 2  # how many items of `edges` a Successors takes up
+    START = 0  # the node that stands for each search's start, and has no place in the index
+    HEADER = 2  # how many Edges a Successors is as large as
 
 
 cdef struct Node:  # 64 bytes
@@ -18,7 +19,7 @@ cdef struct Node:  # 64 bytes
     uint8_t arrival
     uint8_t queued
     int16_t x, y
-    int32_t successors[8]  # by arrival: where its Successors are in `edges`, or 0
+    int32_t successors[8]  # by arrival: where its Successors are in `lists`, or 0
 
 
 cdef struct Edge:
@@ -27,7 +28,7 @@ cdef struct Edge:
     uint32_t landing  # 8 times the index of the node's cell, plus the arrival
 
 
-cdef struct Successors:  # kept in `edges`, where its own edges follow it
+cdef struct Successors:  # its edges follow it
     int64_t version  # the map was last found unchanged under its scans at this version
     int32_t count, room
     int16_t x0, y0, x1, y1  # every cell that the scans looked at
@@ -40,14 +41,13 @@ cdef struct Successors:  # kept in `edges`, where its own edges follow it
 cdef class JumpGraph:
     cdef Terrain terrain
     cdef double diagonal
-    cdef Node* nodes
-    cdef Py_ssize_t node_count, node_capacity
-    cdef Edge* edges
-    cdef Py_ssize_t edge_count, edge_capacity
-    cdef int32_t* table  # a hash table from cell to node
-    cdef int table_bits
+    cdef Pages nodes
+    cdef Pages lists  # in units of an Edge: lists of successors, and for squares of 4x4 cells the node of each
+    cdef int32_t* squares  # for each such square: where its nodes are in `lists`, or 0
 
     # The successors being scanned.
+    cdef Edge* edges
+    cdef Py_ssize_t edge_count, edge_capacity
     cdef Box scanned
     cdef int steps_scanned  # on hexagons, where the box does not tell
     cdef int reach
@@ -57,8 +57,12 @@ cdef class JumpGraph:
     cdef void discard(self) noexcept nogil
     cdef Py_ssize_t size_in_bytes(self) noexcept nogil
     cdef int32_t node_at(self, int x, int y) except -1 nogil
-    cdef int32_t successors_of(self, int32_t node, int reach) except -1 nogil
+    cdef const Successors* successors_of(self, Node* node, int reach) except NULL nogil
 
 
-cdef inline Successors* successors_at(JumpGraph graph, int32_t found) noexcept nogil:
-    return <Successors*>(graph.edges + found)
+cdef inline Node* numbered(JumpGraph graph, int32_t node) noexcept nogil:
+    return <Node*>item_at(&graph.nodes, node, sizeof(Node))
+
+
+cdef inline Successors* successors_at(JumpGraph graph, int32_t place) noexcept nogil:
+    return <Successors*>item_at(&graph.lists, place, sizeof(Edge))

@@ -7,13 +7,14 @@ or links are all jump points, which keeps the graph exact under every rule. On h
 """
 
 cimport cython
-from libc.stdint cimport uint64_t
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
-from pathfind.core._bits cimport highest_bit, load_word, lowest_bit
+from pathfind.core._bits cimport lowest_bit
 from pathfind.core._memory cimport allocate_zeroed, out_of_memory, release, reserve
+from pathfind.core._pages cimport add_items, pages_free
 from pathfind.grid.storage._headings cimport headings_of, hex_ahead, scan_place, turns_from
-from pathfind.grid.storage._steps cimport DX, DY, EAST, NEVER, NORTH, NO_STEP, SOUTH, WEST, cuts_corners, is_hex, pack
+from pathfind.grid.storage._scans cimport distance_to_stop
+from pathfind.grid.storage._steps cimport DX, DY, EAST, NEVER, NORTH, NO_STEP, SOUTH, WEST, cuts_corners, is_hex
 from pathfind.grid.storage._terrain cimport (
     IRREGULAR, LINKED, UNEVEN, WALL, at, cost_at, edit_box, hex_line_length, hex_plane, is_recent, onward, stop_line,
 )
@@ -28,58 +29,52 @@ cdef class JumpGraph:
 
     def __dealloc__(self):
         self.discard()
+        release(self.edges)
 
     cdef void discard(self) noexcept nogil:
-        release(self.nodes)
-        release(self.edges)
-        release(self.table)
-        self.nodes, self.edges, self.table = NULL, NULL, NULL
-        self.node_count = self.node_capacity = self.edge_count = self.edge_capacity = 0
+        pages_free(&self.nodes)
+        pages_free(&self.lists)
+        release(self.squares)
+        self.squares = NULL
 
     cdef int reset(self) except -1 nogil:
         self.discard()
-        reserve(&self.nodes, &self.node_capacity, 64, sizeof(Node))
-        clear_node(self.nodes + START, 0, 0)
-        resize_table(self, 8)
-        self.node_count = self.edge_count = 1
-        return 0
+        self.squares = <int32_t*>allocate_zeroed(square_of(self, 0, self.terrain.height + 3), sizeof(int32_t))
+        if self.squares == NULL:
+            return out_of_memory()
+        add_items(&self.lists, HEADER, sizeof(Edge))  # so that no list is at 0
+        return add_node(self, 0, 0)
 
     cdef Py_ssize_t size_in_bytes(self) noexcept nogil:
-        return (
-            self.node_capacity * sizeof(Node) + self.edge_capacity * sizeof(Edge)
-            + (sizeof(int32_t) << self.table_bits)
-        )
+        return self.nodes.size_in_bytes + self.lists.size_in_bytes
 
     cdef int32_t node_at(self, int x, int y) except -1 nogil:
-        """A cell's node, made if need be. This may move `nodes`."""
-        cdef int32_t* slot = find_slot(self, x, y)
-        if slot[0]:
-            return slot[0]
-        reserve(&self.nodes, &self.node_capacity, self.node_count + 1, sizeof(Node))
-        if 2 * self.node_count >> self.table_bits:
-            resize_table(self, self.table_bits + 1)
-            slot = find_slot(self, x, y)
-        clear_node(self.nodes + self.node_count, x, y)
-        slot[0] = <int32_t>self.node_count
-        self.node_count += 1
-        return slot[0]
+        """A cell's node, made if need be."""
+        cdef int32_t* square = self.squares + square_of(self, x, y)
+        if not square[0]:
+            square[0] = add_items(&self.lists, 16 * sizeof(int32_t) // sizeof(Edge), sizeof(Edge))
+            memset(item_at(&self.lists, square[0], sizeof(Edge)), 0, 16 * sizeof(int32_t))
+        cdef int32_t* node = <int32_t*>item_at(&self.lists, square[0], sizeof(Edge)) + (y & 3) * 4 + (x & 3)
+        if not node[0]:
+            node[0] = add_node(self, x, y)
+        return node[0]
 
-    cdef int32_t successors_of(self, int32_t node, int reach) except -1 nogil:
+    cdef const Successors* successors_of(self, Node* node, int reach) except NULL nogil:
         """A node's successors for its arrival, true for the map as it is and complete within `reach` cells.
 
-        This may move `nodes` and `edges`.
+        Those of the start last only until the next call.
         """
-        cdef int x = self.nodes[node].x, y = self.nodes[node].y, arrival = self.nodes[node].arrival
+        cdef int x = node.x, y = node.y, arrival = node.arrival
         cdef Py_ssize_t index = at(self.terrain, x, y)
-        cdef int32_t old = self.nodes[node].successors[arrival & 7], fresh = <int32_t>self.edge_count
+        cdef int32_t old = node.successors[arrival & 7]
         cdef Successors* found
-        if old and node != START:
+        if old:
             found = successors_at(self, old)
             if not (found.cut_short and found.extent < reach) and not is_outdated(self, found):
                 found.version = self.terrain.version
-                return old
-        reserve(&self.edges, &self.edge_capacity, fresh + HEADER, sizeof(Edge))
-        self.edge_count += HEADER
+                return found
+        reserve(&self.edges, &self.edge_capacity, HEADER, sizeof(Edge))
+        self.edge_count = HEADER
         self.scanned, self.steps_scanned, self.reach, self.cut_short = Box(x, y, x, y), 0, reach, False
         if self.terrain.flags[index] & UNUSUAL:
             arrival = NO_STEP
@@ -87,29 +82,31 @@ cdef class JumpGraph:
             scan_headings(self, Cell(x, y), arrival)
         else:
             scan_steps(self, x, y, onward(self.terrain, index, arrival))
-        found = successors_at(self, fresh)
+        found = <Successors*>self.edges
         found.version = self.terrain.version
-        found.count = found.room = <int32_t>self.edge_count - fresh - HEADER
+        found.count = found.room = <int32_t>self.edge_count - HEADER
         found.x0, found.y0, found.x1, found.y1 = self.scanned.x0, self.scanned.y0, self.scanned.x1, self.scanned.y1
         found.extent = max(x - found.x0, found.x1 - x, y - found.y0, found.y1 - y, self.steps_scanned)
         found.cut_short, found.linked = self.cut_short, self.terrain.flags[index] & LINKED
-        if node == START:
-            self.edge_count = fresh  # read once, before anything else is scanned
-            return fresh
-        if old and found.count <= successors_at(self, old).room:
-            found.room = successors_at(self, old).room
-            memcpy(self.edges + old, found, (HEADER + found.count) * sizeof(Edge))
-            self.edge_count = fresh
-            fresh = old
-        if arrival == NO_STEP:
-            for arrival in range(8):
-                self.nodes[node].successors[arrival] = fresh
-        else:
-            for x in range(8):
-                if self.nodes[node].successors[x] == old:  # shared while the cell was irregular
-                    self.nodes[node].successors[x] = 0
-            self.nodes[node].successors[arrival] = fresh
-        return fresh
+        return found if node == numbered(self, START) else keep_list(self, node, arrival, old)
+
+
+cdef Successors* keep_list(JumpGraph graph, Node* node, int arrival, int32_t old) except NULL nogil:
+    """Keep the list that was just scanned, in the place of the old one if it fits."""
+    cdef Successors* found = <Successors*>graph.edges
+    cdef int32_t place = old
+    cdef int other
+    if old and found.count <= successors_at(graph, old).room:
+        found.room = successors_at(graph, old).room
+    else:
+        place = add_items(&graph.lists, graph.edge_count, sizeof(Edge))
+    memcpy(successors_at(graph, place), found, graph.edge_count * sizeof(Edge))
+    for other in range(8):
+        if arrival == NO_STEP or other == arrival:
+            node.successors[other] = place
+        elif node.successors[other] == old:  # shared while the cell was irregular
+            node.successors[other] = 0
+    return successors_at(graph, place)
 
 
 cdef bint is_outdated(JumpGraph graph, const Successors* found) noexcept nogil:
@@ -125,32 +122,16 @@ cdef bint is_outdated(JumpGraph graph, const Successors* found) noexcept nogil:
     return False
 
 
-cdef inline void clear_node(Node* node, int x, int y) noexcept nogil:
-    cdef int i
-    node.x, node.y, node.stamp = x, y, 0
-    for i in range(8):
-        node.successors[i] = 0
+cdef inline Py_ssize_t square_of(JumpGraph graph, int x, int y) noexcept nogil:
+    return <Py_ssize_t>(y >> 2) * ((graph.terrain.width + 3) >> 2) + (x >> 2)
 
 
-cdef inline int32_t* find_slot(JumpGraph graph, int x, int y) noexcept nogil:
-    cdef uint32_t slot = (<uint32_t>pack(x, y) * <uint32_t>2654435761U) >> (32 - graph.table_bits)
-    cdef int32_t node = graph.table[slot]
-    while node and (graph.nodes[node].x != x or graph.nodes[node].y != y):
-        slot = (slot + 1) & ((1 << graph.table_bits) - 1)
-        node = graph.table[slot]
-    return graph.table + slot
-
-
-cdef int resize_table(JumpGraph graph, int bits) except -1 nogil:
-    cdef int32_t* table = <int32_t*>allocate_zeroed(<size_t>1 << bits, sizeof(int32_t))
-    cdef int32_t node
-    if table == NULL:
-        return out_of_memory()
-    release(graph.table)
-    graph.table, graph.table_bits = table, bits
-    for node in range(1, graph.node_count):
-        find_slot(graph, graph.nodes[node].x, graph.nodes[node].y)[0] = node
-    return 0
+cdef inline int32_t add_node(JumpGraph graph, int x, int y) except -1 nogil:
+    cdef int32_t number = add_items(&graph.nodes, 1, sizeof(Node))
+    cdef Node* node = numbered(graph, number)
+    memset(node, 0, sizeof(Node))
+    node.x, node.y = x, y
+    return number
 
 
 cdef inline int add_edge(JumpGraph graph, int x, int y, int arrival, double cost) except -1 nogil:
@@ -159,29 +140,6 @@ cdef inline int add_edge(JumpGraph graph, int x, int y, int arrival, double cost
     graph.edges[graph.edge_count] = Edge(cost, node, <uint32_t>(8 * at(graph.terrain, x, y) + arrival))
     graph.edge_count += 1
     return 0
-
-
-cdef inline int distance_to_stop(const uint8_t* line, int here, bint forward, int most) noexcept nogil:
-    """How many cells ahead the next stop bit is, or some number above `most`."""
-    cdef int place
-    cdef uint64_t bits
-    if forward:
-        place = here + 1
-        bits = load_word(line + (place >> 3)) >> (place & 7)
-        while not bits:
-            place = (place & ~7) + 64
-            if place - here > most:
-                return place - here
-            bits = load_word(line + (place >> 3))
-        return place + lowest_bit(bits) - here
-    place = here - 1
-    bits = load_word(line + (place >> 3) - 7) << (7 - (place & 7))
-    while not bits:
-        place = (place | 7) - 64
-        if here - place > most:
-            return here - place
-        bits = load_word(line + (place >> 3) - 7)
-    return here - place + 63 - highest_bit(bits)
 
 
 cdef inline int scan_straight(
