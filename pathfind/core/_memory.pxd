@@ -12,6 +12,13 @@ cdef inline int out_of_memory() except -1 nogil:
         raise MemoryError("pathfind ran out of memory.")
 
 
+cdef inline void* zeroed(Py_ssize_t count, size_t size) except NULL nogil:
+    cdef void* block = allocate_zeroed(count + 1, size)
+    if block == NULL:
+        out_of_memory()
+    return block
+
+
 cdef inline int grow(void* array, Py_ssize_t* capacity, Py_ssize_t needed, size_t item) except -1 nogil:
     cdef Py_ssize_t larger = max(needed, capacity[0] + capacity[0] // 2, 16)
     cdef void* block = reallocate((<void**>array)[0], larger * item)

@@ -5,6 +5,7 @@ from libc.stdint cimport int32_t
 
 from pathfind.core._batch cimport BatchRunner
 from pathfind.core._path cimport Path, Route
+from pathfind.core._priced cimport add_priced
 from pathfind.core._read cimport Point, read_amount, read_limit, read_number, read_point
 from pathfind.graph._editor cimport ADD, BLOCK, REMOVE, SET_COST, UNBLOCK
 from pathfind.graph._node_field cimport field_from_goals
@@ -19,7 +20,7 @@ from pathfind.graph.search._searches cimport Searches
 from pathfind.graph.storage._network cimport (
     FORWARD, OPEN, Arc, Network, Node, arc_cost, find_arc, first_arc, is_placed, step_cost,
 )
-from pathfind.graph.storage._query cimport UNLIMITED, add_priced
+from pathfind.graph.storage._query cimport UNLIMITED
 
 from collections.abc import Mapping
 

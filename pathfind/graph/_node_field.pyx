@@ -3,10 +3,10 @@
 cimport cython
 from libc.math cimport INFINITY
 
+from pathfind.core._priced cimport add_priced
 from pathfind.graph._node_path cimport NodePath
 from pathfind.graph.search._planner cimport Planner
 from pathfind.graph.storage._network cimport BACKWARD, NONE, OPEN
-from pathfind.graph.storage._query cimport add_priced
 
 import numpy as np
 

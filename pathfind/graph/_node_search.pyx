@@ -4,11 +4,12 @@ cimport cython
 from libc.math cimport INFINITY
 
 from pathfind.core._path cimport FOUND
+from pathfind.core._priced cimport add_priced
 from pathfind.core._read cimport read_limit, read_whole
 from pathfind.graph._node_path cimport blank_path, name_nodes, trace_points
 from pathfind.graph.storage._names cimport is_one
 from pathfind.graph.storage._network cimport NodeList
-from pathfind.graph.storage._query cimport UNLIMITED, add_priced
+from pathfind.graph.storage._query cimport UNLIMITED
 
 from collections.abc import Mapping
 from reprlib import repr as brief

@@ -399,8 +399,8 @@ cdef class BaseGrid:
     def prepare(self, *, progress=None):
         """Do work now, at level load, that makes later searches faster. Their costs stay the same.
 
-        It takes 73 bytes a cell and releases the GIL. `progress(fraction)` is called as it goes; an exception
-        from that, or Ctrl-C, leaves the grid as it was. The grid may be edited during and after.
+        It takes 65 to 90 bytes a cell and releases the GIL. `progress(fraction)` is called as it goes; an
+        exception from that, or Ctrl-C, leaves the grid as it was. The grid may be edited during and after.
         """
         if progress is not None and not callable(progress):
             raise InvalidTypeError(f"progress must be a function of a fraction, not {progress!r}.")

@@ -2,6 +2,7 @@
 
 from libc.math cimport INFINITY
 
+from pathfind.core._memory cimport zeroed
 from pathfind.core._plane cimport cross, distance, dot, minus, turned, unit
 from pathfind.geometry._footprint cimport longest_half, most_goal_shift
 from pathfind.mesh._layer cimport can_go_straight, find_location, inset_for, shrunk, to_surface, to_world
@@ -9,7 +10,7 @@ from pathfind.mesh.build._lattice cimport Lattice, exact_point, lattice_for
 from pathfind.mesh.search._scratch cimport Scratch, place_endpoint, sole_region
 from pathfind.mesh.storage._links cimport Link, PlacedLink
 from pathfind.mesh.storage._locate cimport Location, nearest_location, walk_straight
-from pathfind.mesh.storage._surface cimport NONE, Edge, end_of, nearest_on_segment, origin_of, zeroed
+from pathfind.mesh.storage._surface cimport NONE, Edge, end_of, nearest_on_segment, origin_of
 
 cdef double INSETS_FOR_MOVES = 5  # more than any layer leaves, so that every path on a layer can be walked
 

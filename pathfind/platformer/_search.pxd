@@ -3,10 +3,10 @@
 cimport cython
 from libc.stdint cimport int64_t
 
+from pathfind.core._priced cimport PricedList
 from pathfind.core._read cimport Point
 from pathfind.geometry._footprint cimport most_goal_shift, of_size
 from pathfind.graph.search._planner cimport Planner
-from pathfind.graph.storage._query cimport PricedList
 from pathfind.platformer._move cimport Move
 from pathfind.platformer._move_graph cimport MoveGraph
 from pathfind.platformer._route cimport PlatformRoute

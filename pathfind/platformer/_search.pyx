@@ -6,10 +6,11 @@ from libc.stdint cimport int32_t
 
 from pathfind.core._path cimport FOUND, GOAL_BLOCKED, START_BLOCKED, UNREACHABLE, Outcome
 from pathfind.core._plane cimport distance, point, squared_distance
+from pathfind.core._priced cimport add_priced
 from pathfind.core._queue cimport queue_make_exact
 from pathfind.core._read cimport read_point
 from pathfind.graph.prepared._landmarks cimport new_landmarks
-from pathfind.graph.storage._query cimport UNLIMITED, add_priced
+from pathfind.graph.storage._query cimport UNLIMITED
 from pathfind.platformer._landings cimport Flight
 from pathfind.platformer._move cimport NO_MOVE, RUN
 from pathfind.platformer._move_graph cimport Teleport, flight_move, ground_move

@@ -8,10 +8,11 @@ cimport cython
 from libc.math cimport INFINITY
 
 from pathfind.core._path cimport FOUND, Path
+from pathfind.core._priced cimport add_priced
 from pathfind.graph._graph cimport ready
 from pathfind.graph.search._planner cimport Planner
 from pathfind.graph.search._searches cimport Searches
-from pathfind.graph.storage._query cimport UNLIMITED, add_priced
+from pathfind.graph.storage._query cimport UNLIMITED
 
 from random import Random
 

@@ -6,12 +6,13 @@ from libc.math cimport INFINITY
 from pathfind.core._heap cimport HeapEntry
 from pathfind.core._memory cimport release, reserve
 from pathfind.core._plane cimport distance
+from pathfind.core._priced cimport Priced
 from pathfind.core._queue cimport queue_free, queue_make_exact, queue_push, queue_reset, queue_take
 from pathfind.graph.prepared._landmarks cimport aim_at, landmark_bound
 from pathfind.graph.storage._network cimport (
     BACKWARD, FORWARD, NONE, OPEN, Adjacency, Arc, Node, append_node, first_arc, is_placed,
 )
-from pathfind.graph.storage._query cimport Priced, reverse_nodes
+from pathfind.graph.storage._query cimport reverse_nodes
 
 cdef enum:
     WAVE = 16  # nodes that are expanded together

@@ -4,11 +4,12 @@
 cimport cython
 from libc.stdint cimport int64_t
 
-from pathfind.graph.prepared._hub_labels cimport HubLabels
+from pathfind.core._hub_labels cimport HubLabels
+from pathfind.core._priced cimport PricedList
 from pathfind.graph.search._astar cimport AStar
 from pathfind.graph.storage._edge_index cimport Joins
 from pathfind.graph.storage._network cimport Network
-from pathfind.graph.storage._query cimport Answer, PricedList, Query
+from pathfind.graph.storage._query cimport Answer, Query
 
 
 @cython.final
@@ -20,7 +21,7 @@ cdef class Planner:
     cdef Answer answer
     cdef Joins starts, ends  # for queries between points
     cdef double* via  # for the labels
-    cdef Py_ssize_t via_count, via_capacity
+    cdef Py_ssize_t via_capacity
     cdef bint over
 
     cdef void clear(self) noexcept nogil

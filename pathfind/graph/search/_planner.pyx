@@ -4,12 +4,15 @@ cimport cython
 from libc.math cimport INFINITY, NAN, isnan
 from libc.stdint cimport int32_t
 
-from pathfind.core._memory cimport release, reserve
+from pathfind.core._hub_labels cimport reserve_costs
+from pathfind.core._memory cimport release
 from pathfind.core._path cimport FOUND, GOAL_BLOCKED, LIMIT, START_BLOCKED, UNREACHABLE
 from pathfind.core._plane cimport point, squared_distance
+from pathfind.core._priced cimport Priced
+from pathfind.graph.prepared._labelling cimport answer_by_labels
 from pathfind.graph.search._astar cimport extra_at
 from pathfind.graph.storage._network cimport FORWARD, NONE, OPEN, step_cost
-from pathfind.graph.storage._query cimport UNLIMITED, Priced, cheapest_at
+from pathfind.graph.storage._query cimport UNLIMITED, cheapest_at
 
 
 @cython.final
@@ -116,11 +119,8 @@ cdef void drop_barred_goals(Planner planner) noexcept nogil:
 
 
 cdef int ask_labels(Planner planner) except -1 nogil:
-    reserve(&planner.via, &planner.via_capacity, planner.labels.count, sizeof(double))
-    while planner.via_count < planner.labels.count:
-        planner.via[planner.via_count] = INFINITY
-        planner.via_count += 1
-    return planner.labels.answer(&planner.query, planner.via, &planner.answer)
+    reserve_costs(&planner.via, &planner.via_capacity, planner.labels.count)
+    return answer_by_labels(planner.labels, &planner.query, planner.via, &planner.answer)
 
 
 cdef int32_t nearest_reached(Planner planner) noexcept nogil:

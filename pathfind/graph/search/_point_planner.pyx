@@ -8,9 +8,9 @@ from libc.stdint cimport int32_t
 
 from pathfind.core._path cimport FOUND, GOAL_BLOCKED, UNREACHABLE, route_add_point
 from pathfind.core._plane cimport along, distance, minus, same
+from pathfind.core._priced cimport add_priced
 from pathfind.graph.storage._edge_index cimport Join, share_along, tolerance_at
 from pathfind.graph.storage._network cimport FORWARD, NONE, OPEN, Arc, find_arc, first_arc, step_cost
-from pathfind.graph.storage._query cimport add_priced
 
 
 cdef inline double share_at(const Join* join, int32_t node) noexcept nogil:

@@ -12,7 +12,7 @@
 cimport cython
 from libc.stdint cimport int64_t
 
-from pathfind.graph.prepared._hub_labels cimport HubLabels
+from pathfind.core._hub_labels cimport HubLabels
 from pathfind.graph.prepared._landmarks cimport Landmarks
 from pathfind.graph.search._planner cimport Planner
 from pathfind.graph.storage._edge_index cimport EdgeIndex

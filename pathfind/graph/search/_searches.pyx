@@ -3,8 +3,9 @@
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 
+from pathfind.core._hub_labels cimport BUILDING, BUILT
 from pathfind.core._lock cimport downgrade, lock_read, lock_write, unlock_read, unlock_write
-from pathfind.graph.prepared._hub_labels cimport BUILDING, BUILT, new_hub_labels
+from pathfind.graph.prepared._labelling cimport labels_for
 from pathfind.graph.prepared._landmarks cimport LANDMARKS, new_landmarks
 from pathfind.graph.storage._edge_index cimport index_edges
 
@@ -118,19 +119,15 @@ cdef int build_labels(Searches searches, object progress) except -1:
     cdef HubLabels labels
     searches.begin_read()
     try:
-        labels = new_hub_labels(searches.network)
+        labels, version = labels_for(searches.network), searches.network.version
     finally:
         searches.end_read()
-    while labels is not None and labels.progress == BUILDING:
-        searches.begin_read()
-        try:
-            with nogil:
-                labels.build(ENTRIES_PER_SLICE)
-        finally:
-            searches.end_read()
+    while labels is not None and labels.progress == BUILDING and version == searches.network.version:
+        with nogil:
+            labels.build(ENTRIES_PER_SLICE)
         report(progress, 1 - 0.8 / (1 + labels.step_count / (USUAL_LABEL * labels.sides * labels.count)))
     begin_write(searches, False)
-    if labels is not None and labels.progress == BUILT and labels.version == searches.version:
+    if labels is not None and labels.progress == BUILT and version == searches.version:
         searches.labels = labels
     unlock_write(&searches.network.lock)
     return 0

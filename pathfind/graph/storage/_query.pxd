@@ -2,24 +2,14 @@
 
 from libc.stdint cimport int32_t, int64_t
 
-from pathfind.core._memory cimport reserve
 from pathfind.core._path cimport Outcome
+from pathfind.core._priced cimport PricedList
 from pathfind.core._read cimport Point
 from pathfind.graph.storage._network cimport NodeList
 
 
 cdef extern from *:
     const int64_t UNLIMITED "(1LL << 60)"
-
-
-cdef struct Priced:
-    double cost
-    int32_t node
-
-
-cdef struct PricedList:
-    Priced* items
-    Py_ssize_t count, capacity
 
 
 cdef struct Query:
@@ -38,13 +28,6 @@ cdef struct Answer:
     double cost  # with those of the source and the goal
     int64_t expanded
     Outcome outcome
-
-
-cdef inline int add_priced(PricedList* into, int32_t node, double cost) except -1 nogil:
-    reserve(&into.items, &into.capacity, into.count + 1, sizeof(Priced))
-    into.items[into.count] = Priced(cost, node)
-    into.count += 1
-    return 0
 
 
 cdef inline Py_ssize_t cheapest_at(const PricedList* among, int32_t node) noexcept nogil:

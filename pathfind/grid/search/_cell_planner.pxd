@@ -2,6 +2,7 @@ cimport cython
 from libc.stdint cimport int64_t
 
 from pathfind.core._path cimport Cell, Outcome, Route
+from pathfind.grid.prepared._hierarchy_search cimport HierarchySearch
 from pathfind.grid.search._astar cimport AStar
 from pathfind.grid.search._bidirectional cimport BidirectionalSearch
 from pathfind.grid.search._coarse_search cimport CoarseSearch
@@ -21,7 +22,7 @@ cdef extern from *:
 
 
 cdef enum Algorithm:
-    ASTAR, JPS, BIDIRECTIONAL, COARSE
+    ASTAR, JPS, BIDIRECTIONAL, COARSE, HIERARCHY
 
 
 cdef struct CellQuery:
@@ -45,6 +46,7 @@ cdef class CellPlanner:
     cdef JumpPointSearch jps
     cdef BidirectionalSearch bidirectional
     cdef CoarseSearch coarse
+    cdef HierarchySearch hierarchy
 
     cdef CellQuery query
     cdef CellList targets  # the cells asked for; fill it before `begin`

@@ -1,6 +1,7 @@
 """CellPlanner: decides what a cell query's goals really are, picks the algorithm, and hands over the route."""
 
 cimport cython
+from libc.float cimport DBL_EPSILON
 from libc.math cimport INFINITY
 
 from pathfind.core._memory cimport release
@@ -10,6 +11,7 @@ from pathfind.grid.search._astar cimport extra_at, mostly_irregular
 from pathfind.grid.search._bidirectional cimport has_shortcuts
 from pathfind.grid.search._heuristic cimport GOAL_ANCHORS, TIGHTEST, ZERO
 from pathfind.grid.search._jps cimport new_jump_point_search
+from pathfind.grid.search._landmarks cimport CHEAPER, DEARER
 from pathfind.grid.search._state cimport BETTER, reverse_links, set_heuristic
 from pathfind.grid.search._straighten cimport straighten_route
 from pathfind.grid.storage._nearest cimport squared_distance_to
@@ -40,6 +42,8 @@ cdef CellPlanner new_cell_planner(Terrain terrain, Terrain source, Size size, Re
     planner.bidirectional.terrain, planner.bidirectional.scratch = terrain, planner.astar
     planner.coarse = CoarseSearch.__new__(CoarseSearch)
     planner.coarse.terrain, planner.coarse.scratch = terrain, planner.astar
+    planner.hierarchy = HierarchySearch.__new__(HierarchySearch)
+    planner.hierarchy.terrain = terrain
     return planner
 
 
@@ -96,7 +100,7 @@ cdef class CellPlanner:
         return self.astar.advance(&self.state, UNLIMITED)
 
     cdef int list_seen(self, CellList* cells) except -1 nogil:
-        if not self.state.expanded:
+        if not self.state.expanded or self.algorithm == HIERARCHY:
             return 0
         return self.jps.list_seen(cells) if self.algorithm == JPS else self.astar.list_seen(cells)
 
@@ -140,7 +144,33 @@ cdef int choose_goals(CellPlanner planner) except -1 nogil:
         if not planner.query.partial:
             return finish(planner, planner.failure)
         find_nearest_goals(planner, False)
+    if suits_hierarchy(planner) and ask_hierarchy(planner):
+        return finish(planner, planner.failure)
     return start_search(planner, choose_algorithm(planner))
+
+
+cdef inline bint suits_hierarchy(CellPlanner planner) noexcept nogil:
+    """Only while no route can be cheaper than it was when the map was prepared."""
+    return (
+        planner.landmarks is not None and planner.landmarks.hierarchy is not None and planner.terrain is planner.source
+        and planner.landmarks.version == planner.source.version and not planner.landmarks.change_counts[<int>CHEAPER]
+        and not planner.source.links.leaving.count and planner.state.goals.count == 1
+        and planner.query.metric == TIGHTEST and planner.query.max_nodes >= UNLIMITED and planner.astar.rule is None
+    )
+
+
+cdef bint ask_hierarchy(CellPlanner planner) except -1 nogil:
+    """Its route is still the cheapest if no edit or extra cost has made that route dearer."""
+    cdef Route* route = &planner.route
+    cdef SearchState* state = &planner.state
+    if not planner.hierarchy.find(planner.landmarks.hierarchy, state.start, state.goals.items[0], route):
+        return False
+    if planner.landmarks.change_counts[<int>DEARER] or planner.astar.extras.count:
+        if planner.astar.cost_of(route) > route.cost * (1 + route.count * DBL_EPSILON):
+            return False
+    planner.algorithm = HIERARCHY
+    state.expanded += planner.hierarchy.visit_count
+    return True
 
 
 cdef int add_cells_beside(CellPlanner planner, Cell target) except -1 nogil:
@@ -212,7 +242,9 @@ cdef bint suits_jps(Terrain terrain) noexcept nogil:
 cdef inline Py_ssize_t graph_allowance(CellPlanner planner) noexcept nogil:
     """Of 32 bytes a cell, the map takes 14, and A* 12 if it was ever needed."""
     cdef int per_cell = 16 if planner.astar.visits == NULL else 5
-    return (1 << 20) + planner.terrain.costs.shape[0] * (per_cell if planner.landmarks is None else 48)
+    if planner.landmarks is not None:
+        per_cell = 48 if planner.landmarks.hierarchy is None else 32
+    return (1 << 20) + planner.terrain.costs.shape[0] * per_cell
 
 
 cdef inline bint may_skip_dead_ends(CellPlanner planner) noexcept nogil:

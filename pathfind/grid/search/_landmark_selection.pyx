@@ -138,8 +138,8 @@ cdef Landmarks measure_landmarks(Terrain snapshot, Regions regions, object progr
         searches += 1
     places = [places[row] for row in choose(np.array(bounds, np.float32))] if candidates else []
     cdef Landmarks landmarks = new_landmarks(snapshot)
-    landmarks.old_entries, landmarks.old_costs = np.array(snapshot.entries[:cells]), snapshot.costs
-    landmarks.two_way = two_way
+    landmarks.old_entries, landmarks.two_way = np.array(snapshot.entries[:cells]), two_way
+    landmarks.old_costs = np.full(1, snapshot.base_cost) if two_way else snapshot.costs
     # Distances past FAR quanta are clipped. That keeps a few huge costs from blurring the rest, and quanta
     # no bigger than a usual step keep rounding from reopening nodes.
     cheap = np.sort(np.asarray(snapshot.costs)[sample])[SAMPLES // 50]

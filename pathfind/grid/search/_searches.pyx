@@ -97,8 +97,10 @@ cdef class Searches:
         cdef Terrain snapshot = snapshot_of(self.storage).terrain
         cdef Regions regions = new_regions(snapshot)
         regions.refresh()
-        landmarks = measure_landmarks(snapshot, regions, report)
-        for y in range(0, snapshot.height, ROWS_PER_SLICE):
+        cdef Landmarks landmarks = measure_landmarks(snapshot, regions, lambda share: report(0.7 * share))
+        if landmarks is not None:
+            landmarks.add_hierarchy(snapshot, lambda share: report(0.7 + 0.3 * share))
+        for y in range(0, snapshot.height if landmarks is None or landmarks.hierarchy is None else 0, ROWS_PER_SLICE):
             scan_rows(self, y, min(y + ROWS_PER_SLICE, snapshot.height))
             PyErr_CheckSignals()
         report(1.0)

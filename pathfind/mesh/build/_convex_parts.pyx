@@ -2,10 +2,10 @@
 
 cimport cython
 
-from pathfind.core._memory cimport release
+from pathfind.core._memory cimport release, zeroed
 from pathfind.core._plane cimport cross, distance, minus, unit
 from pathfind.core._read cimport Point, read_point
-from pathfind.mesh.storage._surface cimport box_union, empty_box, zeroed
+from pathfind.mesh.storage._surface cimport box_union, empty_box
 
 from pathfind.mesh.build.outlines import triangles_of
 

@@ -8,8 +8,8 @@ Bridges are found as by Tarjan, from the lowest order that a depth-first subtree
 
 from libc.string cimport memset
 
-from pathfind.core._memory cimport release
-from pathfind.mesh.storage._surface cimport SEAM, GoalBounds, Arc, Polygon, any_goal, graph_reserve, zeroed
+from pathfind.core._memory cimport release, zeroed
+from pathfind.mesh.storage._surface cimport SEAM, GoalBounds, Arc, Polygon, any_goal, graph_reserve
 
 
 cdef struct Component:

@@ -3,11 +3,9 @@
 from libc.stdint cimport uint8_t, uint32_t
 
 from pathfind.core._heap cimport Heap, heap_free, heap_pop, heap_push
-from pathfind.core._memory cimport release
+from pathfind.core._memory cimport release, zeroed
 from pathfind.core._plane cimport dot, minus
-from pathfind.mesh.storage._surface cimport (
-    Box, Polygon, box_union, empty_box, end_of, origin_of, surface_reserve, turn, zeroed,
-)
+from pathfind.mesh.storage._surface cimport Box, Polygon, box_union, empty_box, end_of, origin_of, surface_reserve, turn
 
 
 cdef enum:

@@ -5,8 +5,8 @@ from libc.math cimport fabs, floor, rint
 from libc.string cimport memcpy, memset
 
 from pathfind.core._bits cimport lowest_bit
-from pathfind.core._memory cimport release
-from pathfind.mesh.storage._surface cimport epsilon_for, zeroed
+from pathfind.core._memory cimport release, zeroed
+from pathfind.mesh.storage._surface cimport epsilon_for
 
 cdef double LEAST_INSET = 2.0 ** -30
 cdef double INSET_EPSILONS = 16  # keeps a corridor's sides apart where rounding is coarse

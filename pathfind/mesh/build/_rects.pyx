@@ -3,11 +3,11 @@
 from libc.stdint cimport int16_t
 from libc.string cimport memchr, memcpy, memset
 
-from pathfind.core._memory cimport release, reserve
+from pathfind.core._memory cimport release, reserve, zeroed
 from pathfind.core._read cimport Point
 from pathfind.mesh.build._half_edges cimport add_edge, close_ring, join
 from pathfind.mesh.build._lattice cimport RASTER_STRIDE
-from pathfind.mesh.storage._surface cimport NONE, SEAM, WALL, zeroed
+from pathfind.mesh.storage._surface cimport NONE, SEAM, WALL
 
 import numpy as np
 

@@ -8,29 +8,14 @@ cimport cython
 from libc.stdint cimport int32_t, uint32_t
 from libc.string cimport memset
 
-from pathfind.core._memory cimport release
+from pathfind.core._memory cimport release, zeroed
 from pathfind.core._plane cimport same
 from pathfind.core._read cimport Point
 from pathfind.mesh.build._dead_ends cimport bound_bridge, is_past_bridge, walk_from
 from pathfind.mesh.build._half_edges cimport join
 from pathfind.mesh.storage._surface cimport (
-    NONE,
-    Edge,
-    Arc,
-    Node,
-    Polygon,
-    Range,
-    Surface,
-    Tile,
-    empty_box,
-    end_of,
-    fan_left,
-    fan_right,
-    graph_reserve,
-    mark_corner,
-    origin_of,
-    surface_reserve,
-    zeroed,
+    NONE, Edge, Arc, Node, Polygon, Range, Surface, Tile, empty_box, end_of, fan_left, fan_right, graph_reserve,
+    mark_corner, origin_of, surface_reserve,
 )
 from pathfind.mesh.build._tiles cimport OPEN_CORNER, TILES_WITH_GIL, TileMesh, tile_beside
 

@@ -7,14 +7,14 @@ from libc.stdlib cimport qsort
 from libc.string cimport memcpy, memset
 
 from pathfind.core._bits cimport highest_bit, lowest_bit
-from pathfind.core._memory cimport release, reserve
+from pathfind.core._memory cimport release, reserve, zeroed
 from pathfind.core._plane cimport minus
 from pathfind.mesh.build._dead_ends cimport find_dead_ends
 from pathfind.mesh.build._half_edges cimport merge_triangles, pack
 from pathfind.mesh.build._lattice cimport RASTER_STRIDE, TileRaster, lattice_for, raster_row, read_raster, row_of
 from pathfind.mesh.build._rects cimport cut_rects, add_rect_edges
 from pathfind.mesh.storage._surface cimport (
-    SEAM, TILE, WALL, Edge, build_tree, end_of, mark_corner, origin_of, surface_free, zeroed,
+    SEAM, TILE, WALL, Edge, build_tree, end_of, mark_corner, origin_of, surface_free,
 )
 from pathfind.mesh.build._triangles cimport triangulate
 

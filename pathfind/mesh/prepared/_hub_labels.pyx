@@ -5,10 +5,10 @@ from libc.math cimport INFINITY
 from libc.string cimport memcpy
 
 from pathfind.core._bits cimport prefetch
-from pathfind.core._memory cimport release, reserve
+from pathfind.core._memory cimport release, reserve, zeroed
 from pathfind.mesh.search._polyanya cimport look_from_end
 from pathfind.mesh.search._scratch cimport AccessNode, Turn, add_point, reverse_points
-from pathfind.mesh.storage._surface cimport NONE, zeroed
+from pathfind.mesh.storage._surface cimport NONE
 
 
 @cython.final

@@ -9,7 +9,7 @@ from libc.math cimport INFINITY
 from libc.stdint cimport uint64_t
 
 from pathfind.core._bits cimport highest_bit, lowest_bit
-from pathfind.core._memory cimport release, reserve
+from pathfind.core._memory cimport release, reserve, zeroed
 from pathfind.core._plane cimport distance
 from pathfind.mesh.prepared._hub_labels cimport Entry, add_access_nodes, hub_path, lower_costs, meet
 from pathfind.mesh.prepared._landmarks cimport landmark_path
@@ -17,7 +17,7 @@ from pathfind.mesh.build._convex_parts cimport ConvexParts
 from pathfind.mesh.build._lattice cimport row_of
 from pathfind.mesh.storage._locate cimport Location, in_sight, nearest_in_polygon, next_near, walk_straight
 from pathfind.mesh.search._scratch cimport Endpoint, anywhere, are_connected, place_endpoint
-from pathfind.mesh.storage._surface cimport NONE, TILE, box_union, grown_by, zeroed
+from pathfind.mesh.storage._surface cimport NONE, TILE, box_union, grown_by
 
 
 cdef enum:

@@ -10,13 +10,13 @@ from libc.math cimport INFINITY, sqrt
 from libc.stdint cimport int32_t
 
 from pathfind.core._heap cimport Heap, HeapEntry, heap_free, heap_pop, heap_push
-from pathfind.core._memory cimport release, reserve
+from pathfind.core._memory cimport release, reserve, zeroed
 from pathfind.core._plane cimport minus
 from pathfind.mesh.prepared._visibility_graph cimport VisibilityGraph, Visit, visibility_graph
 from pathfind.mesh.prepared._hub_labels cimport Entry, Label, Step
 from pathfind.mesh.prepared._landmarks cimport LANDMARKS, add_landmark, landmarks_pay
 from pathfind.mesh.prepared._views cimport Views, new_views
-from pathfind.mesh.storage._surface cimport NONE, Surface, zeroed
+from pathfind.mesh.storage._surface cimport NONE, Surface
 
 
 cdef enum:

@@ -7,14 +7,14 @@ from libc.limits cimport LLONG_MAX
 from libc.math cimport INFINITY
 
 from pathfind.core._heap cimport heap_pop, heap_push
-from pathfind.core._memory cimport release
+from pathfind.core._memory cimport release, zeroed
 from pathfind.core._plane cimport distance, minus, norm
 from pathfind.core._read cimport Point
 from pathfind.mesh.search._polyanya cimport shortest_path
 from pathfind.mesh.prepared._visibility_graph cimport is_taut
 from pathfind.mesh.prepared._hub_labels cimport find_access_nodes
 from pathfind.mesh.search._scratch cimport Mark, Turn, add_point, add_turn, are_connected, place_endpoint
-from pathfind.mesh.storage._surface cimport NONE, Surface, region_of, zeroed
+from pathfind.mesh.storage._surface cimport NONE, Surface, region_of
 
 
 cdef enum:

@@ -8,11 +8,11 @@ cimport cython
 from libc.math cimport copysign, fabs
 from libc.stdint cimport int16_t
 
-from pathfind.core._memory cimport release, reserve
+from pathfind.core._memory cimport release, reserve, zeroed
 from pathfind.core._plane cimport minus, norm
 from pathfind.mesh.search._scratch cimport AccessNode, Cone
 from pathfind.mesh.storage._locate cimport Location, in_sight
-from pathfind.mesh.storage._surface cimport NONE, Polygon, end_of, l1_norm, origin_of, turn, zeroed
+from pathfind.mesh.storage._surface cimport NONE, Polygon, end_of, l1_norm, origin_of, turn
 
 import numpy as np
 

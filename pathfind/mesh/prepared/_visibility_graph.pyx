@@ -3,10 +3,10 @@
 cimport cython
 
 from pathfind.core._heap cimport HeapEntry, heap_free, heap_pop, heap_push
-from pathfind.core._memory cimport release, reserve
+from pathfind.core._memory cimport release, reserve, zeroed
 from pathfind.core._plane cimport cross, distance, dot, minus, norm
 from pathfind.mesh.search._polyanya cimport cones_from_corner, look_from_corner
-from pathfind.mesh.storage._surface cimport NONE, Surface, bends_left, last_in_fan, origin_of, side_of_ray, zeroed
+from pathfind.mesh.storage._surface cimport NONE, Surface, bends_left, last_in_fan, origin_of, side_of_ray
 
 
 cdef enum:

@@ -5,9 +5,8 @@ from libc.limits cimport LLONG_MAX
 from libc.stdint cimport UINT32_MAX
 
 from pathfind.core._heap cimport heap_free
-from pathfind.core._memory cimport release
+from pathfind.core._memory cimport release, zeroed
 from pathfind.mesh.storage._locate cimport INSIDE, OUTSIDE, Containment, containment, next_near
-from pathfind.mesh.storage._surface cimport zeroed
 
 
 @cython.final

@@ -3,9 +3,9 @@
 cimport cython
 from libc.stdint cimport int32_t, uint32_t
 
-from pathfind.core._memory cimport release
+from pathfind.core._memory cimport release, zeroed
 from pathfind.mesh.storage._surface cimport (
-    NONE, WALL, Edge, GoalBounds, Polygon, Range, any_goal, box_union, empty_box, mark_corner, zeroed,
+    NONE, WALL, Edge, GoalBounds, Polygon, Range, any_goal, box_union, empty_box, mark_corner,
 )
 
 cdef Py_ssize_t RECENT_PATCHES = 32

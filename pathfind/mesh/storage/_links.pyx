@@ -4,9 +4,9 @@ cimport cython
 from libc.math cimport INFINITY
 from libc.stdlib cimport qsort
 
-from pathfind.core._memory cimport release, reserve
+from pathfind.core._memory cimport release, reserve, zeroed
 from pathfind.core._plane cimport distance
-from pathfind.mesh.storage._surface cimport NONE, zeroed
+from pathfind.mesh.storage._surface cimport NONE
 
 
 @cython.final

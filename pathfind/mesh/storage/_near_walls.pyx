@@ -4,11 +4,11 @@ cimport cython
 from libc.math cimport INFINITY, fabs
 from libc.stdint cimport UINT32_MAX
 
-from pathfind.core._memory cimport release, reserve
+from pathfind.core._memory cimport release, reserve, zeroed
 from pathfind.core._plane cimport along, cross, distance, dot, minus, norm, turned, unit
 from pathfind.mesh.storage._grown_wall cimport Face, grow_wall, height_over, reach_of, wall_at
 from pathfind.mesh.storage._locate cimport in_sight
-from pathfind.mesh.storage._surface cimport NONE, Edge, end_of, nearest_on_segment, origin_of, zeroed
+from pathfind.mesh.storage._surface cimport NONE, Edge, end_of, nearest_on_segment, origin_of
 
 
 cdef enum:

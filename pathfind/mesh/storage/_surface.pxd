@@ -4,7 +4,6 @@
 from libc.math cimport INFINITY, fabs
 from libc.stdint cimport INT32_MAX, UINT32_MAX, int32_t, uint32_t
 
-from pathfind.core._memory cimport allocate_zeroed, out_of_memory
 from pathfind.core._plane cimport along, cross, dot, minus
 from pathfind.core._read cimport Point
 
@@ -113,13 +112,6 @@ cdef bint mark_corner(Surface* surface, int32_t wall) noexcept nogil
 cdef int graph_reserve(Graph* graph, Py_ssize_t nodes, Py_ssize_t arcs) except -1 nogil
 cdef Box bounds_of(const Surface* surface) noexcept nogil
 cdef void build_tree(Surface* surface) noexcept nogil
-
-
-cdef inline void* zeroed(Py_ssize_t count, size_t size) except NULL nogil:
-    cdef void* block = allocate_zeroed(count + 1, size)
-    if block == NULL:
-        out_of_memory()
-    return block
 
 
 cdef inline double epsilon_for(double extent) noexcept nogil:

@@ -2,7 +2,7 @@
 
 from libc.string cimport memset
 
-from pathfind.core._memory cimport release, reserve
+from pathfind.core._memory cimport out_of_memory, release, reserve
 from pathfind.core._plane cimport cross, minus
 
 
