@@ -5,12 +5,13 @@ of `update` are loops over bytes without branches, so that the compiler vectoris
 """
 
 cimport cython
+from cython cimport view
 from libc.math cimport INFINITY
 from libc.stdlib cimport abs
 from libc.string cimport memcpy, memmove, memset
 
 from pathfind.core._bits cimport gather_bits, load_word
-from pathfind.core._memory cimport release, reserve
+from pathfind.core._memory cimport release, reserve, zeroed
 from pathfind.grid.storage._headings cimport headings_of, scan_place, turns_from
 from pathfind.grid.storage._steps cimport (
     ALWAYS, CLEAR, DX, DY, EAST, NORTH, NORTH_EAST, NORTH_WEST, ODD_COLUMNS, SOUTH, SOUTH_EAST, SOUTH_WEST, WEST,
@@ -91,6 +92,13 @@ cdef double neighbor_cost(Terrain terrain, Cell start, Cell end) noexcept nogil:
     return terrain.lengths[direction] * terrain.costs[at(terrain, end.x, end.y)]
 
 
+cdef view.array zeros_in_small_pages(tuple shape):
+    """For bytes that are filled in play. NumPy would ask for huge pages, whose first touch can stall a tick."""
+    cdef view.array array = view.array(shape, 1, "B", allocate_buffer=False)
+    array.data, array.callback_free_data = <char*>zeroed(array.len, 1), release
+    return array
+
+
 cdef Terrain new_terrain(int width, int height, Tiling tiling, double diagonal_cost, Terrain sharing):
     """A terrain that is all wall until `update`. With `sharing` it uses that one's costs and links."""
     cdef Terrain terrain = Terrain.__new__(Terrain)
@@ -108,7 +116,8 @@ cdef Terrain new_terrain(int width, int height, Tiling tiling, double diagonal_c
     else:
         terrain.costs, terrain.links = sharing.costs, sharing.links
     # Regions are read 64 cells at a time, which may run past the last row.
-    cdef uint8_t[:, ::1] planes = np.zeros((5, cells + 64), np.uint8)
+    shape = 5, cells + 64
+    cdef uint8_t[:, ::1] planes = np.zeros(shape, np.uint8) if sharing is None else zeros_in_small_pages(shape)
     terrain.marks, terrain.flags, terrain.closed = planes[0], planes[1], planes[2]
     terrain.steps, terrain.entries = planes[3], planes[4]
     memset(&terrain.flags[0], WALL | OPAQUE, cells + 64)
