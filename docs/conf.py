@@ -19,7 +19,7 @@ root_doc = "README"
 include_patterns = ["README.md", "CHANGELOG.md", "docs/**"]
 exclude_patterns = [".*", "build"]
 myst_heading_anchors = 3
-smartquotes = False
+smartquotes_action = "D"  # dashes only, since quotes in docstrings are code
 
 default_role = "code"  # docstrings put code in single backticks
 add_module_names = False
