@@ -5,20 +5,20 @@ from importlib import import_module
 
 from .report import heading, table_line, write_page
 
-NAMES = (
-    "grid_paths",
-    "grid_queries",
-    "mesh",
-    "mesh_edits",
-    "graphs",
-    "platformers",
-    "agents",
-    "crowds",
-    "walkers",
-    "perception",
-    "fsm",
-    "levels",
-)
+NAMES = {  # and their headings in the manual
+    "grid_paths": "Paths on grids",
+    "grid_queries": "Sight, fields, edits and frames on grids",
+    "mesh": "Navmeshes",
+    "mesh_edits": "Navmeshes that change",
+    "graphs": "Graphs and atlases",
+    "platformers": "Platformers",
+    "agents": "Agents",
+    "crowds": "Crowds",
+    "walkers": "Walkers",
+    "perception": "Perception",
+    "fsm": "State machines",
+    "levels": "Loading levels",
+}
 
 
 def main() -> None:
@@ -38,7 +38,7 @@ def main() -> None:
             rows.append(row)
             print(table_line(row), flush=True)
     if arguments.write:
-        write_page(results)
+        write_page({NAMES[name]: rows for name, rows in results.items()})
 
 
 main()

@@ -11,7 +11,7 @@ from transitions.extensions import HierarchicalMachine
 
 import pathfind as pf
 
-from .harness import Row, timed
+from .harness import Row, detail, timed
 
 CROWD = 10_000
 
@@ -86,15 +86,16 @@ def frame_row(work: str, chart: pf.Chart, frames: int) -> Row:
     for number, machine in enumerate(loose):
         machine.update(number / 1000)  # spread the timers over the frames
         scheduler.add(chart.restore(machine.save(), machine.owner))
-    ours = timed(lambda: [scheduler.update(1 / 60) for _ in range(frames)], frames)
-    theirs = timed(lambda: [machine.update(1 / 60) for machine in loose])
+    ours = timed(lambda: [scheduler.update(1 / 60) for _ in range(frames)], frames, 3)
+    theirs = timed(lambda: [machine.update(1 / 60) for machine in loose], repeats=3)
     return Row(f"a frame of {CROWD:,} machines {work}", ours, "update() on each", theirs)
 
 
 def run(quick: bool) -> Iterator[Row]:
-    yield from transition_rows(2_000 if quick else 10_000)
+    for row in transition_rows(2_000 if quick else 10_000):
+        yield detail(row) if row.work.startswith("with ") and row.work != "with enter and exit" else row
     yield frame_row("waiting for events", pf.Chart(pf.State("idle", on={"poke": "idle"})), 1000)
-    yield frame_row("waiting on long timers", blinker(3600), 1000)
+    yield detail(frame_row("waiting on long timers", blinker(3600), 1000))
     yield frame_row("whose timers run out every 10 s", blinker(10), 100)
     yield frame_row(
         "checking a condition", pf.Chart(pf.State("a", when=(Lamp.broken, "b")), pf.State("b")), 3

@@ -20,6 +20,7 @@ from .harness import (
     DATA,
     Query,
     Row,
+    detail,
     details,
     flipped,
     open_cells,
@@ -68,7 +69,7 @@ def with_edits(grid: pf.Grid, queries: list[Query], edits: list[tuple]) -> float
             grid.set_blocked(*edit)
             np.asarray(grid.cell_path(start, goal))
 
-    return timed(work, len(queries), 1)
+    return timed(work, len(queries))
 
 
 def toggling(grid: pf.Grid, queries: list[Query], door: tuple[int, int]) -> float:
@@ -80,7 +81,7 @@ def map_rows(name: str) -> dict[str, Row]:
     later, targets = second + third, TARGETS.get(name, (None, None))
     grid, prepared, peer = pf.Grid(floor), pf.Grid(floor), theirs(floor, later)
     walls = [(cell, True) for cell, _ in random_queries(floor, len(last))]
-    preparing = timed(prepared.prepare, repeats=1)
+    preparing = timed(prepared.prepare)
     return {
         "first": compared(f"{name}, a new grid's first 100", ours(grid, first), theirs(floor, first)),
         "later": compared(name, ours(grid, later), peer, targets[0]),
@@ -103,10 +104,10 @@ def real_maps(quick: bool) -> Iterator[Row]:
         ("the same, with a random cell blocked before each query", games, "edited", 9),
     ):
         yield summary(work, (rows[name][kind] for name in names), target)
-    slowest = sorted(rows, key=lambda name: rows[name]["later"].ratio)[:3]
+    slowest = min(EIGHT_MAPS, key=lambda name: rows[name]["later"].ratio)
     for name, kinds in rows.items():
         pair = kinds["later"], kinds["prepared"]
-        yield from pair if name in slowest or name in TARGETS else details(pair)
+        yield from pair if name == slowest or name in TARGETS else details(pair)
 
 
 def variations(name: str) -> Iterator[Row]:
@@ -145,7 +146,7 @@ def terrain_rows(seed: int) -> list[Row]:
     costs = terrain(seed=seed)
     queries, others = random_queries(costs, 40, seed=seed), random_queries(costs, 40, seed=seed + 100)
     grid, prepared, peer, singles = pf.Grid(costs), pf.Grid(costs), theirs(costs, queries), costs.astype("f4")
-    preparing = timed(prepared.prepare, repeats=1)
+    preparing = timed(prepared.prepare)
     return [
         compared("**terrain with costs 1 to 9**", ours(grid, queries), peer, 4),
         Row("terrain, prepare()", preparing, "7,000 semita queries", 7000 * peer[0]),
@@ -159,6 +160,7 @@ def terrain_rows(seed: int) -> list[Row]:
             "pyastar2d",
             timed_once(lambda a, b: pyastar2d.astar_path(singles, a, b), flipped(queries), len)[0],
             2,
+            detail=True,
         ),
     ]
 
@@ -175,12 +177,15 @@ def dungeon_rows(seed: int) -> list[Row]:
         compared("**120x90 dungeon, goals under 25 away**", ours(pf.Grid(small), queries), peer, 3),
         Row("the same by pf.astar, which builds a grid", once, "semita", peer[0]),
         compared("**unreachable goal**", ours(pf.Grid(halves), ends), failure, 100),
-        Row("unreachable goal, partial", ours(pf.Grid(halves), ends, partial=True)[0], "semita", failure[0]),
+        Row(
+            "the same, with partial=True", ours(pf.Grid(halves), ends, partial=True)[0], "semita", failure[0]
+        ),
         Row(
             "unreachable goal after each edit",
             toggling(pf.Grid(halves), ends, ends[0][0]),
             "semita",
             failure[0],
+            detail=True,
         ),
     ]
 
@@ -194,7 +199,8 @@ def extremes() -> Iterator[Row]:
         ("costs from 1e-3 to 1e6", 10 ** np.random.default_rng(0).uniform(-3, 6, (512, 512))),
     ):
         queries = random_queries(table, 20)
-        yield compared(work, ours(pf.Grid(table), queries), theirs(table, queries))
+        row = compared(work, ours(pf.Grid(table), queries), theirs(table, queries))
+        yield row if "dungeon" in work else detail(row)
 
 
 def edits_and_rules() -> Iterator[Row]:
@@ -214,12 +220,16 @@ def edits_and_rules() -> Iterator[Row]:
     grid.set_passage(path[5], enter="W")
     grid.add_link(*next(sets)[0])
     yield Row("with mud, a one-way cell and a link", ours(grid, next(sets))[0], "without", plain)
+
+
+def threads() -> Row:
+    floor = dungeon(1024, 1024)
     starts, goals = zip(*random_queries(floor, 2000), strict=True)
     one, two = (
         timed(lambda n=n, grid=grid: grid.cell_paths(starts, goals, workers=n), 2000, 1, perf_counter)
         for n, grid in ((1, pf.Grid(floor)), (2, pf.Grid(floor)))
     )
-    yield Row("cell_paths on two threads (wall time)", two, "one thread", one, 1.8)
+    return Row("cell_paths on two threads (wall time)", two, "one thread", one, 1.8)
 
 
 def run(quick: bool) -> Iterator[Row]:
@@ -228,7 +238,8 @@ def run(quick: bool) -> Iterator[Row]:
         yield from variations("Aftershock")
     for measure in (terrain_rows, dungeon_rows):
         for rows in zip(*map(measure, SEEDS[: 1 if quick else None]), strict=True):
-            yield summary(rows[0].work, rows, rows[0].target)
+            yield replace(summary(rows[0].work, rows, rows[0].target), detail=rows[0].detail)
     if not quick:
         yield from extremes()
-    yield from edits_and_rules()
+    yield from details(edits_and_rules())
+    yield threads()

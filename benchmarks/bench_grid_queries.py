@@ -13,7 +13,7 @@ import tcod
 
 import pathfind as pf
 
-from .harness import DATA, Row, details, flipped, open_cells, summary, timed
+from .harness import DATA, Row, detail, details, flipped, open_cells, summary, timed
 from .maps import SEEDS, dungeon, random_queries, terrain
 
 
@@ -28,7 +28,7 @@ def each(call: Callable, arguments: list[tuple], **options) -> float:
         for a, b in arguments:
             call(a, b, **options)
 
-    return timed(with_options if options else plain, len(arguments), 1)
+    return timed(with_options if options else plain, len(arguments))
 
 
 def centers(queries: list) -> list:
@@ -68,12 +68,15 @@ def sight(name: str, floor: np.ndarray) -> Iterator[Row]:
         each(bresenham, queries),
         3,
     )
-    yield Row(f"line_of_sight with a radius, {name}", each(grid.line_of_sight, lines, radius=0.4))
+    yield Row(
+        f"line_of_sight with a radius, {name}", each(grid.line_of_sight, lines, radius=0.4), detail=True
+    )
     yield Row(f"raycast, {name}", each(grid.raycast, lines))
     starts, ends = np.array(lines).transpose(1, 0, 2)
     yield Row(
         f"lines_of_sight, {name}, each",
-        timed(lambda: grid.lines_of_sight(starts, ends, workers=1), len(ends), 1),
+        timed(lambda: grid.lines_of_sight(starts, ends, workers=1), len(ends)),
+        detail=True,
     )
     yield Row(
         f"**field_of_view, radius 20, {name}**",
@@ -86,8 +89,8 @@ def sight(name: str, floor: np.ndarray) -> Iterator[Row]:
 
 def field(name: str, costs: np.ndarray) -> Row:
     grid, goals = pf.Grid(costs), [start for start, _ in random_queries(costs, 20)]
-    mine = timed(lambda: [grid.distance_field(goal).distances.size for goal in goals], 20, 1)
-    peer = timed(lambda: [semita.cheapest_paths_from(costs, goal[::-1]).costs.size for goal in goals], 20, 1)
+    mine = timed(lambda: [grid.distance_field(goal).distances.size for goal in goals], 20)
+    peer = timed(lambda: [semita.cheapest_paths_from(costs, goal[::-1]).costs.size for goal in goals], 20)
     # semita measures away from the goal, so it pays for a route's other end.
     away = semita.cheapest_paths_from(costs, goals[0][::-1]).costs
     if costs.dtype == bool and not np.allclose(grid.distance_field(goals[0]).distances, away):
@@ -106,17 +109,16 @@ def travel(name: str, floor: np.ndarray) -> Iterator[Row]:
     ):
         queries = next(sets)
         peer = each(lambda a, b: semita.cheapest_path(floor, a, b), flipped(queries))
-        yield Row(
-            f"path{work}, {name}", each(grid.path, centers(queries), **options), "semita's cell path", peer
-        )
+        mine = each(grid.path, centers(queries), **options)
+        yield Row(f"path{work}, {name}", mine, "semita's cell path", peer, detail=work != ", radius 0.4")
     for count in (5, 50):
         queries = next(sets)
         goals = [goal for _, goal in queries[:count]]
         seconds = each(grid.cell_path_to_nearest, [(start, goals) for start, _ in queries])
-        yield Row(f"cell_path_to_nearest of {count}, {name}", seconds)
+        yield Row(f"cell_path_to_nearest of {count}, {name}", seconds, detail=True)
     ranges = [(start, 8) for start, _ in next(sets)]
-    yield Row(f"reachable_cells within 8, {name}", each(grid.reachable_cells, ranges))
-    yield Row(f"connected, {name}", each(grid.connected, random_queries(floor, 2000, seed=12)))
+    yield Row(f"reachable_cells within 8, {name}", each(grid.reachable_cells, ranges), detail=True)
+    yield Row(f"connected, {name}", each(grid.connected, random_queries(floor, 2000, seed=12)), detail=True)
 
 
 def worst_tick(costs: np.ndarray, seed: int, shared_goal: bool) -> float:
@@ -133,7 +135,7 @@ def worst_tick(costs: np.ndarray, seed: int, shared_goal: bool) -> float:
     for tick in range(120):
         if tick % 20 == 19:
             grid.set_blocked(grid.cell_at(queries[tick][0]))
-        ticks.append(timed(lambda: world.tick(1 / 60), repeats=1))
+        ticks.append(timed(lambda: world.tick(1 / 60)))
     return max(ticks)
 
 
@@ -156,18 +158,18 @@ def edits(size: int) -> Iterator[Row]:
     floor, name = dungeon(size, size), f"{size}x{size}"
     queries = random_queries(floor, 200, within=25)
     others = iter(random_queries(floor, 200, within=25, seed=1))
-    yield Row(f"Grid(), {name}", timed(lambda: pf.Grid(floor)))
+    yield Row(f"Grid(), {name}", timed(lambda: pf.Grid(floor), repeats=3))
     grid = pf.Grid(floor)
-    yield Row(f"the first query, {name}", timed(lambda: grid.cell_path(*queries[0]), repeats=1))
+    yield Row(f"the first query, {name}", timed(lambda: grid.cell_path(*queries[0])), detail=True)
     toggles = [(start, blocked) for start, _ in queries for blocked in (True, False)]
     yield Row(f"set_blocked, {name}", each(grid.set_blocked, toggles))
     after = each(lambda a, b: (grid.set_blocked(a), grid.cell_path(*next(others))), queries)
-    yield Row(f"set_blocked and a short search, {name}", after)
+    yield Row(f"set_blocked and a short search, {name}", after, detail=True)
     crate = grid.add_obstacle(pf.Circle((9, 9), 2))
     yield Row(f"moving an obstacle, {name}", each(lambda cell, _: crate.move_to(cell), queries))
     tiles = pf.TileMap(floor)
     views = [tiles.grid({0: 0, 1: cost}) for cost in (1, 2)]
-    yield Row(f"TileMap.set with {len(views)} grids, {name}", each(tiles.set, toggles))
+    yield Row(f"TileMap.set with {len(views)} grids, {name}", each(tiles.set, toggles), detail=True)
 
 
 def run(quick: bool) -> Iterator[Row]:
@@ -187,7 +189,7 @@ def run(quick: bool) -> Iterator[Row]:
     yield from travel(*last)
     yield from edits(512)
     if not quick:
-        yield from edits(4096)
+        yield from details(edits(4096))
     yield from frames(SEEDS[: 1 if quick else None])
     mine, base = (
         timed(
@@ -198,4 +200,4 @@ def run(quick: bool) -> Iterator[Row]:
         )
         for name in ("pathfind", "numpy")
     )
-    yield Row("starting Python and importing pathfind", mine, "importing NumPy", base)
+    yield detail(Row("starting Python and importing pathfind", mine, "importing NumPy", base))

@@ -5,6 +5,8 @@ import json
 import tempfile
 import zlib
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +16,7 @@ import pathfind as pf
 
 from .harness import DATA, Row, map_file, open_cells, timed
 
+load_time = partial(timed, repeats=3)
 PEER = "pytiled-parser"
 HEADER = (
     '<map version="1.10" tiledversion="1.10" orientation="orthogonal" renderorder="right-down" infinite="0" '
@@ -41,8 +44,8 @@ def object_map(count: int) -> str:
 
 
 def tiled_row(work: str, path: Path, walls: list[str]) -> Row:
-    ours = timed(lambda: pf.load_level(path).grid(walls=walls))
-    return Row(work, ours, PEER, timed(lambda: pytiled_parser.parse_map(path)))
+    ours = load_time(lambda: pf.load_level(path).grid(walls=walls))
+    return Row(work, ours, PEER, load_time(lambda: pytiled_parser.parse_map(path)))
 
 
 def run(quick: bool) -> Iterator[Row]:
@@ -57,14 +60,16 @@ def run(quick: bool) -> Iterator[Row]:
         path = Path(folder, "level.tmx")
         for work, text in made.items():
             path.write_text(text)
-            yield tiled_row(work, path, ["a"])
+            yield replace(tiled_row(work, path, ["a"]), detail="zlib" in work)
     if not DATA.is_dir():
         return
     for name, walls in (("farm_new.tmx", ["Border", "Collisions"]), ("map_with_ladders.json", ["Platforms"])):
         yield tiled_row(name, next(DATA.rglob(name)), walls)
     project = next(DATA.rglob("Typical_TopDown_example.ldtk"))
-    ours = timed(lambda: pf.load_level(project).grid(walls="Collisions"))
-    yield Row(project.name, ours, "json.loads alone", timed(lambda: json.loads(project.read_bytes())))
+    ours = load_time(lambda: pf.load_level(project).grid(walls="Collisions"))
+    yield Row(project.name, ours, "json.loads alone", load_time(lambda: json.loads(project.read_bytes())))
     file = map_file("Aftershock")
-    ours = timed(lambda: pf.load_level(file).grid())
-    yield Row(file.name, ours, "rows of text to NumPy", timed(lambda: open_cells("Aftershock")))
+    ours = load_time(lambda: pf.load_level(file).grid())
+    yield Row(
+        file.name, ours, "rows of text to NumPy", load_time(lambda: open_cells("Aftershock")), detail=True
+    )

@@ -9,7 +9,7 @@ import semita
 
 import pathfind as pf
 
-from .harness import DATA, Row, details, flipped, open_cells, query_sets, summary, timed, timed_once
+from .harness import DATA, Row, detail, details, flipped, open_cells, query_sets, summary, timed, timed_once
 
 NINE_MAPS = (
     *("brc202d", "AR0011SR", "Aftershock", "den520d", "Berlin_0_512"),
@@ -30,7 +30,7 @@ def edit_time(grid: pf.Grid, mesh: pf.NavMesh, ends: list) -> float:
             grid.set_blocked(grid.cell_at(ends[i // 2 * 2 - 1][1]), not i % 2)
             mesh.path(start, goal)
 
-    return timed(work, len(ends), 1)
+    return timed(work, len(ends))
 
 
 def measure(name: str) -> tuple[list[Row], dict[str, float]]:
@@ -49,13 +49,13 @@ def measure(name: str) -> tuple[list[Row], dict[str, float]]:
             raise SystemExit(f"{name}: a shortest path is longer than semita's path of cells.")
         return Row(work, mine, "semita", peer)
 
-    build = timed(lambda: mesh.path((0, 0), (1, 1)), repeats=1)
+    build = timed(lambda: mesh.path((0, 0), (1, 1)))
     rows = [row("**exact**"), row("exact=False", exact=False), row("exact, radius 0.4", radius=0.4)]
     ends, peer = centers(next(sets)), rows[0].theirs
     rows += [
         Row("build", build, "100 semita queries", 100 * peer),
         Row("edit and query", edit_time(grid, mesh, ends), "a full build", build),
-        Row("prepare()", timed(mesh.prepare, repeats=1), "7,000 semita queries", 7000 * peer),
+        Row("prepare()", timed(mesh.prepare), "7,000 semita queries", 7000 * peer),
         row("**exact, prepared**"),
     ]
     shortest, unprepared = sum(mesh.path(*each).length for each in ends), pf.NavMesh(grid)
@@ -79,6 +79,19 @@ def large_edit_row(name: str) -> Row:
     return Row(f"{name}, 8x8 copies: edit and query", times[0], "one copy", times[1])
 
 
+def city_row() -> Row:
+    """Open cities, where each end sees many corners."""
+    rows = []
+    for name in ("Berlin_0_512", "Boston_0_1024"):
+        cells, queries = open_cells(name), query_sets(name, 1, 200)[0]
+        mesh = pf.NavMesh(pf.Grid(cells))
+        mesh.prepare()
+        mine = timed_once(mesh.path, centers(queries))[0]
+        peer = timed_once(partial(semita.cheapest_path, cells), flipped(queries))[0]
+        rows.append(Row(name, mine, "semita", peer))
+    return summary("Berlin and Boston: exact, prepared", rows, 25)
+
+
 def polygon_rows() -> Iterator[Row]:
     scene = DATA / "polygons" / "scene_mp_2p_01.mesh"
     lines = scene.read_text().splitlines()
@@ -86,11 +99,13 @@ def polygon_rows() -> Iterator[Row]:
     points, faces = np.loadtxt(lines[3 : 3 + count]), np.loadtxt(lines[3 + count :], dtype=int)
     triangles = points[faces[faces[:, 0] == 1, 2:5] - 1]
     ends = np.loadtxt(f"{scene}.scen", skiprows=1, usecols=range(4, 8))[::5].reshape(-1, 2, 2).tolist()
-    yield Row(f"{scene.stem}: from_convex", timed(lambda: pf.NavMesh.from_convex(triangles)))
+    yield Row(
+        "Iron Harvest's polygons: from_convex", timed(lambda: pf.NavMesh.from_convex(triangles)), detail=True
+    )
     mesh = pf.NavMesh.from_convex(triangles)
-    yield Row(f"{scene.stem}: exact", timed_once(mesh.path, ends[::2])[0])
-    yield Row(f"{scene.stem}: prepare()", timed(mesh.prepare, repeats=1))
-    yield Row(f"{scene.stem}: exact, prepared", timed_once(mesh.path, ends[1::2])[0])
+    yield Row("Iron Harvest's polygons: exact", timed_once(mesh.path, ends[::2])[0])
+    yield Row("Iron Harvest's polygons: prepare()", timed(mesh.prepare), detail=True)
+    yield Row("Iron Harvest's polygons: exact, prepared", timed_once(mesh.path, ends[1::2])[0])
 
 
 def run(quick: bool) -> Iterator[Row]:
@@ -111,5 +126,6 @@ def run(quick: bool) -> Iterator[Row]:
         low, *_, high = sorted(excess[kind] for excess in excesses)
         yield Row(f"{kind} is from {low:.1%} to {high:.1%} longer than the shortest, by map", None)
     if not quick:
-        yield large_edit_row("Aftershock")
+        yield city_row()
+        yield detail(large_edit_row("Aftershock"))
         yield from polygon_rows()

@@ -1,12 +1,13 @@
 """Navmeshes that change: obstacles, links, areas and many radii, each beside the same mesh without them."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
 import pathfind as pf
 
-from .harness import DATA, Row, open_cells, timed
+from .harness import DATA, Row, details, open_cells, summary, timed
 
 Builder = Callable[[], pf.NavMesh]
 
@@ -27,33 +28,31 @@ def places(mesh: pf.NavMesh, rng: np.random.Generator, count: int, radius: float
     return [tuple(each) for each in points if mesh.contains(each, radius=radius)][:count]
 
 
-def level_rows(name: str, build: Builder) -> Iterator[Row]:
+def level_rows(build: Builder) -> Iterator[Row]:
     rng, mesh = np.random.default_rng(1), build()
     size = float(np.ptp(np.concatenate(mesh.polygons), axis=0).max())
     ends = list(zip(places(mesh, rng, 200), places(mesh, rng, 200), strict=True))
 
     def query_time(**options: float) -> float:
-        return timed(lambda: [mesh.path(*each, **options) for each in ends], len(ends), repeats=1)
+        return timed(lambda: [mesh.path(*each, **options) for each in ends], len(ends))
 
-    built, plain = timed(build, repeats=1), query_time()
+    built, plain = timed(build), query_time()
     radius = size / 700
-    first = timed(lambda: mesh.path(*ends[0], radius=radius), repeats=1)
-    yield Row(f"{name}: first query with a radius", first, "a build", built, 1)
-    yield Row(f"{name}: later queries with it", query_time(radius=radius), "no radius", plain)
+    first = timed(lambda: mesh.path(*ends[0], radius=radius))
+    yield Row("first query with a radius", first, "a build", built, 1)
+    yield Row("later queries with it", query_time(radius=radius), "no radius", plain)
 
     crate = mesh.add_obstacle(pf.Circle(ends[0][0], 1))
     crate.shape = (0, 0, size / 100, size / 100)
     mesh.path(*ends[0])
     moves = list(zip(places(mesh, rng, 200), ends, strict=True))
-    moving = timed(
-        lambda: [(crate.move_to(to), mesh.path(*each)) for to, each in moves], len(moves), repeats=1
-    )
-    yield Row(f"{name}: move an obstacle, and query", moving, "a build", built, 100)
-    yield Row(f"{name}: query with an obstacle", query_time(), "none", plain)
+    moving = timed(lambda: [(crate.move_to(to), mesh.path(*each)) for to, each in moves], len(moves))
+    yield Row("move an obstacle, and query", moving, "a build", built, 100)
+    yield Row("query with an obstacle", query_time(), "none", plain, detail=True)
     crate.remove()
 
     links = [mesh.add_link(*places(mesh, rng, 2)) for _ in range(100)]
-    yield Row(f"{name}: query with 100 teleports", query_time(), "none", plain, 1 / 3)
+    yield Row("query with 100 teleports", query_time(), "none", plain, 1 / 3)
     for link in links:
         link.remove()
     near = [
@@ -61,7 +60,7 @@ def level_rows(name: str, build: Builder) -> Iterator[Row]:
         for at in places(mesh, rng, 100)
     ]
     links = [mesh.add_link(a, b, cost=float(np.hypot(*np.subtract(a, b)))) for a, b in near]
-    yield Row(f"{name}: query with 100 leaps", query_time(), "none", plain, 1 / 3)
+    yield Row("query with 100 leaps", query_time(), "none", plain, 1 / 3, detail=True)
     for link in links:
         link.remove()
 
@@ -71,7 +70,7 @@ def level_rows(name: str, build: Builder) -> Iterator[Row]:
             for at in places(mesh, rng, 20)
         ]
         mesh.path(*ends[0])
-        yield Row(f"{name}: query with 20 {label} areas", query_time(), "none", plain, 1 / 3)
+        yield Row(f"query with 20 {label} areas", query_time(), "none", plain, 1 / 3)
         for area in areas:
             area.remove()
 
@@ -91,7 +90,7 @@ def tick_time(mesh: pf.NavMesh, radii: np.ndarray, edit: Callable[[int], object]
             world.tick(1 / 60)
 
     play(range(60))
-    return timed(lambda: play(range(60, 260)), 200, repeats=1)
+    return timed(lambda: play(range(60, 260)), 200)
 
 
 def radii_rows(name: str, mesh: pf.NavMesh, edit: Callable[[int], object]) -> Iterator[Row]:
@@ -105,12 +104,18 @@ def radii_rows(name: str, mesh: pf.NavMesh, edit: Callable[[int], object]) -> It
 def run(quick: bool) -> Iterator[Row]:
     grid = pf.Grid(open_cells("Aftershock"))
     cell = grid.cell_at(pf.NavMesh(grid).nearest_point((256, 256), radius=2))
-    yield from radii_rows("Aftershock", pf.NavMesh(grid), lambda tick: grid.set_blocked(cell, tick % 2))
+    yield from details(
+        radii_rows("Aftershock", pf.NavMesh(grid), lambda tick: grid.set_blocked(cell, tick % 2))
+    )
+    tables = []
     for name, build in levels():
-        yield from level_rows(name, build)
+        tables.append(list(level_rows(build)))
+        yield from details(replace(row, work=f"{name}: {row.work}") for row in tables[-1])
         if not quick:
             mesh = build()
             crate = mesh.add_obstacle(pf.Circle(places(mesh, np.random.default_rng(3), 1)[0], 1))
-            yield from radii_rows(
-                name, mesh, lambda tick, crate=crate: crate.move_by((0.1 * (-1) ** tick, 0))
+            yield from details(
+                radii_rows(name, mesh, lambda tick, crate=crate: crate.move_by((0.1 * (-1) ** tick, 0)))
             )
+    for rows in zip(*tables, strict=True):
+        yield replace(summary(rows[0].work, rows, rows[0].target), detail=rows[0].detail)

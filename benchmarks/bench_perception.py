@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 
 import numpy as np
-import pyvispoly
 from scipy.spatial import cKDTree
 
 import pathfind as pf
 
-from .harness import Row, timed
+from .harness import Row, details, timed
 
 BLOCK = 10  # cells; each square of this side holds one box
 
@@ -19,6 +18,7 @@ def neighbor_rows(count: int) -> Iterator[Row]:
     for place in rng.uniform(0, side, (count, 2)).tolist():
         world.add_agent(place, speed=60).navigate_to(rng.uniform(0, side, 2))
     tree, points = cKDTree(world.positions), list(map(tuple, rng.uniform(0, side, (2000, 2)).tolist()))
+    world.within((0, 0), reach)  # builds our tree too
     ours = timed(lambda: [world.within(point, reach) for point in points], len(points))
     theirs = timed(lambda: [tree.query_ball_point(point, reach) for point in points], len(points))
     yield Row(f"within, about 8 of {count:,} agents", ours, "cKDTree", theirs, 3)
@@ -36,6 +36,22 @@ def neighbor_rows(count: int) -> Iterator[Row]:
     yield Row(f"a tick, then the nearest to each of {count:,}", ours, "cKDTree, batched", theirs)
 
 
+def peer_time(side: int, boxes: list, eyes: list) -> tuple:
+    """The last fields of a row, or none if pyvispoly is not installed."""
+    try:
+        import pyvispoly
+    except ImportError:
+        return ()
+
+    def ring(*points) -> pyvispoly.Polygon:
+        return pyvispoly.Polygon([pyvispoly.Point(x, y) for x, y in points])
+
+    holes = [ring((x, y), (x, y + h), (x + w, y + h), (x + w, y)) for x, y, w, h in boxes]
+    ground = pyvispoly.PolygonWithHoles(ring((0, 0), (side, 0), (side, side), (0, side)), holes)
+    peer, points = pyvispoly.VisibilityPolygonCalculator(ground), [pyvispoly.Point(*eye) for eye in eyes]
+    return "pyvispoly", timed(lambda: [peer.compute_visibility_polygon(eye) for eye in points], len(eyes)), 20
+
+
 def visibility_rows(across: int) -> Iterator[Row]:
     rng, side = np.random.default_rng(1), across * BLOCK
     corners = [(x, y) for x in range(0, side, BLOCK) for y in range(0, side, BLOCK)]
@@ -45,21 +61,14 @@ def visibility_rows(across: int) -> Iterator[Row]:
     grid, mesh = pf.Grid.empty(side, side), pf.NavMesh.from_polygons((0, 0, side, side), boxes)
     grid.set_walls(boxes)
     eyes = [mesh.random_point(rng) for _ in range(100)]
-
-    def ring(*points) -> pyvispoly.Polygon:
-        return pyvispoly.Polygon([pyvispoly.Point(x, y) for x, y in points])
-
-    holes = [ring((x, y), (x, y + h), (x + w, y + h), (x + w, y)) for x, y, w, h in boxes]
-    ground = pyvispoly.PolygonWithHoles(ring((0, 0), (side, 0), (side, side), (0, side)), holes)
-    peer, their_eyes = pyvispoly.VisibilityPolygonCalculator(ground), [pyvispoly.Point(*eye) for eye in eyes]
-    theirs = timed(lambda: [peer.compute_visibility_polygon(eye) for eye in their_eyes], len(eyes))
+    peer = peer_time(side, boxes, eyes)
     for name, nav in (("grid", grid), ("mesh", mesh)):
         ours = timed(lambda nav=nav: [nav.visibility_polygon(eye) for eye in eyes], len(eyes))
-        yield Row(f"visibility polygon on a {name}, {across**2:,} boxes", ours, "pyvispoly", theirs, 20)
+        yield Row(f"visibility polygon on a {name}, {across**2:,} boxes", ours, *peer)
 
 
 def run(quick: bool) -> Iterator[Row]:
-    for count in (1000,) if quick else (1000, 10_000):
-        yield from neighbor_rows(count)
-    for across in (10,) if quick else (10, 40):
-        yield from visibility_rows(across)
+    yield from neighbor_rows(1000)
+    yield from visibility_rows(10)
+    if not quick:
+        yield from details([*neighbor_rows(10_000), *visibility_rows(40)])

@@ -8,7 +8,7 @@ import numpy as np
 
 import pathfind as pf
 
-from .harness import Row, timed
+from .harness import Row, detail, timed, timed_once
 
 TILE = 32
 BODY = {"size": (24, 30), "run_speed": 180, "jump_speed": 480, "gravity": 1200}
@@ -35,16 +35,23 @@ def cell_of(point: tuple[float, float]) -> tuple[int, int]:
 
 def building(name: str, grid: pf.Grid) -> Row:
     goal = cell_of(places(pf.Platformer(grid, **BODY), 1)[0])
-    ours = timed(lambda: pf.Platformer(grid, **BODY))
-    return Row(f"build {name}", ours, "50 distance fields", 50 * timed(lambda: grid.distance_field(goal)), 1)
+    ours = timed(lambda: pf.Platformer(grid, **BODY), repeats=3)
+    return Row(
+        f"build {name}",
+        ours,
+        "50 distance fields",
+        50 * timed(lambda: grid.distance_field(goal), repeats=3),
+        1,
+    )
 
 
 def routes(name: str, nav: pf.Platformer) -> Row:
-    ends = places(nav, 400)
-    pairs = [pair for pair in zip(ends[::2], ends[1::2], strict=True) if nav.path(*pair)]
-    cells = [(cell_of(a), cell_of(b)) for a, b in pairs]
-    ours = timed(lambda: [nav.path(a, b) for a, b in pairs], len(pairs))
-    theirs = timed(lambda: [nav.grid.cell_path(a, b) for a, b in cells], len(pairs))
+    ends, twin = places(nav, 400), pf.Platformer(nav.grid, **BODY)
+    pairs = [pair for pair in zip(ends[::2], ends[1::2], strict=True) if twin.path(*pair)]
+    timed_once(nav.path, pairs[::2])  # the first routes measure landmarks
+    pairs = pairs[1::2]
+    ours = timed_once(nav.path, pairs)[0]
+    theirs = timed_once(nav.grid.cell_path, [(cell_of(a), cell_of(b)) for a, b in pairs])[0]
     return Row(f"a route, {name}", ours, "3 cell paths", 3 * theirs, 1)
 
 
@@ -80,12 +87,13 @@ def run(quick: bool) -> Iterator[Row]:
     for density, cells_per_ledge in (("sparse", 60), ("dense", 25)):
         name, grid = f"256x64, {density}", level(256, 64, cells_per_ledge)
         nav = pf.Platformer(grid, **BODY)
-        yield building(name, grid)
-        yield routes(name, nav)
-        yield editing(name, nav)
+        rows = [building(name, grid), routes(name, nav), editing(name, nav)]
         lair = max(nav.surfaces[-len(nav.surfaces) // 4 :], key=lambda each: each[1][0] - each[0][0])
         starts = [each for each in places(nav, 3000) if nav.path(each, lair[0])][:1000]
         ours, theirs = (chasing(each, starts, lair, 120 if quick else 600) for each in (nav, grid))
-        yield Row(f"a tick of {len(starts):,} chasers, {name}", ours, "twice that on the grid", 2 * theirs, 1)
+        rows.append(
+            Row(f"a tick of {len(starts):,} chasers, {name}", ours, "twice that on the grid", 2 * theirs, 1)
+        )
+        yield from rows if density == "dense" else map(detail, rows)
     if not quick:
-        yield building("1024x64, dense", level(1024, 64, 25))
+        yield detail(building("1024x64, dense", level(1024, 64, 25)))

@@ -8,6 +8,7 @@ import numpy as np
 import pathfind as pf
 
 from .harness import DATA, Row, timed
+from .maps import SEEDS
 
 WAREHOUSE, RANDOM = "warehouse-20-40-10-2-2", "random-32-32-20"
 
@@ -26,9 +27,7 @@ def problem(name: str, count: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 def joint_plan(name: str, count: int, effort: float) -> tuple[str, float]:
     floor, starts, goals = problem(name, count)
     grid, plans = pf.Grid(floor, diagonal="never"), []
-    seconds = timed(
-        lambda: plans.append(grid.plan_together(starts, goals, effort=effort)), repeats=1 if effort else 3
-    )
+    seconds = timed(lambda: plans.append(grid.plan_together(starts, goals, effort=effort)))
     ratio = sum(path.cost for path in plans[0]) / sum(path.cost for path in grid.cell_paths(starts, goals))
     return f"plan_together, {count:,} on {name}, effort {effort}: {ratio:.3f} of the lower bound", seconds
 
@@ -40,12 +39,12 @@ def w9_seconds(name: str, count: int) -> float:
     floor, *ends = problem(name, count)
     finder = WHCAStar(Grid(np.where(floor, 1.0, -1.0).tolist(), edge_collision=True))
     starts, goals = ([tuple(cell) for cell in each.tolist()] for each in ends)
-    return timed(lambda: finder.mapf(starts, goals, max_length=1000), repeats=1)
+    return timed(lambda: finder.mapf(starts, goals, max_length=1000))
 
 
-def tick_times(side: int, count: int, within: int, ticks: int = 600) -> np.ndarray:
+def tick_times(side: int, count: int, within: int, ticks: int, seed: int) -> np.ndarray:
     """Walkers among scattered walls, who are each sent on as their moves end."""
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(seed)
     floor = np.kron(rng.random((side // 4, side // 4)) > 0.15, np.ones((4, 4), bool))
     world, times = pf.World(pf.Grid(floor, diagonal="never")), []
     cells = rng.permutation(np.argwhere(floor)[:, ::-1])[:count].tolist()
@@ -67,9 +66,11 @@ def run(quick: bool) -> Iterator[Row]:
     peer = () if quick else ("w9-pathfinding", w9_seconds(WAREHOUSE, 1000), 16)
     yield Row(*joint_plan(WAREHOUSE, 1000, 0), *peer)
     for name, count in () if quick else ((RANDOM, 100), (RANDOM, 400), (WAREHOUSE, 1000)):
-        yield Row(*joint_plan(name, count, 20))
-    for side, within in (256, 256), (2048, 256), (2048, 2048):
-        times = np.min([tick_times(side, 2000, within, 120 if quick else 600) for _ in range(2)], axis=0)
-        scene = f"on {side}x{side}, with goals within {within:,} cells"
-        yield Row(f"tick of 2,000 reserving walkers {scene}", times.mean())
-        yield Row(f"worst tick of those {scene}", times.max())
+        yield Row(*joint_plan(name, count, 20), detail=count < 1000)
+    small, large = (
+        np.array([tick_times(side, 2000, side, 120 if quick else 400, seed) for seed in SEEDS])
+        for side in (256, 2048)
+    )
+    yield Row("tick of 2,000 reserving walkers on 2048x2048", large.mean(), "on 256x256", small.mean())
+    worst = (np.median(times.max(axis=1)) for times in (large, small))
+    yield Row("their worst tick", next(worst), "on 256x256", next(worst), 0.33)

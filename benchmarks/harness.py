@@ -24,7 +24,7 @@ class Row:
     ours: float | None  # None in a row that only states a fact
     peer: str = ""
     theirs: float | None = None
-    target: float | None = None  # the least ratio that we aim for
+    target: float | None = None  # the least ratio that we aim for; printed only
     detail: bool = False  # printed, but left out of the manual
 
     @property
@@ -39,12 +39,16 @@ def summary(work: str, rows: Iterable[Row], target: float | None = None) -> Row:
     return Row(work, ours, rows[0].peer, theirs, target)
 
 
+def detail(row: Row) -> Row:
+    return replace(row, detail=True)
+
+
 def details(rows: Iterable[Row]) -> list[Row]:
-    return [replace(row, detail=True) for row in rows]
+    return [detail(row) for row in rows]
 
 
-def timed(work: Callable[[], object], operations: int = 1, repeats: int = 3, clock=thread_time) -> float:
-    """The best of several runs, in CPU seconds per operation. For searches, use `timed_once`."""
+def timed(work: Callable[[], object], operations: int = 1, repeats: int = 1, clock=thread_time) -> float:
+    """CPU seconds per operation. With `repeats` it is the best run, so never repeat a search."""
     best = float("inf")
     for _ in range(repeats):
         began = clock()
