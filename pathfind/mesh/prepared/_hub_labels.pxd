@@ -36,8 +36,9 @@ cdef class CornerIndex:
     cdef Point* places
     # Label 2 * corner + leftwards holds the hubs from which a path would bend that way at the corner.
     # Label 2 * count + corner holds only the corner itself.
-    cdef Label* labels
-    cdef Entry* packed  # all the entries, once the labels are whole
+    cdef Label* growing  # the labels while they are being built
+    cdef Entry* entries  # and all of them, once they are whole; or NULL
+    cdef int32_t* label_starts
     cdef Views views  # or None
     cdef Step* steps
     cdef Py_ssize_t step_count, step_capacity

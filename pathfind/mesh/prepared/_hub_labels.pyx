@@ -6,6 +6,7 @@ from libc.string cimport memcpy
 
 from pathfind.core._bits cimport prefetch
 from pathfind.core._memory cimport release, reserve, zeroed
+from pathfind.mesh.prepared._views cimport View
 from pathfind.mesh.search._polyanya cimport look_from_end
 from pathfind.mesh.search._scratch cimport AccessNode, Turn, add_point, reverse_points
 from pathfind.mesh.storage._surface cimport NONE
@@ -23,30 +24,40 @@ cdef class CornerIndex:
     cdef int pack_labels(self) except -1 nogil:
         """Give back the room that the labels had for growing."""
         cdef Py_ssize_t i, capacity = 0
-        cdef Label* label
-        cdef Entry* entries = <Entry*>zeroed(self.step_count + 2 * self.count, sizeof(Entry))
-        self.packed = entries
+        cdef Label label
+        self.label_starts = <int32_t*>zeroed(3 * self.count + 1, sizeof(int32_t))
+        self.entries = <Entry*>zeroed(self.step_count + 2 * self.count, sizeof(Entry))
         for i in range(3 * self.count):
-            label = self.labels + i
-            memcpy(entries, label.entries, label.count * sizeof(Entry))
-            release(label.entries)
-            label.entries = entries
-            entries += label.count
+            label = self.growing[i]
+            memcpy(self.entries + self.label_starts[i], label.entries, label.count * sizeof(Entry))
+            self.label_starts[i + 1] = self.label_starts[i] + <int32_t>label.count
+        drop_growing(self)
         return reserve(&self.steps, &capacity, self.step_count, sizeof(Step))
 
     cdef void drop_labels(self) noexcept nogil:
-        cdef Py_ssize_t i
-        for i in range(3 * self.count if self.labels != NULL and self.packed == NULL else 0):
-            release(self.labels[i].entries)
-        release(self.packed)
-        release(self.labels)
+        drop_growing(self)
+        release(self.entries)
+        release(self.label_starts)
         release(self.steps)
-        self.labels, self.packed, self.steps, self.step_count = NULL, NULL, NULL, 0
+        self.entries, self.label_starts, self.steps, self.step_count = NULL, NULL, NULL, 0
 
     cdef void drop_graph(self) noexcept nogil:
         release(self.targets)
         release(self.starts)
         self.targets, self.starts = NULL, NULL
+
+
+cdef void drop_growing(CornerIndex index) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(3 * index.count if index.growing != NULL else 0):
+        release(index.growing[i].entries)
+    release(index.growing)
+    index.growing = NULL
+
+
+cdef inline Label label_of(CornerIndex index, int32_t number) noexcept nogil:
+    cdef int32_t first = index.label_starts[number]
+    return Label(index.entries + first, index.label_starts[number + 1] - first, 0)
 
 
 cdef int add_access_nodes(
@@ -71,6 +82,10 @@ cdef int add_access_nodes(
 cdef int find_access_nodes(
     CornerIndex index, Scratch scratch, const Endpoint* start, const Endpoint* goal
 ) except -1 nogil:
+    cdef int line
+    for line in range(16 if index.views is not None else 0):
+        prefetch(index.views.items, index.views.firsts[start.polygons[0]] * sizeof(View) + 64 * line)
+        prefetch(index.views.items, index.views.firsts[goal.polygons[0]] * sizeof(View) + 64 * line)
     scratch.access_count = 0
     add_access_nodes(index, scratch, start, goal)
     scratch.goal_access = scratch.access_count
@@ -85,7 +100,7 @@ cdef void lower_costs(
     cdef Label label
     cdef double cost
     for i in range(stop):
-        label, cost = index.labels[scratch.access[i].label], scratch.access[i].cost + shift
+        label, cost = label_of(index, scratch.access[i].label), scratch.access[i].cost + shift
         for j in range(label.count):
             costs[label.entries[j].hub] = min(costs[label.entries[j].hub], cost + label.entries[j].cost)
 
@@ -98,7 +113,7 @@ cdef double meet(
     cdef Label label
     cdef double least = INFINITY, left
     for i in range(first, stop):
-        label = index.labels[scratch.access[i].label]
+        label = label_of(index, scratch.access[i].label)
         left = least - scratch.access[i].cost
         for j in range(label.count):
             if label.entries[j].cost + costs[label.entries[j].hub] < left:
@@ -115,7 +130,7 @@ cdef int32_t clear_costs(CornerIndex index, Scratch scratch, Py_ssize_t stop, in
     cdef double* costs = scratch.hub_costs
     cdef int32_t step = NONE
     for i in range(stop):
-        label = index.labels[scratch.access[i].label]
+        label = label_of(index, scratch.access[i].label)
         for j in range(label.count):
             costs[label.entries[j].hub] = INFINITY
             if label.entries[j].hub == hub and scratch.access[i].cost + label.entries[j].cost < least:
@@ -139,8 +154,8 @@ cdef double hub_path(CornerIndex index, Scratch scratch, const Endpoint* start, 
         scratch.hub_costs[i] = INFINITY
     find_access_nodes(index, scratch, start, goal)
     for i in range(scratch.access_count):
-        prefetch(index.labels[scratch.access[i].label].entries, 0)
-        prefetch(index.labels[scratch.access[i].label].entries, 64)
+        prefetch(label_of(index, scratch.access[i].label).entries, 0)
+        prefetch(label_of(index, scratch.access[i].label).entries, 64)
     from_start = scratch.goal_access
     lower_costs(index, scratch, from_start, 0, scratch.hub_costs)
     cdef double length = meet(index, scratch, from_start, scratch.access_count, scratch.hub_costs, &best)

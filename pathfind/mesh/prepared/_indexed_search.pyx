@@ -54,7 +54,7 @@ cdef IndexedSearch indexed_search_past(CornerIndex index, list removed, Point re
 
 
 cdef IndexedSearch measured(IndexedSearch indexed):
-    if indexed.opening_count and indexed.index.labels != NULL:
+    if indexed.opening_count and indexed.index.entries != NULL:
         measure_openings(indexed)
     return indexed
 
@@ -157,7 +157,7 @@ cdef bint is_still_clear(const Surface* surface, Scratch scratch) noexcept nogil
 cdef inline double query_index(
     CornerIndex index, Scratch scratch, const Endpoint* start, const Endpoint* goal, double most
 ) except -1 nogil:
-    if index.labels == NULL:
+    if index.entries == NULL:
         return landmark_path(index, scratch, start, goal, most)
     return hub_path(index, scratch, start, goal)
 

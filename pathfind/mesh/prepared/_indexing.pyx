@@ -118,7 +118,7 @@ cdef bint add_labels(Builder builder, object progress) except -1:
     cdef int32_t corner
     builder.tree_count = <int32_t>min(MOST_NODES * builder.scale / (index.count + 1), index.count, MOST_TREES)
     builder.trees = <Node*>zeroed(builder.tree_count * index.count, sizeof(Node))
-    index.labels = <Label*>zeroed(3 * index.count, sizeof(Label))
+    index.growing = <Label*>zeroed(3 * index.count, sizeof(Label))
     builder.views = new_views(&index.owner.surface, index.places, index.count)
     builder.pending = <int32_t*>zeroed(index.count, sizeof(int32_t))
     builder.scores = <double*>zeroed(index.count, sizeof(double))
@@ -138,7 +138,7 @@ cdef int add_views(Builder builder, object progress) except -1:
     cdef CornerIndex index = builder.index
     builder.graph.work = 0
     if builder.run(count_views, 2 * index.count, progress, HUBS_DONE, COUNTS_DONE, 1):
-        builder.views.choose_polygons(index.step_count * 2 // 3)
+        builder.views.choose_polygons(index.step_count * 2 // 3 + 7 * index.count)
         if builder.run(keep_views, 2 * index.count, progress, COUNTS_DONE, LANDMARKS_DONE, 1):
             index.views = builder.views
     return 0
@@ -233,7 +233,7 @@ cdef int32_t pick_hub(Builder builder) except -1 nogil:
 
 cdef inline bint is_covered(Builder builder, int32_t corner, double cost) noexcept nogil:
     """Whether earlier hubs already give a way from the current hub that is as short."""
-    cdef const Label* labels = &builder.index.labels[2 * corner]
+    cdef const Label* labels = &builder.index.growing[2 * corner]
     cdef const double* costs = builder.costs
     cdef const Entry* entries
     cdef Py_ssize_t side, i
@@ -250,7 +250,7 @@ cdef inline void set_costs(Builder builder, int32_t corner, bint known) noexcept
     cdef const Label* label
     cdef Py_ssize_t side, i
     for side in range(2):
-        label = &builder.index.labels[2 * corner + side]
+        label = &builder.index.growing[2 * corner + side]
         for i in range(label.count):
             builder.costs[label.entries[i].hub] = label.entries[i].cost if known else INFINITY
 
@@ -283,10 +283,10 @@ cdef int add_hub(Builder builder, int32_t rank) except -1 nogil:
             corner, NONE if corner == hub else builder.graph.reached[reach.parent].step
         )
         builder.index.step_count += 1
-        add_entry(&builder.index.labels[2 * corner + reach.leftwards], Entry(reach.cost, rank, reach.step))
+        add_entry(&builder.index.growing[2 * corner + reach.leftwards], Entry(reach.cost, rank, reach.step))
         if corner == hub:
-            add_entry(&builder.index.labels[2 * corner + 1], Entry(0, rank, reach.step))
-            add_entry(&builder.index.labels[2 * builder.index.count + corner], Entry(0, rank, reach.step))
+            add_entry(&builder.index.growing[2 * corner + 1], Entry(0, rank, reach.step))
+            add_entry(&builder.index.growing[2 * builder.index.count + corner], Entry(0, rank, reach.step))
         else:
             builder.views.note_arrival(
                 2 * corner + reach.leftwards, minus(builder.index.places[corner], builder.index.places[reach.parent])

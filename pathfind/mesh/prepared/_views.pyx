@@ -5,7 +5,7 @@ which have the most area for each view.
 """
 
 cimport cython
-from libc.math cimport copysign, fabs
+from libc.math cimport copysignf, fabs, fabsf
 from libc.stdint cimport int16_t
 
 from pathfind.core._memory cimport release, reserve, zeroed
@@ -20,6 +20,7 @@ cdef enum:
     QUARTER = 1 << 14  # of a full turn, in bearings
     MARGIN = 1  # bearings by which a view is widened on each side
     ANY_ARRIVAL = -2
+    BATCH = 128  # views
 
 
 cdef Views new_views(const Surface* surface, const Point* places, Py_ssize_t corner_count):
@@ -35,15 +36,25 @@ cdef Views new_views(const Surface* surface, const Point* places, Py_ssize_t cor
     return views
 
 
+cdef inline double least_ray(Views views) noexcept nogil:
+    """Rounding could change the bearing of a shorter one by more than the margin."""
+    return 8 * QUARTER * views.surface.epsilon
+
+
+cdef inline int scaled_bearing(float x, float y) noexcept nogil:
+    """A number that grows with a direction's angle, though not evenly, and wraps round with it at 16 bits.
+
+    It is negative for a direction that is shorter than 1.
+    """
+    cdef float length = fabsf(x) + fabsf(y), one = 1, quarter = QUARTER
+    return <int>(quarter * (one + one - copysignf(one - y / (length + <float>1e-30), x))) - (
+        (length < one) << 17
+    )
+
+
 cdef inline uint16_t bearing_of(Point direction) noexcept nogil:
-    """A number that grows with a direction's angle, though not evenly, and wraps round with it."""
-    cdef double rise = direction.y / (l1_norm(direction) + 1e-300)
-    return <uint16_t><int>(QUARTER * (2 - copysign(1 - rise, direction.x)))
-
-
-cdef inline bint is_too_short(Views views, Point direction) noexcept nogil:
-    """Whether rounding could change its bearing by more than the margin."""
-    return l1_norm(direction) < 8 * QUARTER * views.surface.epsilon
+    cdef double length = l1_norm(direction) + 1e-300
+    return <uint16_t>scaled_bearing(<float>(direction.x / length), <float>(direction.y / length))
 
 
 cdef inline bint may_bend(Views views, int32_t label, uint16_t bearing, int margin) noexcept nogil:
@@ -72,7 +83,7 @@ cdef class Views:
 
     cdef void note_arrival(self, int32_t label, Point direction) noexcept nogil:
         """Note the direction in which the way from one of a label's hubs comes to its corner."""
-        if is_too_short(self, direction):
+        if l1_norm(direction) < least_ray(self):
             self.arrivals[label] = ANY_ARRIVAL
         elif not may_bend(self, label, bearing_of(direction), 0):
             self.arrivals[label] = bearing_of(direction)
@@ -126,29 +137,47 @@ cdef class Views:
 
 
 cdef int add_seen(Views views, Scratch scratch, Location end) except -1 nogil:
-    """Where rounding could decide whether a view holds the end, walk to its corner to find out."""
     cdef const View* items = views.items + views.firsts[end.polygon]
-    cdef Py_ssize_t i, count = views.counts[end.polygon], found = 0
+    cdef int count = views.counts[end.polygon]
+    reserve(&scratch.access, &scratch.access_capacity, scratch.access_count + count, sizeof(AccessNode))
+    while count > 0:
+        add_batch(views, scratch, end, items, min(count, <int>BATCH))
+        items, count = items + BATCH, count - BATCH
+    return 0
+
+
+cdef inline void add_batch(Views views, Scratch scratch, Location end, const View* items, int count) noexcept nogil:
+    """It goes in passes with no branches, since those could not be predicted, and so that the bearings vectorise.
+
+    Where rounding could decide whether a view holds the end, it walks to the corner to find out.
+    """
+    cdef float xs[BATCH]
+    cdef float ys[BATCH]
+    cdef int bearings[BATCH]
+    cdef int held[BATCH]
+    cdef double unit = 1 / least_ray(views)
+    cdef int i, found = 0, offset
     cdef bint is_near, needs_hubs
-    cdef uint16_t offset
     cdef Point ray
     cdef View view
-    reserve(&scratch.access, &scratch.access_capacity, scratch.access_count + count, sizeof(AccessNode))
-    cdef AccessNode* access = scratch.access + scratch.access_count
-    for i in range(count):  # with no branches, as they could not be predicted
+    for i in range(count):
         ray = minus(end.at, views.places[items[i].label >> 1])
-        access[found].label = <int32_t>i
-        found += (<uint16_t>(bearing_of(ray) - items[i].first) <= items[i].span) | is_too_short(views, ray)
-    for i in range(found):
-        view = items[access[i].label]
-        ray = minus(end.at, views.places[view.label >> 1])
-        offset, is_near = bearing_of(ray) - view.first, is_too_short(views, ray)
+        xs[i], ys[i] = <float>(ray.x * unit), <float>(ray.y * unit)
+    for i in range(count):
+        bearings[i] = scaled_bearing(xs[i], ys[i])
+    for i in range(count):
+        held[found] = i
+        found += (<uint16_t>(bearings[i] - items[i].first) <= items[i].span) | (bearings[i] < 0)
+    cdef AccessNode* access = scratch.access + scratch.access_count
+    for i in held[:found]:
+        view, is_near = items[i], bearings[i] < 0
+        ray, offset = minus(end.at, views.places[view.label >> 1]), <uint16_t>(bearings[i] - view.first)
         if (2 * MARGIN < offset < view.span - 2 * MARGIN and not is_near) or (
             l1_norm(ray) > views.surface.epsilon and in_sight(views.surface, end, views.places[view.label >> 1])
         ):
-            needs_hubs = is_near | may_bend(views, view.label, view.first + offset, 2 * MARGIN)
-            scratch.access[scratch.access_count] = AccessNode(
+            needs_hubs = is_near | may_bend(views, view.label, bearings[i], 2 * MARGIN)
+            access[0] = AccessNode(
                 norm(ray), view.label if needs_hubs else <int32_t>(2 * views.corner_count) + (view.label >> 1)
             )
-            scratch.access_count += 1
-    return 0
+            access += 1
+    scratch.access_count = access - scratch.access
