@@ -12,7 +12,7 @@ from pathfind.mesh._link_search cimport find_reach, find_way
 from pathfind.mesh._walks cimport EXACT, MIDPOINTS, cost_between, first_walk
 from pathfind.mesh.search._funnel cimport straighten
 from pathfind.mesh.search._scratch cimport (
-    ARRIVED, GAVE_UP, PAUSED, Endpoint, Points, are_connected, holds_region, place_endpoint,
+    ARRIVED, AT_VERTEX, GAVE_UP, PAUSED, Endpoint, Points, are_connected, holds_region, place_endpoint,
 )
 from pathfind.mesh.storage._locate cimport Location, nearest_in_polygon, nearest_location, next_near
 from pathfind.mesh.storage._surface cimport NONE, Surface, region_of
@@ -125,8 +125,9 @@ cdef int write_route(
     """An end that has not moved keeps its very coordinates."""
     cdef Points* path = &scratch.path
     cdef Py_ssize_t i, jump, first = 0, stop
-    cdef bint keeps_start = distance(path.items[0], to_surface(layer, start)) <= layer.build_error
-    cdef bint keeps_goal = distance(path.items[path.count - 1], to_surface(layer, goal)) <= layer.build_error
+    cdef double rounding = max(layer.build_error, AT_VERTEX * layer.surface.epsilon)
+    cdef bint keeps_start = distance(path.items[0], to_surface(layer, start)) <= rounding
+    cdef bint keeps_goal = distance(path.items[path.count - 1], to_surface(layer, goal)) <= rounding
     cdef Points walk
     cdef Point point, last = start
     for i in range(keeps_start, path.count - keeps_goal):

@@ -60,6 +60,18 @@ def test_a_prepared_mesh_knows_what_large_polygons_see(seed):
     assert sum(len(path) > 2 and not path.expanded for path in paths) > 50
 
 
+@pytest.mark.parametrize("seed", range(10))
+def test_a_start_that_is_at_a_corner_but_for_rounding(seed):
+    rng = np.random.default_rng(seed)
+    boxes = np.hstack([rng.integers(0, 60, (60, 2)), rng.integers(1, 6, (60, 2))]).tolist()
+    mesh = pf.NavMesh.from_polygons((0, 0, 60, 60), boxes)
+    corners, goals = rng.choice(np.concatenate(mesh.polygons), 1000), rng.uniform(0, 60, (1000, 2))
+    starts = corners + rng.normal(size=corners.shape) * 2e-13
+    paths = mesh.paths(starts, goals)
+    assert [path.cost for path in paths] == pytest.approx([path.cost for path in mesh.paths(corners, goals)])
+    assert all(path[0] == tuple(start) for path, start in zip(paths, starts, strict=True) if path)
+
+
 @needs_data
 @pytest.mark.parametrize("name", ["arena", "den312d", "den520d", "brc202d", "AR0011SR", "Aftershock"])
 def test_published_lengths(name):

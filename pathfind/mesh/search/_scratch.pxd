@@ -21,6 +21,10 @@ cdef enum Pause:
     NOT_PAUSED, IN_POLYANYA, IN_CORRIDOR, IN_WEIGHTED, IN_LINKED
 
 
+cdef enum:
+    AT_VERTEX = 256  # epsilons within which an end is moved onto a vertex
+
+
 cdef struct Endpoint:
     # A start or goal. On a portal or a point of the mesh it is in several polygons.
     Point at

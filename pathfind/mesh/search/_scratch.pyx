@@ -6,7 +6,9 @@ from libc.stdint cimport UINT32_MAX
 
 from pathfind.core._heap cimport heap_free
 from pathfind.core._memory cimport release, zeroed
+from pathfind.core._plane cimport minus
 from pathfind.mesh.storage._locate cimport INSIDE, OUTSIDE, Containment, containment, next_near
+from pathfind.mesh.storage._surface cimport Polygon, l1_norm, origin_of
 
 
 @cython.final
@@ -81,7 +83,24 @@ cdef void free_end(Endpoint* end) noexcept nogil:
 
 
 cdef int place_endpoint(const Surface* surface, Endpoint* end, Point at, int32_t known) except -1 nogil:
-    """Find all the polygons that hold a point. `known` is one of them, or NONE."""
+    """Find all the polygons that hold a point. `known` is one of them, or NONE.
+
+    A point that is at a vertex but for rounding is moved onto it, since the direction to it would be noise.
+    """
+    list_polygons(surface, end, at, known)
+    if not end.count:
+        return 0
+    cdef Polygon polygon = surface.polygons[end.polygons[0]]
+    cdef int32_t edge
+    cdef Point vertex
+    for edge in range(polygon.first, polygon.first + polygon.count):
+        vertex = origin_of(&surface.edges[edge])
+        if 0 < l1_norm(minus(vertex, at)) <= AT_VERTEX * surface.epsilon:
+            return list_polygons(surface, end, vertex, end.polygons[0])
+    return 0
+
+
+cdef int list_polygons(const Surface* surface, Endpoint* end, Point at, int32_t known) except -1 nogil:
     cdef int32_t polygon = next_near(surface, at, surface.epsilon, NONE)
     cdef Containment held
     end.at, end.count = at, 0
