@@ -118,9 +118,9 @@ cdef class HubLabels:
 
 cdef inline void prefetch_labels(const Entry* entries, const int32_t* starts, const PricedList* ends) noexcept nogil:
     cdef Priced end
-    cdef int line
+    cdef int32_t line
     for end in ends.items[:ends.count]:
-        for line in range(4):
+        for line in range(min((starts[end.node + 1] - starts[end.node] + 7) // 4, 32)):
             prefetch(entries + starts[end.node], 64 * line)
 
 

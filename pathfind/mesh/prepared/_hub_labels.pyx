@@ -29,7 +29,8 @@ cdef class CornerIndex:
         self.entries = <Entry*>zeroed(self.step_count + 2 * self.count, sizeof(Entry))
         for i in range(3 * self.count):
             label = self.growing[i]
-            memcpy(self.entries + self.label_starts[i], label.entries, label.count * sizeof(Entry))
+            if label.count:
+                memcpy(self.entries + self.label_starts[i], label.entries, label.count * sizeof(Entry))
             self.label_starts[i + 1] = self.label_starts[i] + <int32_t>label.count
         drop_growing(self)
         return reserve(&self.steps, &capacity, self.step_count, sizeof(Step))
