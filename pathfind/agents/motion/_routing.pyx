@@ -26,8 +26,25 @@ cdef double CHECK_EVERY = 0.15  # seconds, and up to twice that
 # On a field it waits longer, by this share of the time to the target, up to so many seconds.
 cdef double FIELD_DELAY = 0.06, MOST_FIELD_DELAY = 1
 cdef double NO_DEARER = 1 + 1e-9, DEARER = 1 + 1e-6  # factors that allow for rounding
+cdef double LINE_START = 32  # units of the map
 cdef double FIRST_STEP = 0.2  # seconds
 cdef Py_ssize_t STEPS_BACK = 3  # how many passed waypoints one who was pushed aside may return to
+
+
+cdef inline bint begins_too_dearly(Body body, Point spot) except -1:
+    """On uneven ground a long line's start mostly shows that it is not the cheapest, so the rest need not be read."""
+    cdef Map map = body.map
+    if map.uniform or body.order.kind == FOLLOW:
+        return False
+    cdef Point position = body.motion.position
+    cdef double length = distance(position, spot), part = LINE_START * map.unit
+    if length < 4 * part:
+        return False
+    cdef Point onward = along(position, minus(spot, position), part / length)
+    return map.can_move(position, onward, body.traits.footprint) and (
+        map.cost(position, onward) + map.least_cost * (length - part)
+        > DEARER * max(body.corridor.straight_cost, map.least_cost) * length
+    )
 
 
 cdef bint try_straight(Body body, Point spot) except -1:
@@ -36,7 +53,7 @@ cdef bint try_straight(Body body, Point spot) except -1:
     cdef Map map = body.map
     cdef Point position = body.motion.position
     cdef double cost, length
-    if not map.can_move(position, spot, body.traits.footprint):
+    if begins_too_dearly(body, spot) or not map.can_move(position, spot, body.traits.footprint):
         return False
     if body.order.kind != FOLLOW and not map.same_cell(position, spot):
         length = distance(position, spot)
