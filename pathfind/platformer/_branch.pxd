@@ -1,29 +1,36 @@
 # A branch of a flight: the interval of x that a body can be in as it rises and falls. It knows nothing of tiles.
 #
 # Two timings are followed together: exact physics, and fixed steps of the longest frame, which jump lower and fall
-# sooner. Every frame rate between lies between them. A frame is also lost whenever a wall lets the body go.
+# sooner. Every frame rate between lies between them. Up to a frame is lost whenever a wall lets the body go.
 # A jump that is made while rising adds a third: fixed steps that make it a frame late, and so get the highest.
 
 from libc.math cimport INFINITY, sqrt
 from libc.string cimport memset
 
 from pathfind.core._read cimport Point
-from pathfind.platformer._move cimport MOST_AIR_JUMPS
+from pathfind.platformer._move cimport DROP, JUMP, MOST_AIR_JUMPS, Kind
 from pathfind.platformer._physics cimport ROUNDING, Physics, fall_speed, fall_time, rise_time
 
 
 cdef extern from *:
     const double SPARE "0.05"  # of height, when letting go, jumping in the air or grabbing a ladder
+    const double BETWEEN "0.3"  # of a frame, which exact physics is charged since a rate near it may fare worse
 
 
 cdef enum:
     STEPPED, EXACT, LATE  # the timings
 
 
+cdef struct Reach:  # to one side, in distances that grow towards that side
+    double nearest, second  # at time t it can have got `run * t` beyond the two tightest of its bounds
+    double since  # when the tightest let it go; infinite if the frames since then cannot be counted
+
+
 cdef struct Timing:
     double time, y, speed  # as the rise began
     double top, top_time, top_speed  # as the fall begins
-    double left, right  # at time t it can have got as far as `left - run * t` and `right + run * t`
+    Reach left, right
+    double frame  # that it loses when a wall lets it go
     double delay  # if nothing holds it back, it has steered for `t - delay`
 
 
@@ -43,16 +50,44 @@ cdef struct Branch:
     float let_go
 
 
+cdef inline void add_bound(const Physics* physics, Reach* reach, double x, double since, double frame) noexcept:
+    """It cannot get beyond x until a time."""
+    cdef double bound = x - physics.run * (since + frame)
+    if bound < reach.nearest:
+        reach[0] = Reach(bound, reach.nearest, since)
+    else:
+        reach.second = min(reach.second, bound)
+
+
+cdef inline double reach_at(const Physics* physics, const Reach* reach, double time, double frame) noexcept:
+    """A span that holds n of the longest frames loses at most one part in n + 1, which matters while n is small."""
+    cdef double span = time - reach.since, bound = reach.nearest
+    if frame < span < 4 * frame:
+        bound = min(bound + physics.run * (frame - span / (<int>(span / frame - ROUNDING) + 1)), reach.second)
+    return bound + physics.run * time
+
+
+cdef inline void hold_back(const Physics* physics, Reach* reach, double time) noexcept:
+    reach[0] = Reach(reach.nearest - physics.run * time, reach.second - physics.run * time, reach.since + time)
+
+
+cdef inline void restart(const Physics* physics, Reach* reach, double x, double time) noexcept:
+    """It is at x as a frame begins, so from here none is lost."""
+    if x - physics.run * time > reach.nearest:
+        reach[0] = Reach(x - physics.run * time, INFINITY, INFINITY)
+
+
 cdef inline void begin_branch(const Physics* physics, Branch* branch, double x, double time) noexcept:
-    cdef double delay = time + physics.frame
     cdef int which
     memset(branch, 0, sizeof(Branch))
     branch.low = branch.high = branch.leftmost = branch.rightmost = x
     branch.least_start, branch.most_start, branch.let_go = -INFINITY, INFINITY, -INFINITY
     branch.steered = -physics.frame
     for which in range(2):
-        branch.times[which], branch.timings[which].delay = time, delay
-        branch.timings[which].left, branch.timings[which].right = x + physics.run * delay, x - physics.run * delay
+        branch.times[which], branch.timings[which].delay = time, time + physics.frame
+        branch.timings[which].left = branch.timings[which].right = Reach(INFINITY, INFINITY, INFINITY)
+        branch.timings[which].frame = physics.frame * (BETWEEN if which == EXACT else 1)
+    limit(physics, branch, x, x, 1, 1)
 
 
 cdef inline int timing_count(const Branch* branch) noexcept:
@@ -90,6 +125,12 @@ cdef inline double overshoot_at(const Physics* physics, const Branch* branch, do
     return physics.frame * sqrt(2 * physics.gravity * max(y - top, 0))
 
 
+cdef inline double let_go_below(const Physics* physics, double apex, double most) noexcept:
+    """The height at which to let go of a jump, so that with its overshoot it rises no more than `most`."""
+    cdef double gain = physics.gravity * physics.frame
+    return apex - height_of(physics, gain + sqrt(gain * gain + 2 * physics.gravity * max(apex - most, 0)))
+
+
 cdef inline void let_go_at(const Physics* physics, Branch* branch, double y) noexcept:
     """Cut short a jump that has just been launched. Without the overshoot, fixed steps fall half a frame sooner."""
     cdef double overshoot = overshoot_at(physics, branch, y), lost = physics.frame / 2
@@ -102,13 +143,24 @@ cdef inline void let_go_at(const Physics* physics, Branch* branch, double y) noe
         timing.top_time = timing.time + rise_time(physics, timing.speed, timing.y - timing.top)
         timing.top_speed = head_start(physics, STEPPED) * (which == STEPPED)
         timing.delay += lost
-        timing.left, timing.right = timing.left + physics.run * lost, timing.right - physics.run * lost
+        hold_back(physics, &timing.left, lost + physics.frame - timing.frame)
+        hold_back(physics, &timing.right, lost + physics.frame - timing.frame)
+        timing.frame = physics.frame  # the exact timing also stands for fixed steps that do not overshoot
 
 
 cdef inline double sure_top(const Physics* physics, const Branch* branch) noexcept:
     """The feet get above this at any frame rate. A frame may miss the very apex."""
     cdef double top = max(branch.timings[STEPPED].top, branch.timings[EXACT].top)
     return top + physics.gravity * physics.frame * physics.frame / 8
+
+
+cdef inline bint drops_through(const Physics* physics, Kind kind, int jumps, double height) noexcept:
+    """Whether it passes the platforms at a height above its start: to drop, or as only some frame rates get there."""
+    if kind != JUMP:
+        return kind == DROP and height == 0
+    return jumps == 1 and height > 0 and (
+        height >= physics.jump * (physics.jump / physics.gravity - physics.frame) / 2 - ROUNDING
+    )
 
 
 cdef inline double highest(const Branch* branch) noexcept:
@@ -132,41 +184,38 @@ cdef inline void widen(const Physics* physics, Branch* branch, double y, bint fa
         else:
             time = min(timing.time + rise_time(physics, timing.speed, timing.y - y), timing.top_time)
         branch.times[which], steered = time, min(steered, time - timing.delay)
-        low, high = max(low, timing.left - physics.run * time), min(high, timing.right + physics.run * time)
+        low = max(low, -reach_at(physics, &timing.left, time, timing.frame))
+        high = min(high, reach_at(physics, &timing.right, time, timing.frame))
     branch.steered = steered
     branch.low = max(min(branch.low, low), branch.wall_low)
     branch.high = min(max(branch.high, high), branch.wall_high)
-
-
-cdef inline void count_whole_frames(const Physics* physics, Branch* branch, double x) noexcept:
-    """Just after a take-off from x, less than the longest frame is lost, since the frames began with the jump."""
-    cdef double time = min(branch.times[STEPPED], branch.times[EXACT])
-    cdef double reach = physics.run * (time - time / (<int>min(time / physics.frame, 1e9) + 1))
-    branch.low = max(min(branch.low, x - reach), branch.wall_low)
-    branch.high = min(max(branch.high, x + reach), branch.wall_high)
 
 
 cdef inline void limit(
     const Physics* physics, Branch* branch, double low, double high, double low_frames, double high_frames
 ) noexcept:
     """It has been kept within bounds until now, and gets past each only after so many frames."""
-    cdef Timing* timing
+    cdef double frame
     cdef int which
     for which in range(timing_count(branch)):
-        timing = &branch.timings[which]
-        timing.left = max(timing.left, low + physics.run * (branch.times[which] + low_frames * physics.frame))
-        timing.right = min(timing.right, high - physics.run * (branch.times[which] + high_frames * physics.frame))
+        frame = branch.timings[which].frame
+        add_bound(physics, &branch.timings[which].left, -low, branch.times[which] + (low_frames - 1) * frame, frame)
+        add_bound(physics, &branch.timings[which].right, high, branch.times[which] + (high_frames - 1) * frame, frame)
 
 
 cdef inline void take_worse_timing(const Physics* physics, Branch* branch) noexcept:
     """A frame rate may fare worse in one jump, and in the other way in the next."""
+    cdef double left = INFINITY, right = INFINITY, gone
     cdef int which
     for which in range(timing_count(branch)):
+        gone = physics.run * branch.times[which]
+        left = min(left, branch.timings[which].left.nearest + gone)
+        right = min(right, branch.timings[which].right.nearest + gone)
+    for which in range(timing_count(branch)):
+        gone = physics.run * branch.times[which]
         branch.timings[which].delay = branch.times[which] - branch.steered
-        limit(
-            physics, branch, branch.timings[which].left - physics.run * branch.times[which],
-            branch.timings[which].right + physics.run * branch.times[which], 0, 0,
-        )
+        branch.timings[which].left = Reach(left - gone, INFINITY, INFINITY)
+        branch.timings[which].right = Reach(right - gone, INFINITY, INFINITY)
 
 
 cdef inline bint narrow(const Physics* physics, Branch* branch, Point room) noexcept:

@@ -7,8 +7,9 @@ from pathfind.core._memory cimport allocate_zeroed, out_of_memory, release
 from pathfind.geometry._sweep cimport Box, floor_of
 from pathfind.platformer._air_jumps cimport AirJump
 from pathfind.platformer._branch cimport (
-    EXACT, LATE, SPARE, STEPPED, Branch, Timing, begin_branch, count_whole_frames, frame_depth, head_start, height_of,
-    highest, launch, let_go_at, limit, narrow, overshoot_at, stop_rising, sure_top, take_worse_timing, timing_count,
+    EXACT, LATE, SPARE, STEPPED, Branch, Timing, begin_branch, drops_through, frame_depth, head_start, height_of,
+    highest, launch, let_go_at, let_go_below, limit, narrow, overshoot_at, restart, stop_rising, sure_top,
+    take_worse_timing, timing_count,
 )
 from pathfind.platformer._landings cimport MOST_SHIFT
 from pathfind.platformer._move cimport DROP, FALL, JUMP, Kind
@@ -128,7 +129,7 @@ cdef int take_off(FlightFinder finder) except -1:
     for rows in range(min(floor_of(height) + 1, <int>finder.start.at.y) if physics.variable_jump else 0):
         if rows + ABOVE_LEDGE < height - SPARE:
             jump(finder, rows + ABOVE_LEDGE)
-        below = rows + headroom - SPARE - physics.frame * physics.jump
+        below = let_go_below(physics, height, rows + headroom - SPARE)
         if SPARE < below < height - SPARE:
             jump(finder, below)
     while finder.air_jumps.take(&branch, &again, finder.walls.gates):
@@ -164,8 +165,6 @@ cdef int rise(FlightFinder finder, Branch* branch, int row) except -1:
         advance(finder.walls, branch, highest(branch), False)
         return begin_fall(finder, branch)
     advance(finder.walls, branch, y, False)
-    if branch.jumps == 1 and not branch.cut_short and branch.bottom_row == finder.start.at.y - 1:
-        count_whole_frames(&finder.physics, branch, finder.start.at.x)
     finder.walls.seen.y0 = min(finder.walls.seen.y0, row)
     run.last = floor_of(branch.low - half) - 1
     while run.last < floor_of(branch.high + half):
@@ -208,12 +207,11 @@ cdef int bump(FlightFinder finder, const Branch* rising, Point room, int row) ex
         timing = &branch.timings[which]
         if timing.top < y:  # engines may leave the head a little below the ceiling
             stop_rising(&finder.physics, &branch, which, y + CLEARANCE * (which != EXACT), 0)
-            # The fall begins on a frame, so from here none is lost.
-            timing.left = min(timing.left, branch.low + finder.physics.run * timing.top_time)
-            timing.right = max(timing.right, branch.high - finder.physics.run * timing.top_time)
+            restart(&finder.physics, &timing.left, -branch.low, timing.top_time)
+            restart(&finder.physics, &timing.right, branch.high, timing.top_time)
     # A frame may end just as the head touches, with all its speed. So the gate holds until the rise is seen to end.
     add_gate(finder.walls, &branch, room, -INFINITY, False)
-    limit(&finder.physics, &branch, room.x, room.y, 3, 3)
+    limit(&finder.physics, &branch, room.x, room.y, 2, 2)
     branch.cut_short = True
     return begin_fall(finder, &branch)
 
@@ -248,7 +246,7 @@ cdef int fall(FlightFinder finder, Branch* branch, int row, int64_t which_fall) 
             return 0
         if row > sure_top(&finder.physics, branch):
             finder.landings.land(&finder.start, branch, finder.walls.gates, row)
-        solid_only = finder.start.kind == DROP and row == finder.start.at.y
+        solid_only = drops_through(physics, finder.start.kind, branch.jumps, finder.start.at.y - row)
         run = run_at(finder.tiles, <int>branch.low, row, not solid_only)
         while run.last < <int>branch.high:
             if is_open(finder.walls, run, row, solid_only):
@@ -350,11 +348,12 @@ cdef int jump_in_air(FlightFinder finder, const Branch* branch, AirJump jump, in
     cdef Point room
     if row > branch.bottom_row:
         return finder.air_jumps.add(branch, jump, finder.walls.gates)
+    cdef bint solid_only = drops_through(&finder.physics, JUMP, branch.jumps, finder.start.at.y - row)
     run.last = <int>branch.low - 1
     while run.last < <int>branch.high:
-        run, part = run_at(finder.tiles, run.last + 1, row, True), branch[0]
+        run, part = run_at(finder.tiles, run.last + 1, row, not solid_only), branch[0]
         room = room_in(finder.walls, run)
-        if is_open(finder.walls, run, row, False) and narrow(&finder.physics, &part, room):
+        if is_open(finder.walls, run, row, solid_only) and narrow(&finder.physics, &part, room):
             add_gate(finder.walls, &part, room, INFINITY, True)
             limit(&finder.physics, &part, room.x, room.y, 1, 1)
             jump_in_air(finder, &part, jump, row + 1)

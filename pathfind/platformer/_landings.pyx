@@ -97,8 +97,13 @@ cdef int add_flight(
         if low < gate.low or high > gate.high:
             if count == MOST_GATES:
                 return 0
-            low, high = clamp(low, gate.low, gate.high), clamp(high, gate.low, gate.high)
-            kept[count] = Gate(low, high, gate.y, gate.stage, gate.foreseen)
+            kept[count] = Gate(
+                clamp(low, gate.low, gate.high), clamp(high, gate.low, gate.high), gate.y, gate.stage, gate.foreseen
+            )
+            if gate.foreseen and gate.stage & 1:  # it may open before the gates above it, so they are needed too
+                low, high = min(low, kept[count].low), max(high, kept[count].high)
+            else:
+                low, high = kept[count].low, kept[count].high
             count += 1
     for i in range(count):
         flight.steering.gates[i] = kept[count - 1 - i]

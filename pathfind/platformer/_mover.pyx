@@ -1,9 +1,10 @@
 """Moves a body from one event to the next, so that its arc is the same however time is cut up."""
 
-from libc.math cimport INFINITY
+from libc.math cimport INFINITY, ceil
 
 from pathfind.core._path cimport route_add_point
 from pathfind.geometry._sweep cimport floor_of
+from pathfind.platformer._branch cimport drops_through
 from pathfind.platformer._move cimport CLIMB, DROP, JUMP, RUN, heading, is_flight
 from pathfind.platformer._physics cimport CLEARANCE, ROUNDING, centre_of, clamp, fall_depth, fall_time, rise_time
 from pathfind.platformer._tiles cimport BARRIER, FLOOR, LADDER, PLATFORM, SOLID, cells_in
@@ -135,6 +136,7 @@ cdef double fly(
     """
     cdef double spent = 0, time, y, edge, reached, to, sideways, gravity = physics.gravity
     cdef int top, bottom
+    cdef bint drops
     while True:
         y = mover.feet.y
         if move != NULL:
@@ -153,10 +155,8 @@ cdef double fly(
             edge = max(top + physics.height, bottom)
         else:
             top, bottom = floor_of(y - physics.height + ROUNDING), floor_of(y + ROUNDING)
-            if y <= bottom + ROUNDING and has_floor(
-                tiles, physics, mover.feet.x, bottom,
-                SOLID if move != NULL and move.kind == DROP and bottom == move.start.y else FLOOR,
-            ):
+            drops = move != NULL and drops_through(physics, move.kind, mover.jumps, move.start.y - bottom)
+            if y <= bottom + ROUNDING and has_floor(tiles, physics, mover.feet.x, bottom, SOLID if drops else FLOOR):
                 mover.stance, mover.speed, mover.feet.y = STANDING, 0, bottom
                 if move == NULL or mover.jumps or bottom != move.start.y:
                     return spent
@@ -204,6 +204,11 @@ cdef inline bint must_let_go(const Physics* physics, const Mover* mover, const M
     )
 
 
+cdef inline double next_speed(const Physics* physics, const Mover* mover, double dt) noexcept:
+    """In the coming frame, for as long as it goes the same way."""
+    return min(mover.speed + physics.gravity * dt, 0 if mover.speed < 0 else physics.max_fall)
+
+
 cdef inline double axis(double gap, double stride) noexcept:
     return 0 if fabs(gap) <= ROUNDING else clamp(gap / stride, -1, 1)
 
@@ -221,15 +226,16 @@ cdef Buttons buttons_for(const Physics* physics, const Mover* mover, const Move*
             take_off(physics, &next, move)
         elif jumps_in_air(mover, move) and not holds:
             next.jumps, next.speed = next.jumps + 1, -physics.jump
-        x = heading(move, stage_of(&next), next.feet.y, next.feet.y + min(next.speed + physics.gravity * dt, 0) * dt)
+        x = heading(move, stage_of(&next), next.feet.y, next.feet.y + next_speed(physics, &next, dt) * dt)
         if (mover.stance == FLYING or move.kind == JUMP) and next.jumps <= 1:
             # The downward speed serves as a clock, which a ceiling or letting go only puts forward.
             share = pace(physics, move, next.feet.x, x, (move.steering.due_speed - next.speed) / physics.gravity)
             share /= physics.run
         buttons.jump = not must_let_go(physics, mover, move, dt) if holds else next.speed < min(mover.speed, 0)
-        buttons.drop = move.kind != JUMP and mover.feet.y <= move.start.y + IN_LINE and (
-            move.kind == DROP or mover.stance == HANGING
-        )
+        if move.kind == JUMP:
+            buttons.drop = drops_through(physics, JUMP, next.jumps, move.start.y - ceil(mover.feet.y - IN_LINE))
+        else:
+            buttons.drop = mover.feet.y <= move.start.y + IN_LINE and (move.kind == DROP or mover.stance == HANGING)
     elif move.kind != RUN:
         return buttons
     buttons.run = clamp(axis(x - mover.feet.x, physics.run * dt), -share, share)

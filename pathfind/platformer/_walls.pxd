@@ -99,7 +99,7 @@ cdef inline int leave_rows_above(Walls walls, Branch* branch, double y) except -
     cdef double height = walls.physics.height, seen_by = sure_top(&walls.physics, branch), edge
     while branch.top_row + 1 + height < y:
         edge = branch.top_row + 1 + height
-        leave_row(walls, branch, edge, True, 3 if edge < seen_by else 1, False)
+        leave_row(walls, branch, edge, True, 3 if edge < seen_by else 1, edge >= seen_by)
     advance(walls, branch, y, True)
     return 0
 
