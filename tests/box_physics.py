@@ -70,6 +70,8 @@ class Box:
 
     With `spare`, walls are that much wider and floors that much narrower, and a jump is that much lower. It
     is hurt if it gets onto a floor by the strip that this leaves, or lands that near below a ceiling.
+    It must not gain by any of that. So it is also hurt if only the wider ceiling stops it, or only the lower
+    jump keeps it below a hazard, and on the strip beyond a ledge its fall has begun.
     """
 
     def __init__(self, level, centre, x_first=True, spare=0.0):
@@ -87,9 +89,10 @@ class Box:
     def centre(self):
         return self.x, self.feet - self.height / 2
 
-    def cells(self):
+    def cells(self, above=0.0):
         columns = span(self.x - self.half - self.spare, self.x + self.half + self.spare)
-        return [self.level.at(x, y) for y in span(self.feet - self.height, self.feet) for x in columns]
+        rows = span(self.feet - self.height - above, self.feet)
+        return [self.level.at(x, y) for y in rows for x in columns]
 
     def has_floor(self, y, platforms, half):
         return any(
@@ -98,8 +101,9 @@ class Box:
         )
 
     def touches_ladder(self, below):
-        rows = span(self.feet - self.height, self.feet + below)
-        return any(self.level.at(floor(self.x / TILE), y) == "H" for y in rows)
+        rows = span(self.feet - self.height + self.spare, self.feet + below)
+        columns = {floor((self.x + side * self.spare) / TILE) for side in (-1, 1)}
+        return any(all(self.level.at(x, y) == "H" for x in columns) for y in rows)
 
     def step(self, controls, dt):
         numbers = self.numbers
@@ -123,7 +127,9 @@ class Box:
             self.move_x(run * numbers["run_speed"] * dt)
         if self.hanging:
             self.vy, self.jumps = 0, 0
-        self.hurt |= "^" in self.cells()
+        if self.slipping:  # it may not stay there
+            self.hurt |= self.vy > 2 * numbers["gravity"] * (self.spare / numbers["run_speed"] + dt)
+        self.hurt |= "^" in self.cells(2 * self.spare if self.jumps else 0)
 
     def move_x(self, dx):
         self.x += dx
@@ -143,13 +149,14 @@ class Box:
                     self.grounded = self.has_floor(y, platforms, self.half - self.spare)
                     self.hurt |= self.slipping if self.grounded else y * TILE != self.feet
                     self.hurt |= abs(y * TILE - self.bumped_at) < self.spare
-                    self.feet, self.vy, self.jumps = y * TILE, 0, 0
+                    self.feet, self.vy, self.jumps = y * TILE, 0 if self.grounded else self.vy, 0
                     self.slipping, self.bumped_at = not self.grounded, -inf
                     return
         else:
             for y in range(floor(head / TILE + 1e-9), floor((head + dy) / TILE + 1e-9), -1):
                 if self.has_floor(y - 1, False, self.half + self.spare):
                     self.feet, self.vy = y * TILE + self.height, 0
+                    self.hurt |= not self.has_floor(y - 1, False, self.half - self.spare)
                     self.bumped_at = self.feet
                     return
         self.slipping = False
@@ -172,7 +179,7 @@ def replay(level, move, rate, x_first):
 
 
 def search_inputs(level, start, rate, spare):
-    """Breadth first over left, right, jump and drop. Returns the seconds to each (x, floor row) stood on.
+    """Breadth first over left, right, jump, climb and drop. Returns the seconds to each (x, floor row) stood on.
 
     States that are within a few pixels and a frame's gravity count as one.
     """
@@ -182,17 +189,18 @@ def search_inputs(level, start, rate, spare):
     while frontier:
         frame, states, frontier = frame + 1, frontier, []
         for state in states:
-            inputs = [(False, False)]
-            if state["grounded"]:
-                inputs += [(True, False), (False, True)]
+            vars(box).update(state)
+            inputs = [(False, climb, False) for climb in ((0, -1, 1) if box.touches_ladder(1) else (0,))]
+            if box.grounded or box.hanging:
+                inputs += [(True, 0, False), (False, 0, True)]
             elif (level.numbers.get("variable_jump") and state["held"] and state["vy"] < 0) or (
                 0 < state["jumps"] <= level.numbers.get("air_jumps", 0) and not state["held"]
             ):
-                inputs += [(True, False)]
-            for jump, drop in inputs:
+                inputs += [(True, 0, False)]
+            for jump, climb, drop in inputs:
                 for run in (-1, 0, 1):
                     vars(box).update(state)
-                    box.step((run, jump, 0, drop), dt)
+                    box.step((run, jump, climb, drop), dt)
                     key = (
                         box.x * rate * 1.2 // level.numbers["run_speed"],
                         box.feet // 6,
@@ -201,6 +209,7 @@ def search_inputs(level, start, rate, spare):
                         box.held,
                         box.grounded,
                         box.slipping,
+                        box.hanging,
                     )
                     if key not in seen and not box.hurt:
                         seen.add(key)

@@ -67,6 +67,12 @@ cdef inline double reach_at(const Physics* physics, const Reach* reach, double t
     return bound + physics.run * time
 
 
+cdef inline double lag_of(const Physics* physics, const Reach* reach) noexcept:
+    """How far short of its reach it may be as the last frame begins. Only a wall puts it behind."""
+    cdef double stride = physics.run * physics.frame
+    return max(stride - (reach.second - reach.nearest), 0) if reach.since == 0 else stride
+
+
 cdef inline void hold_back(const Physics* physics, Reach* reach, double time) noexcept:
     reach[0] = Reach(reach.nearest - physics.run * time, reach.second - physics.run * time, reach.since + time)
 

@@ -201,7 +201,8 @@ cdef int bump(FlightFinder finder, const Branch* rising, Point room, int row) ex
     cdef double y = row + 1 + finder.physics.height
     cdef Timing* timing
     cdef int which
-    if not narrow(&finder.physics, &branch, room):
+    # A jump with no room to rise could not be told from one that was never made.
+    if (branch.jumps == 1 and y > finder.start.at.y - ROUNDING) or not narrow(&finder.physics, &branch, room):
         return 0
     for which in range(timing_count(&branch)):
         timing = &branch.timings[which]

@@ -5,10 +5,10 @@ from libc.string cimport memset
 
 from pathfind.core._memory cimport release, reserve
 from pathfind.geometry._sweep cimport floor_of
-from pathfind.platformer._branch cimport EXACT, SPARE, frame_depth
+from pathfind.platformer._branch cimport EXACT, SPARE, STEPPED, Timing, frame_depth, lag_of
 from pathfind.platformer._move cimport JUMP, MOST_GATES
-from pathfind.platformer._physics cimport ROUNDING, clamp
-from pathfind.platformer._surfaces cimport Row, Spot, can_hang_below, first_from
+from pathfind.platformer._physics cimport CLEARANCE, ROUNDING, clamp
+from pathfind.platformer._surfaces cimport Row, Spot, can_hang_below, first_from, is_on_ladder, middle_of, spot_at
 from pathfind.platformer._tiles cimport BARRIER, cells_in
 
 
@@ -30,7 +30,7 @@ cdef class Landings:
         while index < row.count and row.spots[row.spots[index].first].x <= branch.high + ROUNDING:
             spot = row.spots + index
             if (y != start.at.y or spot.first != start.home) and (
-                not spot.hangs or (spot.x != start.at.x and can_grab(self, branch, spot, y))
+                not spot.hangs or (is_other_ladder(self, start, spot) and can_grab(self, branch, spot, y))
             ):
                 add_flight(self, start, branch, gates, index, y, 0)
             index = spot.last + 1
@@ -39,18 +39,35 @@ cdef class Landings:
     cdef int catch_ladders(self, const Start* start, const Branch* branch, const Gate* gates, int y) except -1:
         """Add a flight to each ladder that ends in a row, for a branch that is `hang_depth` below it."""
         cdef const Row* row = &self.surfaces.rows[y]
-        cdef const Spot* spot = row.spots + first_from(row, branch.low)
-        while spot < row.spots + row.count and spot.x <= branch.high + ROUNDING:
-            if spot.x != start.at.x and can_hang_below(self.surfaces, spot, y, self.physics.height):
-                if can_grab(self, branch, spot, y):
-                    add_flight(self, start, branch, gates, spot - row.spots, y, self.hang_depth)
-            spot += 1
+        cdef Py_ssize_t index = first_from(row, branch.low)
+        cdef const Spot* middle
+        while index < row.count and row.spots[row.spots[index].first].x <= branch.high + ROUNDING:
+            middle = spot_at(self.surfaces, middle_of(row.spots[index].x), y) if row.spots[index].hangs else NULL
+            if can_hang_below(self.surfaces, middle, y, self.physics.height):
+                if is_other_ladder(self, start, middle) and can_grab(self, branch, middle, y):
+                    add_flight(self, start, branch, gates, index, y, self.hang_depth)
+            index = row.spots[index].last + 1
         return 0
+
+
+cdef inline bint starts_hanging(Landings landings, const Start* start) noexcept:
+    return start.home >= 0 and landings.surfaces.rows[<int>start.at.y].spots[start.home].hangs
+
+
+cdef inline bint is_other_ladder(Landings landings, const Start* start, const Spot* spot) noexcept:
+    """A body climbs the ladder that it is at, and does not hop along it."""
+    return middle_of(spot.x) != (middle_of(start.at.x) if starts_hanging(landings, start) else start.at.x)
 
 
 cdef bint can_grab(Landings landings, const Branch* branch, const Spot* spot, int y) noexcept:
     """It takes hold in the frame that would bring it there, or else in the next. It must keep off what is below."""
-    cdef double half = landings.physics.half_width
+    cdef double half = landings.physics.half_width, middle = middle_of(spot.x)
+    cdef const Timing* timing = &branch.timings[STEPPED]
+    if not is_on_ladder(landings.surfaces.tiles, middle, y) and (  # at its end, the next frame is too late
+        branch.low + lag_of(&landings.physics, &timing.left) > middle + 0.5 - CLEARANCE
+        or branch.high - lag_of(&landings.physics, &timing.right) < middle - 0.5 + CLEARANCE
+    ):
+        return False
     return (
         landings.hang_depth > 0 and frame_depth(&landings.physics, branch, y) < 1 - SPARE
         and not cells_in(landings.surfaces.tiles, floor_of(spot.x - half), y, floor_of(spot.x + half), y) & BARRIER
@@ -108,8 +125,7 @@ cdef int add_flight(
     for i in range(count):
         flight.steering.gates[i] = kept[count - 1 - i]
     flight.steering.gate_count, flight.steering.grabs, flight.steering.let_go = count, spot.hangs, branch.let_go
-    if start.home >= 0:
-        flight.steering.from_ladder = landings.surfaces.rows[<int>start.at.y].spots[start.home].hangs
+    flight.steering.from_ladder = starts_hanging(landings, start)
     if start.kind == JUMP:
         flight.steering.air_jump_count = branch.jumps - 1
         for i in range(branch.jumps - 1):

@@ -14,7 +14,7 @@ from pathfind.grid.storage._storage cimport begin_read, end_read
 from pathfind.grid.storage._terrain cimport Link, Terrain
 from pathfind.platformer._move cimport LINK, RUN
 from pathfind.platformer._physics cimport CLEARANCE, ROUNDING, clamp
-from pathfind.platformer._surfaces cimport Spot, first_from, is_on_ladder, spot_at
+from pathfind.platformer._surfaces cimport Spot, first_from, is_on_ladder, middle_of, spot_at
 from pathfind.platformer._tiles cimport row_of
 
 cdef double FLIGHT_FEE = 0.01  # seconds, so that a body does not leap where it could as well run
@@ -24,11 +24,11 @@ cdef double TIE_BREAK = 1e-6
 
 @cython.final
 cdef class MoveGraph:
-    def __cinit__(self, grid, physics, marks):
+    def __cinit__(self, grid, physics, marks, double ladder_reach):
         self.physics, self.links, self.markings_read = physics, grid._link_table, -1
         self.tiles = Tiles(grid._cell_storage, self.physics.down < 0, marks)
         self.surfaces = Surfaces(self.tiles)
-        self.surfaces.physics = self.physics
+        self.surfaces.physics, self.surfaces.ladder_reach = self.physics, ladder_reach
         self.finder = FlightFinder(self.surfaces)
         self.network = Network()
         self.searches = Searches(self.network)
@@ -78,11 +78,11 @@ cdef class MoveGraph:
         for i in range(source.flight_count):
             flight = source.flights + i
             if flight.y == to.y:
-                x = take_off_near(flight, source.at.x, clamp(to_x, flight.low, flight.high), from_x)
+                x = take_off_near(flight, source.at.x, landing_near(flight, to_x), from_x)
                 seconds = seconds_by(self, flight, to_x) - fabs(x - source.at.x) / self.physics.run
                 if seconds < least and is_joined(self, flight.y, flight.low, to.x):
                     least = seconds
-                    flight_move(&self.physics, flight, Point(x, source.at.y), to_x, move)
+                    flight_move(&self.physics, flight, Point(x, source.at.y), landing_near(flight, to_x), move)
 
     def current_version(self):
         return self.tiles.storage.terrain.version + self.markings
@@ -101,6 +101,11 @@ cdef class MoveGraph:
         self.markings = markings
 
 
+cdef inline double landing_near(const Flight* flight, double x) noexcept:
+    """From below a ladder, every way leads up its middle."""
+    return clamp(middle_of(flight.low) if flight.below else x, flight.low, flight.high)
+
+
 cdef void flight_move(const Physics* physics, const Flight* flight, Point start, double x, Move* move) noexcept:
     """Land as near to x as it can."""
     move.kind, move.start = flight.kind, start
@@ -115,8 +120,9 @@ cdef void flight_move(const Physics* physics, const Flight* flight, Point start,
 
 
 cdef inline double seconds_by(MoveGraph graph, const Flight* flight, double x) noexcept:
-    cdef double on_foot = fabs(x - clamp(x, flight.low, flight.high)) / graph.physics.run
-    return flight.duration + FLIGHT_FEE + (flight.below / graph.physics.climb if flight.below else on_foot)
+    cdef double by = middle_of(flight.low) if flight.below else x
+    cdef double on_foot = (fabs(by - clamp(by, flight.low, flight.high)) + fabs(x - by)) / graph.physics.run
+    return flight.duration + FLIGHT_FEE + on_foot + (flight.below / graph.physics.climb if flight.below else 0)
 
 
 cdef inline bint is_joined(MoveGraph graph, int y, double a, double b) noexcept:

@@ -17,7 +17,7 @@ from pathfind.platformer._move_graph cimport Teleport, flight_move, ground_move
 from pathfind.platformer._mover cimport FLYING, Mover, fits, fly
 from pathfind.platformer._physics cimport ROUNDING, centre_of, clamp, feet_of
 from pathfind.platformer._route cimport route_from
-from pathfind.platformer._surfaces cimport Row, Spot, is_on_ladder, spot_at
+from pathfind.platformer._surfaces cimport Row, Spot, is_on_ladder, locate_landing, next_corner, spot_at
 
 
 cdef bint come_down(MoveGraph graph, Point feet, Point velocity, Place* place) except -1:
@@ -84,8 +84,11 @@ cdef int add_ends(MoveGraph graph, PricedList* ends, const Place* place) except 
 
 cdef int go_on_foot(MoveGraph graph, PlatformRoute route, Point start, Point end) except -1:
     cdef Move move
-    ground_move(&graph.physics, start, end, &move)
-    return route.add(graph.tiles, &move) if distance(start, end) > ROUNDING else 0
+    while distance(start, end) > ROUNDING:
+        ground_move(&graph.physics, start, next_corner(start, end), &move)
+        route.add(graph.tiles, &move)
+        start = move.end
+    return 0
 
 
 cdef int add_moves(MoveGraph graph, PlatformRoute route, Point at, Planner planner, Point end) except -1:
@@ -162,7 +165,7 @@ cdef class RouteSearch:
         self.close()
         self.graph, self.goal, self.direct, move.kind = graph, goal, INFINITY, NO_MOVE
         if not locate_goal(graph, start, &source):
-            if not best_landing(graph, start, 0, start, &move) or not locate(graph.surfaces, move.end, &source):
+            if not (best_landing(graph, start, 0, start, &move) and locate_landing(graph.surfaces, move.end, &source)):
                 self.route = no_route(graph, START_BLOCKED)
                 return True
         if not goal_fits and not partial:
@@ -172,6 +175,7 @@ cdef class RouteSearch:
         self.route.route.outcome = FOUND if goal_fits else GOAL_BLOCKED
         if move.kind != NO_MOVE:
             self.route.add(graph.tiles, &move)
+            go_on_foot(graph, self.route, move.end, source.at)
         goal_fits = goal_fits or come_down(graph, goal, point(0, 0), &end)
         if goal_fits:
             self.end = end.at

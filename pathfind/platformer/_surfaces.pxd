@@ -1,7 +1,8 @@
 # Where a body can rest: surfaces, which are the stretches of a row that it can run along, and ladders.
 #
 # A row keeps its spots from left to right. They are the nodes of the graph: the two ends of each surface, one
-# for each cell between, and one for each cell of a ladder. A spot that hangs on a ladder is its own surface.
+# for each cell between, and one for each cell of a ladder. That one hangs, and makes a surface with those at the
+# sides of its cell. The body only climbs at the middle.
 
 cimport cython
 from libc.math cimport fabs
@@ -40,6 +41,7 @@ cdef class Surfaces:
     cdef Physics physics
     cdef Row* rows  # by the y of the feet, from 0 to the height
     cdef int row_count
+    cdef double ladder_reach  # how far from a ladder's middle the body may hang
 
     cdef int find_spots(self, int y, Row* row) except -1
     cdef bint locate_near(self, Point feet, double most_shift, Place* place) noexcept
@@ -62,15 +64,29 @@ cdef inline const Spot* spot_at(Surfaces surfaces, double x, int y) noexcept:
     return row.spots + i if i < row.count and row.spots[i].x <= x + ROUNDING else NULL
 
 
+cdef inline double middle_of(double x) noexcept nogil:
+    return floor_of(x) + 0.5
+
+
+cdef inline Point next_corner(Point at, Point to) noexcept nogil:
+    """On the way by foot to a place in another row, which leads along the middle of that place's ladder."""
+    cdef double middle = middle_of(to.x)
+    if fabs(at.y - to.y) <= ROUNDING:
+        return to
+    return Point(middle, to.y if fabs(at.x - middle) <= ROUNDING else at.y)
+
+
 cdef inline bint is_on_ladder(Tiles tiles, double x, int row) noexcept:
     """Whether x is the middle of a ladder's cell."""
-    return fabs(x - floor_of(x) - 0.5) <= ROUNDING and cell_at(tiles, floor_of(x), row) & LADDER
+    return fabs(x - middle_of(x)) <= ROUNDING and cell_at(tiles, floor_of(x), row) & LADDER
 
 
 cdef inline bint can_hang_below(Surfaces surfaces, const Spot* spot, int y, double depth) noexcept:
     """Whether a spot in row y is a ladder's lowest, with room for feet that are so far below it."""
     cdef double half = surfaces.physics.half_width
-    return spot != NULL and spot.hangs and not is_on_ladder(surfaces.tiles, spot.x, y) and not cells_in(
+    if spot == NULL or not spot.hangs or not is_on_ladder(surfaces.tiles, spot.x, y - 1):
+        return False
+    return not is_on_ladder(surfaces.tiles, spot.x, y) and not cells_in(
         surfaces.tiles, floor_of(spot.x - half), y, floor_of(spot.x + half), floor_of(y + depth - ROUNDING)
     ) & (BARRIER | FLOOR)
 
@@ -104,3 +120,8 @@ cdef inline bint locate(Surfaces surfaces, Point feet, Place* place) noexcept:
         if can_hang_below(surfaces, place.before, y, feet.y - y):
             return True
     return False
+
+
+cdef inline bint locate_landing(Surfaces surfaces, Point feet, Place* place) noexcept:
+    """A body that has caught a ladder by its side, between two rows, goes to its middle."""
+    return locate(surfaces, feet, place) or locate(surfaces, point(middle_of(feet.x), feet.y), place)

@@ -54,7 +54,7 @@ cdef class Surfaces:
                     least, place[0] = gap + most_shift * each.before.hangs, each
         if least < most_shift:
             return True
-        if locate(self, point(floor_of(feet.x) + 0.5, feet.y), &each) and fabs(each.at.x - feet.x) <= most_shift:
+        if locate(self, point(middle_of(feet.x), feet.y), &each) and fabs(each.at.x - feet.x) <= most_shift:
             least, place[0] = 0, each
         return least < INFINITY
 
@@ -92,10 +92,26 @@ cdef int add_spots_between(Surfaces surfaces, Row* row, int y, int left, int rig
         while ladder < right and (ladder + 0.5 <= high + ROUNDING or low == INFINITY):
             if cell_at(tiles, ladder, y - 1) & LADDER and least - ROUNDING <= ladder + 0.5 < low - ROUNDING:
                 if ladder + 0.5 <= most + ROUNDING:
-                    add_spot(row, ladder + 0.5, row.count, True)
+                    add_rung(surfaces, row, y, ladder + 0.5, least, most)
             ladder += 1
         if low <= high + ROUNDING:
             add_surface(surfaces, row, y, low, high)
+    return 0
+
+
+cdef int add_rung(Surfaces surfaces, Row* row, int y, double middle, double least, double most) except -1:
+    """A ladder's middle, and each side at which the body fits and has nothing underfoot."""
+    cdef Py_ssize_t first = row.count, i
+    cdef double half = surfaces.physics.half_width + CLEARANCE, x
+    cdef int side
+    for side in range(-1, 2):
+        x = middle + side * surfaces.ladder_reach
+        if side == 0 or x != middle and least <= x <= most and not cells_in(
+            surfaces.tiles, floor_of(min(x, middle) - half), y, floor_of(max(x, middle) + half), y
+        ) & (BARRIER | FLOOR):
+            add_spot(row, x, first, True)
+    for i in range(first, row.count):
+        row.spots[i].last = row.count - 1
     return 0
 
 

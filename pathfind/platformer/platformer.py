@@ -27,6 +27,8 @@ MOST_AIR_JUMPS = 3
 LEAST_SIZE, MOST_SIZE, MOST_REACH = 0.01, 32, 128
 # A jump whose apex is exactly level with a platform does not get onto it, whatever rounding does.
 JUST_SHORT = 1 - 1e-6
+# The most cells from a ladder's middle at which a body hangs. A small one keeps as near as a goal may be moved.
+LADDER_REACH = 0.4
 
 
 class Parts(NamedTuple):
@@ -52,6 +54,7 @@ class Platformer:
         ladders: The cells that it can climb. The top of a ladder is a one-way platform.
         hazards: The cells that it must never touch.
         climb_speed: Its speed on a ladder. By default it is `run_speed`.
+        ladder_sideways: Whether it can move sideways on a ladder. Turn it off if the game centres it there.
         max_fall_speed: The fastest that it falls.
         air_jumps: How many more jumps it can make before it lands, up to 3.
         variable_jump: Whether letting go of the button stops the rise.
@@ -73,6 +76,7 @@ class Platformer:
         ladders: Cells = (),
         hazards: Cells = (),
         climb_speed: float | None = None,
+        ladder_sideways: bool = True,
         max_fall_speed: float | None = None,
         air_jumps: int = 0,
         variable_jump: bool = False,
@@ -93,6 +97,7 @@ class Platformer:
             "jump_speed": read_amount(jump_speed, "jump_speed"),
             "gravity": _read_positive(gravity, "gravity"),
             "climb_speed": _read_positive(run_speed if climb_speed is None else climb_speed, "climb_speed"),
+            "ladder_sideways": bool(ladder_sideways),
             "max_fall_speed": None
             if max_fall_speed is None
             else _read_positive(max_fall_speed, "max_fall_speed"),
@@ -105,7 +110,8 @@ class Platformer:
         marks = np.zeros((grid.height, grid.width), np.uint8)
         for name, cells in {"one_way": one_way, "ladders": ladders, "hazards": hazards}.items():
             marks[_read_cells(grid, cells, name)] |= MARKS[name]
-        graph = MoveGraph(grid, physics, marks)
+        reach = min(LADDER_REACH, 0.7 * max(numbers["size"]) / grid.cell_size)
+        graph = MoveGraph(grid, physics, marks, reach if ladder_sideways else 0)
         build(graph)
         self._made = Parts(grid, numbers, marks, graph)
 

@@ -105,9 +105,7 @@ def test_routes_reach_what_a_search_of_the_inputs_reaches_and_as_quickly(body):
     levels = [random_level(seed, width, 12, "-^", **numbers) for seed in range(seeds)]
     results = [compare_with_brute_force(level, 30) for level in levels]
     assert sum(count for count, _, _ in results) > 2 * seeds
-    # Two jumps here hold at this frame rate but not at every one, so they are not planned. The big body's
-    # has less than a frame to spare, and leads to four surfaces. The quick body's meets a platform if exact.
-    assert sum(len(missed) for _, missed, _ in results) <= {"big": 4, "quick": 1}.get(body, 0)
+    assert not [goal for _, missed, _ in results for goal in missed]
     planned, played = map(mean, zip(*(pair for _, _, ratios in results for pair in ratios), strict=True))
     # With three variable jumps, brute force also gains by picking the best frame for each of six presses.
     assert (planned if body == "triple_variable" else played) < 1.1

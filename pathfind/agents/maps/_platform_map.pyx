@@ -15,7 +15,7 @@ from pathfind.platformer._move_graph cimport Teleport, ground_move
 from pathfind.platformer._physics cimport ROUNDING, feet_of
 from pathfind.platformer._route cimport PlatformRoute, route_from
 from pathfind.platformer._search cimport RouteSearch, add_ends, are_joined, begin_without_landmarks, locate_goal
-from pathfind.platformer._surfaces cimport locate
+from pathfind.platformer._surfaces cimport locate, locate_landing
 
 import numpy as np
 
@@ -206,9 +206,9 @@ cdef class PlatformField(FlowField):
         cdef Move move, run
         cdef bint more = True
         cdef Py_ssize_t i, offset = route.count - 1
-        while more and locate(graph.surfaces, at, &place) and self.leads_from(&place):
+        while more and locate_landing(graph.surfaces, at, &place) and self.leads_from(&place):
             more = self.next_move(&place, &move)
-            ground_move(&graph.physics, place.at, move.start, &run)
+            ground_move(&graph.physics, at, move.start, &run)
             if run.duration > ROUNDING:
                 rest.add(graph.tiles, &run)
             rest.add(graph.tiles, &move)

@@ -8,6 +8,10 @@ from pathfind.platformer._move_graph cimport MoveGraph
 from pathfind.platformer._mover cimport FLYING
 
 
+cdef extern from *:
+    const double IN_PLACE "0.02"  # cells; a game's physics may round
+
+
 cdef int find_footing(Body body) except -1
 cdef int recover(MoveGraph graph, GaitState* gait) except -1
 cdef void put_body(Body body, MoveGraph graph, GaitState* gait) noexcept

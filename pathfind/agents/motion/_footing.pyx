@@ -16,7 +16,7 @@ from pathfind.platformer._mover cimport (
 from pathfind.platformer._physics cimport ROUNDING, Physics, centre_of, clamp, feet_of
 from pathfind.platformer._route cimport PlatformRoute
 from pathfind.platformer._search cimport are_joined, best_landing, locate_goal
-from pathfind.platformer._surfaces cimport Place, locate
+from pathfind.platformer._surfaces cimport Place, Spot, locate, locate_landing, middle_of, spot_at
 from pathfind.platformer._tiles cimport FLOOR, SOLID
 
 # In cells. Engines leave a body that rests a little above the floor, or a little inside it.
@@ -56,7 +56,7 @@ cdef int find_footing(Body body) except -1:
         gait.move.kind = NO_MOVE
         gait.mover = Mover(feet, is_new * physics.down * body.motion.velocity.y / physics.cell_size, FLYING, 0, 0)
         if gait.mover.speed >= 0 and not stands(graph, &gait.mover) and has_ladder(graph.tiles, physics, feet):
-            hang(graph, &gait.mover)
+            gait.mover = Mover(Point(middle_of(feet.x), feet.y), 0, HANGING, 0, 0)
         edited = True
     elif not same(gait.centre, body.motion.position):
         observe(graph, gait, feet)
@@ -83,7 +83,12 @@ cdef bint stands(MoveGraph graph, Mover* mover) noexcept:
 
 
 cdef void hang(MoveGraph graph, Mover* mover) noexcept:
-    mover[0] = Mover(Point(floor_of(mover.feet.x) + 0.5, mover.feet.y), 0, HANGING, 0, 0)
+    """If it is all but at a ladder's middle, or level with one of its spots, put it exactly there."""
+    cdef double middle = middle_of(mover.feet.x), x = mover.feet.x, y = mover.feet.y
+    cdef const Spot* spot = spot_at(graph.surfaces, middle, floor_of(y + 0.5))
+    if spot != NULL and spot.hangs and fabs(y - floor_of(y + 0.5)) <= IN_PLACE:
+        y = floor_of(y + 0.5)
+    mover[0] = Mover(Point(middle if fabs(x - middle) <= IN_PLACE else x, y), 0, HANGING, 0, 0)
 
 
 cdef inline const Move* last_move(const GaitState* gait) noexcept:
@@ -136,10 +141,11 @@ cdef int observe(MoveGraph graph, GaitState* gait, Point feet) except -1:
     # While it rises, the button is either held for a variable jump, or pressed for another.
     cdef bint jumped = buttons.jump and (speed < 0 if before.speed >= 0 else not graph.physics.variable_jump)
     cdef bint flew = jumped or before.stance == FLYING
+    cdef int jumps = jumped + (before.jumps if before.stance == FLYING else 0)
     gait.holding = buttons.jump
     if gait.stretch_before >= 0:
         gait.move, gait.stretch = gait.move_before, gait.stretch_before
-    mover[0] = Mover(feet, min(speed, graph.physics.max_fall), FLYING, before.jumps + jumped, INFINITY)
+    mover[0] = Mover(feet, min(speed, graph.physics.max_fall), FLYING, jumps, INFINITY)
     # Only a body that has slowed has landed. One that just reaches a floor may not be able to jump yet.
     # An engine that pushes it out of the floor may even lift it a little.
     if not flew or (not jumped and speed <= before.speed - 1e-6 * fabs(before.speed)):
@@ -150,16 +156,38 @@ cdef int observe(MoveGraph graph, GaitState* gait, Point feet) except -1:
     if mover.stance == FLYING:
         if not is_flight(gait.move.kind):
             recover(graph, gait)
-    elif not is_flight(gait.move.kind) or distance(mover.feet, gait.move.start) > AT_START:
-        if flew and is_flight(gait.move.kind) and not has_landed_well(graph, gait):
-            gait.misses = gait.misses + 1 if distance(gait.missed, gait.move.start) < 1 else 1
-            gait.missed = gait.move.start
+        elif was_knocked(&graph.physics, gait, buttons.run, jumped):
+            check_support(graph, gait)
+    elif not is_flight(gait.move.kind) or distance(mover.feet, gait.move.start) > AT_START or (
+        flew and mover.stance == HANGING
+    ):
+        if flew and is_flight(gait.move.kind):
+            count_misses(graph, gait)
         set_move(gait, NULL)
     return 0
 
 
+cdef inline bint was_knocked(const Physics* physics, const GaitState* gait, double run, bint jumped) noexcept:
+    """Whether the game has moved it up or sideways in a way that its controls could not."""
+    cdef double step = gait.mover.feet.x - gait.before.feet.x
+    return (
+        not jumped and (min(gait.before.speed, 0) - gait.mover.speed) * gait.dt > IN_PLACE
+        or fabs(step) > (0 if step * run < 0 else physics.run * gait.dt) + IN_PLACE
+    )
+
+
+cdef void count_misses(MoveGraph graph, GaitState* gait) noexcept:
+    cdef bint again = distance(gait.missed, gait.move.start) < 1
+    if not has_landed_well(graph, gait):
+        gait.misses, gait.missed = gait.misses + 1 if again else 1, gait.move.start
+    elif again:
+        gait.misses = 0
+
+
 cdef bint has_landed_well(MoveGraph graph, const GaitState* gait) noexcept:
     cdef Place here, wanted
+    if gait.move.steering.grabs and gait.mover.stance == HANGING:
+        return middle_of(gait.mover.feet.x) == middle_of(gait.move.end.x)
     return (
         locate_goal(graph, gait.mover.feet, &here) and locate(graph.surfaces, gait.move.end, &wanted)
         and are_joined(graph, &here, &wanted)
@@ -188,7 +216,7 @@ cdef int check_support(MoveGraph graph, GaitState* gait) except -1:
     if mover.stance == FLYING:
         if is_flight(gait.move.kind):
             fly(graph.tiles, physics, &ahead, &gait.move, 0, INFINITY, NULL)
-            if distance(ahead.feet, gait.move.end) < AT_START and locate(graph.surfaces, gait.move.end, &place):
+            if distance(ahead.feet, gait.move.end) < AT_START and locate_landing(graph.surfaces, gait.move.end, &place):
                 return 0
     elif fabs(mover.feet.y - floor_of(mover.feet.y + 0.5)) <= ROUNDING and stands(graph, mover):
         return 0

@@ -19,7 +19,7 @@ from pathfind.agents.body._target cimport POINT
 from pathfind.agents.maps._map cimport Leg
 from pathfind.agents.maps._platform_map cimport PlatformField, PlatformMap
 from pathfind.agents.motion._arrival cimport in_range_from
-from pathfind.agents.motion._footing cimport drop_ground_move, gait_of, is_in_flight, set_move
+from pathfind.agents.motion._footing cimport IN_PLACE, drop_ground_move, gait_of, is_in_flight, put_body, set_move
 from pathfind.core._path cimport FOUND, UNPLANNED, Path
 from pathfind.core._plane cimport distance, point, same
 from pathfind.core._random cimport random_fraction
@@ -27,15 +27,14 @@ from pathfind.core._read cimport Point
 from pathfind.platformer._landings cimport MOST_SHIFT, Flight
 from pathfind.platformer._move cimport CLIMB, LINK, NO_MOVE, RUN, Move, is_flight
 from pathfind.platformer._move_graph cimport Teleport, flight_move, ground_move, take_off_near
-from pathfind.platformer._mover cimport FLYING, has_ladder
+from pathfind.platformer._mover cimport FLYING, HANGING, has_ladder
 from pathfind.platformer._physics cimport ROUNDING, Physics, centre_of, feet_of
 from pathfind.platformer._route cimport PlatformRoute
 from pathfind.platformer._search cimport are_joined, come_down, least_by_link, locate_goal
-from pathfind.platformer._surfaces cimport Row, Spot, first_from, locate
+from pathfind.platformer._surfaces cimport Row, Spot, first_from, locate, locate_landing, next_corner
 
 cdef double CHECK_EVERY = 0.15  # seconds, and up to twice that
 cdef double AT_REST = 0.1  # the seconds after which a target that hangs in the air is not expected to come down
-cdef double IN_PLACE = 0.02  # cells; a game's physics may round
 
 cdef enum Approach:
     TAKEN, PASSED, LOST
@@ -135,10 +134,15 @@ cdef class PlatformRouting(Routing):
         cdef Approach approach = LOST
         cdef Place here
         cdef Move move
+        cdef Point before
+        cdef bint more
         if corridor.source == NO_LEG:
             return False
         if not locate(graph.surfaces, gait.mover.feet, &here):
-            if not locate_goal(graph, gait.mover.feet, &here):
+            if not (
+                gait.mover.stance == HANGING and locate_landing(graph.surfaces, gait.mover.feet, &here)
+                or locate_goal(graph, gait.mover.feet, &here)
+            ):
                 return lose_way(body)
             if distance(here.at, gait.mover.feet) > IN_PLACE:  # as when it overhangs a ledge
                 ground_move(&graph.physics, gait.mover.feet, here.at, &move)
@@ -160,11 +164,17 @@ cdef class PlatformRouting(Routing):
         elif corridor.source == FIELD and body.target is not None and body.target.field is not None:
             field = body.target.field
             if field.leads_from(&here):
-                field.next_move(&here, &move)
-                approach = go_for(graph, gait, &here, &move, IN_PLACE)
+                more, approach = True, PASSED
+                while more and approach == PASSED:  # a step too short to take leads on from its end
+                    before = here.at
+                    more = field.next_move(&here, &move)
+                    approach = go_for(graph, gait, &here, &move, IN_PLACE)
+                    more = more and not same(here.at, before)
                 go_to(body, graph, gait.move.end if approach == TAKEN else here.at)
         if approach == LOST:
             return lose_way(body)
+        if approach == PASSED:
+            put_body(body, graph, gait)
         return approach == TAKEN
 
 
@@ -183,25 +193,29 @@ cdef void go_to(Body body, MoveGraph graph, Point feet) noexcept:
 
 
 cdef Approach go_for(MoveGraph graph, GaitState* gait, Place* here, Move* move, double slack) noexcept:
-    """Begin a move as the map now has it, or the run or climb that leads to it."""
+    """Begin a move as the map now has it, or the run or climb that leads to it. Steps within `slack` count as made."""
     cdef bint on_foot = move.kind == RUN or move.kind == CLIMB
-    cdef Place there
-    if move.kind == CLIMB and fabs(here.at.x - move.start.x) > IN_PLACE:
-        move.end = move.start
-    if not locate(graph.surfaces, move.end if on_foot else move.start, &there):
+    cdef Place there, next
+    cdef Point to = move.end if on_foot else move.start
+    if not locate(graph.surfaces, to, &there):
         return LOST
-    if distance(here.at, there.at) > slack:
-        if fabs(here.at.y - there.at.y) > ROUNDING and fabs(here.at.x - there.at.x) <= IN_PLACE:
-            gait.mover.feet.x = there.at.x
-            if not locate(graph.surfaces, point(there.at.x, here.at.y), here):
-                return LOST
-        if not are_joined(graph, here, &there):
+    if move.kind == RUN and there.before.hangs and fabs(here.at.x - to.x) <= slack and fabs(here.at.y - to.y) > slack:
+        return PASSED  # it caught the ladder a little higher than planned, and may not need to go down
+    while distance(here.at, to) > ROUNDING:
+        if not locate(graph.surfaces, next_corner(here.at, to), &next) or not are_joined(graph, here, &next):
             return LOST
-        ground_move(&graph.physics, here.at, there.at, move)
-    elif on_foot:
+        if distance(here.at, next.at) > (slack if next.before.hangs or next.at.y >= here.at.y else ROUNDING):
+            ground_move(&graph.physics, here.at, next.at, move)
+            return take(gait, move)
+        here[0], gait.mover.feet = next, next.at
+    if on_foot:
         return PASSED
-    elif not (renew_flight(graph, &there, move) if is_flight(move.kind) else has_link(graph, &there, move)):
+    if not (renew_flight(graph, &there, move) if is_flight(move.kind) else has_link(graph, &there, move)):
         return LOST
+    return take(gait, move)
+
+
+cdef inline Approach take(GaitState* gait, const Move* move) noexcept:
     gait.mover.feet = move.start
     set_move(gait, move)
     return TAKEN

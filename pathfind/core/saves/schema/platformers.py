@@ -59,6 +59,7 @@ SCHEMA: dict[str, Field] = {
         variable_jump=FLAG,
         y_up=FLAG,
         min_frame_rate=AMOUNT,
+        ladder_sideways=FLAG,
         one_way=CELLS,
         ladders=CELLS,
         hazards=CELLS,
