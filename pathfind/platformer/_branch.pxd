@@ -24,6 +24,7 @@ cdef enum:
 cdef struct Reach:  # to one side, in distances that grow towards that side
     double nearest, second  # at time t it can have got `run * t` beyond the two tightest of its bounds
     double since  # when the tightest let it go; infinite if the frames since then cannot be counted
+    bint foreseen  # it steers in the very frame in which the tightest lets it go, whichever axis moves first
 
 
 cdef struct Timing:
@@ -50,11 +51,13 @@ cdef struct Branch:
     float let_go
 
 
-cdef inline void add_bound(const Physics* physics, Reach* reach, double x, double since, double frame) noexcept:
-    """It cannot get beyond x until a time."""
-    cdef double bound = x - physics.run * (since + frame)
+cdef inline void add_bound(
+    const Physics* physics, Reach* reach, double x, double time, int frames, double frame
+) noexcept:
+    """Even with no frames to wait, it loses one by the time that it lands."""
+    cdef double since = time + max(frames - 1, 0) * frame, bound = x - physics.run * (since + frame)
     if bound < reach.nearest:
-        reach[0] = Reach(bound, reach.nearest, since)
+        reach[0] = Reach(bound, reach.nearest, since, frames == 0)
     else:
         reach.second = min(reach.second, bound)
 
@@ -67,20 +70,38 @@ cdef inline double reach_at(const Physics* physics, const Reach* reach, double t
     return bound + physics.run * time
 
 
-cdef inline double lag_of(const Physics* physics, const Reach* reach) noexcept:
-    """How far short of its reach it may be as the last frame begins. Only a wall puts it behind."""
-    cdef double stride = physics.run * physics.frame
-    return max(stride - (reach.second - reach.nearest), 0) if reach.since == 0 else stride
+cdef inline double lag_of(const Physics* physics, const Reach* reach, double frame) noexcept:
+    """How far short of its reach it may be as a frame begins. By that frame's end, it has run a frame further."""
+    cdef double stride = physics.run * frame
+    return max(stride - (reach.second - reach.nearest), 0) if reach.foreseen else stride
+
+
+cdef inline double reach_by_frame_end(const Physics* physics, const Branch* branch, bint right) noexcept:
+    """How far to one side it can be once the present frame is over."""
+    cdef const Timing* timing
+    cdef const Reach* reach
+    cdef double most = branch.wall_high if right else -branch.wall_low
+    cdef int which
+    for which in range(timing_count(branch)):
+        timing = &branch.timings[which]
+        reach = &timing.right if right else &timing.left
+        most = min(
+            most,
+            reach.nearest + physics.run * (branch.times[which] + timing.frame) - lag_of(physics, reach, timing.frame),
+        )
+    return most
 
 
 cdef inline void hold_back(const Physics* physics, Reach* reach, double time) noexcept:
-    reach[0] = Reach(reach.nearest - physics.run * time, reach.second - physics.run * time, reach.since + time)
+    reach.nearest -= physics.run * time
+    reach.second -= physics.run * time
+    reach.since += time
 
 
 cdef inline void restart(const Physics* physics, Reach* reach, double x, double time) noexcept:
     """It is at x as a frame begins, so from here none is lost."""
-    if x - physics.run * time > reach.nearest:
-        reach[0] = Reach(x - physics.run * time, INFINITY, INFINITY)
+    if x - physics.run * time > reach.nearest + ROUNDING:
+        reach[0] = Reach(x - physics.run * time, INFINITY, INFINITY, False)
 
 
 cdef inline void begin_branch(const Physics* physics, Branch* branch, double x, double time) noexcept:
@@ -91,9 +112,9 @@ cdef inline void begin_branch(const Physics* physics, Branch* branch, double x, 
     branch.steered = -physics.frame
     for which in range(2):
         branch.times[which], branch.timings[which].delay = time, time + physics.frame
-        branch.timings[which].left = branch.timings[which].right = Reach(INFINITY, INFINITY, INFINITY)
+        branch.timings[which].left = branch.timings[which].right = Reach(INFINITY, INFINITY, INFINITY, False)
         branch.timings[which].frame = physics.frame * (BETWEEN if which == EXACT else 1)
-    limit(physics, branch, x, x, 1, 1)
+    limit(physics, branch, x, x, time > 0, time > 0)
 
 
 cdef inline int timing_count(const Branch* branch) noexcept:
@@ -198,15 +219,15 @@ cdef inline void widen(const Physics* physics, Branch* branch, double y, bint fa
 
 
 cdef inline void limit(
-    const Physics* physics, Branch* branch, double low, double high, double low_frames, double high_frames
+    const Physics* physics, Branch* branch, double low, double high, int low_frames, int high_frames
 ) noexcept:
     """It has been kept within bounds until now, and gets past each only after so many frames."""
     cdef double frame
     cdef int which
     for which in range(timing_count(branch)):
         frame = branch.timings[which].frame
-        add_bound(physics, &branch.timings[which].left, -low, branch.times[which] + (low_frames - 1) * frame, frame)
-        add_bound(physics, &branch.timings[which].right, high, branch.times[which] + (high_frames - 1) * frame, frame)
+        add_bound(physics, &branch.timings[which].left, -low, branch.times[which], low_frames, frame)
+        add_bound(physics, &branch.timings[which].right, high, branch.times[which], high_frames, frame)
 
 
 cdef inline void take_worse_timing(const Physics* physics, Branch* branch) noexcept:
@@ -220,8 +241,8 @@ cdef inline void take_worse_timing(const Physics* physics, Branch* branch) noexc
     for which in range(timing_count(branch)):
         gone = physics.run * branch.times[which]
         branch.timings[which].delay = branch.times[which] - branch.steered
-        branch.timings[which].left = Reach(left - gone, INFINITY, INFINITY)
-        branch.timings[which].right = Reach(right - gone, INFINITY, INFINITY)
+        branch.timings[which].left = Reach(left - gone, INFINITY, INFINITY, False)
+        branch.timings[which].right = Reach(right - gone, INFINITY, INFINITY, False)
 
 
 cdef inline bint narrow(const Physics* physics, Branch* branch, Point room) noexcept:

@@ -17,7 +17,8 @@ from pathfind.platformer._physics cimport CLEARANCE, ROUNDING, clamp, fall_depth
 from pathfind.platformer._surfaces cimport Row, Spot, first_from
 from pathfind.platformer._tiles cimport BARRIER, HAZARD, PLATFORM, Run, cell_at, cells_in, run_at
 from pathfind.platformer._walls cimport (
-    TOUCHED, add_gate, advance, enter_gap, find_walls, is_open, leave_rows_above, leave_rows_below, room_in,
+    TOUCHED, add_gate, advance, clear_hazards, enter_gap, find_walls, is_open, leave_rows_above, leave_rows_below,
+    room_in,
 )
 
 cdef double ABOVE_LEDGE = 0.15  # a jump that is cut short rises so far, for the time to get over the edge
@@ -247,6 +248,7 @@ cdef int fall(FlightFinder finder, Branch* branch, int row, int64_t which_fall) 
             return 0
         if row > sure_top(&finder.physics, branch):
             finder.landings.land(&finder.start, branch, finder.walls.gates, row)
+        clear_hazards(finder.walls, branch, row)
         solid_only = drops_through(physics, finder.start.kind, branch.jumps, finder.start.at.y - row)
         run = run_at(finder.tiles, <int>branch.low, row, not solid_only)
         while run.last < <int>branch.high:

@@ -64,8 +64,8 @@ cdef bint can_grab(Landings landings, const Branch* branch, const Spot* spot, in
     cdef double half = landings.physics.half_width, middle = middle_of(spot.x)
     cdef const Timing* timing = &branch.timings[STEPPED]
     if not is_on_ladder(landings.surfaces.tiles, middle, y) and (  # at its end, the next frame is too late
-        branch.low + lag_of(&landings.physics, &timing.left) > middle + 0.5 - CLEARANCE
-        or branch.high - lag_of(&landings.physics, &timing.right) < middle - 0.5 + CLEARANCE
+        branch.low + lag_of(&landings.physics, &timing.left, timing.frame) > middle + 0.5 - CLEARANCE
+        or branch.high - lag_of(&landings.physics, &timing.right, timing.frame) < middle - 0.5 + CLEARANCE
     ):
         return False
     return (

@@ -5,8 +5,8 @@ from libc.math cimport INFINITY
 
 from pathfind.core._memory cimport reserve
 from pathfind.core._read cimport Point
-from pathfind.geometry._sweep cimport Box
-from pathfind.platformer._branch cimport Branch, limit, narrow, sure_top, widen
+from pathfind.geometry._sweep cimport Box, floor_of
+from pathfind.platformer._branch cimport Branch, frame_depth, limit, narrow, reach_by_frame_end, sure_top, widen
 from pathfind.platformer._move cimport Gate
 from pathfind.platformer._physics cimport CLEARANCE, ROUNDING, Physics
 from pathfind.platformer._tiles cimport BARRIER, HAZARD, PLATFORM, SOLID, Run, Tiles, cell_at, run_at
@@ -75,7 +75,7 @@ cdef inline int leave_row(
     cdef bint left_late = left and (before & SOLID or not foreseeable)
     cdef bint right_late = right and (after & SOLID or not foreseeable)
     advance(walls, branch, y, falling)
-    limit(&walls.physics, branch, room.x, room.y, frames + left_late, frames + right_late)
+    limit(&walls.physics, branch, room.x, room.y, frames + 2 * left_late - left, frames + 2 * right_late - right)
     y += TOUCHED if falling else -TOUCHED
     if left:
         add_gate(walls, branch, Point(room.x, INFINITY), y, falling)
@@ -102,6 +102,20 @@ cdef inline int leave_rows_above(Walls walls, Branch* branch, double y) except -
         leave_row(walls, branch, edge, True, 3 if edge < seen_by else 1, edge >= seen_by)
     advance(walls, branch, y, True)
     return 0
+
+
+cdef inline void clear_hazards(Walls walls, Branch* branch, int row) noexcept:
+    """An open hazard stops no fall, so the body need only be past it by the end of the frame that enters its row."""
+    cdef const Physics* physics = &walls.physics
+    cdef double half = physics.half_width + CLEARANCE
+    cdef int left = floor_of(branch.low + half - ROUNDING), right = floor_of(branch.high - half + ROUNDING)
+    cdef bint by_left = cell_at(walls.tiles, left, row) & (BARRIER | PLATFORM) == HAZARD
+    cdef bint by_right = cell_at(walls.tiles, right, row) & (BARRIER | PLATFORM) == HAZARD
+    if (by_left or by_right) and frame_depth(physics, branch, row + 1) < 1:
+        if by_left and half - left <= reach_by_frame_end(physics, branch, False):
+            branch.low = left - half
+        if by_right and right + 1 + half <= reach_by_frame_end(physics, branch, True):
+            branch.high = right + 1 + half
 
 
 cdef inline bint enter_gap(Walls walls, Branch* branch, Run run, int row) except -1:
