@@ -65,8 +65,9 @@ cdef inline void add_bound(
 cdef inline double reach_at(const Physics* physics, const Reach* reach, double time, double frame) noexcept:
     """A span that holds n of the longest frames loses at most one part in n + 1, which matters while n is small."""
     cdef double span = time - reach.since, bound = reach.nearest
-    if frame < span < 4 * frame:
-        bound = min(bound + physics.run * (frame - span / (<int>(span / frame - ROUNDING) + 1)), reach.second)
+    if frame + ROUNDING < span < 3 * frame:
+        span *= 1 / 2.0 if span < 2 * frame + ROUNDING else 1 / 3.0
+        bound = min(bound + physics.run * max(frame - span, 0), reach.second)
     return bound + physics.run * time
 
 

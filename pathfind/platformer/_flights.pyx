@@ -15,10 +15,10 @@ from pathfind.platformer._landings cimport MOST_SHIFT
 from pathfind.platformer._move cimport DROP, FALL, JUMP, Kind
 from pathfind.platformer._physics cimport CLEARANCE, ROUNDING, clamp, fall_depth, grip
 from pathfind.platformer._surfaces cimport Row, Spot, first_from
-from pathfind.platformer._tiles cimport BARRIER, HAZARD, PLATFORM, Run, cell_at, cells_in, run_at
+from pathfind.platformer._tiles cimport BARRIER, HAZARD, PLATFORM, Run, cells_in
 from pathfind.platformer._walls cimport (
-    TOUCHED, add_gate, advance, clear_hazards, enter_gap, find_walls, is_open, leave_rows_above, leave_rows_below,
-    room_in,
+    TOUCHED, add_gate, advance, cell_by, clear_hazards, enter_gap, find_walls, is_open, leave_rows_above,
+    leave_rows_below, room_in, run_by,
 )
 
 cdef double ABOVE_LEDGE = 0.15  # a jump that is cut short rises so far, for the time to get over the edge
@@ -156,30 +156,38 @@ cdef int jump(FlightFinder finder, double let_go_after) except -1:
 cdef int rise(FlightFinder finder, Branch* branch, int row) except -1:
     """Go on up. `row` is the next that the head enters."""
     cdef double y = row + 1 + finder.physics.height, half = finder.physics.half_width
+    cdef Walls walls = finder.walls
     cdef Branch part
     cdef Run run
-    cdef Point room
     if branch.jumps == 1 and may_jump_again(finder, branch):
         jump_while_rising(finder, branch, row)
-    leave_rows_below(finder.walls, branch, y)
+    leave_rows_below(walls, branch, y)
     if y <= highest(branch):
-        advance(finder.walls, branch, highest(branch), False)
+        advance(walls, branch, highest(branch), False)
         return begin_fall(finder, branch)
-    advance(finder.walls, branch, y, False)
-    finder.walls.seen.y0 = min(finder.walls.seen.y0, row)
+    advance(walls, branch, y, False)
+    walls.seen.y0 = min(walls.seen.y0, row)
+    cdef int last = floor_of(branch.high + half)
     run.last = floor_of(branch.low - half) - 1
-    while run.last < floor_of(branch.high + half):
-        run = run_at(finder.tiles, run.last + 1, row, False)
-        if cell_at(finder.tiles, run.first, row) & BARRIER:
+    while run.last < last:
+        run = run_by(walls, run.last + 1, row, False)
+        if cell_by(walls, run.first, row) & BARRIER:
             meet_ceiling(finder, branch, run, row)
-            continue
-        room, part = room_in(finder.walls, run), branch[0]
-        if narrow(&finder.physics, &part, room):
-            add_gate(finder.walls, &part, room, y - TOUCHED, False)
-            part.top_row = min(part.top_row, row)
-            part.wall_low, part.wall_high = max(part.wall_low, room.x), min(part.wall_high, room.y)
-            rise(finder, &part, row - 1)
+        elif run.last < last:
+            part = branch[0]
+            rise_through(finder, &part, room_in(walls, run), row)
+        else:  # a copy is dear, and the last gap needs none
+            rise_through(finder, branch, room_in(walls, run), row)
     return 0
+
+
+cdef inline int rise_through(FlightFinder finder, Branch* branch, Point room, int row) except -1:
+    if not narrow(&finder.physics, branch, room):
+        return 0
+    add_gate(finder.walls, branch, room, row + 1 + finder.physics.height - TOUCHED, False)
+    branch.top_row = min(branch.top_row, row)
+    branch.wall_low, branch.wall_high = max(branch.wall_low, room.x), min(branch.wall_high, room.y)
+    return rise(finder, branch, row - 1)
 
 
 cdef int meet_ceiling(FlightFinder finder, const Branch* branch, Run run, int row) except -1:
@@ -188,7 +196,7 @@ cdef int meet_ceiling(FlightFinder finder, const Branch* branch, Run run, int ro
     cdef double low = run.first - overhang, high
     cdef int x, last = min(run.last, floor_of(branch.high + half) + 1)
     for x in range(max(run.first, floor_of(branch.low - half) - 1), last + 1):
-        if cell_at(finder.tiles, x, row) & HAZARD:
+        if cell_by(finder.walls, x, row) & HAZARD:
             bump(finder, branch, Point(max(low, branch.low - 1), x - half - CLEARANCE), row)
             low = x + 1 + half + CLEARANCE
     high = min(run.last + 1 + overhang, branch.high + 1)
@@ -235,29 +243,31 @@ cdef int begin_fall(FlightFinder finder, Branch* branch) except -1:
 cdef int fall(FlightFinder finder, Branch* branch, int row, int64_t which_fall) except -1:
     """Go on down. `row` is the next that the feet enter. Only a split recurses, so a long fall takes no stack."""
     cdef const Physics* physics = &finder.physics
+    cdef Walls walls = finder.walls
+    cdef Landings landings = finder.landings
     cdef Branch part
     cdef Run run
     cdef bint solid_only
     while row <= finder.deepest:
-        finder.walls.seen.y1 = max(finder.walls.seen.y1, row)
+        walls.seen.y1 = max(walls.seen.y1, row)
         reach_for_ladders(finder, branch, row)
         if may_jump_again(finder, branch) and row <= finder.start.at.y + height_of(physics, physics.jump):
             jump_while_falling(finder, branch, row)
-        leave_rows_above(finder.walls, branch, row)
+        leave_rows_above(walls, branch, row)
         if is_followed_already(finder, branch, row, which_fall):
             return 0
         if row > sure_top(&finder.physics, branch):
-            finder.landings.land(&finder.start, branch, finder.walls.gates, row)
-        clear_hazards(finder.walls, branch, row)
+            landings.land(&finder.start, branch, walls.gates, row)
+        clear_hazards(walls, branch, row)
         solid_only = drops_through(physics, finder.start.kind, branch.jumps, finder.start.at.y - row)
-        run = run_at(finder.tiles, <int>branch.low, row, not solid_only)
+        run = run_by(walls, <int>branch.low, row, not solid_only)
         while run.last < <int>branch.high:
-            if is_open(finder.walls, run, row, solid_only):
+            if is_open(walls, run, row, solid_only):
                 part = branch[0]
-                if enter_gap(finder.walls, &part, run, row):
+                if enter_gap(walls, &part, run, row):
                     fall(finder, &part, row + 1, which_fall)
-            run = run_at(finder.tiles, run.last + 1, row, not solid_only)
-        if not (is_open(finder.walls, run, row, solid_only) and enter_gap(finder.walls, branch, run, row)):
+            run = run_by(walls, run.last + 1, row, not solid_only)
+        if not (is_open(walls, run, row, solid_only) and enter_gap(walls, branch, run, row)):
             return 0
         row += 1
     return 0
@@ -354,7 +364,7 @@ cdef int jump_in_air(FlightFinder finder, const Branch* branch, AirJump jump, in
     cdef bint solid_only = drops_through(&finder.physics, JUMP, branch.jumps, finder.start.at.y - row)
     run.last = <int>branch.low - 1
     while run.last < <int>branch.high:
-        run, part = run_at(finder.tiles, run.last + 1, row, not solid_only), branch[0]
+        run, part = run_by(finder.walls, run.last + 1, row, not solid_only), branch[0]
         room = room_in(finder.walls, run)
         if is_open(finder.walls, run, row, solid_only) and narrow(&finder.physics, &part, room):
             add_gate(finder.walls, &part, room, INFINITY, True)

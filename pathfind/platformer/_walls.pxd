@@ -2,14 +2,15 @@
 
 cimport cython
 from libc.math cimport INFINITY
+from libc.stdint cimport uint8_t
 
 from pathfind.core._memory cimport reserve
 from pathfind.core._read cimport Point
-from pathfind.geometry._sweep cimport Box, floor_of
+from pathfind.geometry._sweep cimport Box
 from pathfind.platformer._branch cimport Branch, frame_depth, limit, narrow, reach_by_frame_end, sure_top, widen
 from pathfind.platformer._move cimport Gate
 from pathfind.platformer._physics cimport CLEARANCE, ROUNDING, Physics
-from pathfind.platformer._tiles cimport BARRIER, HAZARD, PLATFORM, SOLID, Run, Tiles, cell_at, run_at
+from pathfind.platformer._tiles cimport BARRIER, HAZARD, PLATFORM, SOLID, Run, Tiles
 
 
 cdef extern from *:
@@ -21,10 +22,22 @@ cdef extern from *:
 @cython.final
 cdef class Walls:
     cdef Tiles tiles
+    # The tiles' arrays from cell (0, 0). To pass the object itself on would count references in the innermost loops.
+    cdef const uint8_t* cells
+    cdef const Run* runs
+    cdef Py_ssize_t stride
     cdef Physics physics
     cdef Box seen  # the cells that the branches so far depend on
     cdef Gate* gates  # of the branch being followed
     cdef Py_ssize_t gate_capacity
+
+
+cdef inline int cell_by(Walls walls, int x, int y) noexcept:
+    return walls.cells[y * walls.stride + x]
+
+
+cdef inline Run run_by(Walls walls, int x, int y, bint with_platforms) noexcept:
+    return walls.runs[2 * (y * walls.stride + x) + with_platforms]
 
 
 cdef inline void advance(Walls walls, Branch* branch, double y, bint falling) noexcept:
@@ -41,7 +54,7 @@ cdef inline Point room_in(Walls walls, Run run) noexcept:
 
 
 cdef inline bint is_open(Walls walls, Run run, int row, bint solid_only) noexcept:
-    return not cell_at(walls.tiles, run.first, row) & (BARRIER if solid_only else BARRIER | PLATFORM)
+    return not cell_by(walls, run.first, row) & (BARRIER if solid_only else BARRIER | PLATFORM)
 
 
 cdef inline void find_walls(Walls walls, Branch* branch) noexcept:
@@ -49,7 +62,7 @@ cdef inline void find_walls(Walls walls, Branch* branch) noexcept:
     cdef int row
     branch.wall_low, branch.wall_high = -INFINITY, INFINITY
     for row in range(branch.top_row, branch.bottom_row + 1):
-        room = room_in(walls, run_at(walls.tiles, <int>branch.low, row, False))
+        room = room_in(walls, run_by(walls, <int>branch.low, row, False))
         branch.wall_low, branch.wall_high = max(branch.wall_low, room.x), min(branch.wall_high, room.y)
 
 
@@ -68,9 +81,9 @@ cdef inline int leave_row(
     That frame is saved beside an open hazard, if the frame in which the body will be past it can be foreseen.
     """
     cdef int row = branch.top_row if falling else branch.bottom_row
-    cdef Run run = run_at(walls.tiles, <int>branch.low, row, False)
+    cdef Run run = run_by(walls, <int>branch.low, row, False)
     cdef Point room = room_in(walls, run)
-    cdef int before = cell_at(walls.tiles, run.first - 1, row), after = cell_at(walls.tiles, run.last + 1, row)
+    cdef int before = cell_by(walls, run.first - 1, row), after = cell_by(walls, run.last + 1, row)
     cdef bint left = before & HAZARD != 0, right = after & HAZARD != 0
     cdef bint left_late = left and (before & SOLID or not foreseeable)
     cdef bint right_late = right and (after & SOLID or not foreseeable)
@@ -108,9 +121,9 @@ cdef inline void clear_hazards(Walls walls, Branch* branch, int row) noexcept:
     """An open hazard stops no fall, so the body need only be past it by the end of the frame that enters its row."""
     cdef const Physics* physics = &walls.physics
     cdef double half = physics.half_width + CLEARANCE
-    cdef int left = floor_of(branch.low + half - ROUNDING), right = floor_of(branch.high - half + ROUNDING)
-    cdef bint by_left = cell_at(walls.tiles, left, row) & (BARRIER | PLATFORM) == HAZARD
-    cdef bint by_right = cell_at(walls.tiles, right, row) & (BARRIER | PLATFORM) == HAZARD
+    cdef int left = <int>(branch.low + half - ROUNDING), right = <int>(branch.high - half + ROUNDING)
+    cdef bint by_left = cell_by(walls, left, row) & (BARRIER | PLATFORM) == HAZARD
+    cdef bint by_right = cell_by(walls, right, row) & (BARRIER | PLATFORM) == HAZARD
     if (by_left or by_right) and frame_depth(physics, branch, row + 1) < 1:
         if by_left and half - left <= reach_by_frame_end(physics, branch, False):
             branch.low = left - half
@@ -119,18 +132,17 @@ cdef inline void clear_hazards(Walls walls, Branch* branch, int row) noexcept:
 
 
 cdef inline bint enter_gap(Walls walls, Branch* branch, Run run, int row) except -1:
-    cdef Tiles tiles = walls.tiles
     cdef Point room = room_in(walls, run)
     cdef bint left, right
     if not narrow(&walls.physics, branch, room):
         return False
     # A platform does not hold the body back once the feet are past it, so its gate must end at once.
-    left = not cell_at(tiles, run.first - 1, row) & BARRIER and room.x > branch.low - 2
-    right = not cell_at(tiles, run.last + 1, row) & BARRIER and room.y < branch.high + 2
+    left = not cell_by(walls, run.first - 1, row) & BARRIER and room.x > branch.low - 2
+    right = not cell_by(walls, run.last + 1, row) & BARRIER and room.y < branch.high + 2
     add_gate(walls, branch, room, row + (TOUCHED if left or right else BELOW_LEDGE), True)
     if left or right:
         limit(&walls.physics, branch, room.x, room.y, 3, 3)
     branch.bottom_row = max(branch.bottom_row, row)
-    room = room_in(walls, run_at(tiles, <int>branch.low, row, False))
+    room = room_in(walls, run_by(walls, <int>branch.low, row, False))
     branch.wall_low, branch.wall_high = max(branch.wall_low, room.x), min(branch.wall_high, room.y)
     return True

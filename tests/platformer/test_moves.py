@@ -77,7 +77,10 @@ def seconds_to_land(level, nav, start, goal, rate):
 
 
 def compare_with_brute_force(level, rate):
-    """How many surfaces brute force reaches, those of them that routes miss, and the ratios of the times."""
+    """How many surfaces brute force reaches, those of them that routes miss, and the ratios of the times.
+
+    A jump that only a slow frame rate makes would be a false one, so a miss must be reached at 144 too.
+    """
     nav = level.nav()
     surfaces = nav.surfaces
     start = next(a for a, b in nav.surfaces[len(nav.surfaces) // 2 :] if b[0] - a[0] > TILE)
@@ -94,15 +97,18 @@ def compare_with_brute_force(level, rate):
         for _, seconds, goal in middles.values()
         if goal not in missed and seconds > 0.5
     ]
+    places = search_inputs(level, start, 144, TILE / 10) if missed else ()
+    places = {(x, row * TILE - level.numbers["size"][1] / 2) for x, row in places}
+    missed = [goal for goal in missed if any(dist(goal, place) < 2 for place in places)]
     return len(middles), missed, ratios
 
 
-@pytest.mark.parametrize("body", BODIES)
-def test_routes_reach_what_a_search_of_the_inputs_reaches_and_as_quickly(body):
+@pytest.mark.parametrize(("body", "extras"), [*((body, "-^") for body in BODIES), ("usual", "-H^")])
+def test_routes_reach_what_a_search_of_the_inputs_reaches_and_as_quickly(body, extras):
     numbers = BODIES[body]
     # Brute force is slow with jumps in the air.
     seeds, width = {0: (10, 20), 1: (3, 14), 2: (2, 14)}[numbers.get("air_jumps", 0)]
-    levels = [random_level(seed, width, 12, "-^", **numbers) for seed in range(seeds)]
+    levels = [random_level(seed, width, 12, extras, **numbers) for seed in range(seeds)]
     results = [compare_with_brute_force(level, 30) for level in levels]
     assert sum(count for count, _, _ in results) > 2 * seeds
     assert not [goal for _, missed, _ in results for goal in missed]
@@ -119,6 +125,31 @@ def test_a_ladder_is_caught_by_its_lower_end(size):
     assert (jump.kind, climb.kind) == ("jump", "climb") and jump.end[1] + size[1] / 2 > 6 * TILE
     assert_lands(level, jump, (30, 37, 60, 144))
     for rate in (30, 144):
+        assert seconds_to_land(level, nav, start, goal, rate) < nav.path(start, goal).cost + 0.2
+
+
+@pytest.mark.parametrize(
+    ("body", "seed", "start", "goal"),
+    [
+        ("small", 138, (366, 281), (510, 249)),  # into a slot that is open for little more than a frame
+        ("big", 264, (340, 519), (466, 487)),
+        ("quick", 216, (305, 400), (225, 336)),  # by a platform that only exact physics gets above
+        ("small", 123, (299, 185), (395, 121)),  # over a hazard, clearing it in the last frame
+    ],
+)
+def test_jumps_with_little_to_spare_are_planned_and_land(body, seed, start, goal):
+    level = random_level(seed, extras="-^", **BODIES[body])
+    (jump,) = (move for move in level.nav().path(start, goal).moves if move.kind != "run")
+    assert_lands(level, jump, (30, 33, 37, 60, 144))
+
+
+def test_a_ladder_is_caught_and_left_by_its_sides_unless_the_game_centres_the_body():
+    level = Level(["..........."] * 4 + [".....H.....", "#....H....#"] + ["..........."] * 3 + ["^" * 11])
+    level.numbers["run_speed"] = 150
+    start, goal = level.standing(0, 4), level.standing(10, 4)
+    assert not level.nav(ladder_sideways=False).path(start, goal)
+    nav = level.nav()
+    for rate in (30, 60, 144):
         assert seconds_to_land(level, nav, start, goal, rate) < nav.path(start, goal).cost + 0.2
 
 
