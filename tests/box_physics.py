@@ -179,7 +179,7 @@ def replay(level, move, rate, x_first):
 
 
 def search_inputs(level, start, rate, spare):
-    """Breadth first over left, right, jump, climb and drop. Returns the seconds to each (x, floor row) stood on.
+    """Breadth first over the controls. Returns the seconds to each (x, floor row) stood on.
 
     States that are within a few pixels and a frame's gravity count as one.
     """

@@ -8,7 +8,9 @@ from ..grid import Grid
 class MoveGraph:
     markings: int
     redone: int
-    def __init__(self, grid: Grid, physics: dict[str, Any], marks: NDArray[np.uint8], ladder_reach: float) -> None: ...
+    def __init__(
+        self, grid: Grid, physics: dict[str, Any], marks: NDArray[np.uint8], ladder_reach: float
+    ) -> None: ...
     def current_version(self) -> int: ...
     def mark(self, where: Any, bit: int, present: bool) -> None:
         """`where` indexes the array of marks."""

@@ -50,10 +50,6 @@ cdef inline int cell_at(Tiles tiles, int x, int y) noexcept nogil:
     return tiles.cells[index_of(tiles, x, y)]
 
 
-cdef inline Run run_at(Tiles tiles, int x, int y, bint with_platforms) noexcept nogil:
-    return tiles.runs[2 * index_of(tiles, x, y) + with_platforms]
-
-
 cdef inline int cells_in(Tiles tiles, int left, int top, int right, int bottom) noexcept nogil:
     """The bits of all the cells in a block."""
     cdef int x, y, bits = 0

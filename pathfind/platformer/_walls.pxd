@@ -141,7 +141,7 @@ cdef inline bint enter_gap(Walls walls, Branch* branch, Run run, int row) except
     right = not cell_by(walls, run.last + 1, row) & BARRIER and room.y < branch.high + 2
     add_gate(walls, branch, room, row + (TOUCHED if left or right else BELOW_LEDGE), True)
     if left or right:
-        limit(&walls.physics, branch, room.x, room.y, 3, 3)
+        limit(&walls.physics, branch, room.x, room.y, 2, 2)
     branch.bottom_row = max(branch.bottom_row, row)
     room = room_in(walls, run_by(walls, <int>branch.low, row, False))
     branch.wall_low, branch.wall_high = max(branch.wall_low, room.x), min(branch.wall_high, room.y)

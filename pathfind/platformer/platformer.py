@@ -27,7 +27,7 @@ MOST_AIR_JUMPS = 3
 LEAST_SIZE, MOST_SIZE, MOST_REACH = 0.01, 32, 128
 # A jump whose apex is exactly level with a platform does not get onto it, whatever rounding does.
 JUST_SHORT = 1 - 1e-6
-# The most cells from a ladder's middle at which a body hangs. A small one keeps as near as a goal may be moved.
+# The most cells from a ladder's middle that a body hangs. A small one keeps as near as a goal may be moved.
 LADDER_REACH = 0.4
 
 

@@ -86,7 +86,14 @@ def test_the_games_physics_carries_out_the_controls(rate, x_first, numbers, seed
     [
         (13, {}, 144, True, (60.834, 305), (328.885, 337)),  # it takes hold just short of a ladder's spot
         (46, {"max_fall_speed": 300}, 30, False, (720, 177), (576.9, 49)),  # by the side of a ladder's end
-        (54, {"size": (12, 14), "jump_speed": 530}, 30, False, (122.856, 313), (592, 464)),  # lands as foreseen
+        (
+            54,
+            {"size": (12, 14), "jump_speed": 530},
+            30,
+            False,
+            (122.856, 313),
+            (592, 464),
+        ),  # lands as foreseen
         (89, QUICK, 144, True, (908.27, 80), (731.6, 336)),  # its head touches the ceiling
         (123, QUICK, 60, True, (171.39, 304), (299.34, 144)),  # it catches a ladder beside its take-off
     ],
@@ -108,14 +115,14 @@ def test_chasers_get_over_ladders_in_the_games_physics(count, seed, numbers, rat
 def test_a_knock_by_the_games_physics_in_mid_jump_is_steered_out_of():
     world, box = pf.World(GAP.nav()), Box(GAP, at(0, 4))
     agent = world.add_agent(at(0, 4))
-    order, knocked = agent.navigate_to(at(13, 4)), False
+    order, shoves = agent.navigate_to(at(13, 4)), 12
     while not order.done and world.time < 10:
         world.tick(1 / 60)
         box.step(agent.controls, 1 / 60)
-        if not knocked and box.vy > 100:  # too far back to get across
-            box.x, knocked = box.x - 30, True
+        if shoves and box.jumps and box.vy > -200:  # too far back to get across
+            box.x, shoves = box.x - 8, shoves - 1
         agent.position = box.centre
-    assert knocked and order.result == "arrived" and not box.hurt
+    assert not shoves and order.result == "arrived" and not box.hurt
 
 
 def test_a_game_whose_jumps_fall_short_ends_blocked():

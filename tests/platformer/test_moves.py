@@ -144,7 +144,7 @@ def test_jumps_with_little_to_spare_are_planned_and_land(body, seed, start, goal
 
 
 def test_a_ladder_is_caught_and_left_by_its_sides_unless_the_game_centres_the_body():
-    level = Level(["..........."] * 4 + [".....H.....", "#....H....#"] + ["..........."] * 3 + ["^" * 11])
+    level = Level([".....H....."] * 5 + ["#....H..###"] + ["..........."] * 3 + ["^" * 11])
     level.numbers["run_speed"] = 150
     start, goal = level.standing(0, 4), level.standing(10, 4)
     assert not level.nav(ladder_sideways=False).path(start, goal)
