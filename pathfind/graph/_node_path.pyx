@@ -2,7 +2,6 @@
 
 cimport cython
 from libc.math cimport INFINITY
-from libc.stdint cimport int32_t
 
 from pathfind.core._memory cimport reserve
 from pathfind.core._path cimport FOUND, Route
@@ -157,7 +156,10 @@ cdef int trace_points(Path line, Network network, const Answer* answer) except -
 
 
 cdef int name_nodes(NodePath path, Names names, const Answer* answer) except -1:
-    cdef int32_t node
-    for node in answer.nodes.items[:answer.nodes.count]:
-        path.steps.append(names.nodes[node])
+    cdef Py_ssize_t i
+    if answer.nodes.count:
+        path.steps.append(None)
+        path.steps *= answer.nodes.count  # it grows once, and no new object can set off a collection
+    for i in range(answer.nodes.count):
+        path.steps[i] = names.nodes[answer.nodes.items[i]]
     return 0
