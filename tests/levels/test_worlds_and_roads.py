@@ -1,5 +1,7 @@
 """Whole worlds as atlases, and lines as graphs."""
 
+import json
+
 import pytest
 from levels.writers import (
     element,
@@ -49,6 +51,20 @@ def test_patterns(folder):
     assert [atlas.position(name) for name in atlas] == [(0, 0), (30, 0), (150, 0)]
     assert atlas.path(("p0_n1", (5, 15)), ("p1_n1", (5, 15))).cost == 30
     assert not atlas.path(("p0_n1", (5, 15)), ("p5_n1", (5, 15)))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_world_with_maps_and_patterns_as_windows_saves_it(folder, encoding):
+    """As in Tiled, a map's own entry comes before a pattern."""
+    write_maps(folder, Inn="..1/...", p01_n02=".../...", p02_n02=".../...")
+    maps = [{"fileName": ".\\Inn.tmx", "x": -30}, {"fileName": "p02_n02.tmx", "x": 0, "y": 20}]
+    pattern = {"regexp": r"p0*(\d+)_n0*(\d+)", "multiplierX": 30, "multiplierY": -20}
+    world = {"maps": maps, "patterns": [pattern | {"offsetX": -30, "offsetY": 40}], "type": "world"}
+    file = folder.write("GAME.WORLD", world)
+    file.write_bytes(json.dumps(world, indent=4).replace("\n", "\r\n").encode(encoding))
+    atlas = pf.load_atlas(file, walls="Walls")
+    places = {name: atlas.position(name) for name in atlas}
+    assert places == {"Inn": (-30, 0), "p02_n02": (0, 20), "p01_n02": (0, 0)}
 
 
 @pytest.mark.parametrize("corner", [(30, 3), (20, 0)], ids=["out of line", "overlapping"])
