@@ -125,6 +125,7 @@ def run(quick: bool) -> Iterator[Row]:
     city = np.tile(open_cells("Berlin_0_512"), (2, 2))[:640, :640]
     yield from atlas_rows("100 levels that touch, a city", city)
     yield from details(atlas_rows("100 levels that touch, a tenth walls", noise))
+    yield from details(atlas_rows("100 levels that touch, empty", np.ones_like(noise)))
     yield from details(atlas_rows("100 linked levels, a tenth walls", noise, doors=True))
     yield from details(atlas_rows("100 linked levels, empty", np.ones_like(noise), doors=True))
     for count in [10_000] if quick else [10_000, 100_000, 1_000_000]:

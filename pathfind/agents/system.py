@@ -97,6 +97,8 @@ class AgentSystem:
     # The phases of a tick
 
     def decide(self, dt: float) -> None:
+        if self.travel is not None:
+            self.travel.refresh(self.bodies)
         if self.orders.decisions:
             self.orders.decide(dt, len(self.bodies))
 

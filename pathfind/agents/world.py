@@ -412,6 +412,8 @@ class World:
         if saved["working"] is not None:  # the planner may remember maps that nobody is on any more
             planner = saved["working"]["planner"]
             navs |= {id(nav): nav for nav, *_ in (*planner["cache"], *planner["clearances"])}
+        if saved["travel"] is not None:
+            navs |= {id(grid): grid for _, grid, _, _ in saved["travel"]["padded"]}
         if (blank := blank_among(navs.values())) is not None:
             saves.when_restored(blank, lambda: self._restore(saved))
             return

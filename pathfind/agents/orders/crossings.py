@@ -1,17 +1,19 @@
 """Where an agent leaves each map of a route, and where it comes onto the next.
 
-A body moves on one map at a time, so it cannot walk while it lies across the border of two grids. It glides
-in a straight line, from where it last fits on one to where it first fits on another.
+A body moves on one map at a time. One that fits in a cell glides over the border of two grids in a straight
+line, from where it last fits on one to where it first fits on another. A wider one may fit on neither, so it
+walks on padded grids, and changes map where its centre does.
 """
 
 from collections.abc import Iterator
 from itertools import pairwise
-from math import dist, inf
+from math import dist, floor, inf
 from typing import Any, NamedTuple
 
 from ...core import Path
 from ...core.types import Point
 from ...graph import Atlas, Route
+from ...graph.atlas.clusters import ROUNDING
 from ...graph.atlas.route import Leg
 from ...grid import Grid
 
@@ -19,6 +21,7 @@ INSET = 1e-3  # cells; a body of no size crosses a border from this far inside
 # Half-widths of a body, on each side of a border. Nothing steers a glide, so it is longer only where walls
 # leave no choice.
 USUAL_GLIDE = 6
+MOST_MARGIN = 256  # cells
 
 
 class Crossing(NamedTuple):
@@ -55,12 +58,34 @@ class Room(NamedTuple):
         return first if first <= last + 1e-9 else inf
 
 
+def margin_for(nav: Any, radius: float, size: Point | None, *points: Point) -> int:
+    """The cells of padding that a body needs round a map.
+
+    One that fits in a cell needs none, unless it would lie across the edge at one of the points.
+    """
+    if not isinstance(nav, Grid):
+        return 0
+    cell, (wide, high) = nav.cell_size, size or (2 * radius, 2 * radius)
+    if max(wide, high) > cell:
+        return min(floor(max(wide, high) / 2 / cell) + 1, MOST_MARGIN)
+    left, top = nav.origin
+    for x, y in points:
+        inset_x = min(x - left, left + nav.width * cell - x)
+        inset_y = min(y - top, top + nav.height * cell - y)
+        if min(inset_x - wide / 2, inset_y - high / 2) < -ROUNDING * cell and min(inset_x, inset_y) >= -cell:
+            return 1
+    return 0
+
+
 def crossings_of(atlas: Atlas, route: Route, radius: float, size: Point | None) -> list[Crossing]:
     borders, crossings, index = Borders(atlas, route, radius, size), [], 0
     while index < len(route.links):
         (here, before), (there, after) = route.legs[index : index + 2]
         if (link := route.links[index]) is not None:
             crossings.append(Crossing(before[-1], there, after[0], None, link.duration, link.kind))
+            index += 1
+        elif margin_for(atlas[here], radius, size):
+            crossings.append(Crossing(before[-1], there, after[0], _shift(atlas, here, there), 0, None))
             index += 1
         else:
             index, crossing = borders.glide_from(index)
@@ -83,8 +108,7 @@ class Borders:
             exit, entry = self._foothold(legs[index], -1, reach), self._foothold(legs[onto], 1, reach)
             if self.atlas._can_glide((here, exit), (there, entry), self.radius, self.size):
                 break
-        (x, y), (to_x, to_y) = self.atlas.position(here) or (0, 0), self.atlas.position(there) or (0, 0)
-        return onto, Crossing(exit, there, entry, (x - to_x, y - to_y), 0, None)
+        return onto, Crossing(exit, there, entry, _shift(self.atlas, here, there), 0, None)
 
     def _choices(self, index: int) -> Iterator[tuple[int, float]]:
         """It glides over grids whose corner it only clips. The last resort is straight across the border."""
@@ -118,6 +142,11 @@ class Borders:
         x, y = (max(side / 2, INSET * cell) for side in self.size or (2 * self.radius, 2 * self.radius))
         high = left + grid.width * cell - x, top + grid.height * cell - y
         return Room((left + x, top + y), high, max(x, y))
+
+
+def _shift(atlas: Atlas, here: Any, there: Any) -> Point:
+    (x, y), (to_x, to_y) = atlas.position(here) or (0, 0), atlas.position(there) or (0, 0)
+    return x - to_x, y - to_y
 
 
 def _up_to_link(path: Path[Point], way: int) -> list[Point]:

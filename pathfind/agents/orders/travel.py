@@ -4,6 +4,7 @@ A body only ever moves on one map, towards one goal. While its target is best re
 that goal is the next exit. The rest of the package knows nothing of atlases.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
 from math import dist, inf
 from typing import Any
@@ -12,6 +13,7 @@ from ...core import InvalidValueError, Status
 from ...core.types import Point
 from ...geometry.anchors import Part
 from ...graph import Atlas, Route
+from ...graph.atlas.padding import Padded
 from ...graph.atlas.route import Place
 from ...grid import Grid
 from ..body._body import Body
@@ -22,7 +24,7 @@ from ..maps._map import Map
 from ..maps.registry import Maps, Nav
 from ..member import Member, body_of
 from ..services import Services
-from .crossings import Crossing, crossings_of
+from .crossings import Crossing, crossings_of, margin_for
 from .life_cycle import ARRIVED, BLOCKED, MOVING, LifeCycle
 from .order import Fleeing, Intent, Kind, Order
 from .planner import Planner
@@ -57,6 +59,8 @@ class Travel(LifeCycle):
         self.floors: dict[Any, int] = {}
         self.names: list[Any] = []
         self.journeys: dict[Body, Journey] = {}
+        self.padded: dict[tuple[Any, int, int], Padded] = {}  # by name, the id of the grid, and margin
+        self.padded_version = -1  # of the atlas
 
     # Where things are
 
@@ -72,8 +76,40 @@ class Travel(LifeCycle):
     def map_for(self, body: Body, nav: Nav | None) -> Map:
         if nav is not None:
             raise InvalidValueError("In an atlas an agent moves on the map that it is on. Leave out nav.")
-        name = self.name_of(body)
-        return self.maps.of(self.atlas[name]) if name in self.atlas else body.map
+        return self._map_to(body)
+
+    def _map_to(self, body: Body, *goal: Point) -> Map:
+        """For a walk on the map that it is on, from where it stands or is about to land."""
+        name, force = self.name_of(body), body.force
+        at = force["vector"] if force is not None and force["kind"] == "crossing" else body.position
+        return self._map_on(body, name, at, *goal) if name in self.atlas else body.map
+
+    def _map_on(self, body: Body, name: Any, *points: Point) -> Map:
+        atlas = self.atlas
+        nav = atlas[name]
+        margin = atlas.position(name) is not None and margin_for(
+            nav, body.radius, body.settings.size, *points
+        )
+        if not margin:
+            return self.maps.of(nav)
+        if (padded := self.padded.get((name, id(nav), margin))) is None:
+            padded = self.padded[name, id(nav), margin] = Padded(name, nav, margin)
+        with atlas._lock:
+            padded.refresh(atlas._entries, atlas._edits)
+        return self.maps.of(padded.nav)
+
+    def refresh(self, bodies: Iterable[Body]) -> None:
+        """Bring the padded grids up to date. That of a removed map is kept while anybody is on it."""
+        atlas = self.atlas
+        if not self.padded or (version := atlas.version) == self.padded_version:
+            return
+        self.padded_version, in_use = version, {id(body.map.nav) for body in bodies}
+        with atlas._lock:
+            for key, padded in list(self.padded.items()):
+                if id(padded.nav) in in_use:
+                    padded.refresh(atlas._entries, atlas._edits)
+                elif not padded.is_among(atlas._entries):
+                    del self.padded[key]
 
     def split(self, source: Any) -> tuple[Any, Any]:
         """The name of a target's map, or None if it does not say; and the target without it."""
@@ -98,7 +134,7 @@ class Travel(LifeCycle):
 
     def put(self, body: Body, place: Place) -> None:
         """Teleport a body."""
-        if place[0] == self.name_of(body) and self.atlas[place[0]] is body.map.nav:
+        if place[0] == self.name_of(body) and self._is_on(body, place[0]):
             body.position = place[1]
             return
         self._enter(body, place[0], place[1], place[1], 0)
@@ -107,8 +143,16 @@ class Travel(LifeCycle):
         elif body.intent is not None and body.intent.result is None:
             self.stop(body)  # its points were on another map
 
+    def _is_on(self, body: Body, name: Any) -> bool:
+        """Whether it moves on the map that has this name now, padded or not."""
+        nav, used = self.atlas[name], body.map.nav
+        if used is nav or not (isinstance(used, Grid) and isinstance(nav, Grid)):
+            return used is nav
+        padded = self.padded.get((name, id(nav), (used.width - nav.width) // 2))
+        return padded is not None and padded.nav is used
+
     def _enter(self, body: Body, name: Any, origin: Point, entry: Point, seconds: float) -> None:
-        map = self.maps.of(self.atlas[name])
+        map = self._map_on(body, name, entry)
         self._drop_goal(body, body.state, map)
         body.enter(self.floor_of(name), origin, entry, seconds)
         self.neighbors.update(body)
@@ -165,7 +209,7 @@ class Travel(LifeCycle):
         order = self.start(body, intent)
         journey = self.journeys[body] = Journey(target.source, name, target.point)
         if name == self.name_of(body):
-            self.head_for(body, target, self.map_for(body, None))
+            self.head_for(body, target, self._map_to(body, target.point))
             self.decisions.set(body, self.clock.now)
         else:
             self._restart(body, journey)
@@ -201,6 +245,13 @@ class Travel(LifeCycle):
             journey.version = -1
             self.decisions.set(body, self.clock.now)
         super().repath(body)
+
+    def refit(self, body: Body) -> None:
+        """Another size may need another padding."""
+        super().refit(body)
+        journey = self.journeys.get(body)
+        if journey is not None and body.intent.ending is None and self.map_for(body, None) is not body.map:
+            self._restart(body, journey)
 
     # On the way
 
@@ -303,7 +354,8 @@ class Travel(LifeCycle):
         return place
 
     def _head_for_exit(self, body: Body, journey: Journey) -> None:
-        exit, old, map = journey.crossings[0].exit, body.target, self.map_for(body, None)
+        exit, old = journey.crossings[0].exit, body.target
+        map = self._map_to(body, exit)
         journey.reported = False
         if old is None or old.moves or old.point != exit or body.state is not MOVING:
             options = _for_exit(body.intent.options)
@@ -314,7 +366,7 @@ class Travel(LifeCycle):
     def _head_on(self, body: Body, journey: Journey, target: Target) -> None:
         journey.reported = False
         self.planner.withdraw(body)
-        self.head_for(body, target, self.map_for(body, None))
+        self.head_for(body, target, self._map_to(body, target.point))
 
     def _fail(self, body: Body, journey: Journey, reason: str) -> None:
         journey.crossings = []
@@ -381,12 +433,16 @@ class Travel(LifeCycle):
             {"agent": body.owner} | {each.name: getattr(journey, each.name) for each in fields(Journey)}
             for body, journey in self.journeys.items()
         ]
-        return {"names": self.names, "floors": [body.floor for body in bodies], "journeys": journeys}
+        padded = [(each.name, each.grid, each.margin, each.nav) for each in self.padded.values()]
+        floors = [body.floor for body in bodies]
+        return {"names": self.names, "floors": floors, "journeys": journeys, "padded": padded}
 
     def load(self, saved: dict[str, Any], bodies: list[Body], exact: bool) -> None:
         """Without `exact` working state, each journey is planned anew."""
         for name in saved["names"]:
             self.floor_of(name)
+        for name, grid, margin, nav in saved["padded"]:
+            self.padded[name, id(grid), margin] = Padded(name, grid, margin, nav)
         for body, floor in zip(bodies, saved["floors"], strict=True):
             body.floor = self.floors[self.names[floor]]
         for record in saved["journeys"]:

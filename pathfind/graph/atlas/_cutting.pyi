@@ -3,8 +3,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...core import Path
-from ...core.types import Point
 from ...grid import Grid
 
 def sum_of_versions(grids: list[Grid]) -> int:
@@ -13,12 +11,10 @@ def sum_of_versions(grids: list[Grid]) -> int:
 def least_cost(grid: Grid) -> float:
     """No open cell is cheaper."""
 
-def cut(
-    mosaic: Grid,
-    path: Path[Point],
-    pieces: NDArray[np.float64],
-    names: list[Any],
-    first: tuple[int, Point],
-    last: tuple[int, Point],
-) -> list[tuple[Any, Path[Point]]]:
-    """A `(name, path)` for each piece that it crosses. `first` and `last` are its ends, as `(piece, point)`."""
+class Cutter:
+    """For one mosaic, and one path at a time. `pieces` has a row for each of the `names`.
+
+    Hold the atlas's lock, which also keeps the mosaic from being edited.
+    """
+
+    def __init__(self, mosaic: Grid, pieces: NDArray[np.float64], names: list[Any]) -> None: ...

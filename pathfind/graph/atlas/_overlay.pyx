@@ -5,22 +5,26 @@ until a cheapest way has only searched edges, so most walks are never searched a
 """
 
 cimport cython
+from cpython.object cimport PyObject_GenericSetAttr
 from libc.math cimport INFINITY
 
 from pathfind.core._path cimport FOUND, Path
 from pathfind.core._priced cimport add_priced
+from pathfind.core._read cimport Point, read_point
 from pathfind.graph._graph cimport ready
+from pathfind.graph.atlas._cutting cimport Cutter, sum_of_versions
 from pathfind.graph.search._planner cimport Planner
 from pathfind.graph.search._searches cimport Searches
 from pathfind.graph.storage._query cimport UNLIMITED
 
 from random import Random
+from reprlib import repr as brief
 
 import numpy as np
 
-from pathfind.core import Status
+from pathfind.core import InvalidTypeError, InvalidValueError, Status
+from pathfind.core.errors import unknown_name
 from pathfind.graph._graph import Graph
-from pathfind.graph.atlas._cutting import sum_of_versions
 from pathfind.graph.atlas.clusters import SNAP_CELLS, Mosaic
 from pathfind.graph.atlas.route import Route
 from pathfind.grid import Grid
@@ -31,6 +35,38 @@ cdef int FEW = 4  # so many walks from a query's end are searched sooner than th
 cdef double TIE_BREAK = 1e-7
 # A small grid with more pairs of link ends than this is measured at once, by distance fields.
 cdef Py_ssize_t DENSE_PAIRS = 2048, DENSE_WORK = 1 << 22
+
+
+cdef object IS_FOUND = Status.FOUND, new_object = object.__new__
+
+
+def read_place(dict entries not None, place, str name):
+    """Check a `(name, point)` pair, and return it as plain tuples."""
+    cdef Point point
+    if not isinstance(place, (tuple, list)) or len(place) != 2 or not (
+        type(place[1]) is tuple or hasattr(place[1], "__getitem__")
+    ):
+        raise InvalidTypeError(f"{name} must be a map's name and a point, as (name, (x, y)), not {brief(place)}.")
+    entry_of(entries, place[0])
+    read_point(place[1], name, &point)
+    return place[0], (point.x, point.y)
+
+
+cpdef entry_of(dict entries, name):
+    try:
+        return entries[name]
+    except (KeyError, TypeError):
+        raise InvalidValueError(unknown_name("map", name, entries)) from None
+
+
+cdef object found_route(double cost, tuple legs, tuple links):
+    """The `__init__` of a frozen dataclass takes as long as a search on open ground."""
+    route = new_object(Route)
+    PyObject_GenericSetAttr(route, "status", IS_FOUND)
+    PyObject_GenericSetAttr(route, "cost", cost)
+    PyObject_GenericSetAttr(route, "legs", legs)
+    PyObject_GenericSetAttr(route, "links", links)
+    return route
 
 
 cdef object as_array(dict points):
@@ -50,9 +86,24 @@ cdef class Walks:
     cdef object costs  # as the graph has them, but for those in `paths`
     cdef dict paths  # by pair of nodes
     cdef bint dense
+    cdef Cutter cutter
 
     def __cinit__(self, cluster):
         self.cluster, self.arrivals, self.departures, self.paths = cluster, {}, {}, {}
+        self.cutter = cluster.cutter if type(cluster) is Mosaic else None
+
+    cdef list legs(self, Path path, tuple start, tuple goal):
+        return [(start[0], path)] if self.cutter is None else self.cutter.cut(path, start, goal)
+
+    cdef object route(self, tuple start, tuple goal, body):
+        """For a cluster with no way out."""
+        cluster = self.cluster
+        cluster.refresh()
+        cdef Path path = cluster.walk(cluster.point_of(start), cluster.point_of(goal), body, True)
+        if path.route.outcome != FOUND:
+            return Route(path.status)
+        cdef list legs = self.legs(path, start, goal)
+        return found_route(path.route.cost, tuple(legs), (None,) * (len(legs) - 1))
 
     cdef object measure(self, body):
         nav, starts, ends = self.cluster.nav, as_array(self.arrivals), as_array(self.departures)
@@ -171,9 +222,6 @@ cdef class Overlay:
         self.passages.append(passage)
         return 0
 
-    def has_exits(self, name):
-        return bool((<Walks>self.walks[name]).departures)
-
     cdef int refresh(self) except -1:
         cdef Walks walks
         total = sum_of_versions(self.grids) + sum([nav.version for nav in self.other_maps])
@@ -198,9 +246,12 @@ cdef class Overlay:
         return 0
 
     def route(self, tuple start not None, tuple goal not None):
-        """The cheapest route, or None."""
+        """The cheapest route. None if a search over links fails, which does not tell why."""
+        cdef Walks walks = self.walks[start[0]]
+        if not walks.departures and walks is self.walks[goal[0]]:
+            return walks.route(start, goal, self.body)
         self.refresh()
-        cdef End first = new_end(self.walks[start[0]], start, self.body, True)
+        cdef End first = new_end(walks, start, self.body, True)
         cdef End last = new_end(self.walks[goal[0]], goal, self.body, False)
         cdef Path direct = None
         cdef Py_ssize_t i
@@ -266,13 +317,10 @@ cdef class Overlay:
         for i, path in enumerate(paths):
             passage = self.passages[nodes[i]] if i < len(nodes) else None
             cost += path.route.cost
-            if type(walks.cluster) is Mosaic:
-                legs += walks.cluster.legs(path, start, goal if passage is None else passage.start)
-                links += [None] * (len(legs) - len(links) - 1)
-            else:
-                legs.append((start[0], path))
+            legs += walks.legs(path, start, goal if passage is None else passage.start)
+            links += [None] * (len(legs) - len(links) - 1)
             if passage is not None:
                 links.append(passage.link)
                 cost += passage.cost
                 start, walks = passage.end, passage.beyond
-        return Route(Status.FOUND, cost, tuple(legs), tuple(links))
+        return found_route(cost, tuple(legs), tuple(links))

@@ -7,14 +7,13 @@ from threading import RLock
 from types import MappingProxyType
 from typing import Any
 
-from ...core import InvalidTypeError, InvalidValueError, Path, StateError, Status, saves
+from ...core import InvalidTypeError, InvalidValueError, StateError, Status, saves
 from ...core._read import as_point, read_amount
-from ...core.errors import unknown_name
 from ...core.types import Pair, Point
 from ...grid import Grid
 from ...mesh import NavMesh
 from .._graph import Graph
-from ._overlay import Overlay
+from ._overlay import Overlay, entry_of, read_place
 from .clusters import ROUNDING, AtlasMap, Body, Cluster, Entry, Mosaic, groups_of, misfit
 from .route import AtlasLink, Place, Route, new_link
 
@@ -39,7 +38,7 @@ class Atlas:
         self._entries: dict[Any, Entry] = {}
         self._links: dict[AtlasLink, None] = {}
         self._clusters: dict[Any, Cluster] = {}  # by name; they are regrouped while `_overlays` is None
-        self._overlays: dict[Body, Overlay] | None = None
+        self._overlays: dict[tuple[Any, ...], Overlay] | None = None
         self._edits, self._lock = 0, RLock()
         for name, nav in (maps or {}).items():
             self.add_map(name, nav)
@@ -155,12 +154,7 @@ class Atlas:
 
     def read_place(self, place: Any, name: str = "place") -> Place:
         """Check a `(name, point)` pair, and return it as plain tuples."""
-        if not isinstance(place, tuple | list) or len(place) != 2 or not hasattr(place[1], "__getitem__"):
-            raise InvalidTypeError(
-                f"{name} must be a map's name and a point, as (name, (x, y)), not {brief(place)}."
-            )
-        self._entry(place[0])
-        return place[0], as_point(place[1], str(name))
+        return read_place(self._entries, place, str(name))
 
     def path(
         self,
@@ -178,7 +172,7 @@ class Atlas:
         if size is not None:
             width, height = as_point(size, "size")
             size = read_amount(width, "size"), read_amount(height, "size")
-        return self._search(start, goal, Body(read_amount(radius, "radius"), size, bool(smooth)))
+        return self._search(start, goal, (read_amount(radius, "radius"), size, bool(smooth), False))
 
     def _path_by_cells(self, start: Place, goal: Place) -> Route:
         """For walkers."""
@@ -210,15 +204,13 @@ class Atlas:
             least = ROUNDING * mosaic.nav.cell_size  # with no radius, the question would be one of sight
             return mosaic.nav.line_of_sight(a, b, radius=0 if size else max(radius, least), size=size)
 
-    def _search(self, start: Any, goal: Any, body: Body) -> Route:
+    def _search(self, start: Any, goal: Any, body: tuple[float, Point | None, bool, bool]) -> Route:
+        """`body` has the fields of a `Body`. A plain tuple is quicker to make, and is the same key."""
         with self._lock:
-            first, last = self.read_place(start, "start"), self.read_place(goal, "goal")
-            overlay, cluster = self._overlay(body), self._clusters[first[0]]
-            if cluster is self._clusters[last[0]] and not overlay.has_exits(first[0]):
-                cluster.refresh()
-                path = cluster.walk(cluster.point_of(first), cluster.point_of(last), body, True)
-                return _route_over(cluster, path, first, last) if path else Route(path.status)
-            return overlay.route(first, last) or Route(self._failure(first, last, body))
+            first, last = read_place(self._entries, start, "start"), read_place(self._entries, goal, "goal")
+            overlay = (self._overlays and self._overlays.get(body)) or self._overlay(Body(*body))
+            route = overlay.route(first, last)
+            return Route(self._failure(first, last, Body(*body))) if route is None else route
 
     def _failure(self, start: Place, goal: Place, body: Body) -> Status:
         for place, status in ((start, Status.START_BLOCKED), (goal, Status.GOAL_BLOCKED)):
@@ -229,10 +221,7 @@ class Atlas:
         return Status.UNREACHABLE
 
     def _entry(self, name: Any) -> Entry:
-        try:
-            return self._entries[name]
-        except (KeyError, TypeError):
-            raise InvalidValueError(unknown_name("map", name, self._entries)) from None
+        return entry_of(self._entries, name)
 
     def _note_edit(self) -> None:
         self._edits += 1
@@ -270,11 +259,6 @@ class Atlas:
         self._entries = {name: Entry(*entry) for name, entry in record["maps"].items()}
         self._links, self._edits = dict.fromkeys(record["links"]), record["edits"]
         vars(self).update(record["attributes"])
-
-
-def _route_over(cluster: Cluster, path: Path[Point], start: Place, goal: Place) -> Route:
-    legs = cluster.legs(path, start, goal)
-    return Route(Status.FOUND, path.cost, tuple(legs), (None,) * (len(legs) - 1))
 
 
 def _is_hashable(value: object) -> bool:

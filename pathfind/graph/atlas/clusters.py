@@ -12,8 +12,8 @@ from ...grid import Grid
 from ...grid.storage.costs import check_size
 from ...mesh import NavMesh
 from .._graph import Graph
-from ._cutting import cut, least_cost, sum_of_versions
-from .route import Leg, Place
+from ._cutting import Cutter, least_cost, sum_of_versions
+from .route import Place
 
 AtlasMap: TypeAlias = Grid | NavMesh | Graph
 
@@ -92,9 +92,6 @@ class Cluster:
     def point_of(self, place: Place) -> Point:
         return place[1]
 
-    def legs(self, path: Path[Point], start: Place, goal: Place) -> list[Leg]:
-        return [(start[0], path)]
-
     def walk(self, start: Point, goal: Point, body: Body, snaps: bool) -> Path[Point]:
         """Only the start of a whole route `snaps` out of a wall. A link that ends in one is out of use."""
         nav = self.nav
@@ -131,8 +128,6 @@ class Mosaic(Cluster):
 
     def __init__(self, entries: Mapping[Any, Entry]) -> None:
         super().__init__(entries)
-        self.names = list(entries)
-        self.numbers = {name: number for number, name in enumerate(entries)}
         self.grids: list[Any] = [entry.nav for entry in entries.values()]
         self.offsets = {name: entry.at or (0, 0) for name, entry in entries.items()}
         self.pieces = np.array([(*placement_of(entries[name]), *at) for name, at in self.offsets.items()])
@@ -152,32 +147,24 @@ class Mosaic(Cluster):
             costs[top:bottom, left:right] = grid.costs
         rules = {"diagonal": first.diagonal, "diagonal_cost": first.diagonal_cost}
         self.nav = Grid(costs, cell_size=first.cell_size, origin=low, **rules)
+        self.cutter = Cutter(self.nav, self.pieces, list(entries))
         self.corners = windows[:, :2].tolist()
         for number, grid in enumerate(self.grids):
-            if grid.links or grid._cell_storage.closed_sides.any():
+            storage = grid._cell_storage
+            if grid.links or storage.closed_sides.any() or (storage.opaque != (grid.costs == 0)).any():
                 self._copy(number)
 
     def _copy(self, number: int) -> None:
         grid, (x, y) = self.grids[number], self.corners[number]
-        costs, closed = grid.costs, grid._cell_storage.closed_sides
-        walls = (costs == 0).view(np.uint8)
-        closed = closed if closed.size else np.zeros_like(walls)
-        self.nav._cell_editor.paint(x, y, costs, closed, walls, np.ones_like(walls))
-        for a, b, _ in self.nav.links:
-            if grid.in_bounds((a[0] - x, a[1] - y)):
-                self.nav.remove_link(a, b)
-        for a, b, cost in grid.links:
-            ends, duration = (
-                [(each[0] + x, each[1] + y) for each in (a, b)],
-                grid._link_table.crossing(a, b).duration,
-            )
-            self.nav.add_link(ends[0], ends[1], cost=cost, two_way=False, duration=duration)
+        self.nav._cell_editor.paint(x, y, *layers_of(grid), np.ones((grid.height, grid.width), np.uint8))
+        copy_links(grid, self.nav, x, y)
 
     def resume(self, nav: Grid, versions: list[int]) -> None:
         """Go on from a saved copy, which had taken in those versions of the grids."""
         if (nav.width, nav.height, len(versions)) != (self.nav.width, self.nav.height, len(self.grids)):
             raise ValueError("a mosaic does not fit its grids")
         self.nav, self.versions, self.version = nav, versions, sum(versions)
+        self.cutter = Cutter(nav, self.pieces, list(self.entries))
 
     def refresh(self) -> int:
         if sum_of_versions(self.grids) != self.version:
@@ -192,9 +179,33 @@ class Mosaic(Cluster):
         (x, y), (dx, dy) = place[1], self.offsets[place[0]]
         return x + dx, y + dy
 
-    def legs(self, path: Path[Point], start: Place, goal: Place) -> list[Leg]:
-        first, last = (self.numbers[start[0]], start[1]), (self.numbers[goal[0]], goal[1])
-        return cut(self.nav, path, self.pieces, self.names, first, last)
+
+def layers_of(grid: Grid) -> tuple[Any, Any, Any]:
+    """The costs, closed sides and opacity of its cells."""
+    closed, opaque = grid._cell_storage.closed_sides, grid._cell_storage.opaque.view(np.uint8)
+    return grid.costs, closed if closed.size else np.zeros_like(opaque), opaque
+
+
+def copy_links(grid: Grid, copy: Grid, x: int, y: int) -> None:
+    """Into a larger grid, where its first cell lies at `(x, y)`. It makes no edit if they are there."""
+    old, new = _links_within(copy, grid, x, y), _links_within(grid, grid, 0, 0)
+    if old.keys() == new.keys() and all(old[link] is new[link] for link in new):
+        return
+    for a, b, *_ in old:
+        copy.remove_link((a[0] + x, a[1] + y), (b[0] + x, b[1] + y))
+    for (a, b, cost, duration), kind in new.items():
+        ends = (a[0] + x, a[1] + y), (b[0] + x, b[1] + y)
+        copy.add_link(*ends, cost=cost, two_way=False, duration=duration, kind=kind)
+
+
+def _links_within(nav: Grid, part: Grid, x: int, y: int) -> dict[tuple[Any, Any, float, float], Any]:
+    """The kind of each link that starts in a part of a grid, by its ends there, its cost and its duration."""
+    links = {}
+    for a, b, cost in nav.links:
+        if part.in_bounds(start := (a[0] - x, a[1] - y)):
+            crossing = nav._link_table.crossing(a, b)
+            links[start, (b[0] - x, b[1] - y), cost, crossing.duration] = crossing.kind
+    return links
 
 
 def groups_of(entries: Mapping[Any, Entry]) -> Iterator[dict[Any, Entry]]:

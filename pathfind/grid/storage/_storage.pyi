@@ -21,6 +21,10 @@ class Storage:
     def free_cell_near(self, cell: tuple[int, int], reach: float) -> tuple[int, int] | None:
         """The nearest open cell on this side of any seam, or None."""
     @property
+    def opaque(self) -> NDArray[np.bool_]:
+        """Whether each cell blocks sight."""
+
+    @property
     def closed_sides(self) -> NDArray[np.uint8]:
         """Each cell's closed sides: bits 0-3 for leaving by E, S, W, N, and bits 4-7 for entering.
 

@@ -10,7 +10,7 @@ from pathfind.grid.storage._seams cimport without_seams
 from pathfind.grid.storage._steps cimport (
     ALWAYS, CLEAR, EVEN_COLUMNS, EVEN_ROWS, NEVER, ODD_COLUMNS, ODD_ROWS, ONE_SIDE, is_hex, pack,
 )
-from pathfind.grid.storage._terrain cimport WALL, Link, at
+from pathfind.grid.storage._terrain cimport OPAQUE, WALL, Link, at
 
 from numbers import Real
 
@@ -127,6 +127,15 @@ cdef class Storage:
         """The nearest open cell on this side of any seam, or None."""
         cdef Cell best = self.nearest_free_cell(Cell(cell[0], cell[1]), reach)
         return None if best.x < 0 else (best.x, best.y)
+
+    @property
+    def opaque(self):
+        """Whether each cell blocks sight."""
+        cdef Terrain terrain = begin_read(self)
+        try:
+            return cells_of(terrain, terrain.flags) & OPAQUE != 0
+        finally:
+            end_read(self)
 
     @property
     def closed_sides(self):

@@ -91,6 +91,7 @@ ORDER = Variants(
 TRAVEL = Record(  # in an atlas
     names=List(OBJECT),  # of maps, by floor
     floors=List(COUNT),  # by agent
+    padded=List(Tuple(OBJECT, Instance("Grid"), COUNT, Instance("Grid"))),  # name, map, margin and copy
     journeys=List(
         Record(
             agent=AGENT,
