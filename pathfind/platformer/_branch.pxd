@@ -20,6 +20,9 @@ cdef extern from *:
 cdef enum:
     STEPPED, EXACT, LATE  # the timings
 
+cdef enum:
+    GRABS_RISING = 2  # the `grabs` of a flight that takes hold on its way up
+
 
 cdef struct Reach:  # to one side, in distances that grow towards that side
     double nearest, second  # at time t it can have got `run * t` beyond the two tightest of its bounds

@@ -161,6 +161,8 @@ cdef int rise(FlightFinder finder, Branch* branch, int row) except -1:
     cdef Run run
     if branch.jumps == 1 and may_jump_again(finder, branch):
         jump_while_rising(finder, branch, row)
+    if branch.jumps <= 1 and finder.surfaces.rows[branch.bottom_row].has_ladders:
+        rise_to_ladders(finder, branch, y)
     leave_rows_below(walls, branch, y)
     if y <= highest(branch):
         advance(walls, branch, highest(branch), False)
@@ -178,6 +180,15 @@ cdef int rise(FlightFinder finder, Branch* branch, int row) except -1:
             rise_through(finder, &part, room_in(walls, run), row)
         else:  # a copy is dear, and the last gap needs none
             rise_through(finder, branch, room_in(walls, run), row)
+    return 0
+
+
+cdef int rise_to_ladders(FlightFinder finder, const Branch* branch, double y) except -1:
+    """Grab the ladders of the row that the feet are about to leave, if they surely do so before a height."""
+    cdef Branch part = branch[0]
+    if branch.bottom_row > max(y, sure_top(&finder.physics, branch)) and branch.bottom_row < finder.start.at.y:
+        advance(finder.walls, &part, branch.bottom_row, False)
+        finder.landings.grab_rising(&finder.start, &part, finder.walls.gates, branch.bottom_row)
     return 0
 
 

@@ -44,4 +44,5 @@ cdef class Landings:
     cdef float hang_depth  # how far below a ladder its feet can be, and it still surely take hold
 
     cdef int land(self, const Start* start, const Branch* branch, const Gate* gates, int y) except -1
+    cdef int grab_rising(self, const Start* start, const Branch* branch, const Gate* gates, int y) except -1
     cdef int catch_ladders(self, const Start* start, const Branch* branch, const Gate* gates, int y) except -1

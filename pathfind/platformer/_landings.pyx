@@ -5,7 +5,7 @@ from libc.string cimport memset
 
 from pathfind.core._memory cimport release, reserve
 from pathfind.geometry._sweep cimport floor_of
-from pathfind.platformer._branch cimport EXACT, SPARE, STEPPED, Timing, frame_depth, lag_of
+from pathfind.platformer._branch cimport EXACT, GRABS_RISING, SPARE, STEPPED, Timing, frame_depth, lag_of
 from pathfind.platformer._move cimport JUMP, MOST_GATES
 from pathfind.platformer._physics cimport CLEARANCE, ROUNDING, clamp
 from pathfind.platformer._surfaces cimport Row, Spot, can_hang_below, first_from, is_on_ladder, middle_of, spot_at
@@ -36,6 +36,23 @@ cdef class Landings:
             index = spot.last + 1
         return 0
 
+    cdef int grab_rising(self, const Start* start, const Branch* branch, const Gate* gates, int y) except -1:
+        """Add a flight to each ladder in a row that a branch rises to."""
+        cdef const Row* row = &self.surfaces.rows[y]
+        cdef Py_ssize_t index = first_from(row, branch.low), count
+        cdef const Spot* spot
+        if self.physics.jump * self.physics.frame >= 1 - SPARE:
+            return 0
+        while index < row.count and row.spots[row.spots[index].first].x <= branch.high + ROUNDING:
+            spot, count = row.spots + index, self.count
+            if spot.hangs and can_hang_short_of(self, middle_of(spot.x), y):
+                if is_other_ladder(self, start, spot) and is_in_column(&self.physics, branch, spot):
+                    add_flight(self, start, branch, gates, index, y, 0)
+                    if self.count > count:
+                        self.flights[count].steering.grabs = GRABS_RISING
+            index = spot.last + 1
+        return 0
+
     cdef int catch_ladders(self, const Start* start, const Branch* branch, const Gate* gates, int y) except -1:
         """Add a flight to each ladder that ends in a row, for a branch that is `hang_depth` below it."""
         cdef const Row* row = &self.surfaces.rows[y]
@@ -59,15 +76,30 @@ cdef inline bint is_other_ladder(Landings landings, const Start* start, const Sp
     return middle_of(spot.x) != (middle_of(start.at.x) if starts_hanging(landings, start) else start.at.x)
 
 
+cdef inline bint can_hang_short_of(Landings landings, double middle, int y) noexcept:
+    """A rising body takes hold up to a frame below the row that it aims for."""
+    cdef Surfaces surfaces = landings.surfaces
+    return is_on_ladder(surfaces.tiles, middle, y) or (
+        landings.physics.jump * landings.physics.frame < landings.hang_depth
+        and can_hang_below(surfaces, spot_at(surfaces, middle, y), y, landings.physics.height)
+    )
+
+
+cdef inline bint is_in_column(const Physics* physics, const Branch* branch, const Spot* spot) noexcept:
+    """Whether it can be in a ladder's column as the frame that brings it there begins."""
+    cdef const Timing* timing = &branch.timings[STEPPED]
+    return (
+        branch.low + lag_of(physics, &timing.left, timing.frame) <= floor_of(spot.x) + 1 - CLEARANCE
+        and branch.high - lag_of(physics, &timing.right, timing.frame) >= floor_of(spot.x) + CLEARANCE
+    )
+
+
 cdef bint can_grab(Landings landings, const Branch* branch, const Spot* spot, int y) noexcept:
     """It takes hold in the frame that would bring it there, or else in the next. It must keep off what is below."""
-    cdef double half = landings.physics.half_width, middle = middle_of(spot.x)
-    cdef const Timing* timing = &branch.timings[STEPPED]
-    if not is_on_ladder(landings.surfaces.tiles, middle, y) and (  # at its end, the next frame is too late
-        branch.low + lag_of(&landings.physics, &timing.left, timing.frame) > middle + 0.5 - CLEARANCE
-        or branch.high - lag_of(&landings.physics, &timing.right, timing.frame) < middle - 0.5 + CLEARANCE
-    ):
-        return False
+    cdef double half = landings.physics.half_width
+    if not is_on_ladder(landings.surfaces.tiles, middle_of(spot.x), y):  # at its end, the next frame is too late
+        if not is_in_column(&landings.physics, branch, spot):
+            return False
     return (
         landings.hang_depth > 0 and frame_depth(&landings.physics, branch, y) < 1 - SPARE
         and not cells_in(landings.surfaces.tiles, floor_of(spot.x - half), y, floor_of(spot.x + half), y) & BARRIER

@@ -4,7 +4,7 @@ from libc.math cimport INFINITY, ceil
 
 from pathfind.core._path cimport route_add_point
 from pathfind.geometry._sweep cimport floor_of
-from pathfind.platformer._branch cimport drops_through
+from pathfind.platformer._branch cimport GRABS_RISING, drops_through
 from pathfind.platformer._move cimport CLIMB, DROP, JUMP, RUN, heading, is_flight
 from pathfind.platformer._physics cimport CLEARANCE, ROUNDING, centre_of, clamp, fall_depth, fall_time, rise_time
 from pathfind.platformer._tiles cimport BARRIER, FLOOR, LADDER, PLATFORM, SOLID, cells_in
@@ -81,10 +81,15 @@ cdef inline bint jumps_in_air(const Mover* mover, const Move* move) noexcept:
 
 cdef inline bint grabs(const Physics* physics, const Mover* mover, const Move* move, double within) noexcept:
     """Whether it comes to its ladder within so many seconds."""
+    if move.steering.grabs == GRABS_RISING and mover.speed < 0:
+        if mover.feet.y + next_speed(physics, mover, within) * within > move.end.y + ROUNDING:
+            return False
+    elif not move.steering.grabs or mover.speed < 0 or (
+        mover.feet.y + fall_depth(physics, mover.speed, within) < move.end.y - ROUNDING
+    ):
+        return False
     return (
-        move.steering.grabs and mover.speed >= 0
-        and mover.feet.y + fall_depth(physics, mover.speed, within) >= move.end.y - ROUNDING
-        and fabs(mover.feet.x - move.end.x) <= IN_LINE + physics.run * within
+        fabs(mover.feet.x - move.end.x) <= IN_LINE + physics.run * within
         and (move.kind != JUMP or mover.jumps > move.steering.air_jump_count)
     )
 

@@ -68,7 +68,7 @@ def seconds_to_land(level, nav, start, goal, rate):
     world, box = pf.World(nav), Box(level, start)
     agent = world.add_agent(start)
     agent.navigate_to(goal)
-    while not (box.grounded and dist(box.centre, goal) <= level.numbers["run_speed"] / rate):
+    while not ((box.grounded or box.hanging) and dist(box.centre, goal) <= level.numbers["run_speed"] / rate):
         assert world.time < 30
         world.tick(1 / rate)
         box.step(agent.controls, 1 / rate)
@@ -141,6 +141,14 @@ def test_jumps_with_little_to_spare_are_planned_and_land(body, seed, start, goal
     level = random_level(seed, extras="-^", **BODIES[body])
     (jump,) = (move for move in level.nav().path(start, goal).moves if move.kind != "run")
     assert_lands(level, jump, (30, 33, 37, 60, 144))
+
+
+def test_a_ladder_is_grabbed_on_the_way_up():
+    level = Level((".... " * 2 + ".H.. " * 6 + "####").split())
+    moves = level.nav().path(level.standing(2, 7), level.standing(1, 1)).moves
+    jump = next(each for each in moves if each.kind != "run")
+    assert jump.kind == "jump" and jump.end[1] < jump.start[1] and jump.duration < 480 / 1200
+    assert_lands(level, jump, (30, 37, 60, 144))
 
 
 def test_a_ladder_is_caught_and_left_by_its_sides_unless_the_game_centres_the_body():
