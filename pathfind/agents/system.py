@@ -117,6 +117,7 @@ class AgentSystem:
 
     def conclude(self) -> None:
         for body, name, detail in self._kernel.take_reports():
-            self.orders.report(body, name, detail)
+            if not (name == "blocked" and self.marches.mend(body, detail)):
+                self.orders.report(body, name, detail)
         if self.marches.all:
             self.marches.review()

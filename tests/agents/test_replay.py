@@ -56,7 +56,7 @@ def with_walkers():
 
 @pytest.mark.parametrize(
     ("scene", "expected"),
-    [(on_a_grid, "fe532c756b1296de"), (on_a_mesh, "3abc03c122dd486c"), (with_walkers, "d8b10dc23267a836")],
+    [(on_a_grid, "79e5a96e4b853b65"), (on_a_mesh, "459d5f5317d206b0"), (with_walkers, "d8b10dc23267a836")],
 )
 def test_a_scene_replays_to_its_hash(scene, expected):
     grid, world = scene()

@@ -31,7 +31,7 @@ cdef struct Avoidance:  # times are in seconds
     float impeded  # for how long a neighbour has held it up
     float until_swerve  # the radii left to go before it looks ahead again
     float pace  # its recent speed, as a share of the preferred one
-    float still  # for how long nothing has moved it
+    float still  # for how long nothing has moved it; negative while it lets traffic pass
     Manoeuvre manoeuvre
     Gathering gathering
     Flag crowded  # it had near neighbours in the last step
@@ -55,6 +55,7 @@ cdef struct Avoidance:  # times are in seconds
 
 cdef enum:
     RETURN_TRIES = 4
+    STAY = -1  # in place of tries: its post is wherever this step leaves it
 
 
 cdef inline void take_post(Avoidance* avoidance, Point position) noexcept nogil:

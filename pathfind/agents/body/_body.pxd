@@ -5,11 +5,11 @@ from pathfind.agents.body._avoidance cimport NO_MANOEUVRE, Avoidance, forget_ord
 from pathfind.agents.body._corridor cimport NO_LEG, ROUTE, STALE, Corridor, has_failed
 from pathfind.agents.body._gait cimport Gait
 from pathfind.agents.body._motion cimport Motion
-from pathfind.agents.body._order cimport DRIVE, FOLLOW, Kind, Order
+from pathfind.agents.body._order cimport DRIVE, FOLLOW, MOVING, NO_ORDER, Kind, Order
 from pathfind.agents.body._replanning cimport NOW, Replanning, hurry
 from pathfind.agents.body._target cimport Target
 from pathfind.agents.body._traits cimport Traits
-from pathfind.agents.body._watchdog cimport Watchdog
+from pathfind.agents.body._watchdog cimport Watchdog, queue_behind
 from pathfind.agents.maps._map cimport Map
 from pathfind.core._path cimport UNPLANNED, Path
 from pathfind.core._plane cimport distance
@@ -64,6 +64,17 @@ cdef inline bint needs_leg(Body body) noexcept:
 cdef inline double teleport_distance(Body body) noexcept:
     """When the game sets a position further off than this, it is no mere correction by its physics."""
     return 2 * (body.map.unit + body.traits.radius) + 0.25 * body.order.speed
+
+
+cdef inline bint is_going_somewhere(Body body) noexcept:
+    """Not so a chaser that has caught its target, or one that only gets as near as it can."""
+    return body.order.kind != NO_ORDER and body.order.state == MOVING and not has_failed(&body.corridor)
+
+
+cdef inline void share_headway(Body body, Body ahead, double dt) noexcept:
+    """The clock of one who is at the end of its way stands still, and says nothing of a queue behind it."""
+    if is_going_somewhere(ahead) or (ahead.order.kind != NO_ORDER and has_failed(&body.corridor)):
+        queue_behind(&body.watchdog, &ahead.watchdog, dt)
 
 
 cdef inline void end_manoeuvre(Body body) noexcept:

@@ -245,8 +245,13 @@ cdef class Body:
 
     @property
     def wants_partial(self):
-        """With a `stop_distance`, the nearest place to a goal that cannot be reached may be near enough."""
-        return self.order.partial or self.order.range > 0
+        """With a `stop_distance`, the nearest place to a goal that cannot be reached may be near enough.
+
+        One who is in a wall needs the start of a route, wherever that leads.
+        """
+        return self.order.partial or self.order.range > 0 or (
+            self.gait is None and not self.map.can_walk(self.position, self.position, self.traits.footprint)
+        )
 
     @property
     def path(self):

@@ -12,6 +12,7 @@ cdef extern from *:
     const double REPLAN_AFTER "3.0"  # seconds without headway, and again after twice that
     const double GIVE_UP_AFTER "9.0"
     const double HELD_AT "1.0"  # the seconds to which other progress turns the clock back
+    const double SLOWEST "0.15"  # of its speed: other progress at this pace just holds the clock
     const double ALLOWANCE "2.0"  # of other progress, for each length that has been added to its way
 
 
@@ -47,7 +48,7 @@ cdef inline void queue_behind(Watchdog* watchdog, const Watchdog* ahead, double 
     watchdog.stalled = min(watchdog.stalled, ahead.stalled + dt)
 
 
-cdef inline void take_stock(Watchdog* watchdog, double left, double step) noexcept nogil:
+cdef inline void take_stock(Watchdog* watchdog, double left, double step, double speed) noexcept nogil:
     """After it has gained or lost a `step`. `left` is the length of its way."""
     if watchdog.gained > 0 and left < watchdog.least_left - step / 2:
         watchdog[0] = Watchdog(0, 0, left, 0, 0)
@@ -55,7 +56,7 @@ cdef inline void take_stock(Watchdog* watchdog, double left, double step) noexce
     note_longer_way(watchdog, left - watchdog.least_left)
     watchdog.spent += max(watchdog.gained, 0)
     if watchdog.gained > 0 and watchdog.spent <= ALLOWANCE * watchdog.most_added:
-        watchdog.stalled = min(watchdog.stalled, HELD_AT)
+        watchdog.stalled = min(watchdog.stalled, max(watchdog.stalled - watchdog.gained / (SLOWEST * speed), HELD_AT))
     watchdog.gained = 0
 
 

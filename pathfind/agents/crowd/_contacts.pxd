@@ -39,7 +39,7 @@ cdef class Contacts:
     cdef HalfPlane* planes
     cdef Py_ssize_t adjacent_count, awake_count, contact_count
     cdef Py_ssize_t capacities[6]
-    cdef bint heaped  # some overlap in this step
+    cdef bint jammed  # some overlap in this step, or make no headway
 
     cdef int begin(self) except -1
     cdef int make_room(self, Py_ssize_t count) except -1

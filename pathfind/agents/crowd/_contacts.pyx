@@ -16,7 +16,7 @@ from pathfind.core._memory cimport release, reserve
 from pathfind.core._plane cimport along, capped, cross, dot, minus, norm, point, same, times
 
 cdef int FREE_ROUNDS = 3, WALLED_ROUNDS = 12  # of the solver, before and after walls are known
-cdef int HEAPED_ROUNDS = 40  # a heap must push the whole crowd round it outwards
+cdef int JAM_PASSES = 6, JAM_ROUNDS = 6  # in a jam, a push must travel through the whole crowd
 cdef double HEAPED = 0.75  # within this share of touching, two that the game put there may move through each other
 # Where a disc has only just room, the half-planes close in a wedge. So after some seconds of being held against a
 # wall, or of no headway, it may come to this share of touching.
@@ -25,19 +25,34 @@ cdef double CREEPING = 2e-3  # of its speed; what the solver leaves of less woul
 cdef int MOST_OWN_STEPS = 4096
 
 
+cdef inline double excess(const Contact* contact, const Step* steps) noexcept nogil:
+    """How much faster than their limit the two close."""
+    cdef Point other = steps[contact.b].velocity if contact.b >= 0 else point(0, 0)
+    return dot(minus(steps[contact.a].velocity, other), contact.normal) - contact.limit
+
+
 cdef inline void relax(Contact* contacts, Py_ssize_t count, Step* steps, bint backwards) noexcept nogil:
     cdef Contact* contact
-    cdef Point other
     cdef double change
     cdef Py_ssize_t i
     for i in range(count):
         contact = contacts + (count - 1 - i if backwards else i)
-        other = steps[contact.b].velocity if contact.b >= 0 else point(0, 0)
-        change = max(dot(minus(steps[contact.a].velocity, other), contact.normal) - contact.limit, -contact.impulse)
+        change = max(excess(contact, steps), -contact.impulse)
         contact.impulse += change
         steps[contact.a].velocity = along(steps[contact.a].velocity, contact.normal, -change * contact.share_a)
         if contact.b >= 0:
-            steps[contact.b].velocity = along(other, contact.normal, change * contact.share_b)
+            steps[contact.b].velocity = along(steps[contact.b].velocity, contact.normal, change * contact.share_b)
+
+
+cdef Py_ssize_t sort_binding(Contact* contacts, Py_ssize_t count, const Step* steps) noexcept nogil:
+    """Move to the front those that push or are violated, and count them."""
+    cdef Py_ssize_t binding = 0, i
+    cdef Contact contact
+    for i in range(count):
+        contact = contacts[i]
+        contacts[i], contacts[binding] = contacts[binding], contact
+        binding += (contact.impulse > 0) | (excess(&contact, steps) > 0)
+    return binding
 
 
 cdef inline bint is_wedged(Body body) noexcept:
@@ -165,7 +180,7 @@ cdef class Contacts:
         reserve(&self.awake, &self.capacities[1], count, sizeof(int32_t))
         reserve(&self.planes, &self.capacities[5], count + WALL_PLANES + 1, sizeof(HalfPlane))
         reserve(&self.stack, &self.capacities[2], count, sizeof(int32_t))
-        self.adjacent_count = self.awake_count = self.contact_count = self.heaped = 0
+        self.adjacent_count = self.awake_count = self.contact_count = self.jammed = 0
         for i in range(count):
             self.steps[i] = Step(point(0, 0), 0, 0, -1, ASLEEP, False)
         return 0
@@ -189,6 +204,7 @@ cdef class Contacts:
         cdef Body body
         cdef int32_t me
         cdef double least
+        cdef Py_ssize_t binding
         cdef int turn
         if not self.contact_count:
             return 0
@@ -202,8 +218,12 @@ cdef class Contacts:
                 to = along(at, capped(times(self.steps[me].velocity, dt), self.neighbours.discs[me].radius), 1)
                 if not same(to, at) and body.map.meets_wall(at, &to, body.traits.footprint, &wall):
                     self.add(me, -1, wall.normal, wall.room / dt, 1, 0)
-        for turn in range(HEAPED_ROUNDS if self.heaped else WALLED_ROUNDS):
+        for turn in range(WALLED_ROUNDS):
             relax(self.contacts, self.contact_count, self.steps, turn & 1)
+        for _ in range(JAM_PASSES * self.jammed):
+            binding = sort_binding(self.contacts, self.contact_count, self.steps)
+            for turn in range(JAM_ROUNDS):
+                relax(self.contacts, binding, self.steps, turn & 1)
         for me in self.awake[:self.awake_count]:
             if self.steps[me].touching:
                 body = <Body>self.neighbours.discs[me].body

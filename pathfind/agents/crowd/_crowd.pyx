@@ -5,16 +5,17 @@ from libc.math cimport ceil
 from libc.stdint cimport int32_t
 
 from pathfind.agents.body._avoidance cimport DETOUR, NO_MANOEUVRE, WAITING, Avoidance
+from pathfind.agents.body._body cimport share_headway
 from pathfind.agents.body._corridor cimport STRAIGHT
 from pathfind.agents.body._motion cimport CROSSING, NO_FORCE
 from pathfind.agents.body._order cimport DRIVE, FOLLOW, NO_ORDER
-from pathfind.agents.body._watchdog cimport queue_behind
 from pathfind.agents.crowd._anticipation cimport aligned, is_avoided, swerve_round, swerved, will_meet
 from pathfind.agents.crowd._contacts cimport AWAKE, Step, wake
 from pathfind.agents.crowd._giving_way cimport closing_limit, gives_way, readiness
+from pathfind.agents.crowd._goals cimport note_passer
 from pathfind.agents.crowd._hold_ups cimport SLEEP_AFTER
 from pathfind.agents.crowd._neighbours cimport FIRM, MOVER, Disc, blend, heeds, near, one_course
-from pathfind.agents.crowd._right_of_way cimport keep_lead, share_rank
+from pathfind.agents.crowd._right_of_way cimport is_confined, keep_lead, share_rank
 from pathfind.agents.crowd._rings cimport Touch
 from pathfind.agents.crowd._throngs cimport covers_goal, in_throng_of, note_member
 from pathfind.core._plane cimport cross, point, same, squared_distance, turned
@@ -24,6 +25,9 @@ cdef double STRIDE = 0.6  # of its radius: the furthest that most bodies go in o
 cdef double MOST_STEPS_A_SECOND = 600
 # Times the sum of two radii, within which one swerves, is a near neighbour, keeps room, rests, and touches.
 cdef double SIGHT = 4, NEAR = 1.6, CLOSE = 1.3, RESTING = 1.2, TOUCHING = 1.1
+cdef double OVERLAPPING = 0.98  # of that sum, and nearer than any step brings two
+cdef double JAMMED_AFTER = 1  # seconds without headway
+cdef double NARROW = 16  # radii from wall to wall
 cdef double SWERVE_EVERY = 0.5  # radii of its way, on average
 cdef int32_t MOST_NEAR = 256  # more can only be heaped on one spot
 cdef double INERTIA = 0.15  # of a mover in contact, which damps trembling; see `blend`
@@ -100,7 +104,7 @@ cdef inline void look_round(Crowd crowd, int32_t me, double dt) noexcept:
         crowd.contacts.steps[me].velocity = point(0, 0) if (<Body>disc.body).motion.force == CROSSING else own.preferred
 
 
-cdef inline int meet(Crowd crowd, int32_t me, double dt) except -1:
+cdef inline int meet(Crowd crowd, int32_t me, MapLock lock, double dt) except -1:
     """Add a disc's contacts, and take in what its near neighbours mean for its rank, its way and its throng."""
     cdef const Disc* discs = crowd.neighbours.discs
     cdef const Disc* disc = &discs[me]
@@ -109,7 +113,7 @@ cdef inline int meet(Crowd crowd, int32_t me, double dt) except -1:
     cdef Step* step = &crowd.contacts.steps[me]
     cdef Point at = crowd.neighbours.places[me], place, normal, flow = point(0, 0)
     cdef Touch seen = Touch(0, 0, False, False)
-    cdef double touch, apart, ahead, aside, alike, hindrance, worst = 0
+    cdef double touch, apart, ahead, aside, alike, hindrance, worst = 0, rival = -INFINITY
     cdef bint awake, both_move
     cdef int32_t j
     own.crowded = False
@@ -133,8 +137,10 @@ cdef inline int meet(Crowd crowd, int32_t me, double dt) except -1:
             if dot(disc.way, normal) > DEAD_AHEAD:  # or a single file would stay one
                 aside = disc.speed / 2 if cross(normal, disc.way) >= 0 else -disc.speed / 2
                 step.velocity = capped(along(step.velocity, turned(normal), aside), disc.speed)
-        if apart < (1 - 1e-4) * touch and (<Body>other.body).order.kind == NO_ORDER and other.pushable:
-            own.post, crowd.contacts.heaped = at, True  # those who were put on one spot cannot all go back to it
+        if apart < OVERLAPPING * touch and (<Body>other.body).order.kind == NO_ORDER and other.pushable:
+            own.post, crowd.contacts.jammed = at, True  # those who were put on one spot cannot all go back to it
+        if (<Body>disc.body).order.kind == NO_ORDER and not (same(own.post, at) or in_throng_of(disc, other)):
+            note_passer(own, <Body>other.body, other.role == MOVER)
         if disc.role != MOVER:
             continue
         ahead = dot(disc.way, normal)
@@ -148,21 +154,26 @@ cdef inline int meet(Crowd crowd, int32_t me, double dt) except -1:
                 share_rank(disc, other)
                 flow = along(flow, other.velocity, dot(other.velocity, disc.way) > ALONG * other.speed)
             elif alike < HEAD_ON and own.rank > other.own.rank and other.own.impeded > 0:
-                keep_lead(<Body>disc.body, other.own.rank)
-            if ahead > 0.1 and own.pace < 0.8 and (<Body>other.body).order.kind != NO_ORDER and not own.walled_off:
-                queue_behind(&(<Body>disc.body).watchdog, &(<Body>other.body).watchdog, dt)
+                rival = max(rival, other.own.rank)
+            if ahead > 0.1 and own.pace < 0.8 and not own.walled_off:
+                share_headway(<Body>disc.body, <Body>other.body, dt)
         if apart < RESTING * touch + disc.stride:
             if apart < 1.001 * touch and (<Body>disc.body).motion.on_wall:
                 ahead = max(ahead, 0)  # the wall may turn it into one who is not on its way
             hindrance = (0.02 + ahead) * (1 if both_move and one_course(disc, other) else 3)
             if hindrance > worst:
                 worst, step.blocker = hindrance, j
+    crowd.contacts.jammed |= step.touching and (<Body>disc.body).watchdog.stalled > JAMMED_AFTER
+    if rival != -INFINITY:  # in the open, a lasting lead would only carry the other backwards
+        lock.hold((<Body>disc.body).map)
+        if is_confined(<Body>disc.body, disc.way, NARROW * disc.radius):
+            keep_lead(<Body>disc.body, rival)
     if own.crowded and disc.role == MOVER and disc.pushable:
         go_along(disc, step, flow, squared_distance(own.aim, at), dt)
     if (<Body>disc.body).motion.force != CROSSING:
         step.velocity = limited(<Body>disc.body, step.velocity, dt)
     if step.count or own.gathering or (<Body>disc.body).order.range or not same(own.offset, point(0, 0)):
-        crowd.throngs.update(me, &seen)
+        crowd.throngs.update(me, &seen, lock)
     return 0
 
 
@@ -245,11 +256,11 @@ cdef class Crowd:
         else:
             return False
         self.neighbours.sort(self.bodies, dt)
-        self.throngs.measure()
+        self.throngs.measure(lock)
         self.contacts.begin()
         find_neighbours(self, dt)
         for me in self.contacts.awake[:self.contacts.awake_count]:
-            meet(self, me, dt)
+            meet(self, me, lock, dt)
         self.contacts.solve(lock, dt)
         self.contacts.move(lock, dt)
         self.hold_ups.review(lock, dt)

@@ -10,7 +10,6 @@ from libc.stdint cimport int32_t
 
 from pathfind.agents.body._avoidance cimport DETOUR, Avoidance
 from pathfind.agents.body._order cimport NO_ORDER
-from pathfind.agents.body._watchdog cimport note_longer_way
 from pathfind.agents.crowd._lattice_search cimport is_over, pitch_for
 from pathfind.agents.crowd._neighbours cimport MOVER, Disc, near
 from pathfind.agents.crowd._ways cimport Way, add_way, squared_distance_to
@@ -36,7 +35,6 @@ cdef int conclude(Body body, Path path, bint walled_off) except -1:
     if path is not None and own.manoeuvre <= DETOUR:
         begin_manoeuvre(body, DETOUR, path)
         own.impeded = impeded
-        note_longer_way(&body.watchdog, path.route.length)
     return 0
 
 
@@ -59,7 +57,7 @@ cdef bint is_jam(LatticeSearch search, Body body, const Way* way) noexcept:
     cdef double least = INFINITY, touch, apart
     cdef bint moves = False
     cdef int32_t j
-    for j in neighbours.found[:near(neighbours, body.motion.position, 2 * body.traits.radius, 2)]:
+    for j in neighbours.found[:near(neighbours, body.motion.position, SIGHT * body.traits.radius, 2)]:
         touch = body.traits.radius + neighbours.discs[j].radius
         apart = distance(neighbours.places[j], body.motion.position)
         if 0 < apart < least and squared_distance_to(way, neighbours.places[j]) < 0.9 * touch * touch:
@@ -185,6 +183,8 @@ cdef class Detours:
                 self.running = None
                 if self.search.task.found >= 0:
                     conclude(body, self.search.path(body), False)
+                    if self.search.task.door_width:  # or it would mill between two queues
+                        body.avoidance.until_search = LONGEST_PAUSE
                     continue
                 conclude(body, None, self.search.task.bound == INFINITY)
                 if self.search.count > MOST_NODES // 20:

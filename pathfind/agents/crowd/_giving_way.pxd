@@ -5,7 +5,7 @@ from pathfind.agents.body._body cimport Body
 from pathfind.agents.body._motion cimport NO_FORCE
 from pathfind.agents.crowd._neighbours cimport MOVER, Disc, blend, heeds, is_target_of, one_course, outweighs
 from pathfind.agents.crowd._throngs cimport has_place_before, share_goal
-from pathfind.core._plane cimport along, capped, dot, minus, norm, point, same, unit
+from pathfind.core._plane cimport along, capped, dot, minus, norm, point, same, squared_distance, unit
 from pathfind.core._read cimport Point
 
 
@@ -77,11 +77,18 @@ cdef inline double readiness(const Disc* disc, const Disc* other, Point normal) 
     return 0 if other.pushable else lightness
 
 
+cdef inline bint needs_all_room(const Disc* disc) noexcept:
+    """In a throng, or to reach a point, such as the mouth of a gap that just fits."""
+    return disc.own.gathering or (
+        squared_distance(disc.own.aim, (<Body>disc.body).motion.position) < 4 * (MARGIN * disc.radius) ** 2
+    )
+
+
 cdef inline double closing_limit(const Disc* a, const Disc* b, double gap, double dt) noexcept:
     """How fast two may close. It is negative where they should part."""
     if gap < 0:  # the game put them there; rounding alone does not set them moving
         return 0 if gap > -1e-4 * a.radius else gap / 2 / dt
-    if a.role == MOVER and b.role == MOVER and not (a.own.gathering or b.own.gathering):
+    if a.role == MOVER and b.role == MOVER and not (needs_all_room(a) or needs_all_room(b)):
         # A little slack keeps a jam from setting solid.
         gap = (gap - MARGIN * min(a.radius, b.radius)) * min(blend(a, HEADWAY, dt), blend(b, HEADWAY, dt))
     return gap / dt

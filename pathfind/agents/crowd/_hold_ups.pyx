@@ -7,11 +7,10 @@ way in a narrow place; another door than a jammed one; and at last the right of 
 cimport cython
 from libc.math cimport ceil
 
-from pathfind.agents.body._avoidance cimport DETOUR, NO_MANOEUVRE, RETREAT, WAIT, Avoidance
-from pathfind.agents.body._body cimport Body, end_manoeuvre
+from pathfind.agents.body._avoidance cimport DETOUR, NO_MANOEUVRE, RETREAT, STAY, WAIT, Avoidance
+from pathfind.agents.body._body cimport Body, end_manoeuvre, share_headway
 from pathfind.agents.body._corridor cimport has_failed
 from pathfind.agents.body._order cimport DRIVE, NO_ORDER
-from pathfind.agents.body._watchdog cimport queue_behind
 from pathfind.agents.crowd._contacts cimport Step
 from pathfind.agents.crowd._goals cimport CALM
 from pathfind.agents.crowd._neighbours cimport MOVER, Disc, is_target_of, one_course
@@ -24,6 +23,7 @@ from pathfind.core._read cimport Point
 cdef double HELD_UP = 0.5, TREMBLING = 0.15  # of its preferred speed: in one step, and over many
 # Seconds of being held up.
 cdef double YIELD_AFTER = 0.08, DETOUR_AFTER = 0.15, NUDGE_AFTER = 0.5, JAM_AFTER = 1, INSIST_AFTER = 1.5
+cdef double PACKED_INSIST_AFTER = 4  # since a retreat that fails there hands the right of way to the other side
 cdef double STAY_AFTER = 2  # then a try at getting back to its post has failed
 cdef double NUDGING_TIME = 1, LOOK_EVERY = 0.2  # seconds
 cdef double GOAL_DRIFT = 0.25  # of the distance to it
@@ -36,8 +36,8 @@ cdef inline void wait_for(Body body, Body other, double dt) noexcept:
     """Share the other's headway. One with no order has none of its own, only that of whom it gives way to."""
     if other.order.kind == NO_ORDER:
         other = other.superior
-    if other is not None and other is not body and other.order.kind != NO_ORDER:
-        queue_behind(&body.watchdog, &other.watchdog, dt)
+    if other is not None and other is not body:
+        share_headway(body, other, dt)
 
 
 cdef inline bint note_step(const Disc* disc, Body body, bint touched, double dt) noexcept:
@@ -113,7 +113,7 @@ cdef Py_ssize_t get_by(HoldUps hold_ups, int32_t me, MapLock lock, bint may_sear
     cdef Body body = <Body>disc.body, other = body.blocker
     cdef Avoidance* own = disc.own
     cdef bint beyond_link = other is not None, own_way = own.manoeuvre <= DETOUR, moves, opposed = True
-    cdef bint insists = body.watchdog.stalled > INSIST_AFTER, confined, packed
+    cdef bint insists, confined, packed
     cdef const Disc* ahead
     body.blocker = None
     if beyond_link:
@@ -127,7 +127,7 @@ cdef Py_ssize_t get_by(HoldUps hold_ups, int32_t me, MapLock lock, bint may_sear
             or covers_goal(ahead, hold_ups.neighbours.places[blocker], disc) or is_near_enough(body, other)
         ):
             if body.order.kind == NO_ORDER and own.impeded > CALM:
-                own.tries = 0
+                own.tries = STAY if in_throng_of(ahead, disc) else 0
             return 0  # it has come to the end of its way
     if (moves and beyond_link) or other.avoidance.manoeuvre == WAIT:
         wait_for(body, other, dt)
@@ -138,6 +138,8 @@ cdef Py_ssize_t get_by(HoldUps hold_ups, int32_t me, MapLock lock, bint may_sear
             hold_ups.detours.request(body)
     if own.walled_off:  # getting further forward would gain it nothing
         return 0
+    packed = moves and hold_ups.contacts.steps[me].count >= PACKED
+    insists = body.watchdog.stalled > (PACKED_INSIST_AFTER if packed else INSIST_AFTER)
     if own.impeded < YIELD_AFTER or not (opposed or insists):
         return 0
     lock.hold(body.map)
@@ -145,7 +147,6 @@ cdef Py_ssize_t get_by(HoldUps hold_ups, int32_t me, MapLock lock, bint may_sear
     if not moves and (own.impeded > NUDGE_AFTER or confined):
         own.nudging = NUDGING_TIME
     if may_search and other.order.speed > 0 and body.order.kind != DRIVE and other.order.kind != DRIVE:
-        packed = moves and hold_ups.contacts.steps[me].count >= PACKED
         if (opposed and confined and not packed) or (insists and own.impeded > DETOUR_AFTER):
             return hold_ups.right_of_way.settle(body, other, moves, lock)
     return 0
@@ -185,7 +186,7 @@ cdef class HoldUps:
         for me in self.contacts.awake[:self.contacts.awake_count]:
             disc = &self.neighbours.discs[me]
             body, own = <Body>disc.body, disc.own
-            own.still = own.still + dt if same(body.motion.velocity, point(0, 0)) else 0
+            own.still = own.still + dt if same(body.motion.velocity, point(0, 0)) else min(own.still + dt, 0)
             own.until_look -= dt
             if disc.role == MOVER or own.manoeuvre != NO_MANOEUVRE:
                 held_up = note_step(disc, body, self.contacts.steps[me].blocker >= 0 or body.blocker is not None, dt)
@@ -194,7 +195,7 @@ cdef class HoldUps:
                 if held_up:
                     nodes -= get_by(self, me, lock, nodes > 0, dt)
                 continue
-            own.impeded = 0
+            own.impeded, own.rank = 0, own_rank(body)
             if own.still >= CALM and own.until_look <= 0:
                 lock.hold(body.map)
                 own.barrier, own.until_look = is_barrier(self, me), SLEEP_AFTER

@@ -7,7 +7,7 @@
 
 cimport cython
 
-from pathfind.agents.body._body cimport Body
+from pathfind.agents.body._body cimport Body, is_going_somewhere
 from pathfind.agents.body._order cimport NO_ORDER
 from pathfind.agents.crowd._lattice_search cimport LatticeSearch
 from pathfind.agents.crowd._neighbours cimport Disc, Neighbours
@@ -17,7 +17,7 @@ from pathfind.core._read cimport Point
 
 cdef extern from *:
     const double RANK_STEP "1e-3"  # by which a rank falls as it is handed on
-    # Ranks are in seconds of waiting. A heavy body starts ahead, and one with no order comes last.
+    # Ranks are in seconds of waiting. A heavy body starts ahead, and those who go nowhere come last.
     const double MASS_RANK "10.0"
     const double IDLE_RANK "(-1e5)"
     # The winner's lead keeps a contest from being reopened at once, and is not given to one who has waited that
@@ -41,8 +41,8 @@ cdef bint is_confined(Body body, Point way, double touch) except -1
 
 cdef inline double own_rank(Body body) noexcept:
     cdef double mass = body.traits.mass
-    if body.order.kind == NO_ORDER:
-        return IDLE_RANK + body.avoidance.waited
+    if not is_going_somewhere(body):
+        return IDLE_RANK / (1 + (body.order.kind != NO_ORDER)) + body.avoidance.waited
     return body.avoidance.waited + (0 if mass == 1 else MASS_RANK * (mass - 1) / (mass + 1))
 
 

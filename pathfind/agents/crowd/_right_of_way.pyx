@@ -65,7 +65,7 @@ cdef bint has_passed(Body superior, Body body, MapLock lock) except -1:
     way.count = 0
     if superior.system is None or superior.order.speed == 0:
         return True
-    if body.avoidance.manoeuvre == WAIT and superior.watchdog.stalled > REPLAN_AFTER:
+    if body.avoidance.manoeuvre == WAIT and max(superior.watchdog.stalled, body.watchdog.stalled) > REPLAN_AFTER:
         if superior.avoidance.pace < 0.05:  # waiting has not helped it
             return True
     if gives_way(superior) and not (superior.avoidance.manoeuvre == ESCAPE or body.avoidance.manoeuvre == ESCAPE):

@@ -26,7 +26,7 @@ cdef struct Ring:
 
 
 cdef struct Touch:  # what one disc has seen of its throng in this step
-    int supports  # members that it touches, and that are nearer to the centre
+    int supports  # members that it touches, and that are nearer to the centre or keep it off that
     int pressed  # those of them that it touches closely, so that no trembling takes them away
     bint gathered  # one of those has gathered
     bint covered  # it touches a stranger who stands on its goal

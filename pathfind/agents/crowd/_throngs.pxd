@@ -12,6 +12,7 @@ from pathfind.agents.body._corridor cimport FIELD, ROUTE, Corridor, way_left
 from pathfind.agents.body._order cimport CHASE
 from pathfind.agents.crowd._neighbours cimport MOVER, Disc, Neighbours
 from pathfind.agents.crowd._rings cimport Ring, Touch, is_in_range
+from pathfind.agents.maps._map cimport MapLock
 from pathfind.core._plane cimport distance, squared_distance
 from pathfind.core._read cimport Point
 
@@ -25,6 +26,8 @@ cdef struct Throng:
     Point centre
     double nearest  # the distance of its nearest member from the centre
     double area  # of all who have this goal in sight; 0 for a free slot
+    double spread  # by which walls that cut its disc widen it; 0 until that is measured
+    Point centroid  # of what they leave of the disc, from the centre
     Mass pack  # those of them who are not far behind the nearest
     Mass members  # those who touch it
     int coming  # of the pack, those who still move
@@ -40,8 +43,8 @@ cdef class Throngs:
     cdef Py_ssize_t capacities[2]
     cdef Py_ssize_t mask
 
-    cdef int measure(self) except -1
-    cdef int update(self, Py_ssize_t index, const Touch* touch) except -1
+    cdef int measure(self, MapLock lock) except -1
+    cdef int update(self, Py_ssize_t index, const Touch* touch, MapLock lock) except -1
 
 
 cdef inline bint share_goal(const Disc* a, const Disc* b) noexcept nogil:
@@ -76,7 +79,7 @@ cdef inline bint in_throng_of(const Disc* other, const Disc* disc) noexcept nogi
 
 
 cdef inline void note_member(Touch* touch, const Disc* disc, const Disc* other, bint closely) noexcept:
-    if way_to_centre(other) < way_to_centre(disc):
+    if way_to_centre(other) < max(way_to_centre(disc), disc.radius + other.radius):
         touch.supports += 1
         touch.pressed += closely
         touch.gathered |= other.own.gathering >= GATHERED

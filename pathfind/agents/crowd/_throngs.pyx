@@ -1,23 +1,34 @@
 """Measures throngs, gives each member its place in one, and decides who has settled."""
 
 cimport cython
-from libc.math cimport INFINITY, sqrt
+from libc.math cimport INFINITY, M_PI, sqrt
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy, memset
 
-from pathfind.agents.body._avoidance cimport JOINING, Avoidance
+from pathfind.agents.body._avoidance cimport JOINING, STAY, Avoidance
 from pathfind.agents.body._body cimport has_next_stop
 from pathfind.agents.body._corridor cimport STRAIGHT
 from pathfind.agents.body._order cimport CHASE, NAVIGATE, NO_ORDER
+from pathfind.agents.crowd._right_of_way cimport is_confined
 from pathfind.agents.crowd._rings cimport COVERED_TIME, PRESSING_TIME, call_next_in, reach_of, take_place, update_chaser
+from pathfind.agents.maps._map cimport Map
 from pathfind.core._memory cimport release, reserve
-from pathfind.core._plane cimport along, capped, distance, minus, norm, point, same, times
+from pathfind.core._plane cimport along, capped, distance, minus, norm, point, rotated, rotation, same, times
 
 cdef double PACKING = 0.8  # the share of its disc that a throng covers
 cdef double WINDOW = 4  # in radii of the throng: how far behind the first a pack reaches
 cdef double LEAST_PACK = 3.5  # times a body's own area; fewer head for the goal itself
+cdef double OUTSKIRTS = 1.5  # radii of the throng, beyond which one is slow to settle
 cdef double CONTRACTION = 0.7  # of its offset in the pack, which it keeps in the throng
+cdef double DOORWAY = 4  # radii
+# Seconds without headway, after which it heads for the goal itself, and takes the throng for full.
+cdef double LATE = 1, FULL_AFTER = 3
+cdef double MOST_SPREAD = 2
 cdef double CENTRED = 0.06  # of the throng's radius
+
+
+cdef enum:
+    SPOKES = 12
 
 
 cdef inline Throng* slot_of(Throngs throngs, Point centre) noexcept:
@@ -55,8 +66,8 @@ cdef inline double radius_of(const Mass* mass, const Disc* disc) noexcept:
 
 cdef inline Point drift_of(const Throng* throng, const Disc* disc) noexcept:
     """How far those who have gathered should shift."""
-    cdef Point error = middle(&throng.members)
-    if not throng.coming or throng.members.area < LEAST_PACK * disc.radius * disc.radius:
+    cdef Point error = minus(middle(&throng.members), throng.centroid)
+    if throng.members.area < LEAST_PACK * disc.radius * disc.radius:
         return point(0, 0)
     if norm(error) < max(CENTRED * radius_of(&throng.members, disc), 0.5 * disc.radius):
         return point(0, 0)
@@ -102,36 +113,104 @@ cdef inline void count_in(Throng* throng, const Disc* disc, Point offset) noexce
         take_place(&throng.ring, disc, apart)
 
 
+cdef double free_length(Map map, Point centre, Point spoke) except -1:
+    """How many times a spoke fits before a wall, roughly, and up to `MOST_SPREAD`."""
+    cdef double length = 0, change = MOST_SPREAD
+    for _ in range(5):
+        if map.no_wall_between(centre, along(centre, spoke, length + change)):
+            length += change
+        if length == MOST_SPREAD:
+            break
+        change /= 2
+    return length
+
+
+cdef int measure_room(Throng* throng, const Disc* disc, MapLock lock) except -1:
+    """Widen its disc until what the walls leave of it holds the pack, and find the middle of that."""
+    cdef Point spoke = point(radius_of(&throng.pack, disc), 0), turn = rotation(2 * M_PI / SPOKES), moment
+    cdef Point spokes[SPOKES]
+    cdef double lengths[SPOKES]
+    cdef double area = 0, length
+    cdef int i
+    lock.hold((<Body>disc.body).map)
+    for i in range(SPOKES):
+        spokes[i], lengths[i], spoke = spoke, free_length(lock.held, throng.centre, spoke), rotated(spoke, turn)
+    throng.spread = 1
+    for _ in range(3):
+        area, moment = 0, point(0, 0)
+        for i in range(SPOKES):
+            length = min(lengths[i], throng.spread)
+            area, moment = area + length * length, along(moment, spokes[i], length * length * length)
+        if area >= SPOKES and throng.spread == 1:
+            return 0
+        throng.spread = min(throng.spread * sqrt(SPOKES / max(area, 1)), MOST_SPREAD)
+    throng.centroid = times(moment, 2 / (3 * max(area, 1)))
+    return 0
+
+
+cdef inline bint is_in_view(const Throng* throng, const Disc* disc, MapLock lock) except -1:
+    """Of the centre. One who is behind a wall would gain nothing by shifting."""
+    if throng.spread == 1:
+        return True
+    lock.hold((<Body>disc.body).map)
+    return lock.held.no_wall_between((<Body>disc.body).motion.position, throng.centre)
+
+
 cdef inline void move_post(const Throng* throng, const Disc* disc, Point offset) noexcept:
     """One who has arrived shifts with the throng, and stays inside its disc."""
     cdef Avoidance* own = disc.own
-    cdef double limit = radius_of(&throng.pack, disc) + disc.radius
+    cdef double limit = radius_of(&throng.pack, disc) * throng.spread + disc.radius
     cdef bint drifts = not same(own.offset, point(0, 0))
     offset = along(offset, own.offset, 1)
     own.post = along(throng.centre, capped(offset, limit), 1)
     if not drifts and norm(offset) <= limit + 0.1 * disc.radius:
-        own.tries = 0  # it stays wherever this step leaves it
-    elif drifts and own.tries:
+        own.tries = STAY
+    elif drifts and own.tries > 0:
         own.still = 0
 
 
-cdef inline void direct(const Throng* throng, const Disc* disc, Point offset) noexcept:
+cdef inline int direct(Throng* throng, const Disc* disc, Point offset, MapLock lock) except -1:
     """Tell a member how far from the centre, or from its post, to aim."""
     cdef Avoidance* own = disc.own
     cdef int kind = (<Body>disc.body).order.kind
+    if throng.coming and not (throng.spread or throng.round_target):
+        measure_room(throng, disc, lock)
     if kind == CHASE:
         own.offset = times(throng.ring.next_in, -is_in_range(disc))
     elif throng.round_target:
         own.offset = point(0, 0)
     elif own.gathering == GATHERED:
-        own.offset = drift_of(throng, disc)
-        if kind == NO_ORDER and throng.coming and own.manoeuvre == NO_MANOEUVRE:
-            move_post(throng, disc, offset)
-    elif kind == NAVIGATE and throng.pack.area >= LEAST_PACK * disc.radius * disc.radius:
+        own.offset = point(0, 0)
+        if throng.coming and is_in_view(throng, disc, lock):
+            own.offset = drift_of(throng, disc)
+            if kind == NO_ORDER and own.manoeuvre == NO_MANOEUVRE:
+                move_post(throng, disc, offset)
+    elif kind == NAVIGATE and throng.pack.area >= LEAST_PACK * disc.radius * disc.radius and (
+        (<Body>disc.body).watchdog.stalled < LATE
+    ):
         offset = times(minus(offset, middle(&throng.pack)), CONTRACTION)
-        own.offset = capped(offset, CONTRACTION * radius_of(&throng.pack, disc))
+        offset = capped(offset, CONTRACTION * radius_of(&throng.pack, disc) / max(throng.spread, 1))
+        own.offset = along(throng.centroid, offset, 1)
     else:
         own.offset = point(0, 0)
+    return 0
+
+
+cdef bint has_settled(const Throng* throng, const Disc* disc, double apart, MapLock lock) except -1:
+    """Of one who touches those who have gathered."""
+    cdef Body body = <Body>disc.body
+    cdef double radius = radius_of(&throng.pack, disc)
+    if body.watchdog.stalled > FULL_AFTER:
+        return True
+    if disc.own.impeded > PRESSING_TIME:
+        if apart > OUTSKIRTS * radius:
+            return False
+    elif apart > max(radius, body.order.range) or (
+        distance(middle(&throng.pack), throng.centroid) >= 0.15 * radius + disc.radius
+    ):
+        return False
+    lock.hold(body.map)
+    return not is_confined(body, disc.way, DOORWAY * disc.radius)  # where it would shut the rest out
 
 
 @cython.final
@@ -143,7 +222,7 @@ cdef class Throngs:
         release(self.table)
         release(self.throng_of)
 
-    cdef int measure(self) except -1:
+    cdef int measure(self, MapLock lock) except -1:
         """Sum up each throng, and direct its members."""
         cdef Py_ssize_t count = self.neighbours.count, i
         cdef const Disc* discs = self.neighbours.discs
@@ -159,27 +238,24 @@ cdef class Throngs:
                 call_next_in(&throng_of[i].ring, &discs[i], minus(places[i], throng_of[i].centre))
         for i in range(count):
             if throng_of[i] != NULL and discs[i].avoids:
-                direct(throng_of[i], &discs[i], minus(places[i], throng_of[i].centre))
+                direct(throng_of[i], &discs[i], minus(places[i], throng_of[i].centre), lock)
             else:
                 discs[i].own.offset = point(0, 0)
         return 0
 
-    cdef int update(self, Py_ssize_t index, const Touch* touch) except -1:
+    cdef int update(self, Py_ssize_t index, const Touch* touch, MapLock lock) except -1:
         cdef const Disc* disc = &self.neighbours.discs[index]
         cdef const Throng* throng = self.throng_of[index]
         cdef Body body = <Body>disc.body
         cdef Avoidance* own = disc.own
-        cdef double apart = distance(self.neighbours.places[index], own.centre), radius
+        cdef double apart = distance(self.neighbours.places[index], own.centre)
         cdef bint on_centre = apart < 2 * disc.radius and throng != NULL and not same(own.offset, point(0, 0))
         if body.order.kind == CHASE:
             update_chaser(disc, touch, apart)
         elif body.order.kind != NO_ORDER:
             own.gathering = JOINING if (touch.supports or on_centre) and not has_next_stop(body) else ALONE
-            if touch.covered:
+            if touch.covered or (touch.supports and apart < disc.radius):  # the goal is covered, if only by itself
                 own.settled = own.impeded > COVERED_TIME
             elif own.gathering == JOINING and throng != NULL and (touch.gathered or on_centre):
-                radius = radius_of(&throng.pack, disc)
-                own.settled = own.impeded > PRESSING_TIME or (
-                    apart <= max(radius, body.order.range) and norm(middle(&throng.pack)) < 0.15 * radius + disc.radius
-                )
+                own.settled = has_settled(throng, disc, apart, lock)
         return 0

@@ -3,7 +3,7 @@
 cimport cython
 from libc.math cimport INFINITY, ceil, fmod
 
-from pathfind.agents.body._avoidance cimport forget_goal
+from pathfind.agents.body._avoidance cimport DETOUR, forget_goal
 from pathfind.agents.body._body cimport has_next_stop, has_next_waypoint, note_end
 from pathfind.agents.body._corridor cimport (
     FIELD, NO_LEG, ROUTE, STALE, STRAIGHT, Corridor, drop_leg, go_by_link, go_by_route, has_failed, is_link_end,
@@ -20,7 +20,8 @@ from pathfind.agents.body._replanning cimport (
     NOW, REQUESTED, begin_plan, hurry, invalidate, replan_now, withdraw,
 )
 from pathfind.agents.body._watchdog cimport (
-    CARRY_ON, GIVE_UP, REPLAN, REPLAN_AFTER, has_given_up, judge, note_progress, reset_watchdog, take_stock,
+    CARRY_ON, GIVE_UP, REPLAN, REPLAN_AFTER, has_given_up, judge, note_longer_way, note_progress, reset_watchdog,
+    take_stock,
 )
 from pathfind.agents.crowd._landing cimport find_landing
 from pathfind.agents.motion._arrival cimport distance_to_range, has_reached_goal, in_range
@@ -74,7 +75,9 @@ cdef inline int watch(Body body, double dt) noexcept:
         return CARRY_ON
     cdef double step = headway_of(body)
     if abs(body.watchdog.gained) >= step:
-        take_stock(&body.watchdog, way_left(&body.corridor, body.motion.position), step)
+        if body.avoidance.manoeuvre == DETOUR:
+            note_longer_way(&body.watchdog, body.detour.route.length)
+        take_stock(&body.watchdog, way_left(&body.corridor, body.motion.position), step, body.order.speed)
         if not body.watchdog.stalled:
             return CARRY_ON
     return judge(&body.watchdog, dt * impatience(body))

@@ -17,7 +17,7 @@ from pathfind.agents.body._replanning cimport (
 from pathfind.agents.body._watchdog cimport REPLAN_AFTER, reset_watchdog
 from pathfind.agents.maps._map cimport Leg, Map
 from pathfind.agents.motion._arrival cimport in_range_from
-from pathfind.core._path cimport FOUND, START_BLOCKED, UNPLANNED, UNREACHABLE
+from pathfind.core._path cimport FOUND, UNPLANNED, UNREACHABLE
 from pathfind.core._plane cimport along, distance, dot, minus, point
 from pathfind.core._random cimport random_fraction
 from pathfind.geometry._footprint cimport Footprint, at_least, longest_half
@@ -284,19 +284,18 @@ cdef class Routing:
         cdef Map map = body.map
         cdef Py_ssize_t count = route.route.count
         cdef bint off_leg = not same(body.motion.position, start)
+        if count and not off_leg and not same(start, point_of(route, 0)):
+            # One who is inside a wall comes out of it, but one who is only cramped may not cross a wall.
+            if map.no_wall_between(start, start) and not map.no_wall_between(start, point_of(route, 0)):
+                route, count = Path(status="start_blocked"), 0
+            else:
+                move_to(&body.motion, point_of(route, 0))
         if count and route.route.outcome != FOUND and not body.order.partial:
             if not in_range_from(body, point_of(route, count - 1)):
                 route, count = Path(status=route.status, expanded=route.expanded), 0
         body.route = route
         note_search(corridor, goal, route.route.outcome)
         drop_leg(corridor, False)
-        if count and not off_leg and not same(start, point_of(route, 0)):
-            # One who is inside a wall comes out of it, but one who is only cramped may not cross a wall.
-            if map.no_wall_between(start, start) and not map.no_wall_between(start, point_of(route, 0)):
-                body.route, count = Path(status="start_blocked"), 0
-                set_outcome(corridor, START_BLOCKED)
-            else:
-                move_to(&body.motion, point_of(route, 0))
         if body.order.kind == DRIVE:
             body.route = None
         elif count:

@@ -15,6 +15,7 @@ from ...core.errors import InvalidTypeError, InvalidValueError
 from ...core.types import Pair, Point
 from ..body._body import Body
 from ..crowd._assignment import untangle
+from ..maps._map import Map
 
 Shape: TypeAlias = Literal["keep", "line", "box", "wedge"]
 Formation: TypeAlias = Shape | tuple[Point, ...]
@@ -96,23 +97,27 @@ def stations_along(route: Points, reach: float) -> tuple[Points, Points]:
     return np.interp(marks, lengths, route), chords / abs(chords)
 
 
-def is_in_view(body: Body, centre: complex, place: complex) -> bool:
-    return body.map.can_walk((centre.real, centre.imag), (place.real, place.imag), body.footprint)
+def is_in_view(map: Map, body: Body, centre: complex, place: complex) -> bool:
+    return map.can_walk((centre.real, centre.imag), (place.real, place.imag), body.footprint)
 
 
-def fit_round(goal: complex, places: Points, largest: Body, spacing: float) -> Points:
-    """Move each place that is in or behind a wall to the nearest free one, or failing that to the goal."""
-    fits = np.array([is_in_view(largest, goal, place) for place in places.tolist()])
+def fit_round(
+    map: Map, goal: complex, places: Points, largest: Body, spacing: float, taken: Sequence[complex] = ()
+) -> Points | None:
+    """Move each place that is in or behind a wall to the nearest free one. None if there are too few."""
+    fits = np.array([is_in_view(map, largest, goal, place) for place in places.tolist()])
     if fits.all():
         return places
-    half = 2 * ceil(sqrt(len(places))) + 2
+    half = 2 * ceil(sqrt(len(places) + len(taken))) + 2
     across = np.arange(-half, half + 1) * spacing / 2
     free = (goal + across[:, None] + 1j * across).ravel()
     places = places.copy()
-    for place in places[fits]:
+    for place in (*places[fits], *taken):
         free = free[abs(free - place) > 0.9 * spacing]
-    free = free[[is_in_view(largest, goal, place) for place in free.tolist()]] if len(free) else free
+    free = free[np.array([is_in_view(map, largest, goal, place) for place in free.tolist()], bool)]
     for index in np.flatnonzero(~fits):
-        places[index] = free[(abs(free - places[index]) + abs(free - goal)).argmin()] if len(free) else goal
+        if not len(free):
+            return None
+        places[index] = free[(abs(free - places[index]) + abs(free - goal)).argmin()]
         free = free[abs(free - places[index]) > 0.9 * spacing]
     return places

@@ -139,20 +139,32 @@ class Marches:
             self._conclude(march)
         self.all = [march for march in self.all if not march.done or march._given >= clock.ticks]
 
+    def mend(self, body: Body, reason: str) -> bool:
+        """Give a member whose place is cut off or built on another. False if there is none."""
+        march = next(
+            (each for each in self.all if each._open_legs and body.intent.order in each._orders), None
+        )
+        if march is None or reason in ("crowded", "stuck"):
+            return False
+        stops, station = list(body.intent.target), int(body.progress["next_point"]) + 1
+        if station == len(stops):
+            station -= 1
+            place = _other_place(body, march)
+            if place == stops[-1]:
+                return False
+            body.intent.target = Path([*stops[:-1], place])
+        body.follow(body.intent.target, station, body.map, body.intent.options)
+        return True
+
     def _send(self, bodies: list[Body], request: Request, map: Map) -> tuple[list[Order], list[bool]]:
         speed = _shared_speed(bodies, request)
-        route = None
-        if bodies and request.formation is not None:
-            positions = as_complex([body.position for body in bodies])
-            largest = max(bodies, key=lambda body: body.radius)
-            route = _route(positions, largest, request.goal, map)
-        if route is None:  # if there is no way, each finds out why
+        plan = _plan(bodies, request, map) if bodies and request.formation is not None else None
+        if plan is None:  # if there is no way, each finds out why
             return [self._send_alone(body, request.goal, speed) for body in bodies], []
         for body in bodies:
             self.orders.stop(body, "replaced", map)
-        spacing = formations.spacing_of(bodies)
-        stops, open_legs = _places(positions, largest, spacing, request, route)
-        options = read_options(speed)._replace(waypoint_radius=spacing)
+        stops, open_legs = plan
+        options = read_options(speed)._replace(waypoint_radius=formations.spacing_of(bodies))
         intents = (
             Intent(kind="follow", target=Path(as_pairs(own).tolist()), options=options) for own in stops.T
         )
@@ -222,12 +234,20 @@ def _route(positions: Points, largest: Body, goal: Point, map: Map) -> Points | 
     return as_complex(list(path)) if path is not None and path.found else None
 
 
-def _places(
-    positions: Points, largest: Body, spacing: float, request: Request, route: Points
-) -> tuple[Points, list[bool]]:
-    """By station and body, where it is to be; and by station, whether the way round it is open."""
-    formation, facing = request.formation, request.facing
+def _plan(bodies: list[Body], request: Request, map: Map) -> tuple[Points, list[bool]] | None:
+    """By station and body, where it is to be; and by station, whether the way round it is open.
+
+    None if there is no way to the goal, or no room there for all the places.
+    """
+    formation, facing, spacing = request.formation, request.facing, formations.spacing_of(bodies)
     assert formation is not None
+    positions, largest = (
+        as_complex([body.position for body in bodies]),
+        max(bodies, key=lambda body: body.radius),
+    )
+    route = _route(positions, largest, request.goal, map)
+    if route is None:
+        return None
     offsets = formations.offsets_of(formation, positions, spacing)
     centres, headings = formations.stations_along(route, max(abs(offsets).max(), 2 * spacing))
     if formation == "keep" or (facing is None and not isinstance(formation, str)):
@@ -236,16 +256,32 @@ def _places(
         headings[-1 if isinstance(formation, str) else 0 :] = complex(*facing) / abs(complex(*facing))
     places = centres[:, None] + headings[:, None] * offsets
     fits = [
-        all(formations.is_in_view(largest, centre, place) for place in row)
+        all(formations.is_in_view(map, largest, centre, place) for place in row)
         for centre, row in zip(centres.tolist(), places.tolist(), strict=True)
     ]
-    places[-1] = formations.fit_round(centres[-1], places[-1], largest, spacing)
+    last = formations.fit_round(map, centres[-1], places[-1], largest, spacing)
+    if last is None:
+        return None
+    places[-1] = last
     kept = [station for station, fit in enumerate(fits[:-1]) if fit] + [len(fits) - 1]
     places = places[kept]
     if formations.is_shape(formation):
         for row in places:
             row[:] = positions = row[formations.assign(positions, row)]
     return places, [all(fits[max(station - 1, 0) : station + 2]) for station in kept]
+
+
+def _other_place(body: Body, march: March) -> Point:
+    own: Point = body.intent.target[-1]
+    route = _route(as_complex([body.position]), body, march._request.goal, body.map)
+    if route is None:
+        return own
+    others = [intent_of(order).target for order in march._orders if order is not body.intent.order]
+    taken = [complex(*stops[-1]) for stops in others if stops is not None]
+    spacing = formations.spacing_of([body_of(order._agent) for order in march._orders])
+    places = formations.fit_round(body.map, route[-1], as_complex([own]), body, spacing, taken)
+    place = route[-1] if places is None else places[0]
+    return float(place.real), float(place.imag)
 
 
 def _next_station(body: Body) -> int:

@@ -1,0 +1,106 @@
+"""Crowds among the things that games do to them: building, shutting gates, and standing in the way."""
+
+from math import dist
+
+import numpy as np
+import pytest
+from agents.scenes import all_arrived, in_wall, on_grid_or_mesh, play, run
+
+import pathfind as pf
+
+new_world = pytest.fixture(params=["grid", "mesh"])(on_grid_or_mesh)
+
+
+def walled(width, height, wall, *gaps):
+    grid = pf.Grid.empty(width, height)
+    grid.fill(wall, 0)
+    for gap in gaps:
+        grid.fill(gap, 1)
+    return grid
+
+
+def army(world, count, corner, columns=5, gap=1.1, **body):
+    body = {"radius": 0.31, "speed": 3, "avoid": True} | body
+    places = np.add(corner, gap * np.column_stack(np.divmod(np.arange(count), columns)[::-1]))
+    return [world.add_agent(place, **body) for place in places]
+
+
+def finish(world, order, seconds):
+    end = world.time + seconds
+    while not order.done and world.time < end:
+        world.tick(1 / 30)
+    return order.result
+
+
+@pytest.mark.parametrize("count", [1, 10])
+def test_a_chaser_that_is_too_big_for_a_door_lets_others_through(new_world, count):
+    world = new_world(walled(24, 14, (15, 0, 1, 14), (15, 7, 1, 1)))
+    hero = world.add_agent((20.5, 7.5), radius=0.35, speed=4, avoid=[])
+    world.add_agent((12, 7.5), radius=0.7, mass=5, speed=3, avoid=True).chase(hero)
+    assert finish(world, world.move_together(army(world, count, (2, 5), 2), hero), 30) == "arrived"
+
+
+def test_an_order_ends_behind_a_chaser_that_cannot_be_pushed_from_a_door():
+    world = pf.World(walled(24, 14, (15, 0, 1, 14), (15, 7, 1, 1)))
+    world.add_agent((14, 7.5), radius=0.7, speed=3, avoid=True, pushable=False).chase((20.5, 7.5))
+    assert finish(world, army(world, 1, (2, 7.5))[0].navigate_to((20.5, 7.5)), 20) == "blocked"
+
+
+@pytest.mark.parametrize("formation", ["box", "wedge", "keep"])
+@pytest.mark.parametrize("site", [(24, 11, 2, 2), (41, 12, 2, 2)])
+def test_a_formation_gets_round_a_new_building_on_its_way_or_its_places(new_world, formation, site):
+    grid = pf.Grid.empty(50, 24)
+    world = new_world(grid)
+    order = world.move_together(army(world, 25, (3, 10)), (40.5, 12), formation)
+    play(world, 1)
+    grid.add_obstacle(site)
+    assert finish(world, order, 40) == "arrived"
+    assert np.hypot(*(world.positions - (40.5, 12)).T).max() < 6
+
+
+def test_a_formation_with_no_room_at_its_goal_gathers_there():
+    world = pf.World(walled(30, 14, (16, 0, 14, 14), (16, 6, 8, 2)))
+    assert finish(world, world.move_together(army(world, 60, (2, 2), 8), (22, 7), "box"), 60) == "arrived"
+
+
+@pytest.mark.parametrize("avoid", [False, True])
+def test_one_on_whom_a_gate_shuts_comes_out_of_it_although_its_goal_is_cut_off(new_world, avoid):
+    grid = walled(20, 10, (10, 0, 2, 10), (10, 4, 2, 2))
+    world = new_world(grid)
+    (agent,) = army(world, 1, (10.3, 5), avoid=avoid)
+    order = agent.navigate_to((18, 5))
+    world.tick(0.01)
+    grid.add_obstacle((10, 4, 2, 2))
+    assert (finish(world, order, 2), order.reason) == ("blocked", "unreachable")
+    assert not in_wall(grid, agent.position, agent.radius)
+
+
+def test_a_throng_at_the_end_of_a_corridor_spreads_into_the_room(new_world):
+    world = new_world(walled(40, 14, (12, 0, 28, 14), (12, 7, 18, 1), (30, 3, 9, 9)))
+    assert finish(world, world.move_together(army(world, 40, (2, 3), 6), (30.3, 7.5)), 45) == "arrived"
+    assert np.hypot(*(world.positions - (30.3, 7.5)).T).max() < 5
+
+
+def test_those_who_fill_a_gate_are_back_at_their_posts_after_an_army_has_passed(new_world):
+    world = new_world(walled(40, 16, (18, 0, 5, 16), (18, 7, 5, 3)))
+    army(world, 24, (17.5, 7.5), 8, gap=0.875)
+    posts = world.positions
+    assert finish(world, world.move_together(army(world, 30, (3, 5)), (34, 8)), 45) == "arrived"
+    play(world, 30)
+    assert (np.hypot(*(world.positions[:24] - posts).T) > 0.35).sum() <= 2
+
+
+def test_a_formation_does_not_carry_off_those_who_come_the_other_way():
+    world = pf.World(pf.Grid.empty(50, 24))
+    world.move_together(army(world, 49, (3, 8), 7, radius=0.4), (44, 12), "keep")
+    world.move_together(army(world, 49, (40, 8), 7, radius=0.4), (6, 12), "line")
+    x = run(world, lambda: all_arrived(world), 900, 1 / 30)[2][:, 49:, 0]
+    assert all_arrived(world) and (x - np.minimum.accumulate(x)).max() < 6
+
+
+def test_chasers_who_make_room_keep_their_distance_from_a_target_by_a_wall(new_world):
+    world, target = new_world(walled(20, 12, (10, 2, 1, 8))), (11.25, 6)
+    for agent in army(world, 6, (3, 2), 1, gap=1.5):
+        agent.chase(target, stop_distance=1.25)
+    play(world, 20)
+    assert min(dist(at, target) for at in world.positions) > 0.8
