@@ -72,6 +72,19 @@ def test_a_start_that_is_at_a_corner_but_for_rounding(seed):
     assert all(path[0] == tuple(start) for path, start in zip(paths, starts, strict=True) if path)
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_start_that_is_in_line_with_walls_but_for_rounding(seed):
+    rng = np.random.default_rng(seed)
+    mesh = pf.NavMesh(pf.Grid(np.kron(rng.random((18, 18)) > 0.1, np.ones((4, 4), bool))))
+    in_line = np.column_stack([rng.uniform(0, 72, 20_000), rng.integers(1, 18, 20_000) * 4])
+    goals = in_line + rng.normal(size=in_line.shape) * (20, 3)
+    starts = in_line + rng.normal(size=in_line.shape) * 1e-12
+    for start, path, exact in zip(
+        in_line, mesh.paths(starts, goals), mesh.paths(in_line, goals), strict=True
+    ):
+        assert abs(path.cost - exact.cost) < 1e-9 or not (exact and mesh.contains(start))
+
+
 @needs_data
 @pytest.mark.parametrize("name", ["arena", "den312d", "den520d", "brc202d", "AR0011SR", "Aftershock"])
 def test_published_lengths(name):

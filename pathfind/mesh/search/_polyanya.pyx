@@ -69,7 +69,8 @@ cdef inline int32_t find_shadow(
 ) noexcept nogil:
     """Go round a corner to the polygon where a ray from `eye` runs on. NONE if its shadow is of no use.
 
-    A shadow with no width is of use only when the cone that cast it does not carry on beside it.
+    A shadow with no width is of use only when the cone that cast it does not carry on beside it. One that has
+    some width, however little, is kept: the cone may count a farther point of the same line as hidden, and stop there.
     """
     cdef const Edge* edges = search.surface.edges
     cdef const Edge* border
@@ -82,6 +83,7 @@ cdef inline int32_t find_shadow(
         if past > 0:
             return edge
         if not may_enter(search, border):
+            even_thin |= cross(minus(at, eye), minus(tip, eye)) * (1 if leftwards else -1) > 0
             return edge if even_thin and past == 0 and dot(minus(at, eye), minus(tip, at)) > 0 else NONE
         edge = border.twin if leftwards else edges[border.twin].next
 
