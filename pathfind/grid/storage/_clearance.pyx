@@ -68,6 +68,18 @@ cdef inline void merge_row(uint8_t* into, const uint8_t* row, int count) noexcep
         into[i] |= row[i]
 
 
+cdef inline void block_row(uint8_t* marks, const uint8_t* source, int count) noexcept nogil:
+    cdef int i
+    for i in range(count):
+        marks[i] = source[i] & (OTHER_COST | LINK_END) | BLOCKED
+
+
+cdef inline void open_row(uint8_t* marks, const uint8_t* blocks, int count) noexcept nogil:
+    cdef int i
+    for i in range(count):
+        marks[i] ^= 0 if blocks[i] & WALL else <uint8_t>BLOCKED
+
+
 cdef void erode(ClearanceMap clearance, Box box) noexcept:
     """Block each cell of a box at which the mover would overlap a wall, and merge its cells' passages."""
     cdef Terrain source = clearance.source, terrain = clearance.terrain
@@ -79,9 +91,9 @@ cdef void erode(ClearanceMap clearance, Box box) noexcept:
     cdef uint8_t* blocks = columns + source.stride
     cdef Py_ssize_t index
     for y in range(box.y0, box.y1 + 1):
-        for index in range(at(source, box.x0, y), at(source, box.x1 + 1, y)):
-            terrain.marks[index] = source.marks[index] & (OTHER_COST | LINK_END) | BLOCKED
-            terrain.closed[index] = 0
+        index = at(source, box.x0, y)
+        block_row(&terrain.marks[index], &source.marks[index], box.x1 - box.x0 + 1)
+        memset(&terrain.closed[index], 0, box.x1 - box.x0 + 1)
         if count <= 0 or not shift.y <= y <= source.height - size.height + shift.y:
             continue
         memset(columns, 0, 2 * source.stride)
@@ -89,13 +101,12 @@ cdef void erode(ClearanceMap clearance, Box box) noexcept:
             merge_row(columns, &source.flags[at(source, x0 - shift.x, y - shift.y + i)], count + size.width - 1)
         for i in range(size.width):
             merge_row(blocks, columns + i, count)
-        for x in range(x0, x1 + 1):
-            index = at(source, x, y)
-            if not blocks[x - x0] & WALL and not (
-                blocks[x - x0] & PASSAGE
-                and merge_passages(source, x - shift.x, y - shift.y, size, &terrain.closed[index])
-            ):
-                terrain.marks[index] &= ~BLOCKED
+        index = at(source, x0, y)
+        for x in range(count if source.passage_count else 0):
+            if blocks[x] & (WALL | PASSAGE) == PASSAGE:
+                if merge_passages(source, x0 + x - shift.x, y - shift.y, size, &terrain.closed[index + x]):
+                    blocks[x] |= WALL
+        open_row(&terrain.marks[index], blocks, count)
     terrain.update(box)
 
 

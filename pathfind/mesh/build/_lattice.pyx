@@ -144,19 +144,42 @@ cdef inline Py_ssize_t next_wall(OpenCells cells, Py_ssize_t x, Py_ssize_t y, Py
     return x
 
 
+cdef inline Py_ssize_t next_open(OpenCells cells, Py_ssize_t x, Py_ssize_t y, Py_ssize_t last) noexcept nogil:
+    """The same for the first open cell."""
+    cdef uint64_t opens
+    x = max(x, 0)
+    while x <= last and x < cells.width:
+        opens = row_of(cells, y)[x >> 6] >> (x & 63)
+        if opens:
+            return x + lowest_bit(opens)
+        x = (x | 63) + 1
+    return last + 1
+
+
+cdef inline void note_walls(
+    OpenCells cells, const Axis* axis, Py_ssize_t left, int32_t row, int32_t* last_blocked, Py_ssize_t columns
+) noexcept nogil:
+    """Write a row's number in each lattice column where the body would cover one of its walls."""
+    cdef Py_ssize_t last = left + columns // 2 + axis.ahead[1], x
+    cdef Py_ssize_t before = max(2 * axis.ahead[0], 2 * axis.ahead[1] - 1) - 1
+    cdef Py_ssize_t after = max(2 * axis.behind[0], 2 * axis.behind[1] + 1)
+    cdef Py_ssize_t wall = next_wall(cells, left - 1 - axis.behind[1], row, last), end
+    while wall <= last:
+        end = next_open(cells, wall, row, last)
+        for x in range(max(2 * (wall - left) - before, 0), min(2 * (end - left) + after, columns)):
+            last_blocked[x] = row
+        wall = next_wall(cells, end, row, last)
+
+
 cdef void grow_walls(
     OpenCells cells, const Lattice* lattice, Py_ssize_t left, Py_ssize_t top, TileRaster* raster
 ) noexcept nogil:
-    cdef int32_t firsts[RASTER_STRIDE]  # the cells that the body covers in each lattice column
-    cdef int32_t lasts[RASTER_STRIDE]
-    cdef int32_t last_blocked[RASTER_STRIDE]  # the latest row with a wall among those
+    cdef int32_t last_blocked[RASTER_STRIDE]  # per lattice column: the latest row with a wall under the body
     cdef int x, y, columns = raster.width + 2
     cdef int32_t first_row, row = <int32_t>max(0, top - 1 - lattice.y.behind[1])
-    cdef Py_ssize_t wall, last_row
+    cdef Py_ssize_t last_row
     cdef uint8_t* out
     for x in range(columns):
-        firsts[x] = <int32_t>(left + (x + 1) // 2 - 1 - lattice.x.behind[(x + 1) & 1])
-        lasts[x] = <int32_t>(left + (x + 1) // 2 - 1 + lattice.x.ahead[(x + 1) & 1])
         last_blocked[x] = -1
     for y in range(-1, raster.height + 1):
         out = raster_row(raster, y) - 1
@@ -166,12 +189,7 @@ cdef void grow_walls(
             memset(out, 0, columns)
             continue
         while row <= last_row:
-            wall = next_wall(cells, firsts[0], row, lasts[columns - 1])
-            for x in range(columns if wall <= lasts[columns - 1] else 0):
-                if wall < firsts[x]:
-                    wall = next_wall(cells, firsts[x], row, lasts[columns - 1])
-                if wall <= lasts[x]:
-                    last_blocked[x] = row
+            note_walls(cells, &lattice.x, left, row, last_blocked, columns)
             row += 1
         for x in range(columns):
             out[x] = last_blocked[x] < first_row
