@@ -22,7 +22,10 @@ import numpy as np
 
 from pathfind.geometry.rings import Rings
 from pathfind.mesh._export import boxes_of, edges_of
+from pathfind.mesh.build._cost_tiles import costs_in_steps
+from pathfind.mesh.build._polygon_tiles import body_in_steps, ground_in_steps
 from pathfind.mesh.build._polygons import surface_of
+from pathfind.mesh.build._tiles import tiles_in_steps
 from pathfind.mesh.build.convex import connect_convex
 from pathfind.mesh.build.outlines import precision
 
@@ -34,6 +37,7 @@ cdef enum:
     USUAL_CELLS = 512 * 512  # a map that gets the usual budgets for preparing
     USUAL_POLYGONS = 10_000
     MOST_BUDGETS = 8
+    CELLS_PER_CORNER = 256  # of a grid, that take as long to cut as a corner of polygons
 
 
 cdef object key_of(Footprint body):
@@ -41,6 +45,14 @@ cdef object key_of(Footprint body):
     if body.is_box and (body.x or body.y):
         return 2 * body.x, 2 * body.y
     return body.x
+
+
+cdef bint has_costs(dict areas, OpenCells cells) except -1:
+    return bool(areas or (cells is not None and cells.costs))
+
+
+cdef double cost_tolerance(LayerCache layers, TileGrid source) noexcept:
+    return layers.edits.step if layers.reader is None else 4 * source.epsilon
 
 
 @cython.final
@@ -78,6 +90,22 @@ cdef class LayerCache:
             self.make_room(cache)
         return layer
 
+    def build_in_steps(self, Footprint body, bint of_rects):
+        """A generator that makes a body's first layer, and yields the share done. Edits may come in between."""
+        cdef dict cache = self.rect_layers if of_rects else self.exact_layers
+        cdef CacheEntry entry = CacheEntry.__new__(CacheEntry)
+        cdef OpenCells cells = None if self.reader is None else self.reader.read()
+        cdef dict areas = self.edits.areas.copy()
+        cdef double walls = 0.5 if has_costs(areas, cells) else 1  # their share of the work
+        if key_of(body) not in cache:
+            entry.version, entry.spares = -1, []
+            entry.tile_grid = yield from scaled(self.cut_in_steps(body, of_rects), 0, walls)
+            if walls < 1:
+                steps = costs_in_steps(entry.tile_grid, areas, cells, cost_tolerance(self, entry.tile_grid))
+                entry.cost_grid = yield from scaled(steps, walls, 1)
+            cache.setdefault(key_of(body), entry)
+        self.layer(body, of_rects)
+
     cdef CacheEntry retire(self, dict cache, object key):
         """Replace what is cached for a body by only what the next layer can be built from."""
         cdef CacheEntry old = cache.pop(key, None), rest = CacheEntry.__new__(CacheEntry)
@@ -93,11 +121,10 @@ cdef class LayerCache:
         cdef OpenCells cells = None if self.reader is None else self.reader.read()
         cdef dict areas = self.edits.areas.copy()
         layer.usual_cost = layer.least_cost = 1 if cells is None else cells.usual_cost
-        if not (areas or (cells is not None and cells.costs)):
+        if not has_costs(areas, cells):
             return None
         cdef TileGrid source = self.tiles_of(layer)
-        cdef double tolerance = self.edits.step if cells is None else 4 * source.epsilon
-        cdef TileGrid tile_grid = cost_tiles(source, areas, cells, tolerance, earlier)
+        cdef TileGrid tile_grid = cost_tiles(source, areas, cells, cost_tolerance(self, source), earlier)
         layer.costs = cost_surface(stitch(tile_grid, None), layer.usual_cost)
         if layer.costs is not None:
             layer.least_cost = layer.costs.least_cost
@@ -145,6 +172,15 @@ cdef class LayerCache:
 
 @cython.final
 cdef class GridLayers(LayerCache):
+    @property
+    def work(self):
+        """What it takes to build a layer, in cells."""
+        cdef OpenCells cells = self.reader.read()
+        return cells.width * cells.height
+
+    def cut_in_steps(self, body, of_rects):
+        return tiles_in_steps(self.reader.read(), body, of_rects)
+
     cdef Layer build(self, Footprint body, bint of_rects, CacheEntry earlier):
         cdef OpenCells cells = self.reader.read()
         cdef Layer prepared = None if of_rects else self.prepared.get(key_of(body))
@@ -175,6 +211,22 @@ cdef LayerCache grid_layers(object grid, double radius, bint walls_only):
 
 @cython.final
 cdef class PolygonLayers(LayerCache):
+    @property
+    def work(self):
+        return CELLS_PER_CORNER * corners_of(self, self.edits.most_obstacles)
+
+    def cut_in_steps(self, Footprint body, _of_rects):
+        cdef Layer base = copy_of(self.ground)
+        cdef double done = 0
+        if not self.latest_tiles:
+            corners, done = corners_of(self, self.edits.most_obstacles), 0.5
+            base.most_obstacles = -1  # it is yet to be stitched
+            base.tile_grid = yield from scaled(ground_in_steps(self.ground.owner, corners, self.step), 0, done)
+            self.latest_tiles.setdefault(None, base)
+        base = self.tiled_ground(self.edits.obstacles.copy(), self.edits.most_obstacles)
+        steps = body_in_steps(base.tile_grid, base.owner, shrunk(self.ground, body, 1), self.step)
+        return (yield from scaled(steps, done, 1))
+
     cdef Layer build(self, Footprint body, bint of_rects, CacheEntry earlier):
         cdef Layer prepared = self.prepared.get(key_of(body)), layer
         cdef dict obstacles = self.edits.obstacles.copy()
@@ -192,8 +244,7 @@ cdef class PolygonLayers(LayerCache):
         cdef Layer tiled = self.latest_tiles.pop(None, None)
         cdef TileGrid earlier
         if tiled is None or tiled.most_obstacles != most_obstacles or tiled.obstacles != obstacles:
-            # The size of tiles changes only when the corners have doubled.
-            corners = 1 << int(self.ground.surface.edge_count // 3 + 4 * most_obstacles).bit_length()
+            corners = corners_of(self, most_obstacles)
             earlier = None if tiled is None else tiled.tile_grid
             tiled = copy_of(self.ground)
             tiled.obstacles, tiled.most_obstacles = obstacles, most_obstacles
@@ -227,6 +278,20 @@ cdef class PolygonLayers(LayerCache):
     cdef list polygons(self, Layer layer):
         rings = rings_of(layer) if self.public_numbers(layer) is None else self.rings
         return [list(map(tuple, ring.tolist())) for ring in rings.split()]
+
+
+cdef object corners_of(PolygonLayers layers, Py_ssize_t most_obstacles):
+    """Rounded up, so that the size of tiles changes only when the corners have doubled."""
+    return 1 << int(layers.ground.surface.edge_count // 3 + 4 * most_obstacles).bit_length()
+
+
+def scaled(steps, double low, double high):
+    """A generator's shares, as a part of a larger task."""
+    try:
+        while True:
+            yield low + (high - low) * next(steps)
+    except StopIteration as end:
+        return end.value
 
 
 cdef SurfaceOwner merged(triangles):

@@ -45,6 +45,23 @@ cdef Footprint class_body(ClassQuery query, bint larger) except *:
     return Footprint(class_of(base, body.x, larger), class_of(base, body.y, larger), body.is_box)
 
 
+def new_classes(LayerCache layers, Footprint body, bint smooth):
+    """The layers that a body's searches mostly use, but for those that the mesh makes up front.
+
+    Each is a footprint's three fields, and whether it is of rectangles.
+    """
+    cdef ClassQuery query = ClassQuery.__new__(ClassQuery)
+    cdef bint of_rects = not smooth and layers.reader is not None
+    cdef Footprint each
+    query.layers, query.body, query.options.method = layers, body, EXACT
+    classes = []
+    for larger in [True, False] if layers.reader is None else [True]:
+        each = class_body(query, larger)
+        if of_rects or key_of(each) not in (0, layers.radius, *layers.prepared):
+            classes.append((each.x, each.y, each.is_box, of_rects))
+    return classes
+
+
 cdef inline Point point_of(Path path, Py_ssize_t i) noexcept:
     return (<Point*>path.route.items)[i]
 

@@ -39,6 +39,44 @@ def test_a_clearance_map_made_in_slices_follows_edits(saved_after):
     assert grid.path((10, 10), (30, 800), radius=0.9).status == "unreachable"
 
 
+def large_mesh(kind):
+    """A mesh with a wall at x = 20, and a function that adds a box to it."""
+    if kind == "grid":
+        floor = np.ones((1000, 1000), bool)
+        floor[:40, 20] = floor[100::50, 100::30] = False
+        grid = pf.Grid(floor)
+        grid.fill((310, 310, 15, 30), 3)
+        return pf.NavMesh(grid), lambda box: grid.fill(box, 0)
+    boxes = [(x, y, 3, 2) for x in range(100, 1000, 40) for y in range(100, 1000, 40)]
+    mesh = pf.NavMesh.from_polygons((0, 0, 1000, 1000), [(20, 0, 1, 40), *boxes])
+    mesh.add_area((310, 310, 15, 15), cost=3)
+    return mesh, mesh.add_obstacle
+
+
+@pytest.mark.parametrize(("kind", "smooth"), [("grid", True), ("grid", False), ("polygons", True)])
+@pytest.mark.parametrize("saved_after", [2, 5])
+def test_a_mesh_layer_made_in_slices_follows_edits(kind, smooth, saved_after):
+    (mesh, block), (fresh, block_fresh) = large_mesh(kind), large_mesh(kind)
+    world = pf.World(mesh)
+    for y, radius in ((10, 0.75), (20, 1.4)):
+        world.add_agent((10, y), radius=radius, speed=40).navigate_to((30, y), smooth=smooth)
+    play(world, 2)
+    assert not world.stats["searches"]
+    for box in (20, 40, 1, 20), (0, 700, 999, 1):  # in tiles that are made already, and in some that are not
+        block(box)
+        block_fresh(box)
+    play(world, saved_after - 2)
+    copy = pickle.loads(pickle.dumps(world))
+    for _ in range(10):
+        positions = play(world, 10)
+        assert play(copy, 10) == positions
+    assert positions == [(30, 10), (30, 20)]
+    for start, goal in np.random.default_rng(0).uniform(0, 1000, (30, 2, 2)):
+        assert mesh.path(start, goal, radius=0.75, exact=smooth) == fresh.path(
+            start, goal, radius=0.75, exact=smooth
+        )
+
+
 def test_a_field_cleared_in_slices_is_restored():
     world = pf.World(walled(1100))
     for i in range(160):

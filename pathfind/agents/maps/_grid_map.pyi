@@ -1,9 +1,13 @@
 from ...grid import Grid
 from ._map import Map
+from .query import Footprint
 
 class GridMap(Map):
     def __init__(self, grid: Grid) -> None: ...
-    def clearance_slices(self, size_class: int, cells: int) -> int:
-        """In how many slices of about so many cells a size class's clearance map is made; 0 if it needs none."""
+    @property
+    def clearance_work(self) -> int:
+        """What it takes to make a clearance map, in cells."""
+    def clearance_classes(self, body: Footprint, solid: bool, smooth: bool) -> list[int]:
+        """The size class of a body, if it needs a clearance map."""
     def build_clearance(self, size_class: int, share: float) -> None:
         """Make that share of a size class's clearance map, unless the grid has it already."""

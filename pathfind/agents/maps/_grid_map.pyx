@@ -211,11 +211,15 @@ cdef class GridMap(Map):
     def size_class(self, Footprint body, bint solid):
         return size_class_of(body_size(half_in_cells(&self.frame, body)), solid)
 
-    def clearance_slices(self, int64_t size_class, int64_t cells):
-        """In how many slices of about so many cells a size class's clearance map is made; 0 if it needs none."""
-        if not needs_clearance(self.terrain, size_of_class(size_class), size_class % 2):
-            return 0
-        return 1 + (self.terrain.height - 1) // max(cells // self.terrain.width, 1)
+    @property
+    def clearance_work(self):
+        """What it takes to make a clearance map, in cells."""
+        return self.nav.width * self.nav.height
+
+    def clearance_classes(self, Footprint body, bint solid, smooth):
+        """The size class of a body, if it needs a clearance map."""
+        cdef int64_t size_class = self.size_class(body, solid)
+        return [size_class] if needs_clearance(self.terrain, size_of_class(size_class), solid) else []
 
     def build_clearance(self, int64_t size_class, double share):
         """Make that share of a size class's clearance map, unless the grid has it already."""

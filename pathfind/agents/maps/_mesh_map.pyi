@@ -1,6 +1,13 @@
 from ...mesh import NavMesh
 from ._map import Map
+from .query import Footprint
 
 class MeshMap(Map):
     """Places and moves are tested against the walls themselves, so they cost the same for any mix of bodies."""
     def __init__(self, mesh: NavMesh) -> None: ...
+    @property
+    def clearance_work(self) -> int: ...
+    def clearance_classes(
+        self, body: Footprint, solid: bool, smooth: bool
+    ) -> list[tuple[float, float, bool, bool]]: ...
+    def build_clearance(self, size_class: tuple[float, float, bool, bool], share: float) -> None: ...

@@ -10,7 +10,7 @@ from pathfind.agents.maps._map cimport Map, SlicedSearch
 from pathfind.core._half_planes cimport HalfPlane, half_plane
 from pathfind.core._path cimport Path
 from pathfind.core._plane cimport along, capped, distance, minus, point, same, times, unit
-from pathfind.core._read cimport Point, read_point
+from pathfind.core._read cimport Point, read_amount, read_point
 from pathfind.geometry._footprint cimport Footprint, most_goal_shift, of_radius, of_size
 from pathfind.mesh._bodies cimport body_passes, first_contact, is_point, move_to_fit, place_goal
 from pathfind.mesh._layer cimport Layer, can_go_straight, find_location, move_onto, to_surface
@@ -23,6 +23,8 @@ from pathfind.mesh.search._scratch cimport Scratch
 from pathfind.mesh.storage._links cimport Link, Links
 from pathfind.mesh.storage._near_walls cimport Contact, NearWalls
 from pathfind.mesh.storage._surface cimport Box, Surface, bounds_of
+
+from pathfind.mesh._size_classes import new_classes
 
 cdef double UNITS_ACROSS = 100  # polygons have no cells, so "nearby" is a share of the whole map
 # A body of no size stops this many units short of a wall. At a point where two walls meet it would be on both
@@ -54,13 +56,14 @@ cdef class MeshMap(Map):
     cdef Layer base  # for bodies of no size, as of `version`
     cdef NearWalls walls
     cdef list spare_scratches
+    cdef dict unfinished  # by class: the steps that are left of building its layer
 
     def __cinit__(self, NavMesh mesh not None):
         cdef const Surface* surface
         cdef Box bounds
         self.nav = self.mesh = mesh
         self.own_body, self.version = of_radius(mesh.radius), -1
-        self.walls, self.spare_scratches = NearWalls(), []
+        self.walls, self.spare_scratches, self.unfinished = NearWalls(), [], {}
         if mesh.grid is not None:
             self.unit = mesh.grid.cell_size
             return
@@ -180,6 +183,24 @@ cdef class MeshMap(Map):
     def link_kind(self, a, b):
         cdef Links links = self.mesh.layers.edits.all_links()
         return None if links is None else links.crossings[links.nearest(point(a[0], a[1]), point(b[0], b[1]))].kind
+
+    @property
+    def clearance_work(self):
+        return self.mesh.layers.work
+
+    def clearance_classes(self, Footprint body, solid, smooth):
+        return new_classes(self.mesh.layers, self.sized(body), smooth)
+
+    def build_clearance(self, size_class, double share):
+        x, y, is_box, of_rects = size_class
+        steps = self.unfinished.pop(size_class, None)
+        if steps is None:
+            body = Footprint(read_amount(x, "size"), read_amount(y, "size"), is_box)
+            steps = self.mesh.layers.build_in_steps(body, of_rects)
+        for done in steps:
+            if share < 1 and done >= share:
+                self.unfinished[size_class] = steps
+                break
 
     def search(self, query, nodes):
         cdef MeshSearch search = MeshSearch(self, query)

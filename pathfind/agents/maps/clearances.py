@@ -1,33 +1,38 @@
-"""Clearances: spreads over ticks the making of a large grid's clearance map for each size of body.
+"""Clearances: spreads over ticks what a large map needs for each size: a clearance map, or a mesh's layer.
 
-It counts slices whether or not the grid has the map already, so that a restored world waits just as long.
+It counts slices whether or not they have been made already, so that a restored world waits just as long.
 """
 
 from typing import Any
 
 from ._grid_map import GridMap
 from ._map import Map
+from ._mesh_map import MeshMap
+from .query import Footprint
 from .registry import Maps
 
 CELLS_PER_NODE = 48  # that are eroded for each node of a tick's budget
 LEAST_SLICE = 400_000  # cells
 REMEMBERED = 64  # pairs of map and size class
+ALL_SLICES = 2**53  # however many there come to be, as a mesh gains obstacles
+
+Sliced = GridMap | MeshMap
 
 
 class Clearances:
     def __init__(self, node_budget: int) -> None:
         self._slice = max(node_budget * CELLS_PER_NODE, LEAST_SLICE)
-        self._waiting: dict[tuple[GridMap, int], int] = {}  # with the slices done so far
-        self._made: dict[tuple[GridMap, int], int] = {}
+        self._waiting: dict[tuple[Sliced, Any], int] = {}  # with the slices done so far
+        self._made: dict[tuple[Sliced, Any], int] = {}
 
     def are_sliced(self, map: Map) -> bool:
-        return isinstance(map, GridMap) and map.nav.width * map.nav.height > self._slice
+        return isinstance(map, Sliced) and map.clearance_work > self._slice
 
-    def request(self, map: Map, size_class: int | None) -> None:
-        if not isinstance(map, GridMap) or size_class is None or (map, size_class) in self._made:
-            return
-        if map.clearance_slices(size_class, self._slice):
-            self._waiting.setdefault((map, size_class), 0)
+    def request(self, map: Map, body: Footprint, solid: bool, smooth: bool) -> None:
+        assert isinstance(map, Sliced)
+        for size_class in map.clearance_classes(body, solid, smooth):
+            if (map, size_class) not in self._made:
+                self._waiting.setdefault((map, size_class), 0)
 
     def advance(self) -> bool:
         """Do one slice. Returns whether there was any to do."""
@@ -36,23 +41,24 @@ class Clearances:
         key = next(iter(self._waiting))
         self._waiting[key] += 1
         if self._build(*key, self._waiting[key]):
-            self._made[key] = self._waiting.pop(key)
+            del self._waiting[key]
+            self._made[key] = ALL_SLICES
             if len(self._made) > REMEMBERED:
                 del self._made[next(iter(self._made))]
         return True
 
-    def _build(self, map: GridMap, size_class: int, done: int) -> bool:
-        slices = map.clearance_slices(size_class, self._slice)
-        if done and slices:
+    def _build(self, map: Sliced, size_class: Any, done: int) -> bool:
+        slices = -(-map.clearance_work // self._slice)
+        if done:
             map.build_clearance(size_class, (done - 1) / slices)  # the first only takes the memory
         return done > slices
 
-    def save(self) -> list[tuple[Any, int, int]]:
+    def save(self) -> list[tuple[Any, Any, int]]:
         return [
             (map.nav, size_class, done) for (map, size_class), done in (self._made | self._waiting).items()
         ]
 
-    def load(self, saved: list[tuple[Any, int, int]], maps: Maps) -> None:
+    def load(self, saved: list[tuple[Any, Any, int]], maps: Maps) -> None:
         for nav, size_class, done in saved:
-            if isinstance(map := maps.of(nav), GridMap):
+            if isinstance(map := maps.of(nav), Sliced):
                 (self._made if self._build(map, size_class, done) else self._waiting)[map, size_class] = done

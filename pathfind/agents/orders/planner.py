@@ -65,7 +65,8 @@ class Planner:
     def serve(self, requests: list[Body]) -> None:
         for body in requests:
             if self.clearances.are_sliced(body.map):
-                self.clearances.request(body.map, body.map.size_class(body.footprint, body.solid))
+                smooth = body.intent is None or body.intent.options.smooth
+                self.clearances.request(body.map, body.footprint, body.solid, smooth)
             if body.needs_leg:
                 self.urgent[body] = None
             elif not self._searches_at_length(body):

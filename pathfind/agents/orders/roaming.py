@@ -13,6 +13,7 @@ from ..body._body import Body
 from .order import Fleeing, Wandering
 
 TRIES = 8
+DRAWS = 32  # of a place for a body of no size, which spares a mesh building a layer for each wanderer's
 ESCAPE_NODES = 1000  # of each search for a way of escape on a graph
 FURTHEST = 1e15  # the range of all points
 MARGIN = 1.05  # it runs this much further than it must, so that it does not halt at each step
@@ -35,9 +36,12 @@ def _random_place(body: Body, wandering: Wandering) -> Point | None:
     if not isinstance(nav, Grid | NavMesh):
         return _along(home, body.random_direction(), wandering.distance * sqrt(body.random_fraction()))
     radius = 0.0 if size else body.radius or body.map.default_radius
-    return nav.random_point(
-        SimpleNamespace(random=body.random_fraction), home, wandering.distance, radius, size=size
-    )
+    rng = SimpleNamespace(random=body.random_fraction)
+    for _ in range(DRAWS if isinstance(nav, NavMesh) and (size or radius != nav.radius) else 0):
+        place = nav.random_point(rng, home, wandering.distance, 0.0)
+        if place is None or body.map.can_walk(place, place, body.footprint):
+            return place
+    return nav.random_point(rng, home, wandering.distance, radius, size=size)
 
 
 def place_to_stroll(body: Body, wandering: Wandering) -> Point:

@@ -11,6 +11,8 @@ from pathfind.mesh.build._draft cimport BOTH, Draft, Line
 from pathfind.mesh.build._tiles cimport owner_of
 from pathfind.mesh.storage._surface cimport TILE, Box, Surface
 
+from pathfind.mesh.build._cut_tiles import cut_in_steps
+
 
 cdef struct Block:
     # The costs of a tile's cells, and of the three tiles into which a body's polygons may overhang.
@@ -80,15 +82,30 @@ cdef class CostCutter(TileCutter):
         return 0
 
 
-cdef TileGrid cost_tiles(TileGrid source, dict areas, OpenCells cells, double tolerance, TileGrid earlier):
+cdef CostCutter cost_cutter(TileGrid source, double tolerance):
     cdef CostCutter cutter = CostCutter.__new__(CostCutter)
+    cutter.made, cutter.tolerance = framed_like(source), tolerance
+    cutter.made.source = source
+    return cutter
+
+
+cdef dict recipes_for(TileGrid source, dict areas, OpenCells cells):
     cdef dict recipes = shapes_by_tile(source, areas, range(source.columns * source.rows))
     cdef dict costs = {} if cells is None else cells.costs
     cdef Py_ssize_t tile, column, row, i
-    cutter.made, cutter.tolerance = framed_like(source), tolerance
-    cutter.made.source = source
     for tile in range(source.columns * source.rows):
         column, row = tile % source.columns, tile // source.columns
         block = [costs.get((column + i % 2, row + i // 2)) for i in range(4)] if costs else ()
         recipes[tile] = owner_of(source, tile), recipes[tile], 1 if cells is None else cells.usual_cost, block
-    return cutter.cut(recipes, earlier if earlier is not None and earlier.frame.side == source.frame.side else None)
+    return recipes
+
+
+cdef TileGrid cost_tiles(TileGrid source, dict areas, OpenCells cells, double tolerance, TileGrid earlier):
+    if earlier is not None and earlier.frame.side != source.frame.side:
+        earlier = None
+    return cost_cutter(source, tolerance).cut(recipes_for(source, areas, cells), earlier)
+
+
+def costs_in_steps(TileGrid source, dict areas, OpenCells cells, double tolerance):
+    """A first `cost_tiles`, by `cut_in_steps`."""
+    return cut_in_steps(cost_cutter(source, tolerance), recipes_for(source, areas, cells).get)

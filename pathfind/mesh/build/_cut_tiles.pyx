@@ -38,6 +38,21 @@ cdef class TileCutter:
         return made
 
 
+def cut_in_steps(TileCutter cutter, recipe_of):
+    """A first `cut`, as a generator that yields the share done after each tile."""
+    cdef TileGrid made = cutter.made
+    cdef Py_ssize_t tile, count = made.columns * made.rows
+    cdef dict drafts = {}
+    inherit_tiles(made, None)
+    for tile in range(count + made.columns):
+        if tile < count:
+            drafts[tile] = start_tile(cutter, tile, recipe_of(tile), None)
+        if tile >= made.columns:  # all beside that one are now started
+            end_tile(made, tile - made.columns, drafts.pop(tile - made.columns))
+        yield <double>(tile + 1) / (count + made.columns)
+    return made
+
+
 cdef Draft start_tile(TileCutter cutter, Py_ssize_t tile, object recipe, TileGrid earlier):
     cdef Draft draft = Draft.__new__(Draft)
     cdef TileOwner owner = renew_tile(cutter.made, tile, earlier)

@@ -21,6 +21,8 @@ from pathfind.mesh.storage._surface cimport (
     NONE, WALL, Box, Edge, Surface, Tile, TileFrame, bounds_of, box_around, end_of, grown_by, origin_of,
 )
 
+from pathfind.mesh.build._cut_tiles import cut_in_steps
+
 cdef double CORNERS_PER_TILE = 32  # fewer make an edit cheaper, and more make a search cheaper
 cdef double MOST_ACROSS = 256
 # The tiles begin this share of a side before the ground. It is no round number, so that walls seldom lie on a seam.
@@ -61,7 +63,7 @@ cdef class GroundCutter(TileCutter):
         return simplify(draft)
 
 
-cdef TileGrid ground_tiles(SurfaceOwner ground, dict obstacles, double corners, double tolerance, TileGrid earlier):
+cdef GroundCutter ground_cutter(SurfaceOwner ground, dict obstacles, double corners, double tolerance):
     cdef GroundCutter cutter = GroundCutter.__new__(GroundCutter)
     cdef TileGrid made = TileGrid.__new__(TileGrid)
     cdef Box bounds = bounds_of(&ground.surface) if ground.surface.polygon_count else Box(0, 0, 1, 1)
@@ -71,9 +73,20 @@ cdef TileGrid ground_tiles(SurfaceOwner ground, dict obstacles, double corners, 
     made.columns, made.rows = <Py_ssize_t>ceil(width / side + 2 * MARGIN), <Py_ssize_t>ceil(height / side + 2 * MARGIN)
     made.epsilon, made.shapes = ground.surface.epsilon, obstacles
     cutter.made, cutter.ground, cutter.tolerance = made, ground, tolerance
-    if earlier is None or earlier.frame.side != side:
+    return cutter
+
+
+cdef TileGrid ground_tiles(SurfaceOwner ground, dict obstacles, double corners, double tolerance, TileGrid earlier):
+    cdef GroundCutter cutter = ground_cutter(ground, obstacles, corners, tolerance)
+    cdef TileGrid made = cutter.made
+    if earlier is None or earlier.frame.side != made.frame.side:
         return cutter.cut(shapes_by_tile(made, obstacles, range(made.columns * made.rows)), None)
     return cutter.cut(shapes_by_tile(made, obstacles, tiles_under_changes(made, obstacles, earlier.shapes)), earlier)
+
+
+def ground_in_steps(SurfaceOwner ground, double corners, double tolerance):
+    """The tiles of ground with no obstacles, by `cut_in_steps`."""
+    return cut_in_steps(ground_cutter(ground, {}, corners, tolerance), lambda _: [])
 
 
 cdef int compare_walls(const void* first, const void* second) noexcept nogil:
@@ -141,11 +154,22 @@ cdef class BodyCutter(TileCutter):
         return simplify(draft)
 
 
-cdef TileGrid body_tiles(TileGrid source, SurfaceOwner stitched, Footprint body, double tolerance, TileGrid earlier):
+cdef BodyCutter body_cutter(TileGrid source, SurfaceOwner stitched, Footprint body, double tolerance):
     cdef BodyCutter cutter = BodyCutter.__new__(BodyCutter)
     cdef double most = source.frame.side * max(source.columns, source.rows)
     cutter.made, cutter.surface, cutter.tolerance = framed_like(source), &stitched.surface, tolerance
     cutter.made.source, cutter.body = source, Footprint(min(body.x, most), min(body.y, most), body.is_box)
+    return cutter
+
+
+def body_in_steps(TileGrid source, SurfaceOwner stitched, Footprint body, double tolerance):
+    """A first `body_tiles`, by `cut_in_steps`."""
+    cdef BodyCutter cutter = body_cutter(source, stitched, body, tolerance)
+    return (yield from cut_in_steps(cutter, lambda tile: cutter.recipe_of(tile)))
+
+
+cdef TileGrid body_tiles(TileGrid source, SurfaceOwner stitched, Footprint body, double tolerance, TileGrid earlier):
+    cdef BodyCutter cutter = body_cutter(source, stitched, body, tolerance)
     if earlier is None or earlier.frame.side != source.frame.side:
         earlier, tiles = None, range(source.columns * source.rows)
     else:

@@ -45,26 +45,40 @@ cdef class TileGrid:
 
 cdef TileGrid build_tiles(OpenCells cells, Footprint body, bint of_rects, TileGrid earlier):
     """`earlier` is None, or one of the same size, body and kind, whose meshes are kept if possible."""
+    cdef TileGrid tile_grid = begin_tiles(cells, body, of_rects, earlier)
+    stale = range(tile_grid.columns * tile_grid.rows) if earlier is None else find_stale(tile_grid, earlier.cells)
+    start_tiles(tile_grid, stale, earlier)
+    for_tiles(tile_grid, stale, build_tile)
+    return tile_grid
+
+
+def tiles_in_steps(OpenCells cells, Footprint body, bint of_rects):
+    """A first `build_tiles`, as a generator that yields the share done after each row of tiles."""
+    cdef TileGrid tile_grid = begin_tiles(cells, body, of_rects, None)
+    start_tiles(tile_grid, range(tile_grid.columns), None)
+    tiles = range(tile_grid.columns * tile_grid.rows)
+    for first in tiles[::tile_grid.columns]:
+        stop = first + tile_grid.columns
+        start_tiles(tile_grid, tiles[stop:stop + tile_grid.columns], None)  # a tile needs those beside it started
+        for_tiles(tile_grid, tiles[first:stop], build_tile)
+        yield stop / len(tiles)
+    return tile_grid
+
+
+cdef TileGrid begin_tiles(OpenCells cells, Footprint body, bint of_rects, TileGrid earlier):
     cdef TileGrid tile_grid = TileGrid.__new__(TileGrid)
-    cdef Py_ssize_t tile, count = 0
     tile_grid.cells, tile_grid.lattice, tile_grid.of_rects = cells, lattice_for(cells, body), of_rects
     tile_grid.columns, tile_grid.rows = cells.stride, len(cells.bands)
     # For a body with a size, a tile's polygons lie up to half a cell further on than its cells.
     tile_grid.frame, tile_grid.epsilon = TileFrame(Point(0.5, 0.5), TILE, 0.5), tile_grid.lattice.epsilon
     inherit_tiles(tile_grid, earlier)
-    stale = range(tile_grid.columns * tile_grid.rows) if earlier is None else find_stale(tile_grid, earlier.cells)
-    cdef int32_t* tiles = <int32_t*>zeroed(len(stale), sizeof(int32_t))
-    try:
-        for tile in stale:
-            renew_tile(tile_grid, tile, earlier)
-            tiles[count] = <int32_t>tile
-            count += 1
-        if of_rects:
-            for_tiles(tile_grid, tiles, count, cut_tile)
-        for_tiles(tile_grid, tiles, count, build_tile)
-    finally:
-        release(tiles)
     return tile_grid
+
+
+cdef int start_tiles(TileGrid tile_grid, object tiles, TileGrid earlier) except -1:
+    for tile in tiles:
+        renew_tile(tile_grid, tile, earlier)
+    return for_tiles(tile_grid, tiles, cut_tile) if tile_grid.of_rects else 0
 
 
 cdef int inherit_tiles(TileGrid tile_grid, TileGrid earlier) except -1:
@@ -117,11 +131,14 @@ cdef set find_stale(TileGrid tile_grid, OpenCells before):
 ctypedef int (*TileWork)(TileGrid, Py_ssize_t, TileRaster*, Surface*) except -1 nogil
 
 
-cdef int for_tiles(TileGrid tile_grid, const int32_t* tiles, Py_ssize_t count, TileWork work) except -1:
-    cdef Py_ssize_t first
+cdef int for_tiles(TileGrid tile_grid, object numbers, TileWork work) except -1:
+    cdef Py_ssize_t first, count = len(numbers), i
+    cdef int32_t* tiles = <int32_t*>zeroed(count, sizeof(int32_t))
     cdef Surface unpacked
     memset(&unpacked, 0, sizeof(Surface))
     try:
+        for i, number in enumerate(numbers):
+            tiles[i] = number
         if count <= TILES_WITH_GIL:
             return work_on_tiles(tile_grid, tiles, count, work, &unpacked)
         for first in range(0, count, TILES_PER_SLICE):
@@ -130,6 +147,7 @@ cdef int for_tiles(TileGrid tile_grid, const int32_t* tiles, Py_ssize_t count, T
             PyErr_CheckSignals()
     finally:
         surface_free(&unpacked)
+        release(tiles)
     return 0
 
 

@@ -24,6 +24,7 @@ from ..fields import (
     List,
     Maybe,
     Number,
+    OneOf,
     Record,
     Tuple,
     Variants,
@@ -143,7 +144,7 @@ AGENTS_AT_WORK = Record(
     planner=Record(
         debt=COUNT,
         rush_nodes=COUNT,
-        clearances=List(Tuple(NAV, COUNT, COUNT)),
+        clearances=List(Tuple(NAV, OneOf(int, tuple), COUNT)),
         queues=Tuple(List(AGENT), List(AGENT), List(AGENT)),
         running=Maybe(Tuple(AGENT, QUERY, VALUES)),
         fields=List(Tuple(COUNT, Tuple(VALUES, Maybe(DIJKSTRA), Maybe(DIJKSTRA)))),
