@@ -37,7 +37,7 @@ cdef enum:
     USUAL_CELLS = 512 * 512  # a map that gets the usual budgets for preparing
     USUAL_POLYGONS = 10_000
     MOST_BUDGETS = 8
-    CELLS_PER_CORNER = 256  # of a grid, that take as long to cut as a corner of polygons
+    CELLS_PER_CORNER = 512  # what a corner of polygons counts as, in the work of building a layer
 
 
 cdef object key_of(Footprint body):
@@ -219,7 +219,7 @@ cdef class PolygonLayers(LayerCache):
         cdef Layer base = copy_of(self.ground)
         cdef double done = 0
         if not self.latest_tiles:
-            corners, done = corners_of(self, self.edits.most_obstacles), 0.5
+            corners, done = corners_of(self, self.edits.most_obstacles), 0.2  # the ground's share
             base.most_obstacles = -1  # it is yet to be stitched
             base.tile_grid = yield from scaled(ground_in_steps(self.ground.owner, corners, self.step), 0, done)
             self.latest_tiles.setdefault(None, base)

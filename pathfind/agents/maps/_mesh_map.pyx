@@ -66,6 +66,8 @@ cdef class MeshMap(Map):
         self.walls, self.spare_scratches, self.unfinished = NearWalls(), [], {}
         if mesh.grid is not None:
             self.unit = mesh.grid.cell_size
+            mesh.layer_for(of_radius(0))  # a grid's mesh is built when first needed, which must not be in a tick
+            mesh.layer_for(self.own_body)
             return
         surface = (<PolygonLayers>mesh.layers).ground.surface
         if surface.polygon_count:
