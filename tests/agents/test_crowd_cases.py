@@ -250,3 +250,17 @@ def test_a_chaser_leaves_its_detour_when_the_target_comes_to_its_side():
     hero.position = (-3, 0)
     play(world, dist(chaser.position, hero.position) / 3 + 1)
     assert chaser.state == "arrived"
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_every_order_ends_among_chasers_and_players(seed):
+    scene = make(seed)
+    travellers, others = scene.movers[::3], scene.movers[1::3] + scene.movers[2::3]
+    for index, agent in enumerate(others):
+        if index % 5 == 4:
+            agent.drive((agent.speed, agent.speed / 2))
+        else:
+            agent.chase(travellers[index % min(len(travellers), 2)])
+    while not all(agent.order.done for agent in travellers):
+        scene.world.tick(scene.dt)
+        assert scene.world.time < 3 * scene.deadline

@@ -104,3 +104,47 @@ def test_chasers_who_make_room_keep_their_distance_from_a_target_by_a_wall(new_w
         agent.chase(target, stop_distance=1.25)
     play(world, 20)
     assert min(dist(at, target) for at in world.positions) > 0.8
+
+
+def mixed_wave(world, count, corner, seed):
+    kinds = [(0.19, 0.5, 4.5), (0.28, 1, 2.8), (0.34, 2, 2.3), (0.47, 8, 1.6)]
+    wave = army(world, count, corner)
+    for agent, kind in zip(wave, np.random.default_rng(seed).integers(4, size=count), strict=True):
+        agent.radius, agent.mass, agent.speed = kinds[kind]
+    return wave
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_order_of_one_whom_chasers_shut_in_a_hut_ends(new_world, seed):
+    world = new_world(walled(14, 12, (5, 1, 4, 4), (6, 2, 2, 2), (7, 4, 1, 1)))
+    (hero,) = army(world, 1, (6.5, 2.5))
+    for agent in mixed_wave(world, 12, (1, 8), seed):
+        agent.chase(hero)
+    play(world, 12)
+    assert finish(world, hero.navigate_to((1.5, 10.5)), 60) in ("arrived", "blocked")
+
+
+def test_an_order_ends_against_a_player_who_keeps_pushing():
+    world = pf.World(pf.Grid.empty(20, 1))
+    other, player = army(world, 2, (0.5, 0.5), radius=0.45)
+    player.pushable = False
+    player.drive((-1, 0))
+    assert finish(world, other.navigate_to((15, 0.5)), 12) == "blocked"
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_mixed_wave_builds_no_lasting_arch_over_a_door(new_world, seed):
+    world = new_world(walled(24, 11, (8, 0, 1, 11), (8, 5, 1, 1)))
+    world.move_together(mixed_wave(world, 30, (1, 2.5), seed), (19, 5.5))
+    waiting = (run(world, lambda: world.positions[:, 0].min() > 9, 1200, 1 / 30)[2][..., 0] < 9).sum(axis=1)
+    assert waiting[-1] == 0 and np.bincount(waiting).max() < 8 * 30
+
+
+def test_a_guard_steps_aside_for_a_heavy_wave():
+    carried = []
+    for seed in range(9):
+        world = pf.World(walled(30, 14, (10, 0, 2, 14), (10, 6, 2, 3)))
+        army(world, 1, (10.5, 7.5), radius=0.38, mass=2)
+        order = world.move_together(mixed_wave(world, 24, (1, 5), seed), (26, 7.5))
+        carried.append(run(world, lambda order=order: order.done, 900, 1 / 30)[2][:, 0, 0].max() - 10.5)
+    assert sorted(carried)[-2] < 5

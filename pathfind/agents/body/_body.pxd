@@ -5,14 +5,14 @@ from pathfind.agents.body._avoidance cimport NO_MANOEUVRE, Avoidance, forget_ord
 from pathfind.agents.body._corridor cimport NO_LEG, ROUTE, STALE, Corridor, has_failed
 from pathfind.agents.body._gait cimport Gait
 from pathfind.agents.body._motion cimport Motion
-from pathfind.agents.body._order cimport DRIVE, FOLLOW, MOVING, NO_ORDER, Kind, Order
+from pathfind.agents.body._order cimport CHASE, DRIVE, FOLLOW, MOVING, NO_ORDER, Kind, Order
 from pathfind.agents.body._replanning cimport NOW, Replanning, hurry
 from pathfind.agents.body._target cimport Target
 from pathfind.agents.body._traits cimport Traits
 from pathfind.agents.body._watchdog cimport Watchdog, queue_behind
 from pathfind.agents.maps._map cimport Map
 from pathfind.core._path cimport UNPLANNED, Path
-from pathfind.core._plane cimport distance
+from pathfind.core._plane cimport distance, norm
 from pathfind.core._read cimport Point
 
 
@@ -72,7 +72,11 @@ cdef inline bint is_going_somewhere(Body body) noexcept:
 
 
 cdef inline void share_headway(Body body, Body ahead, double dt) noexcept:
-    """The clock of one who is at the end of its way stands still, and says nothing of a queue behind it."""
+    """An order with no end has its clock stopped whenever it waits or has arrived. So one that must end takes its
+    word only while it is really walking."""
+    if ahead.order.kind == DRIVE or (ahead.order.kind == CHASE and body.order.kind != CHASE):
+        if ahead.avoidance.gathering or ahead.avoidance.pace < 0.5 or not norm(ahead.motion.velocity):
+            return
     if is_going_somewhere(ahead) or (ahead.order.kind != NO_ORDER and has_failed(&body.corridor)):
         queue_behind(&body.watchdog, &ahead.watchdog, dt)
 

@@ -8,7 +8,9 @@ from pathfind.agents.body._body cimport Body
 from pathfind.agents.body._corridor cimport STRAIGHT
 from pathfind.agents.crowd._neighbours cimport MOVER, STANDING, Disc, blend, is_target_of, one_course, outweighs
 from pathfind.agents.crowd._throngs cimport covers_goal, share_goal
-from pathfind.core._plane cimport along, capped, cross, dot, minus, norm, point, same, times, turned, unit
+from pathfind.core._plane cimport (
+    along, capped, cross, dot, minus, norm, point, same, squared_distance, times, turned, unit,
+)
 from pathfind.core._read cimport Point
 
 
@@ -31,7 +33,9 @@ cdef inline bint is_avoided(const Disc* disc, const Disc* other, Point place) no
     if other.role != MOVER:
         if (other.own.gathering and share_goal(disc, other)) or covers_goal(other, place, disc):
             return False
-        return not (is_target_of(other, disc) or (other.role == STANDING and outweighs(disc, other)))
+        if other.role == STANDING and outweighs(disc, other):  # unless it has been carried along
+            return other.own.still < 0 and squared_distance(place, other.own.post) > 16 * other.radius * other.radius
+        return not is_target_of(other, disc)
     if share_goal(disc, other):
         if other.own.gathering or other.own.pace < 0.5 or fabs(other.speed - disc.speed) < 0.05 * disc.speed:
             return False
@@ -71,3 +75,11 @@ cdef inline Point aligned(const Disc* disc, Point velocity, Point flow) noexcept
     of its neighbours keeps a crowd abreast."""
     cdef Point way = unit(along(disc.way, capped(flow, disc.speed), ALIGNMENT / disc.speed))
     return along(velocity, minus(way, disc.way), disc.speed)
+
+
+cdef inline void step_aside(const Disc* disc, const Disc* other, Point normal, Point* velocity) noexcept:
+    """For one who stands, and would be carried along in front of the other. It keeps to the side that it has begun."""
+    cdef double side, speed = (<Body>disc.body).order.speed
+    if other.speed > 0 and dot(other.velocity, normal) < -0.3 * other.speed and same(velocity[0], point(0, 0)):
+        side = cross(other.way, along(times(normal, -1), disc.velocity, 2 / other.speed))
+        velocity[0] = times(turned(other.way), speed if side > 0 else -speed)

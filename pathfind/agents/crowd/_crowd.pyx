@@ -9,12 +9,12 @@ from pathfind.agents.body._body cimport share_headway
 from pathfind.agents.body._corridor cimport STRAIGHT
 from pathfind.agents.body._motion cimport CROSSING, NO_FORCE
 from pathfind.agents.body._order cimport DRIVE, FOLLOW, NO_ORDER
-from pathfind.agents.crowd._anticipation cimport aligned, is_avoided, swerve_round, swerved, will_meet
+from pathfind.agents.crowd._anticipation cimport aligned, is_avoided, step_aside, swerve_round, swerved, will_meet
 from pathfind.agents.crowd._contacts cimport AWAKE, Step, wake
 from pathfind.agents.crowd._giving_way cimport closing_limit, gives_way, readiness
 from pathfind.agents.crowd._goals cimport note_passer
 from pathfind.agents.crowd._hold_ups cimport SLEEP_AFTER
-from pathfind.agents.crowd._neighbours cimport FIRM, MOVER, Disc, blend, heeds, near, one_course
+from pathfind.agents.crowd._neighbours cimport FIRM, MOVER, STANDING, Disc, blend, heeds, near, one_course
 from pathfind.agents.crowd._right_of_way cimport is_confined, keep_lead, share_rank
 from pathfind.agents.crowd._rings cimport Touch
 from pathfind.agents.crowd._throngs cimport covers_goal, in_throng_of, note_member
@@ -141,6 +141,8 @@ cdef inline int meet(Crowd crowd, int32_t me, MapLock lock, double dt) except -1
             own.post, crowd.contacts.jammed = at, True  # those who were put on one spot cannot all go back to it
         if (<Body>disc.body).order.kind == NO_ORDER and not (same(own.post, at) or in_throng_of(disc, other)):
             note_passer(own, <Body>other.body, other.role == MOVER)
+            if own.still < 0 and disc.role == STANDING and apart < TOUCHING * touch:
+                step_aside(disc, other, normal, &step.velocity)
         if disc.role != MOVER:
             continue
         ahead = dot(disc.way, normal)

@@ -15,7 +15,7 @@ from pathfind.agents.crowd._contacts cimport Step
 from pathfind.agents.crowd._goals cimport CALM
 from pathfind.agents.crowd._neighbours cimport MOVER, Disc, is_target_of, one_course
 from pathfind.agents.crowd._right_of_way cimport RANK_STEP, is_confined, own_rank
-from pathfind.agents.crowd._throngs cimport covers_goal, in_throng_of
+from pathfind.agents.crowd._throngs cimport covers_goal, in_throng_of, share_goal
 from pathfind.core._plane cimport along, distance, dot, norm, point, same, turned
 from pathfind.core._random cimport random_fraction
 from pathfind.core._read cimport Point
@@ -121,7 +121,7 @@ cdef Py_ssize_t get_by(HoldUps hold_ups, int32_t me, MapLock lock, bint may_sear
     else:
         ahead = &hold_ups.neighbours.discs[blocker]
         other, moves = <Body>ahead.body, ahead.role == MOVER
-        opposed = not (moves and one_course(disc, ahead))
+        opposed = not (moves and (one_course(disc, ahead) or share_goal(disc, ahead)))
         if own_way and (
             in_throng_of(ahead, disc) or is_target_of(ahead, disc)
             or covers_goal(ahead, hold_ups.neighbours.places[blocker], disc) or is_near_enough(body, other)
@@ -139,7 +139,7 @@ cdef Py_ssize_t get_by(HoldUps hold_ups, int32_t me, MapLock lock, bint may_sear
     if own.walled_off:  # getting further forward would gain it nothing
         return 0
     packed = moves and hold_ups.contacts.steps[me].count >= PACKED
-    insists = body.watchdog.stalled > (PACKED_INSIST_AFTER if packed else INSIST_AFTER)
+    insists = body.watchdog.stalled > (PACKED_INSIST_AFTER if packed and opposed else INSIST_AFTER)
     if own.impeded < YIELD_AFTER or not (opposed or insists):
         return 0
     lock.hold(body.map)
