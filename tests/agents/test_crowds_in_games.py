@@ -130,6 +130,7 @@ def test_an_order_ends_against_a_player_who_keeps_pushing():
     player.pushable = False
     player.drive((-1, 0))
     assert finish(world, other.navigate_to((15, 0.5)), 12) == "blocked"
+    assert player.position[0] <= 1.6
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -9,7 +9,7 @@ cimport cython
 from libc.math cimport INFINITY
 
 from pathfind.agents.body._body cimport Body
-from pathfind.agents.body._motion cimport CROSSING, WALL_PLANES, note_wall, set_velocity, take_step
+from pathfind.agents.body._motion cimport CROSSING, NO_FORCE, WALL_PLANES, note_wall, set_velocity, take_step
 from pathfind.agents.crowd._neighbours cimport Disc, heeds, near
 from pathfind.core._half_planes cimport half_plane
 from pathfind.core._memory cimport release, reserve
@@ -228,6 +228,9 @@ cdef class Contacts:
             if self.steps[me].touching:
                 body = <Body>self.neighbours.discs[me].body
                 at = capped(self.steps[me].velocity, max(self.neighbours.discs[me].speed, body.order.speed))
+                if not self.neighbours.discs[me].pushable and body.motion.force == NO_FORCE:
+                    to = self.neighbours.discs[me].way  # it may be stopped, but not sent back
+                    at = along(at, to, -min(dot(at, to), 0))
                 least = CREEPING * (self.neighbours.discs[me].speed or body.order.speed)
                 self.steps[me].velocity = at if dot(at, at) > least * least else point(0, 0)
         return 0
