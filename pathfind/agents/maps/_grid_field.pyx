@@ -15,7 +15,7 @@ from pathfind.core._plane cimport distance, same
 from pathfind.core._queue cimport Queue, queue_list, queue_put_back, queue_reset
 from pathfind.core._read cimport Point, read_point
 from pathfind.geometry._footprint cimport Footprint
-from pathfind.grid.search._dijkstra cimport Dijkstra, new_dijkstra
+from pathfind.grid.search._dijkstra cimport Dijkstra, new_dijkstra, step_from
 from pathfind.grid.search._path_planner cimport SNAP_CELLS, PathPlanner, block_under
 from pathfind.grid.search._pool cimport PlannerPool
 from pathfind.grid.sight._line_of_sight cimport body_passes, segment_cost
@@ -110,7 +110,7 @@ cdef class GridField(FlowField):
         while seen == count - (reach == LOOK_AHEAD) and move < NO_STEP and count < FURTHEST_LOOK:
             # In the open it looks further, or it would keep to the eight directions of the cells.
             while count < reach:
-                move = self.front.step_from(&cell)
+                move = step_from(self.front, &cell)
                 if move >= NO_STEP:
                     break
                 count += 1
@@ -147,7 +147,7 @@ cdef class GridField(FlowField):
             return 0
         route.cost += self.cost_from(cell) * self.map.unit
         while True:
-            move = self.front.step_from(&cell)
+            move = step_from(self.front, &cell)
             here = self.shown.goal if move == NO_STEP and self.shown.exact else self.middle(cell)
             if move == BY_LINK:
                 route_mark_link(route, route.count)

@@ -4,7 +4,8 @@ from libc.stdint cimport int64_t, uint8_t
 from pathfind.core._path cimport Cell
 from pathfind.core._queue cimport Queue
 from pathfind.grid.storage._regions cimport CellList
-from pathfind.grid.storage._terrain cimport Terrain
+from pathfind.grid.storage._steps cimport step_back
+from pathfind.grid.storage._terrain cimport Terrain, at
 
 
 @cython.final
@@ -22,7 +23,12 @@ cdef class Dijkstra:
     cdef void begin(self, double ceiling, bint outward) noexcept nogil
     cdef int seed(self, Cell cell, double distance) except -1 nogil
     cdef int advance(self, int64_t budget) except -1 nogil
-    cdef int step_from(self, Cell* cell) noexcept nogil
 
 
 cdef Dijkstra new_dijkstra(Terrain terrain)
+
+
+cdef inline int step_from(Dijkstra dijkstra, Cell* cell) noexcept nogil:
+    """Move a cell whose distance is finite one step towards the seeds. Returns the move."""
+    cdef int arrival = dijkstra.moves[at(dijkstra.terrain, cell.x, cell.y)]
+    return step_back(cell, arrival, dijkstra.link_parents.items, dijkstra.link_parents.count)

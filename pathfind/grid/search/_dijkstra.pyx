@@ -12,7 +12,7 @@ from pathfind.core._heap cimport HeapEntry
 from pathfind.core._memory cimport release
 from pathfind.core._queue cimport queue_free, queue_push, queue_reset, queue_take
 from pathfind.grid.search._state cimport BETTER, WAVE, list_steps, note_link_parent
-from pathfind.grid.storage._steps cimport BY_LINK, DX, DY, NO_STEP, pack, step_back, unpack
+from pathfind.grid.storage._steps cimport BY_LINK, DX, DY, NO_STEP, pack, unpack
 from pathfind.grid.storage._terrain cimport (
     IRREGULAR, LINKED, Link, LinkCursor, at, can_prune, cheapest_step, is_open, links_at, next_link, onward,
 )
@@ -62,11 +62,6 @@ cdef class Dijkstra:
         if self.outward:
             return spread(self, budget, True)
         return spread(self, budget, False)
-
-    cdef int step_from(self, Cell* cell) noexcept nogil:
-        """Move a cell whose distance is finite one step towards the seeds. Returns the move."""
-        cdef int arrival = self.moves[at(self.terrain, cell.x, cell.y)]
-        return step_back(cell, arrival, self.link_parents.items, self.link_parents.count)
 
 
 cdef inline int offer(Dijkstra dijkstra, int item, Py_ssize_t index, double distance, int arrival) except -1 nogil:

@@ -7,7 +7,7 @@ from pathfind.core._memory cimport reserve
 from pathfind.core._path cimport START_BLOCKED, UNREACHABLE, Cell, Path, Route, route_mark_link
 from pathfind.core._read cimport Point, read_amount, read_point
 from pathfind.grid.search._cell_planner cimport UNLIMITED
-from pathfind.grid.search._dijkstra cimport new_dijkstra
+from pathfind.grid.search._dijkstra cimport new_dijkstra, step_from
 from pathfind.grid.storage._seams cimport seam_direction, seam_length, unwrapped
 from pathfind.grid.storage._steps cimport BY_LINK, NO_STEP, cuts_corners, is_hex, unpack
 from pathfind.grid.storage._storage cimport begin_read, end_read, read_cell, read_cells, terrain_of
@@ -89,7 +89,7 @@ cdef class DistanceField:
         """The next cell from one, by a step or a link. None at a goal, and where no goal can be reached."""
         cdef Cell place
         read_cell(self.storage, cell, "cell", &place)
-        if distance_at(self, place) == INFINITY or self.dijkstra.step_from(&place) == NO_STEP:
+        if distance_at(self, place) == INFINITY or step_from(self.dijkstra, &place) == NO_STEP:
             return None
         return place.x, place.y
 
@@ -105,7 +105,7 @@ cdef class DistanceField:
             return 0.0, 0.0
         cdef Cell start = Cell(<int>spot.x, <int>spot.y), cell = start
         if distance_at(self, cell) == INFINITY or (
-            self.dijkstra.step_from(&cell) >= NO_STEP and seam_direction(self.dijkstra.terrain, start, cell) == NO_STEP
+            step_from(self.dijkstra, &cell) >= NO_STEP and seam_direction(self.dijkstra.terrain, start, cell) == NO_STEP
         ):
             return 0.0, 0.0
         cell = unwrapped(self.dijkstra.terrain, cell, start)
@@ -131,7 +131,7 @@ cdef class DistanceField:
             reserve(&route.items, &route.capacity, route.count + 1, sizeof(Cell))
             (<Cell*>route.items)[route.count] = last = place
             route.count += 1
-            move = self.dijkstra.step_from(&place)
+            move = step_from(self.dijkstra, &place)
             if move == BY_LINK:
                 route_mark_link(route, route.count)
             elif move != NO_STEP:
