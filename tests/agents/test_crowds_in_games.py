@@ -4,7 +4,7 @@ from math import dist
 
 import numpy as np
 import pytest
-from agents.scenes import all_arrived, in_wall, on_grid_or_mesh, play, run
+from agents.scenes import all_arrived, heard, in_wall, names, on_grid_or_mesh, play, run
 
 import pathfind as pf
 
@@ -149,3 +149,16 @@ def test_a_guard_steps_aside_for_a_heavy_wave():
         order = world.move_together(mixed_wave(world, 24, (1, 5), seed), (26, 7.5))
         carried.append(run(world, lambda order=order: order.done, 900, 1 / 30)[2][:, 0, 0].max() - 10.5)
     assert sorted(carried)[-2] < 5
+
+
+@pytest.mark.parametrize("from_guard", [False, True])
+def test_one_who_flees_is_cornered_by_a_guard_in_the_only_door_until_that_leaves(new_world, from_guard):
+    world = new_world(walled(20, 20, (5, 1, 4, 4), (6, 2, 2, 2), (7, 4, 1, 1)))
+    (guard,), (thief,) = army(world, 1, (7.5, 4.5), speed=0), army(world, 1, (7, 3))
+    events = heard(thief)
+    thief.flee(guard if from_guard else (7, 0.5), distance=6)
+    play(world, 30)
+    assert [(event.name, event.reason) for event in events] == [("blocked", "cornered")]
+    guard.position = (7.5, 0.5)
+    play(world, 30)
+    assert names(events) == ["blocked", "arrive"]

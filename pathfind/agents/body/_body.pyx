@@ -19,7 +19,7 @@ from pathfind.agents.body._replanning cimport (
 )
 from pathfind.agents.body._target cimport AGENT
 from pathfind.agents.body._traits cimport init_traits, set_pace, set_traits, speed_factor
-from pathfind.agents.body._watchdog cimport note_goal_moved, note_progress, reset_watchdog
+from pathfind.agents.body._watchdog cimport has_given_up, note_goal_moved, note_progress, reset_watchdog
 from pathfind.core._memory cimport allocate_zeroed, out_of_memory, release
 from pathfind.core._path cimport route_add_point
 from pathfind.core._plane cimport along, minus, norm, point, same, unit
@@ -296,9 +296,15 @@ cdef class Body:
         if kind != DRIVE:
             hurry(&self.replanning, NOW)
 
-    def head_for(self, Target target not None, Map map not None, options, bint chases):
+    def head_for(self, Target target not None, Map map not None, options, bint chases, bint goes_on):
+        """With `goes_on`, it is the same order with another goal, and its watchdog runs on."""
+        cdef Watchdog watchdog = self.watchdog
+        note_goal_moved(&watchdog, distance(self.order.goal, target.at))
+        goes_on &= self.order.kind != NO_ORDER and not has_given_up(&watchdog)
         self.set_options(options)
         self.begin(CHASE if chases else NAVIGATE, map, target.at, 0)
+        if goes_on:
+            self.watchdog = watchdog
         self.target = target
         self.look_at(target.at)
 

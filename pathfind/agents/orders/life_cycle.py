@@ -178,11 +178,11 @@ class LifeCycle:
         body.intent, intent.given = intent, self.clock.ticks
         return order
 
-    def head_for(self, body: Body, target: Target, map: Map) -> None:
+    def head_for(self, body: Body, target: Target, map: Map, goes_on: bool = False) -> None:
         """The old leg is walked until there is another."""
         intent, old = body.intent, body.target
         shared = self.targets.join(target, map, body, intent.options)
-        body.head_for(shared, map, intent.options, intent.kind == "chase")
+        body.head_for(shared, map, intent.options, intent.kind == "chase", goes_on)
         self.targets.leave(old)
 
     def _is_repeat(self, body: Body, target: Target) -> bool:
@@ -234,6 +234,8 @@ class LifeCycle:
                 name, body.owner, intent.subject, body.path, link=detail, kind=body.map.link_kind(*detail)
             )
             self.events.announce(event, body.listeners)
+        elif isinstance(intent.roaming, Fleeing) and detail in ("crowded", "stuck"):
+            self._stop_fleeing(body, intent.roaming, "blocked", "cornered")
         elif intent.roaming is not None:
             self._reach_place(body, intent.roaming, name == "arrive")
         else:
@@ -281,7 +283,7 @@ class LifeCycle:
         if intent.target is not None:
             if intent.target is not old:
                 self.planner.withdraw(body)
-                self.head_for(body, read_target(intent.target), body.map)
+                self.head_for(body, read_target(intent.target), body.map, goes_on=True)
         elif old is not None or body.state is not BLOCKED:
             self._drop_goal(body, BLOCKED)
             self._announce(body, "blocked", "no_target")
@@ -350,7 +352,7 @@ class LifeCycle:
 
     def _go_to(self, body: Body, place: Point) -> None:
         self.planner.withdraw(body)
-        self.head_for(body, Target(place), body.map)
+        self.head_for(body, Target(place), body.map, goes_on=True)
 
     def _reach_place(self, body: Body, settings: Wandering | Fleeing, arrived: bool) -> None:
         if isinstance(settings, Wandering):

@@ -360,7 +360,7 @@ class Travel(LifeCycle):
         if old is None or old.moves or old.point != exit or body.state is not MOVING:
             options = _for_exit(body.intent.options)
             self.planner.withdraw(body)
-            body.head_for(self.targets.join(Target(exit), map, body, options), map, options, False)
+            body.head_for(self.targets.join(Target(exit), map, body, options), map, options, False, False)
             self.targets.leave(old)
 
     def _head_on(self, body: Body, journey: Journey, target: Target) -> None:
