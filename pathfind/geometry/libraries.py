@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from ..core.errors import InvalidTypeError
 from ..core.types import Point
-from .outlines import hairline, rounded_hull, solids
+from .outlines import hairline, rounded_hull, sliver, solids
 from .polygons import Outline, as_upright_rect, rect_outline
 from .shapes import Circle, Shape, read_plain_shape, read_rect
 
@@ -95,7 +95,7 @@ def _pymunk_hull(shape: Any, points: Iterable[Any]) -> list[Shape]:
     corners = _pymunk_points(shape, points)
     if shape.radius:
         return [_polygon(rounded_hull(corners, shape.radius))]
-    return [_polygon(corners)] if len(corners) > 2 else _drawn("polyline", corners)
+    return [_polygon(corners if len(corners) > 2 else sliver(corners[0], corners[-1]))]
 
 
 def _shapely_polygon(polygon: Any) -> list[Shape]:

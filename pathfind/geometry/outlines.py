@@ -3,6 +3,7 @@
 from itertools import pairwise
 from math import atan2, ceil, cos, dist, hypot, pi, sin, tau
 
+from ..core.types import Point
 from .polygons import UNIT_CIRCLE, Outline, rect_outline
 
 # The thickness in pixels that a line or a point gets, so that it can block.
@@ -56,6 +57,16 @@ def solids(shape: str, points: Outline) -> list[Outline]:
         if abs((px - x) * (far_y - y) - (py - y) * (far_x - x)) >= HAIRLINE * length:
             return [points]
     return [hairline([a, b]) for a, b in pairwise(points) if dist(a, b) > _LEAST_LENGTH]
+
+
+def sliver(a: Point, b: Point) -> Outline:
+    """A hairline on the side of greater x or y, so that on a line of a grid it blocks one row, not two."""
+    if (length := dist(a, b)) <= _LEAST_LENGTH:
+        return rect_outline(*a, HAIRLINE, HAIRLINE)
+    nx, ny = (a[1] - b[1]) * HAIRLINE / length, (b[0] - a[0]) * HAIRLINE / length
+    if nx + ny < 0:
+        nx, ny = -nx, -ny
+    return [a, b, (b[0] + nx, b[1] + ny), (a[0] + nx, a[1] + ny)]
 
 
 def hairline(points: Outline) -> Outline:
