@@ -162,3 +162,10 @@ def test_one_who_flees_is_cornered_by_a_guard_in_the_only_door_until_that_leaves
     guard.position = (7.5, 0.5)
     play(world, 30)
     assert names(events) == ["blocked", "arrive"]
+
+
+def test_a_patrol_with_nobody_near_reaches_its_very_points():
+    world, corners = pf.World(), [(6, 0), (6, 4), (0, 4), (0, 0)]
+    army(world, 1, (0, 0))[0].follow(corners, loop=True)
+    trail = [world.tick(1 / 30) or world.positions[0] for _ in range(300)]
+    assert all(min(dist(at, corner) for at in trail) < 1e-6 for corner in corners)

@@ -75,6 +75,10 @@ cdef inline bint turns_alone(Body body) noexcept:
     return body.traits.turn_rate != INFINITY and not body.avoidance.crowded
 
 
+cdef inline bint walks_freely(Body body) noexcept:
+    return body.traits.acceleration == INFINITY and body.traits.turn_rate == INFINITY and not body.avoidance.crowded
+
+
 cdef inline bint skids(Body body) noexcept:
     """Whether its own momentum holds it to a wall. It then makes for the very corner, and leaves from there."""
     return body.motion.on_wall and body.traits.acceleration != INFINITY and not body.avoidance.crowded
@@ -179,7 +183,9 @@ cdef inline int follow_corridor(Following following, Body body, double dt) excep
     if corridor.source == NO_LEG or waits_its_turn(body):
         return stand(body)
     if corridor.source != STRAIGHT or body.order.kind == FOLLOW:
-        if body.traits.acceleration != INFINITY:
+        if corridor.source == STRAIGHT and walks_freely(body):
+            within = body.order.waypoint_radius  # nothing keeps it from the very point
+        elif body.traits.acceleration != INFINITY:
             within += dot(body.motion.velocity, body.motion.velocity) / (2 * body.traits.acceleration)
         if body.avoidance.crowded and body.order.kind != FOLLOW and not corridor.at_link:
             within = max(within, CROWDED_CORNER * body.traits.radius)
