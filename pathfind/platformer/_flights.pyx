@@ -287,7 +287,7 @@ cdef int fall(FlightFinder finder, Branch* branch, int row, int64_t which_fall) 
 cdef inline int reach_for_ladders(FlightFinder finder, const Branch* branch, int row) except -1:
     """Before the feet enter a row, catch the lower ends of the ladders that the head is about to leave."""
     cdef double depth = finder.landings.hang_depth
-    cdef int y = row + floor_of(-depth)
+    cdef int y = row + floor_of(min(-depth, 0))
     cdef Branch part
     if 0 < y < row and finder.surfaces.rows[y].has_ladders and y + depth > sure_top(&finder.physics, branch):
         part = branch[0]
