@@ -20,6 +20,14 @@ def play(world, ticks):
     return [agent.position for agent in world.agents]
 
 
+def play_beside_a_copy(world, seconds):
+    copy = pickle.loads(pickle.dumps(world))
+    for _ in range(seconds):
+        positions = play(world, 10)
+        assert play(copy, 10) == positions
+    return positions
+
+
 @pytest.mark.parametrize("saved_after", [2, 4])
 def test_a_clearance_map_made_in_slices_follows_edits(saved_after):
     grid = walled(1100)
@@ -30,11 +38,7 @@ def test_a_clearance_map_made_in_slices_follows_edits(saved_after):
     grid.fill((20, 40, 1, 20), 0)  # in rows that are made already,
     grid.fill((0, 700, 1099, 1), 0)  # and in some that are not
     play(world, saved_after - 2)
-    copy = pickle.loads(pickle.dumps(world))
-    for _ in range(8):
-        positions = play(world, 10)
-        assert play(copy, 10) == positions
-    assert positions == [(30, 10), (30, 20)]
+    assert play_beside_a_copy(world, 8) == [(30, 10), (30, 20)]
     assert grid.path((10, 10), (30, 10), radius=0.9).length > 100
     assert grid.path((10, 10), (30, 800), radius=0.9).status == "unreachable"
 
@@ -66,11 +70,7 @@ def test_a_mesh_layer_made_in_slices_follows_edits(kind, smooth, saved_after):
         block(box)
         block_fresh(box)
     play(world, saved_after - 2)
-    copy = pickle.loads(pickle.dumps(world))
-    for _ in range(10):
-        positions = play(world, 10)
-        assert play(copy, 10) == positions
-    assert positions == [(30, 10), (30, 20)]
+    assert play_beside_a_copy(world, 10) == [(30, 10), (30, 20)]
     for start, goal in np.random.default_rng(0).uniform(0, 1000, (30, 2, 2)):
         assert mesh.path(start, goal, radius=0.75, exact=smooth) == fresh.path(
             start, goal, radius=0.75, exact=smooth

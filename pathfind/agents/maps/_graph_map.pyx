@@ -78,13 +78,6 @@ cdef class GraphMap(Map):
     def current_version(self):
         return self.searches.network.version
 
-    def search(self, query, nodes):
-        cdef GraphSearch search = GraphSearch(self, query)
-        try:
-            return search.advance(nodes)
-        finally:
-            search.close()
-
     def start_search(self, query):
         return GraphSearch(self, query)
 

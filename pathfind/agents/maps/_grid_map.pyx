@@ -232,13 +232,6 @@ cdef class GridMap(Map):
             return False
         return followers >= max(FEWEST_FOLLOWERS, cells // CELLS_PER_FOLLOWER)
 
-    def search(self, query, nodes):
-        cdef GridSearch search = GridSearch(self, query)
-        try:
-            return search.advance(nodes)
-        finally:
-            search.close()
-
     def first_leg(self, query, nodes):
         cdef PathQuery leg
         read_query(self, query, &leg)

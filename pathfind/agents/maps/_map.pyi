@@ -54,7 +54,6 @@ class Map:
         """Bodies of one class can share a flow field. `None` where there are no fields."""
     def search(self, query: Query, nodes: int) -> tuple[Path[Point] | None, int]:
         """The path, or `None` if it takes more than about `nodes`; and the nodes used."""
-    # Only on a map whose `search` can return None.
     def start_search(self, query: Query) -> SlicedSearch: ...
     # Only on a map that has size classes.
     def affords_field(self, followers: int, fields: int) -> bool: ...

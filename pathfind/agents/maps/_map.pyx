@@ -117,7 +117,14 @@ cdef class Map:
 
     def search(self, query, nodes):
         """The path, or `None` if it takes more than about `nodes`; and the nodes used."""
-        return Path(dict.fromkeys([query.start, query.goal])), 0
+        search = self.start_search(query)
+        try:
+            return search.advance(nodes)
+        finally:
+            search.close()
+
+    def start_search(self, query):
+        return StraightSearch(query)
 
     def first_leg(self, query, nodes):
         """A good start on the way while its search is awaited, within about `nodes`; and the nodes used.
@@ -130,6 +137,22 @@ cdef class Map:
 
 cdef class SlicedSearch:
     """A search that can be resumed."""
+
+
+@cython.final
+cdef class StraightSearch(SlicedSearch):
+    """On the open plane. It ends at once, so it is never saved."""
+
+    cdef object query
+
+    def __cinit__(self, query):
+        self.query = query
+
+    def advance(self, nodes):
+        return Path(dict.fromkeys([self.query.start, self.query.goal])), 0
+
+    def close(self):
+        pass
 
 
 cdef class FlowField:

@@ -204,13 +204,6 @@ cdef class MeshMap(Map):
                 self.unfinished[size_class] = steps
                 break
 
-    def search(self, query, nodes):
-        cdef MeshSearch search = MeshSearch(self, query)
-        try:
-            return search.advance(nodes)
-        finally:
-            search.close()
-
     def start_search(self, query):
         return MeshSearch(self, query)
 

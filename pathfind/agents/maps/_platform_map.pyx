@@ -103,13 +103,6 @@ cdef class PlatformMap(Map):
     def affords_field(self, Py_ssize_t followers, Py_ssize_t fields):
         return followers >= FEWEST_FOLLOWERS
 
-    def search(self, query, nodes):
-        search = PlatformSearch(self, query)
-        try:
-            return search.advance(nodes)
-        finally:
-            search.close()
-
     def start_search(self, query):
         return PlatformSearch(self, query)
 
