@@ -127,6 +127,8 @@ cdef class Neighbors:
         try:
             for body in list(self.entries):
                 self.enter(body)
+            for tree in [self.everybody, *self.groups.values()]:
+                (<PointTree>tree).sort()
         except BaseException:
             self.everybody, self.groups, self.entries = None, {}, dict.fromkeys(self.entries)
             raise

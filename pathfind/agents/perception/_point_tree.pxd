@@ -50,5 +50,6 @@ cdef class PointTree:
     cdef void move(self, Py_ssize_t index, Point to) noexcept
     # Call it after writing the items' places directly.
     cdef void refit(self) noexcept
+    cdef int sort(self) except -1
     # Fills `found`, nearest first.
     cdef int search(self, Point center, double distance, void* excluded, bint only_nearest) except -1

@@ -73,21 +73,6 @@ cdef void split(PointTree tree, Py_ssize_t node, Py_ssize_t first, Py_ssize_t st
         split(tree, 2 * node + 1, middle, stop)
 
 
-cdef int sort_items(PointTree tree) except -1:
-    cdef Py_ssize_t kept = 0, i
-    reserve(&tree.boxes, &tree.box_capacity, 4 * (tree.count // LEAF + 1), sizeof(Bounds))
-    for i in range(tree.count):
-        if tree.items[i].slot != NULL:
-            tree.items[kept] = tree.items[i]
-            kept += 1
-    tree.count = tree.sorted_count = kept
-    tree.holes, tree.work, tree.changed = 0, 0, False
-    split(tree, 1, 0, kept)
-    for i in range(kept):
-        tree.items[i].slot[0] = i
-    return 0
-
-
 cdef Bounds refit_node(PointTree tree, Py_ssize_t node, Py_ssize_t first, Py_ssize_t stop) noexcept:
     cdef Py_ssize_t middle = (first + stop) // 2
     if stop - first <= LEAF:
@@ -195,9 +180,23 @@ cdef class PointTree:
         if self.sorted_count:
             refit_node(self, 1, 0, self.sorted_count)
 
+    cdef int sort(self) except -1:
+        cdef Py_ssize_t kept = 0, i
+        reserve(&self.boxes, &self.box_capacity, 4 * (self.count // LEAF + 1), sizeof(Bounds))
+        for i in range(self.count):
+            if self.items[i].slot != NULL:
+                self.items[kept] = self.items[i]
+                kept += 1
+        self.count = self.sorted_count = kept
+        self.holes, self.work, self.changed = 0, 0, False
+        split(self, 1, 0, kept)
+        for i in range(kept):
+            self.items[i].slot[0] = i
+        return 0
+
     cdef int search(self, Point center, double distance, void* excluded, bint only_nearest) except -1:
         if self.changed and self.work > SORTING_WORK * self.count:
-            sort_items(self)
+            self.sort()
         self.center, self.excluded, self.only_nearest, self.found_count = center, excluded, only_nearest, 0
         self.limit = distance * distance * (1 + 1e-15)  # squaring must not lose one that is just at the distance
         visit(self, 1, 0, self.sorted_count)
