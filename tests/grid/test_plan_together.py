@@ -2,6 +2,7 @@
 
 import os
 import random
+import signal
 from itertools import combinations, pairwise, product
 
 import numpy as np
@@ -176,3 +177,17 @@ def test_400_on_the_benchmark():
     starts, goals = [(x, y) for x, y, _, _ in rows], [(x, y) for _, _, x, y in rows]
     least = sum(path.cost for path in grid.cell_paths(starts, goals))
     assert checked_cost(grid, starts, goals, grid.plan_together(starts, goals)) < 2.97 * least
+
+
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="it edits the grid from a signal's handler")
+def test_a_plan_is_for_the_grid_as_an_edit_in_its_course_left_it():
+    grid, starts = pf.Grid.empty(30, 30), list(product(range(5), range(30)))
+    goals = [(29 - x, 29 - y) for x, y in starts]
+    handler = signal.signal(signal.SIGVTALRM, lambda *_: grid.fill((15, 0, 1, 20), 0))
+    try:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0.01)
+        while not grid.is_blocked((15, 0)):
+            paths = grid.plan_together(starts, goals, effort=1)
+    finally:
+        signal.signal(signal.SIGVTALRM, handler)
+    checked_cost(grid, starts, goals, paths)

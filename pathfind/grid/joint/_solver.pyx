@@ -1,6 +1,7 @@
 """`plan_together`: reads the problem, finds a first plan with LaCAM, and improves it as far as `effort` allows.
 
-It works on a copy of the terrain, in slices, so that it holds no lock and Ctrl-C can end it.
+It holds the grid's lock for a slice at a time, so that Ctrl-C can end it. If the grid is edited between two
+slices, it starts again on a copy.
 """
 
 cimport cython
@@ -21,7 +22,7 @@ from pathfind.grid.joint._sipp cimport new_sipp
 from pathfind.grid.joint._timetable cimport Timetable, write_route
 from pathfind.grid.storage._records cimport snapshot_of
 from pathfind.grid.storage._steps cimport NEVER, is_hex
-from pathfind.grid.storage._storage cimport point_to_cell, terrain_of
+from pathfind.grid.storage._storage cimport begin_read, end_read, point_to_cell, terrain_of
 from pathfind.grid.storage._terrain cimport WALL, Terrain
 
 from operator import index
@@ -31,9 +32,10 @@ import numpy as np
 
 from pathfind.core.batch import read_ends
 from pathfind.core.errors import InvalidTypeError, InvalidValueError
+from pathfind.grid.search.restarts import MapChanged
 
 cdef enum:
-    SLICE = 200_000  # work between checks for Ctrl-C
+    SLICE = 20_000  # work between checks for Ctrl-C, for which an edit may have to wait
     SMALL_MAP = 8192  # cells, up to which it is quickest to measure every distance
     SEARCH_WORK = 10_000_000  # units placed by LaCAM before it gives up, apart from a straight run to the goals
     EFFORT_WORK = 500_000  # nodes of the improvement, for each unit of effort
@@ -42,17 +44,21 @@ cdef enum:
 
 @cython.final
 cdef class Problem(Guide):
-    """The units' distance tables and timetables."""
+    """The units' distance tables and timetables. Read the map only inside `with problem`."""
 
+    cdef Storage storage
     cdef Terrain terrain
+    cdef int64_t version
     cdef Graph graph
     cdef int32_t count
     cdef Table* tables
     cdef Timetable* timetables
     cdef uint16_t[:, ::1] counts
 
-    def __cinit__(self, Terrain terrain, int32_t count):
-        self.terrain, self.graph = terrain, graph_of(terrain)
+    def __cinit__(self, Storage storage, int32_t count):
+        self.storage, self.terrain = storage, begin_read(storage)
+        self.graph, self.version = graph_of(self.terrain), self.terrain.version
+        end_read(storage)
         self.tables = <Table*>allocate_zeroed(count + 1, sizeof(Table))
         self.timetables = <Timetable*>allocate_zeroed(count + 1, sizeof(Timetable))
         if self.tables == NULL or self.timetables == NULL:
@@ -66,6 +72,15 @@ cdef class Problem(Guide):
             release(self.timetables[unit].cells)
         release(self.tables)
         release(self.timetables)
+
+    def __enter__(self):
+        PyErr_CheckSignals()
+        if begin_read(self.storage).version != self.version:
+            end_read(self.storage)
+            raise MapChanged
+
+    def __exit__(self, kind, error, traceback):
+        end_read(self.storage)
 
     cdef Table* table_of(self, int32_t unit) except NULL nogil:
         return self.tables + unit
@@ -83,14 +98,21 @@ cdef list solve_together(Storage storage, object starts, object goals, object ef
     starts, goals = read_ends(starts, goals)
     if not len(starts):
         return []
-    cdef Problem problem = Problem(snapshot_of(storage).terrain, len(starts))
-    cdef int32_t[::1] first = read_indices(storage, &problem.graph, starts, "A start")
-    cdef int32_t[::1] last = read_indices(storage, &problem.graph, goals, "A goal")
+    try:
+        return solve(Problem(storage, len(starts)), starts, goals, amount, seed)
+    except MapChanged:
+        pass
+    return solve(Problem(snapshot_of(storage), len(starts)), starts, goals, amount, seed)
+
+
+cdef list solve(Problem problem, object starts, object goals, double effort, uint64_t seed):
+    cdef int32_t[::1] first = read_indices(problem.storage, &problem.graph, starts, "A start")
+    cdef int32_t[::1] last = read_indices(problem.storage, &problem.graph, goals, "A goal")
     if len(set(first)) < problem.count:
         raise InvalidValueError("Two units have the same start. Give each a cell of its own.")
-    cdef Outcome outcome = find_plan(problem, first, last, amount, seed)
-    if outcome == FOUND and amount:
-        improve_plan(problem, <int64_t>(amount * EFFORT_WORK), seed)
+    cdef Outcome outcome = find_plan(problem, first, last, effort, seed)
+    if outcome == FOUND and effort:
+        improve_plan(problem, <int64_t>(effort * EFFORT_WORK), seed)
     return [path_of(problem, problem.timetables + unit, outcome) for unit in range(1, problem.count + 1)]
 
 
@@ -104,11 +126,12 @@ cdef int32_t[::1] read_indices(Storage storage, const Graph* graph, const double
     return indices
 
 
-cdef bint any_wall(const Graph* graph, const int32_t[::1] cells) noexcept:
+cdef bint any_wall(Problem problem, const int32_t[::1] cells) except -1:
     cdef Py_ssize_t i
-    for i in range(cells.shape[0]):
-        if graph.flags[cells[i]] & WALL:
-            return True
+    with problem:
+        for i in range(cells.shape[0]):
+            if problem.graph.flags[cells[i]] & WALL:
+                return True
     return False
 
 
@@ -126,7 +149,7 @@ cdef double[::1] measure(Problem problem, const int32_t[::1] starts, const int32
     problem.counts = np.empty((problem.count, queue.shape[0]), np.uint16)
     for i in range(problem.count):
         table = problem.tables + i + 1
-        with nogil:
+        with problem, nogil:
             if counts_steps:
                 count_steps(graph, goals[i], &problem.counts[i, 0], &queue[0])
                 table.counts = &problem.counts[i, 0]
@@ -134,14 +157,13 @@ cdef double[::1] measure(Problem problem, const int32_t[::1] starts, const int32
                 begin_table(table, graph, starts[i], <int64_t>1 << 62)
                 add_source(table, graph, goals[i], 0)
             distances[i] = distance_from(table, graph, starts[i])
-        PyErr_CheckSignals()
     return distances
 
 
 cdef Outcome find_plan(Problem problem, int32_t[::1] starts, int32_t[::1] goals, double effort, uint64_t seed) except *:
-    if any_wall(&problem.graph, starts):
+    if any_wall(problem, starts):
         return START_BLOCKED
-    if any_wall(&problem.graph, goals) or len(set(goals)) < problem.count:
+    if any_wall(problem, goals) or len(set(goals)) < problem.count:
         return GOAL_BLOCKED
     distances = np.asarray(measure(problem, starts, goals))
     if distances.max() == INFINITY:
@@ -154,33 +176,36 @@ cdef Outcome find_plan(Problem problem, int32_t[::1] starts, int32_t[::1] goals,
     for unit in range(1, problem.count + 1):
         pibt.units[unit].next, pibt.units[unit].goal = starts[unit - 1], goals[unit - 1]
     cdef Lacam search = Lacam(pibt, problem.count)
-    cdef double longest = min(distances.max(), problem.terrain.open_count)
+    cdef double longest = distances.max()
+    with problem:
+        longest = min(longest, problem.terrain.open_count)
+        search.begin(&order[0])
     cdef int64_t most = <int64_t>(SEARCH_WORK * (1 + min(effort, 100) / 10) + 4 * longest * problem.count)
     cdef bint over = False
-    search.begin(&order[0])
     while not over and search.work < most:
-        with nogil:
+        with problem, nogil:
             over = search.advance(min(search.work + SLICE, most))
-        PyErr_CheckSignals()
     if not search.final:
         return UNREACHABLE if over else LIMIT
-    search.trace(problem.timetables)
+    with problem:
+        search.trace(problem.timetables)
     return FOUND
 
 
 cdef int improve_plan(Problem problem, int64_t work, uint64_t seed) except -1:
     cdef Lns search = Lns(new_sipp(problem.graph, seed), problem.count)
     cdef bint over = False
-    search.begin(problem.tables, problem.timetables)
+    with problem:
+        search.begin(problem.tables, problem.timetables)
     while not over and search.sipp.work < work:
-        with nogil:
+        with problem, nogil:
             over = search.advance(min(search.sipp.work + SLICE, work))
-        PyErr_CheckSignals()
     return 0
 
 
 cdef Path path_of(Problem problem, const Timetable* timetable, Outcome outcome):
     cdef Path path = Path.__new__(Path)
     path.route.outcome = outcome
-    write_route(problem.terrain, &problem.graph, timetable.cells, timetable.count, &path.route)
+    with problem:
+        write_route(problem.terrain, &problem.graph, timetable.cells, timetable.count, &path.route)
     return path

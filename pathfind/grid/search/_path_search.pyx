@@ -16,10 +16,7 @@ from pathfind.grid.storage._steps cimport unpack
 from pathfind.grid.storage._storage cimport Storage, end_read
 
 from pathfind.core.errors import InvalidTypeError, StateError
-
-
-class MapChanged(Exception):
-    """The map was edited while a callback ran."""
+from pathfind.grid.search.restarts import MapChanged
 
 
 @cython.final

@@ -16,3 +16,7 @@ def least_slice(lost: int) -> int:
 
 def slack_after(lost: int) -> float:
     return SLACK_PER_SLICE * min(max(lost // LONGEST_SLICE - 1, 0), MOST_LOST_SLICES)
+
+
+class MapChanged(Exception):
+    """The map was edited while a search had let go of its lock."""
