@@ -162,3 +162,17 @@ def test_a_sliced_search_in_a_maze_ends_though_every_slice_has_an_edit():
         cell = rng.integers(grid.width), grid.height - 1
         grid.set_blocked(cell, not grid.is_blocked(cell))
     assert path.cost == pytest.approx(least)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_field_with_a_small_max_cost_is_the_near_part_of_the_whole(seed):
+    rng = np.random.default_rng(seed)
+    costs = rng.choice([0, 0.5, 2], (200, 230), p=rng.dirichlet([1, 3, 1]))
+    grid = pf.Grid(costs, wrap=[None, "xy"][seed % 2])
+    goals = {(0, 199): 0, (100, 100): 1, (160, 103): 0, (229, 50): 9}
+    for x in range(98, 103):
+        grid.add_link((x, 101), rng.integers(200, size=2), cost=0.5)
+    whole, near = grid.distance_field(goals).distances, grid.distance_field(goals, max_cost=5.001)
+    expected = np.where(whole <= 5.001, whole, np.inf)
+    np.testing.assert_allclose([[near.distance((x, y)) for x in range(230)] for y in range(200)], expected)
+    np.testing.assert_allclose(near.distances, expected)

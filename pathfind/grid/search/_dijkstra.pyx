@@ -9,7 +9,7 @@ cimport cython
 from libc.math cimport INFINITY
 
 from pathfind.core._heap cimport HeapEntry
-from pathfind.core._memory cimport release
+from pathfind.core._memory cimport release, zeroed
 from pathfind.core._queue cimport queue_free, queue_push, queue_reset, queue_take
 from pathfind.grid.search._state cimport BETTER, WAVE, list_steps, note_link_parent
 from pathfind.grid.storage._steps cimport BY_LINK, DX, DY, NO_STEP, pack, unpack
@@ -18,6 +18,9 @@ from pathfind.grid.storage._terrain cimport (
 )
 
 import numpy as np
+
+cdef enum:
+    SPARSE = 4  # a search counts as near if it can reach at most one in so many cells
 
 
 cdef Dijkstra new_dijkstra(Terrain terrain):
@@ -35,26 +38,47 @@ cdef class Dijkstra:
     def __dealloc__(self):
         queue_free(&self.queue)
         release(self.link_parents.items)
+        release(self.spans)
 
     cdef void clear(self, Py_ssize_t count) noexcept nogil:
         """Reset the first `count` distances now, which leaves less for `begin` to do."""
-        cdef double* distances = &self.distances[0]
-        cdef Py_ssize_t i
-        for i in range(self.cleared, min(count, self.distances.shape[0])):
-            distances[i] = INFINITY
+        clear_range(self, self.cleared, min(count, self.distances.shape[0]))
         self.cleared = max(self.cleared, count)
 
     cdef void begin(self, double ceiling, bint outward) noexcept nogil:
         """Measure costs to the seeds, or with `outward` from them, up to a ceiling."""
-        self.clear(self.distances.shape[0])
+        if self.spans == NULL:
+            self.clear(self.distances.shape[0])
         self.ceiling, self.outward = ceiling / BETTER, outward
         self.link_parents.count = self.expanded = self.cleared = 0
         queue_reset(&self.queue, 0, cheapest_step(self.terrain), False)
+
+    cdef int begin_near(self, double ceiling, Py_ssize_t seed_count) except -1 nogil:
+        """`begin` a new search's only run. If it cannot get far, it sets only the distances that it might reach."""
+        cdef double side = 2 * reach_of(self, ceiling) + 1
+        if side * side * max(seed_count, 1) * SPARSE < self.distances.shape[0]:
+            self.spans = <Span*>zeroed(self.terrain.height + 2, sizeof(Span))
+        self.begin(ceiling, False)
+        return 0
+
+    cdef void clear_rest(self) noexcept nogil:
+        """Set the distances that lie outside the spans, for one who reads the whole array."""
+        cdef Py_ssize_t first = 0
+        cdef Span span
+        if self.spans == NULL or self.cleared:
+            return
+        for span in self.spans[:self.terrain.height + 2]:
+            if span.stop:
+                clear_range(self, first, span.first)
+                first = span.stop
+        clear_range(self, first, self.distances.shape[0])
+        self.cleared = self.distances.shape[0]
 
     cdef int seed(self, Cell cell, double distance) except -1 nogil:
         """Add a goal with a head start of zero or more. Blocked ones count for nothing."""
         if not is_open(self.terrain, cell.x, cell.y):
             return 0
+        clear_round(self, cell, distance)
         return offer(self, pack(cell.x, cell.y), at(self.terrain, cell.x, cell.y), distance, NO_STEP)
 
     cdef int advance(self, int64_t budget) except -1 nogil:
@@ -62,6 +86,36 @@ cdef class Dijkstra:
         if self.outward:
             return spread(self, budget, True)
         return spread(self, budget, False)
+
+
+cdef inline void clear_range(Dijkstra dijkstra, Py_ssize_t first, Py_ssize_t stop) noexcept nogil:
+    cdef double* distances = &dijkstra.distances[0]
+    cdef Py_ssize_t i
+    for i in range(first, stop):
+        distances[i] = INFINITY
+
+
+cdef inline double reach_of(Dijkstra dijkstra, double cost) noexcept nogil:
+    """How many cells away a search may look that has so much left to spend on steps."""
+    return max(cost, 0.0) / cheapest_step(dijkstra.terrain) + 2
+
+
+cdef inline void clear_round(Dijkstra dijkstra, Cell cell, double distance) noexcept nogil:
+    """Widen the spans to hold all that steps from a cell could lead to."""
+    if dijkstra.spans == NULL:
+        return
+    cdef int reach = <int>reach_of(dijkstra, dijkstra.ceiling - distance), y
+    cdef Py_ssize_t first, stop
+    cdef Span* span
+    for y in range(max(cell.y - reach, -1), min(cell.y + reach, dijkstra.terrain.height) + 1):
+        first = at(dijkstra.terrain, max(cell.x - reach, -1), y)
+        stop = at(dijkstra.terrain, min(cell.x + reach, dijkstra.terrain.width), y) + 1
+        span = &dijkstra.spans[y + 1]
+        if not span.stop:
+            span[0] = Span(first, first)
+        clear_range(dijkstra, first, span.first)
+        clear_range(dijkstra, span.stop, stop)
+        span[0] = Span(min(first, span.first), max(stop, span.stop))
 
 
 cdef inline int offer(Dijkstra dijkstra, int item, Py_ssize_t index, double distance, int arrival) except -1 nogil:
@@ -132,6 +186,7 @@ cdef int offer_links(Dijkstra dijkstra, Cell cell, double distance) except -1 no
     )
     cdef Link link
     while next_link(dijkstra.terrain, &cursor, &link):
+        clear_round(dijkstra, link.end, distance + link.cost)
         if offer(
             dijkstra, pack(link.end.x, link.end.y), at(dijkstra.terrain, link.end.x, link.end.y),
             distance + link.cost, BY_LINK,

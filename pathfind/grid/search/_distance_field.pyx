@@ -7,11 +7,11 @@ from pathfind.core._memory cimport reserve
 from pathfind.core._path cimport START_BLOCKED, UNREACHABLE, Cell, Path, Route, route_mark_link
 from pathfind.core._read cimport Point, read_amount, read_point
 from pathfind.grid.search._cell_planner cimport UNLIMITED
-from pathfind.grid.search._dijkstra cimport new_dijkstra, step_from
+from pathfind.grid.search._dijkstra cimport distance_at, new_dijkstra, step_from
 from pathfind.grid.storage._seams cimport seam_direction, seam_length, unwrapped
 from pathfind.grid.storage._steps cimport BY_LINK, NO_STEP, cuts_corners, is_hex, unpack
 from pathfind.grid.storage._storage cimport begin_read, end_read, read_cell, read_cells, terrain_of
-from pathfind.grid.storage._terrain cimport Terrain, at, is_open
+from pathfind.grid.storage._terrain cimport Terrain, is_open
 
 from collections.abc import Mapping
 
@@ -46,7 +46,7 @@ cdef DistanceField field_from_goals(Storage storage, object goal_cells, double c
     field = blank_field(storage)
     begin_read(storage)
     try:
-        field.dijkstra.begin(ceiling, False)
+        field.dijkstra.begin_near(ceiling, len(goals))
         for i in range(len(goals)):
             field.dijkstra.seed(unpack(goals[i]), head_starts[i])
         finish(field)
@@ -70,6 +70,7 @@ cdef class DistanceField:
     def distances(self):
         """A read-only `[y, x]` array of the cost from each cell; `inf` where no goal can be reached."""
         cdef int width = self.storage.columns, height = self.storage.rows
+        self.dijkstra.clear_rest()
         distances = np.asarray(self.dijkstra.distances).reshape(height + 2, width + 2)[1:height + 1, 1:width + 1]
         distances.flags.writeable = False
         return distances
@@ -83,13 +84,13 @@ cdef class DistanceField:
         """The cost from a cell to the nearest goal, or `inf`."""
         cdef Cell place
         read_cell(self.storage, cell, "cell", &place)
-        return distance_at(self, place)
+        return distance_at(self.dijkstra, place)
 
     def next_cell(self, cell):
         """The next cell from one, by a step or a link. None at a goal, and where no goal can be reached."""
         cdef Cell place
         read_cell(self.storage, cell, "cell", &place)
-        if distance_at(self, place) == INFINITY or step_from(self.dijkstra, &place) == NO_STEP:
+        if distance_at(self.dijkstra, place) == INFINITY or step_from(self.dijkstra, &place) == NO_STEP:
             return None
         return place.x, place.y
 
@@ -104,7 +105,7 @@ cdef class DistanceField:
         if not (0 <= spot.x < self.storage.columns and 0 <= spot.y < self.storage.rows):
             return 0.0, 0.0
         cdef Cell start = Cell(<int>spot.x, <int>spot.y), cell = start
-        if distance_at(self, cell) == INFINITY or (
+        if distance_at(self.dijkstra, cell) == INFINITY or (
             step_from(self.dijkstra, &cell) >= NO_STEP and seam_direction(self.dijkstra.terrain, start, cell) == NO_STEP
         ):
             return 0.0, 0.0
@@ -122,7 +123,7 @@ cdef class DistanceField:
         cdef Path path = Path.__new__(Path)
         cdef Route* route = &path.route
         cdef int move = 0
-        route.of_cells, route.cost = True, distance_at(self, place)
+        route.of_cells, route.cost = True, distance_at(self.dijkstra, place)
         if route.cost == INFINITY:
             route.outcome = UNREACHABLE if is_open(begin_read(self.storage), place.x, place.y) else START_BLOCKED
             end_read(self.storage)
@@ -136,7 +137,7 @@ cdef class DistanceField:
                 route_mark_link(route, route.count)
             elif move != NO_STEP:
                 route.length += 1 if move < 4 or is_hex(self.dijkstra.terrain.tiling) else M_SQRT2
-        route.cost -= distance_at(self, last)
+        route.cost -= distance_at(self.dijkstra, last)
         route.length += seam_length(self.dijkstra.terrain, route)
         return path
 
@@ -151,6 +152,7 @@ cdef class DistanceField:
         cdef int x, y
         if factor <= 1:
             raise InvalidValueError(f"eagerness must be above 1, not {factor}, or nothing is worth running to.")
+        self.dijkstra.clear_rest()
         for distance in self.dijkstra.distances:
             if distance < INFINITY:
                 farthest = max(farthest, distance)
@@ -160,7 +162,7 @@ cdef class DistanceField:
             field.dijkstra.begin(INFINITY, False)
             for y in range(terrain.height):
                 for x in range(terrain.width):
-                    distance = distance_at(self, Cell(x, y))
+                    distance = distance_at(self.dijkstra, Cell(x, y))
                     if distance < INFINITY:
                         field.dijkstra.seed(Cell(x, y), factor * (farthest - distance))
                     elif self.dijkstra.ceiling < INFINITY:  # or the field would lead these back towards the goals
@@ -173,10 +175,6 @@ cdef class DistanceField:
 
     def __repr__(self):
         return f"<DistanceField {self.storage.columns}x{self.storage.rows}>"
-
-
-cdef inline double distance_at(DistanceField field, Cell cell) noexcept:
-    return field.dijkstra.distances[at(field.dijkstra.terrain, cell.x, cell.y)]
 
 
 cdef Point aim_past_corner(Storage storage, Point place, Cell start, Cell end) noexcept:
