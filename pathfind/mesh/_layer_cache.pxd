@@ -15,7 +15,7 @@ cdef class CacheEntry:
     cdef Py_ssize_t edges  # a measure of its memory
     # What the next layer starts from.
     cdef TileGrid tile_grid, cost_grid
-    cdef list spares
+    cdef list spares, cost_spares
 
 
 cdef class LayerCache:
@@ -29,7 +29,7 @@ cdef class LayerCache:
     cdef Layer layer(self, Footprint body, bint of_rects)
     cdef CacheEntry retire(self, dict cache, object key)
     cdef Layer build(self, Footprint body, bint of_rects, CacheEntry earlier)
-    cdef TileGrid add_costs(self, Layer layer, TileGrid earlier)
+    cdef TileGrid add_costs(self, Layer layer, CacheEntry earlier)
     cdef TileGrid tiles_of(self, Layer layer)
     cdef int make_room(self, dict cache) except -1
     cdef int prepare(self, Layer layer, object progress) except -1

@@ -12,7 +12,7 @@ from pathfind.mesh._bodies cimport is_point, place_links
 from pathfind.mesh._layer cimport copy_of, grid_layer, polygon_layer, shrunk, without_gaps
 from pathfind.mesh.prepared._indexing cimport build_index
 from pathfind.mesh.build._cost_tiles cimport cost_tiles
-from pathfind.mesh.storage._costs cimport cost_surface
+from pathfind.mesh.build._cost_borders cimport cost_surface
 from pathfind.mesh.build._polygon_tiles cimport body_tiles, ground_tiles
 from pathfind.mesh.storage._grown_wall cimport reach_of
 from pathfind.mesh.storage._surface cimport Box, SurfaceOwner, bounds_of, empty_box
@@ -57,7 +57,8 @@ cdef double cost_tolerance(LayerCache layers, TileGrid source) noexcept:
 
 @cython.final
 cdef class CacheEntry:
-    pass
+    def __cinit__(self):
+        self.version, self.spares, self.cost_spares = -1, [], []
 
 
 cdef class LayerCache:
@@ -78,13 +79,15 @@ cdef class LayerCache:
         old = self.retire(cache, key)
         cdef CacheEntry new = CacheEntry.__new__(CacheEntry)
         cdef Layer layer = self.build(body, of_rects, old)
-        new.cost_grid = self.add_costs(layer, old.cost_grid)
+        new.cost_grid = self.add_costs(layer, old)
         layer.all_links = self.edits.all_links()
         if layer.all_links is not None:
             layer.links = place_links(layer, self.layer(of_radius(0), False) if key else layer, layer.all_links)
         new.version, new.layer, new.edges = version, layer, layer.surface.edge_count + EDGES_PER_LAYER
         new.edges += 0 if layer.costs is None else 2 * layer.costs.open.edge_count
         new.tile_grid, new.spares = layer.tile_grid, old.spares
+        if new.cost_grid is not None:
+            new.cost_spares = old.cost_spares
         cache[key] = new
         if not old.edges:
             self.make_room(cache)
@@ -98,7 +101,6 @@ cdef class LayerCache:
         cdef dict areas = self.edits.areas.copy()
         cdef double walls = 0.5 if has_costs(areas, cells) else 1  # their share of the work
         if key_of(body) not in cache:
-            entry.version, entry.spares = -1, []
             entry.tile_grid = yield from scaled(self.cut_in_steps(body, of_rects), 0, walls)
             if walls < 1:
                 steps = costs_in_steps(entry.tile_grid, areas, cells, cost_tolerance(self, entry.tile_grid))
@@ -109,14 +111,13 @@ cdef class LayerCache:
     cdef CacheEntry retire(self, dict cache, object key):
         """Replace what is cached for a body by only what the next layer can be built from."""
         cdef CacheEntry old = cache.pop(key, None), rest = CacheEntry.__new__(CacheEntry)
-        rest.version, rest.spares = -1, []
         if old is not None:
             rest.tile_grid, rest.spares, rest.edges = old.tile_grid, old.spares, old.edges
-            rest.cost_grid = old.cost_grid
+            rest.cost_grid, rest.cost_spares = old.cost_grid, old.cost_spares
         cache[key] = rest
         return rest
 
-    cdef TileGrid add_costs(self, Layer layer, TileGrid earlier):
+    cdef TileGrid add_costs(self, Layer layer, CacheEntry earlier):
         """Give a new layer its costs. Returns the tiles that they were made from, if any."""
         cdef OpenCells cells = None if self.reader is None else self.reader.read()
         cdef dict areas = self.edits.areas.copy()
@@ -124,8 +125,8 @@ cdef class LayerCache:
         if not has_costs(areas, cells):
             return None
         cdef TileGrid source = self.tiles_of(layer)
-        cdef TileGrid tile_grid = cost_tiles(source, areas, cells, cost_tolerance(self, source), earlier)
-        layer.costs = cost_surface(stitch(tile_grid, None), layer.usual_cost)
+        cdef TileGrid tile_grid = cost_tiles(source, areas, cells, cost_tolerance(self, source), earlier.cost_grid)
+        layer.costs = cost_surface(tile_grid, layer.usual_cost, earlier.cost_spares)
         if layer.costs is not None:
             layer.least_cost = layer.costs.least_cost
         return tile_grid

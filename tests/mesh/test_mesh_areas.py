@@ -7,6 +7,7 @@ from math import cos, hypot, sin
 
 import numpy as np
 import pytest
+from scipy.ndimage import gaussian_filter
 from scipy.sparse.csgraph import csgraph_from_dense, dijkstra
 
 import pathfind as pf
@@ -137,6 +138,32 @@ def test_an_area_can_change_and_the_later_wins():
     mud.remove()
     bridge.remove()
     assert mesh.path(*ends).cost == 10 and mud.removed
+
+
+@pytest.mark.parametrize("of_polygons", [False, True])
+@pytest.mark.parametrize("seed", range(SEEDS))
+def test_costs_that_were_edited_are_the_same_as_new_ones(seed, of_polygons):
+    """Walls, mud and roads come and go in caves, often where tiles meet."""
+    rng, radius = np.random.default_rng(seed), 0.4 * (seed % 2)
+    grid = pf.Grid(gaussian_filter(rng.normal(size=(270, 270)), 4) > -0.03)
+    boxes = np.column_stack([rng.uniform(0, 270, (200, 2)), rng.uniform(1, 20, (200, 2))]).tolist()
+    mesh = pf.NavMesh.from_polygons((0, 0, 270, 270), boxes) if of_polygons else pf.NavMesh(grid)
+    handles = []
+    for _ in range(16):
+        corner = np.where(rng.random(2) < 0.5, 64 * rng.integers(1, 4, 2) - 8, rng.integers(0, 240, 2))
+        box, cost = (*corner, *rng.choice([1, 8, 25], 2)), rng.choice([0, 0.3, 1, 4])
+        if handles and rng.random() < 0.3:
+            handles.pop(rng.integers(len(handles))).remove()
+        elif of_polygons or rng.random() < 0.3:
+            handles.append(mesh.add_area(box, cost) if cost else mesh.add_obstacle(box))
+        else:
+            grid.fill(box, cost)
+        ends = np.stack([corner + rng.uniform(-70, 70, (12, 2)), rng.uniform(0, 270, (12, 2))])
+        paths, expected = (
+            each.paths(*ends, radius=radius, partial=True, workers=1)
+            for each in (mesh, pickle.loads(pickle.dumps(mesh)))
+        )
+        assert paths == expected and [p.expanded for p in paths] == [p.expanded for p in expected]
 
 
 def test_a_far_area_costs_a_query_no_nodes():

@@ -6,7 +6,7 @@ from libc.stdint cimport int32_t
 
 from pathfind.core._read cimport Point
 from pathfind.mesh.build._convex_parts cimport ConvexParts
-from pathfind.mesh.build._cut_tiles cimport TileCutter, framed_like, shapes_by_tile
+from pathfind.mesh.build._cut_tiles cimport TileCutter, changed_tiles, framed_like, shapes_by_tile, tiles_under_changes
 from pathfind.mesh.build._draft cimport BOTH, Draft, Line
 from pathfind.mesh.build._tiles cimport owner_of
 from pathfind.mesh.storage._surface cimport TILE, Box, Surface
@@ -82,30 +82,47 @@ cdef class CostCutter(TileCutter):
         return 0
 
 
-cdef CostCutter cost_cutter(TileGrid source, double tolerance):
+cdef CostCutter cost_cutter(TileGrid source, dict areas, OpenCells cells, double tolerance):
     cdef CostCutter cutter = CostCutter.__new__(CostCutter)
     cutter.made, cutter.tolerance = framed_like(source), tolerance
-    cutter.made.source = source
+    cutter.made.source, cutter.made.shapes, cutter.made.cells = source, areas, cells
     return cutter
 
 
-cdef dict recipes_for(TileGrid source, dict areas, OpenCells cells):
-    cdef dict recipes = shapes_by_tile(source, areas, range(source.columns * source.rows))
-    cdef dict costs = {} if cells is None else cells.costs
+cdef dict recipes_for(TileGrid made, object tiles):
+    cdef dict recipes = shapes_by_tile(made, made.shapes, tiles)
+    cdef dict costs = {} if made.cells is None else made.cells.costs
     cdef Py_ssize_t tile, column, row, i
-    for tile in range(source.columns * source.rows):
-        column, row = tile % source.columns, tile // source.columns
-        block = [costs.get((column + i % 2, row + i // 2)) for i in range(4)] if costs else ()
-        recipes[tile] = owner_of(source, tile), recipes[tile], 1 if cells is None else cells.usual_cost, block
+    usual = 1 if made.cells is None else made.cells.usual_cost
+    for tile in tiles:
+        column, row = tile % made.columns, tile // made.columns
+        block = [costs.get((column + i % 2, row + i // 2)) if costs else None for i in range(4)]
+        recipes[tile] = owner_of(made.source, tile), recipes[tile], usual, block
     return recipes
 
 
+cdef object stale_tiles(TileGrid made, TileGrid earlier):
+    """Those whose recipes may have changed."""
+    cdef Py_ssize_t column, row, i
+    if earlier is None or (made.cells is not None and made.cells.usual_cost != earlier.cells.usual_cost):
+        return range(made.columns * made.rows)
+    cdef set tiles = tiles_under_changes(made, made.shapes, earlier.shapes)
+    tiles.update(changed_tiles(made.source, earlier.source))
+    if made.cells is not earlier.cells:
+        for (column, row), _ in made.cells.costs.items() ^ earlier.cells.costs.items():
+            for i in range(4):
+                tiles.add(max(row - i // 2, 0) * made.columns + max(column - i % 2, 0))
+    return tiles
+
+
 cdef TileGrid cost_tiles(TileGrid source, dict areas, OpenCells cells, double tolerance, TileGrid earlier):
+    cdef CostCutter cutter = cost_cutter(source, areas, cells, tolerance)
     if earlier is not None and earlier.frame.side != source.frame.side:
         earlier = None
-    return cost_cutter(source, tolerance).cut(recipes_for(source, areas, cells), earlier)
+    return cutter.cut(recipes_for(cutter.made, stale_tiles(cutter.made, earlier)), earlier)
 
 
 def costs_in_steps(TileGrid source, dict areas, OpenCells cells, double tolerance):
     """A first `cost_tiles`, by `cut_in_steps`."""
-    return cut_in_steps(cost_cutter(source, tolerance), recipes_for(source, areas, cells).get)
+    cdef CostCutter cutter = cost_cutter(source, areas, cells, tolerance)
+    return cut_in_steps(cutter, recipes_for(cutter.made, stale_tiles(cutter.made, None)).get)

@@ -120,15 +120,17 @@ cdef int copy_costs(Terrain terrain, OpenCells cells, OpenCells before, int64_t 
     cdef bint anew = before is None or before.usual_cost != terrain.base_cost
     cdef int left, top
     cells.usual_cost = terrain.base_cost
-    for top in range(0, terrain.height if terrain.uneven_count else 0, TILE):
+    if not terrain.uneven_count:
+        return 0
+    if not anew:
+        cells.costs = before.costs.copy()
+    for top in range(0, terrain.height, TILE):
         for left in range(0, terrain.width, TILE):
-            key = left // TILE, top // TILE
             if anew or terrain.changed_since(known, tile_box(terrain, left, top)):
-                costs = costs_in(terrain, tile_box(terrain, left, top))
-            else:
-                costs = before.costs.get(key)
-            if costs is not None:
-                cells.costs[key] = costs
+                key = left // TILE, top // TILE
+                cells.costs[key] = costs_in(terrain, tile_box(terrain, left, top))
+                if cells.costs[key] is None:
+                    del cells.costs[key]
     return 0
 
 

@@ -27,22 +27,19 @@ cdef enum:
 
 @cython.final
 cdef class StitchedSurface(SurfaceOwner):
-    cdef TileGrid tile_grid  # what the surface shows
+    pass
 
 
 @cython.final
 @cython.no_gc
 cdef class Lease(SurfaceOwner):
-    cdef StitchedSurface stitched
-    cdef list spares
-
     def __dealloc__(self):
         memset(&self.surface, 0, sizeof(Surface))
         if self.spares is not None and len(self.spares) < MOST_SPARES:
             self.spares.append(self.stitched)
 
 
-cdef SurfaceOwner stitch(TileGrid tile_grid, list spares):
+cdef Lease stitch(TileGrid tile_grid, list spares):
     cdef Lease lease = Lease.__new__(Lease)
     cdef StitchedSurface stitched
     if spares is None:
@@ -62,10 +59,10 @@ cdef SurfaceOwner stitch(TileGrid tile_grid, list spares):
                 changed[count] = <int32_t>tile
                 count += 1
         if count <= STITCHES_WITH_GIL:
-            swap_tiles(&stitched.surface, before, tile_grid, changed, count)
+            stitched.walks += swap_tiles(&stitched.surface, before, tile_grid, changed, count)
         else:
             with nogil:
-                swap_tiles(&stitched.surface, before, tile_grid, changed, count)
+                stitched.walks += swap_tiles(&stitched.surface, before, tile_grid, changed, count)
     finally:
         release(changed)
     stitched.tile_grid = tile_grid
@@ -84,7 +81,7 @@ cdef StitchedSurface empty_surface(TileGrid tile_grid):
 cdef int swap_tiles(
     Surface* whole, TileMesh** before, TileGrid tile_grid, const int32_t* changed, Py_ssize_t count
 ) except -1 nogil:
-    """`before` has the meshes that are in the surface now, or is NULL."""
+    """`before` has the meshes that are in the surface now, or is NULL. Returns whether it walked the clusters."""
     cdef int32_t tile
     cdef int side
     cdef bint alike = before != NULL
@@ -110,7 +107,7 @@ cdef int swap_tiles(
     if not alike:
         walk_clusters(whole)
         bound_clusters(whole, True)
-    return 0
+    return not alike
 
 
 cdef bint have_same_clusters(const TileMesh* old, const TileMesh* new) noexcept nogil:

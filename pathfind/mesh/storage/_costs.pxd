@@ -14,16 +14,12 @@ cdef struct Patch:
 @cython.final
 cdef class CostSurface:
     # A layer's ground, cut so that each polygon has one cost. Immutable.
-    cdef SurfaceOwner owner
+    cdef SurfaceOwner owner  # it keeps all the arrays here alive
     cdef const Surface* open  # the owner's
     cdef Surface walled  # the same, but each border between two costs is a wall on both sides
     cdef double usual_cost, least_cost
     cdef Patch* patches
     cdef Py_ssize_t patch_count
-
-
-# None if every polygon has the usual cost. The surface must be stitched, with no gaps.
-cdef CostSurface cost_surface(SurfaceOwner owner, double usual_cost)
 
 
 cdef inline double width_of(const Patch* patch) noexcept nogil:
