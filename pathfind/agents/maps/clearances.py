@@ -12,7 +12,8 @@ from .query import Footprint
 from .registry import Maps
 
 CELLS_PER_NODE = 48  # that are eroded for each node of a tick's budget
-LEAST_SLICE = 400_000  # cells
+LEAST_CELLS = 400_000  # in a tick
+SLICES_PER_TICK = 2
 REMEMBERED = 64  # pairs of map and size class
 ALL_SLICES = 2**53  # however many there come to be, as a mesh gains obstacles
 
@@ -21,37 +22,44 @@ Sliced = GridMap | MeshMap
 
 class Clearances:
     def __init__(self, node_budget: int) -> None:
-        self._slice = max(node_budget * CELLS_PER_NODE, LEAST_SLICE)
+        self._slice = max(node_budget * CELLS_PER_NODE, LEAST_CELLS) // SLICES_PER_TICK
         self._waiting: dict[tuple[Sliced, Any], int] = {}  # with the slices done so far
         self._made: dict[tuple[Sliced, Any], int] = {}
 
-    def are_sliced(self, map: Map) -> bool:
-        return isinstance(map, Sliced) and map.clearance_work > self._slice
+    @property
+    def busy(self) -> bool:
+        return bool(self._waiting)
 
-    def request(self, map: Map, body: Footprint, solid: bool, smooth: bool) -> None:
+    def are_sliced(self, map: Map) -> bool:
+        return isinstance(map, Sliced) and map.clearance_work > SLICES_PER_TICK * self._slice
+
+    def request(self, map: Map, body: Footprint, solid: bool, smooth: bool) -> bool:
+        """Returns whether all that a body needs has been made."""
         assert isinstance(map, Sliced)
+        made = True
         for size_class in map.clearance_classes(body, solid, smooth):
             if (map, size_class) not in self._made:
                 self._waiting.setdefault((map, size_class), 0)
+                made = False
+        return made
 
-    def advance(self) -> bool:
-        """Do one slice. Returns whether there was any to do."""
-        if not self._waiting:
-            return False
+    def advance(self, slices: int) -> bool:
+        """Work on the class that has waited longest. Returns whether it is finished."""
         key = next(iter(self._waiting))
-        self._waiting[key] += 1
-        if self._build(*key, self._waiting[key]):
-            del self._waiting[key]
-            self._made[key] = ALL_SLICES
-            if len(self._made) > REMEMBERED:
-                del self._made[next(iter(self._made))]
+        self._waiting[key] += slices
+        if not self._build(*key, self._waiting[key]):
+            return False
+        del self._waiting[key]
+        self._made[key] = ALL_SLICES
+        if len(self._made) > REMEMBERED:
+            del self._made[next(iter(self._made))]
         return True
 
     def _build(self, map: Sliced, size_class: Any, done: int) -> bool:
         slices = -(-map.clearance_work // self._slice)
         if done:
-            map.build_clearance(size_class, (done - 1) / slices)  # the first only takes the memory
-        return done > slices
+            map.build_clearance(size_class, done / slices)
+        return done >= slices
 
     def save(self) -> list[tuple[Any, Any, int]]:
         return [

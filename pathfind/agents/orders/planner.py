@@ -3,6 +3,7 @@
 Each request first gets a brief search. One that needs more queues for a search that can be resumed, so a long
 search never holds up a short one, and meanwhile its agent gets first legs to walk. Flow fields are filled in
 slices. Those who would otherwise stand are served first, and what one kind of work leaves goes to the others.
+An agent whose size a large map is not ready for is held back until it is, and holds up nobody else.
 """
 
 from collections import OrderedDict
@@ -14,7 +15,7 @@ from ...core.types import Point
 from ..body._body import Body
 from ..body._target import Target
 from ..maps._map import FlowField, Map, SlicedSearch
-from ..maps.clearances import Clearances
+from ..maps.clearances import SLICES_PER_TICK, Clearances
 from ..maps.query import Query
 from ..maps.registry import Maps, new_field
 from ..member import body_of
@@ -36,6 +37,7 @@ class Planner:
         self.urgent: OrderedDict[Body, None] = OrderedDict()  # they have no leg, or soon will have none
         self.routine: OrderedDict[Body, None] = OrderedDict()
         self.long: OrderedDict[Body, None] = OrderedDict()
+        self.held: OrderedDict[Body, None] = OrderedDict()  # until `clearances` are made for them
         self.running: tuple[Body, Query, SlicedSearch] | None = None
         self.fields: dict[FlowField, None] = {}
         self.cache: OrderedDict[tuple[Map, Query], tuple[int, Path[Point]]] = OrderedDict()
@@ -45,7 +47,7 @@ class Planner:
 
     @property
     def waiting(self) -> int:
-        queued = {*self.urgent, *self.routine, *self.long, *(self.running or ())[:1]}
+        queued = {*self.urgent, *self.routine, *self.long, *self.held, *(self.running or ())[:1]}
         return sum(body.awaits_search for body in queued)
 
     def withdraw(self, body: Body) -> None:
@@ -54,34 +56,49 @@ class Planner:
         if self.running is not None and self.running[0] is body:
             self.running[2].close()
             self.running = None
-        if body.awaits_search:
+        if body.awaits_search and body not in self.held:
             self.routine[body] = None
 
     def forget(self, body: Body) -> None:
         self.withdraw(body)
         self.urgent.pop(body, None)
         self.routine.pop(body, None)
+        self.held.pop(body, None)
 
-    def serve(self, requests: list[Body]) -> None:
+    def _take(self, requests: list[Body]) -> None:
         for body in requests:
             if self.clearances.are_sliced(body.map):
                 smooth = body.intent is None or body.intent.options.smooth
-                self.clearances.request(body.map, body.footprint, body.solid, smooth)
+                if not self.clearances.request(body.map, body.footprint, body.solid, smooth):
+                    self.forget(body)
+                    self.held[body] = None
+                    continue
             if body.needs_leg:
                 self.urgent[body] = None
             elif not self._searches_at_length(body):
                 self.routine[body] = None
             if (target := body.target) is not None and target.field is None and target.followers > 1:
                 self._offer_field(target)
-        if self.clearances.advance():  # that takes the tick's whole budget, so any step must do for a leg
-            for body in islice(self.urgent, self.budget // SEARCH_FEE):
-                if body.awaits_search and body.waypoint is None:
-                    self.kernel.deliver_first_leg(body, Path(), body.map.current_version())
-            return
-        if not (self.urgent or self.routine or self.long or self.running or self.fields):
+
+    def _make_clearances(self, slices: int) -> None:
+        if self.clearances.advance(slices):
+            held, self.held = self.held, OrderedDict()
+            self._take([body for body in held if body.awaits_search])
+        for body in islice(self.held, self.budget // SEARCH_FEE):
+            if body.awaits_search and body.waypoint is None:  # any step must do for a leg
+                self.kernel.deliver_first_leg(body, Path(), body.map.current_version())
+
+    def serve(self, requests: list[Body]) -> None:
+        self._take(requests)
+        searches = bool(self.urgent or self.routine or self.long or self.running or self.fields)
+        budget = self.budget
+        if self.clearances.busy:
+            self._make_clearances(1 if searches else SLICES_PER_TICK)
+            budget -= budget // SLICES_PER_TICK
+        if not searches:
             self.debt = 0
             return
-        left = allowed = self.budget - self.debt
+        left = allowed = budget - self.debt
         if self.fields:
             left -= self._fill_fields(left, in_haste=True)
         if self.urgent and left > 0:
@@ -243,6 +260,7 @@ class Planner:
             "clearances": self.clearances.save(),
             "rush_nodes": self._rush_nodes,
             "queues": [[body.owner for body in queue] for queue in (self.urgent, self.routine, self.long)],
+            "held": [body.owner for body in self.held],
             "running": running and (running[0].owner, running[1], running[2].save()),
             "fields": [(numbers[each.target], each.save()) for each in self.fields if each.target.followers],
             "cache": [
@@ -256,6 +274,7 @@ class Planner:
         self.urgent, self.routine, self.long = (
             OrderedDict.fromkeys(map(body_of, queue)) for queue in saved["queues"]
         )
+        self.held = OrderedDict.fromkeys(map(body_of, saved["held"]))
         if saved["running"]:
             agent, values, progress = saved["running"]
             body, query = body_of(agent), Query(*values)

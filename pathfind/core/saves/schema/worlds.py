@@ -146,6 +146,7 @@ AGENTS_AT_WORK = Record(
         rush_nodes=COUNT,
         clearances=List(Tuple(NAV, OneOf(int, tuple), COUNT)),
         queues=Tuple(List(AGENT), List(AGENT), List(AGENT)),
+        held=List(AGENT),
         running=Maybe(Tuple(AGENT, QUERY, VALUES)),
         fields=List(Tuple(COUNT, Tuple(VALUES, Maybe(DIJKSTRA), Maybe(DIJKSTRA)))),
         cache=List(Tuple(NAV, QUERY, WHOLE, PATH)),
