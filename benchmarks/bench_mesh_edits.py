@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -75,8 +76,8 @@ def level_rows(build: Builder) -> Iterator[Row]:
             area.remove()
 
 
-def tick_time(mesh: pf.NavMesh, radii: np.ndarray, edit: Callable[[int], object] | None) -> float:
-    """100 agents, of whom two get a new order in each tick."""
+def tick_times(mesh: pf.NavMesh, radii: np.ndarray, edit: Callable[[int], object] | None) -> list[float]:
+    """100 agents, of whom two get a new order in each tick: while their layers are being built, and after."""
     rng = np.random.default_rng(2)
     world, spots = pf.World(mesh), places(mesh, rng, 400, radii.max())
     agents = [world.add_agent(at, speed=10, radius=radius) for at, radius in zip(spots, radii, strict=False)]
@@ -89,16 +90,17 @@ def tick_time(mesh: pf.NavMesh, radii: np.ndarray, edit: Callable[[int], object]
                 edit(tick)
             world.tick(1 / 60)
 
-    play(range(60))
-    return timed(lambda: play(range(60, 260)), 200)
+    return [timed(partial(play, ticks), len(ticks)) for ticks in (range(400), range(400, 600))]
 
 
 def radii_rows(name: str, mesh: pf.NavMesh, edit: Callable[[int], object]) -> Iterator[Row]:
     for label, each in (("no edits", None), ("an edit a tick", edit)):
-        many, one = (
-            tick_time(mesh, radii, each) for radii in (np.linspace(0.2, 0.8, 100), np.full(100, 0.5))
+        (many_first, many), (one_first, one) = (
+            tick_times(mesh, radii, each) for radii in (np.linspace(0.2, 0.8, 100), np.full(100, 0.5))
         )
         yield Row(f"{name}: tick with 100 radii, {label}", many, "one radius", one, 1 / 3)
+        if each is None:
+            yield Row(f"{name}: the first 400 of those ticks", many_first, "one radius", one_first)
 
 
 def run(quick: bool) -> Iterator[Row]:

@@ -9,6 +9,7 @@ from libc.math cimport INFINITY
 
 from pathfind.core._path cimport Cell, Route, path_from
 from pathfind.core._read cimport Point, read_amount, read_limit, read_point, read_whole
+from pathfind.geometry._sweep cimport Box
 from pathfind.grid.joint._solver cimport solve_together
 from pathfind.grid.search._astar cimport GENERATION_SHIFT
 from pathfind.grid.search._batch cimport Batch
@@ -19,7 +20,8 @@ from pathfind.grid.search._options cimport MOST_NODES, load_extras, read_cell_qu
 from pathfind.grid.search._path_planner cimport PathPlanner
 from pathfind.grid.search._path_search cimport new_path_search
 from pathfind.grid.search._pool cimport PlannerPool
-from pathfind.grid.search._searches cimport borrow, hand_back
+from pathfind.grid.search._searches cimport borrow_in, hand_back
+from pathfind.grid.search._short_queries cimport borrow_range, first_area, stands
 from pathfind.grid.sight._field_of_view cimport blank_view, look_around
 from pathfind.grid.sight._wrapped_view cimport look_over_seams
 from pathfind.grid.storage._frame cimport Size
@@ -256,14 +258,19 @@ cdef class BaseGrid:
         read_cell_query(&query, partial, adjacent, max_nodes, heuristic, slack)
         cdef Size cells = Size(1, 1) if size is ONE else read_size(storage, size)
         cdef list extras = None if extra is None else read_extras(storage, extra, cells)
-        cdef PathPlanner planner = borrow(searches, cells, False)
-        try:
-            if extras:
-                load_extras(planner.cells, extras)
-            solve(planner.cells, &query, target)
-            return path_from(&planner.cells.route)
-        finally:
-            hand_back(searches, planner)
+        cdef bint is_ordinary = not (adjacent or query.slack) and heuristic is None
+        cdef Box area = first_area(Point(query.start.x, query.start.y), Point(target.x, target.y), is_ordinary)
+        cdef PathPlanner planner
+        while True:
+            planner = borrow_in(searches, cells, False, area)
+            try:
+                if extras:
+                    load_extras(planner.cells, extras)
+                solve(planner.cells, &query, target)
+                if stands(planner, &area):
+                    return path_from(&planner.cells.route)
+            finally:
+                hand_back(searches, planner)
 
     def start_search(
         self, start, goal, *, bint partial=False, bint adjacent=False, max_nodes=None, size=1, extra=None,
@@ -352,7 +359,7 @@ cdef class BaseGrid:
         cdef double most = read_limit(max_cost, "max_cost")
         cdef Size cells = read_size(self.storage, size)
         cdef list extras = None if extra is None else read_extras(self.storage, extra, cells)
-        cdef PathPlanner planner = borrow(self.searches, cells, False)
+        cdef PathPlanner planner = borrow_range(self.searches, cells, cell, most)
         cdef Terrain terrain = planner.cells.terrain
         try:
             if not is_open(terrain, cell.x, cell.y):

@@ -8,13 +8,15 @@ from pathfind.core._plane cimport minus, norm
 from pathfind.core._read cimport Point, read_amount, read_point, read_whole
 from pathfind.geometry._footprint cimport Footprint, of_radius
 from pathfind.geometry._size cimport read_size
+from pathfind.geometry._sweep cimport Box
 from pathfind.grid._base_grid cimport read_length
 from pathfind.grid.search._batch cimport Batch
 from pathfind.grid.search._cell_planner cimport UNLIMITED
 from pathfind.grid.search._options cimport MOST_NODES, read_slack
 from pathfind.grid.search._path_planner cimport SNAP_CELLS, PathPlanner, PathQuery
 from pathfind.grid.search._random_point cimport random_point
-from pathfind.grid.search._searches cimport borrow, hand_back
+from pathfind.grid.search._searches cimport borrow_in, hand_back
+from pathfind.grid.search._short_queries cimport first_area, stands
 from pathfind.grid.sight._line_of_sight cimport Contact, cast_ray, line_is_clear, on_map, passages_allow
 from pathfind.grid.sight._visibility_polygon cimport visibility_polygon
 from pathfind.grid.storage._frame cimport body_size, half_in_cells, to_cells, to_world
@@ -145,13 +147,22 @@ diagonal_cost=1.4142135623730951, axes="yx", opaque=None, wrap=None)\n--\n
         query.body = read_body(radius, size)
         read_path_query(self.storage, &query, smooth, partial, max_nodes, snap, slack)
         cdef Point half = half_in_cells(&self.storage.frame, query.body)
-        cdef PathPlanner planner = borrow(self.searches, body_size(half), half.x > 0)
-        try:
-            planner.begin(&query)
-            planner.advance(UNLIMITED)
-            return path_from(&planner.route)
-        finally:
-            hand_back(self.searches, planner)
+        cdef Box area = first_area(
+            to_cells(&self.storage.frame, query.start), to_cells(&self.storage.frame, query.goal),
+            not query.slack and query.snap <= SNAP_CELLS,
+        )
+        cdef PathPlanner planner
+        cdef bint searches
+        while True:
+            planner = borrow_in(self.searches, body_size(half), half.x > 0, area)
+            try:
+                planner.begin(&query)
+                searches = planner.searching
+                planner.advance(UNLIMITED)
+                if not searches or stands(planner, &area):
+                    return path_from(&planner.route)
+            finally:
+                hand_back(self.searches, planner)
 
     def paths(
         self, starts, goals, *, workers=None, radius=0.0, size=None, bint smooth=True, bint partial=False,

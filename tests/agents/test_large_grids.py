@@ -43,6 +43,18 @@ def test_a_clearance_map_made_in_slices_follows_edits(saved_after):
     assert grid.path((10, 10), (30, 800), radius=0.9).status == "unreachable"
 
 
+def test_an_agent_of_a_new_size_holds_up_nobody_else():
+    world = pf.World(walled(1500))
+    for y, radius in ((10, 0.9), (20, 0.3)):
+        world.add_agent((10, y), radius=radius, speed=20).navigate_to((30, y))
+    play(world, 1)
+    assert (world.stats["searches"], world.stats["waiting"]) == (1, 1)
+    world.agents[0].navigate_to((30, 12))
+    play(world, 1)
+    assert (world.stats["searches"], world.stats["waiting"]) == (1, 1)
+    assert play_beside_a_copy(world, 6) == [(30, 12), (30, 20)]
+
+
 def large_mesh(kind):
     """A mesh with a wall at x = 20, and a function that adds a box to it."""
     if kind == "grid":

@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -176,3 +177,42 @@ def test_a_field_with_a_small_max_cost_is_the_near_part_of_the_whole(seed):
     expected = np.where(whole <= 5.001, whole, np.inf)
     np.testing.assert_allclose([[near.distance((x, y)) for x in range(230)] for y in range(200)], expected)
     np.testing.assert_allclose(near.distances, expected)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_short_queries_of_a_new_size_give_what_they_do_once_the_whole_map_is_eroded(seed):
+    rng = np.random.default_rng(seed)
+    shape = 8 * rng.integers(66, 72, 2) - 1
+    costs = 1.0 * (gaussian_filter(rng.normal(size=shape), 2 + seed % 3) > -0.1 + 0.02 * (seed % 4))
+    if seed % 3 == 1:
+        costs *= rng.choice([0.5, 1, 3], shape, p=[0.001, 0.998, 0.001] if seed % 2 else None)
+    fresh, used = grids = [pf.Grid(costs, diagonal=RULES[seed % 5]) for _ in range(2)]
+    middle = rng.choice([0, 200, min(shape) - 40], 2)
+    for step in range(60):
+        size, (start, goal, other) = (2 + step // 15, 1 + step // 5 % 3), middle + rng.integers(0, 38, (3, 2))
+        for grid in grids:
+            grid.set_blocked(other, step % 2)
+            if seed % 4 == 3:
+                grid.set_passage(other, leave="NE")
+            if seed % 4 == 2 and step % 20 == 10:
+                grid.add_link(other, (390, 390 - middle[1] // 2))
+        used.cell_path((0, 0), (300, 300), size=size)
+        used.path((0, 0), (300, 300), size=size)
+        options = {"size": size, "partial": step % 4 == 0}
+        for ask, more in (pf.Grid.cell_path, {"extra": {tuple(other): 2}}), (pf.Grid.path, {}):
+            first, second = (ask(grid, start, goal, **options, **more) for grid in grids)
+            assert first == second and first.expanded == second.expanded
+        assert fresh.reachable_cells(start, 9, size=size) == used.reachable_cells(start, 9, size=size)
+
+
+def test_a_short_query_of_a_new_size_allocates_for_little_of_a_large_map():
+    grid = pf.Grid.empty(2000, 2000)
+    grid.fill((1000, 995, 1, 10), 0)
+    tracemalloc.start()
+    try:
+        assert grid.cell_path((990, 1000), (1010, 1000), size=2)
+        near = len(tracemalloc.take_snapshot().traces)
+        assert grid.cell_path((990, 1000), (1010, 1000), size=2, adjacent=True)
+        assert len(tracemalloc.take_snapshot().traces) > 4 * near  # regions take a block for each patch
+    finally:
+        tracemalloc.stop()

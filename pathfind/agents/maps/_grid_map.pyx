@@ -12,7 +12,7 @@ from pathfind.core._read cimport read_point
 from pathfind.geometry._footprint cimport Footprint, at_least, of_radius, of_size
 from pathfind.geometry._sweep cimport TOUCH, Box, floor_of
 from pathfind.grid._base_grid cimport BaseGrid
-from pathfind.grid.search._cell_planner cimport UNLIMITED
+from pathfind.grid.search._cell_planner cimport ASTAR, UNLIMITED, CellPlanner
 from pathfind.grid.search._path_planner cimport SNAP_CELLS, PathPlanner, PathQuery
 from pathfind.grid.search._pool cimport PlannerPool
 from pathfind.grid.search._searches cimport borrow, hand_back, needs_clearance
@@ -22,7 +22,7 @@ from pathfind.grid.sight._sliding cimport find_wall
 from pathfind.grid.storage._frame cimport (
     SKIN, Size, block_middle, body_size, half_in_cells, size_class_of, size_of_class, to_cells, to_world,
 )
-from pathfind.grid.storage._steps cimport same_cell as is_same_cell
+from pathfind.grid.storage._steps cimport NEVER, same_cell as is_same_cell, steps_apart
 from pathfind.grid.storage._storage cimport begin_read, end_read, terrain_of
 from pathfind.grid.storage._terrain cimport OPAQUE, WALL, Link, LinkList, at as index_of, first_link, link_cost
 
@@ -32,6 +32,7 @@ cdef Py_ssize_t NEAREST_LINKS = 48  # that are looked at one by one, to either s
 cdef Py_ssize_t CELLS_PER_FOLLOWER = 8192, FEWEST_FOLLOWERS = 8
 cdef int64_t FIELD_CELLS = 1 << 24  # in all fields together, at 18 bytes each
 cdef double CELLS_PER_NODE = 2  # tracing and smoothing so much of a route takes as long as a node
+cdef int64_t MOST_CELLS_PER_NODE = 4  # A* seldom gets farther on its way for each node
 
 
 cdef inline Cell cell_under(GridMap map, Point at) noexcept:
@@ -102,6 +103,18 @@ cdef int read_query(GridMap map, query, PathQuery* into) except -1:
 
 cdef inline int64_t smoothing_nodes(GridMap map, Path path) noexcept:
     return <int64_t>(path.route.length / map.unit / CELLS_PER_NODE)
+
+
+cdef inline int64_t likely_nodes(PathPlanner planner) noexcept:
+    """A search waits until it has been granted so many, since most brief ones to far goals are abandoned.
+
+    On a large map A* would touch fresh pages of memory for each, which takes longer than its nodes.
+    """
+    cdef CellPlanner cells = planner.cells
+    if not planner.searching or cells.over or cells.algorithm != ASTAR or cells.source.links.leaving.count:
+        return 0
+    cdef int64_t steps = steps_apart(NEVER, cells.state.start, cells.state.goals.items[0])
+    return min(steps // MOST_CELLS_PER_NODE, cells.query.max_nodes)
 
 
 @cython.final
@@ -223,7 +236,9 @@ cdef class GridMap(Map):
 
     def build_clearance(self, int64_t size_class, double share):
         """Make that share of a size class's clearance map, unless the grid has it already."""
-        self.searches.build(size_of_class(size_class), size_class % 2, <int>(min(share, 1.0) * self.terrain.height))
+        cdef Box rows = Box(0, 0, self.terrain.width, <int>(min(share, 1.0) * self.terrain.height))
+        self.searches.begin_in(size_of_class(size_class), size_class % 2, rows)
+        end_read(self.storage)
 
     def affords_field(self, Py_ssize_t followers, Py_ssize_t fields):
         """Whether one more field is cheaper than its followers' own searches, and fits in memory."""
@@ -283,9 +298,10 @@ cdef class GridSearch(SlicedSearch):
                 self.pool, self.planner = pool, pool.take()
                 self.query.slack = slack_after(self.lost)
                 self.planner.begin(&self.query)
-                self.planner.advance(self.spent)
             nodes = max(nodes, least_slice(self.lost))
-            if not self.planner.advance(nodes):
+            if self.spent + nodes < likely_nodes(self.planner) or not self.planner.advance(
+                self.spent + nodes - self.planner.cells.allowed
+            ):
                 self.spent += nodes
                 return None, nodes
             path = path_from(&self.planner.route)

@@ -5,6 +5,10 @@ from pathfind.core._path cimport Cell
 from pathfind.grid.storage._regions cimport PITCH, Regions, node_of
 
 
+cdef enum:
+    NEAR = 32  # steps; a query that is so short is seldom worth making the tree for
+
+
 cdef struct TreeNode:
     int32_t parent  # in a spanning tree of its region
     int32_t rank  # above that of its children

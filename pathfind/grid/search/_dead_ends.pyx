@@ -13,7 +13,6 @@ from pathfind.grid.storage._steps cimport NEVER, steps_apart
 from pathfind.grid.storage._terrain cimport can_prune, is_plain
 
 cdef enum:
-    NEAR = 32  # steps; a query that is so short is seldom worth making the tree for
     CELLS_PER_NODE = 32  # with more nodes, the tree would take too much memory
 
 

@@ -1,9 +1,11 @@
 cimport cython
 from libc.stdint cimport int64_t
 
+from pathfind.geometry._sweep cimport Box
 from pathfind.grid.search._landmarks cimport Landmarks
 from pathfind.grid.search._path_planner cimport PathPlanner
 from pathfind.grid.search._pool cimport PlannerPool
+from pathfind.grid.storage._clearance cimport EVERYWHERE
 from pathfind.grid.storage._frame cimport Size, is_one_cell
 from pathfind.grid.storage._steps cimport cuts_corners
 from pathfind.grid.storage._storage cimport Storage, end_read
@@ -21,7 +23,7 @@ cdef class Searches:
     cdef bint prepared
 
     cdef PlannerPool begin(self, Size size, bint solid)
-    cdef int build(self, Size size, bint solid, int rows) except -1
+    cdef PlannerPool begin_in(self, Size size, bint solid, Box area)
     cdef int install(self, Landmarks landmarks) except -1
     cdef int prepare(self, object progress) except -1
 
@@ -33,7 +35,11 @@ cdef inline bint needs_clearance(Terrain terrain, Size size, bint solid) noexcep
 
 cdef inline PathPlanner borrow(Searches searches, Size size, bint solid):
     """`begin`, and take a planner for one search. Follow it with `hand_back`."""
-    cdef PlannerPool pool = searches.begin(size, solid)
+    return borrow_in(searches, size, solid, Box(0, 0, EVERYWHERE, EVERYWHERE))
+
+
+cdef inline PathPlanner borrow_in(Searches searches, Size size, bint solid, Box area):
+    cdef PlannerPool pool = searches.begin_in(size, solid, area)
     cdef PathPlanner planner
     try:
         planner = pool.take()

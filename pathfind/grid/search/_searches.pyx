@@ -7,6 +7,7 @@ from pathfind.core._lock cimport downgrade, lock_write, unlock_write
 from pathfind.grid.search._cell_planner cimport suits_jps
 from pathfind.grid.search._landmark_selection cimport measure_landmarks
 from pathfind.grid.search._pool cimport new_pool
+from pathfind.grid.storage._clearance cimport covers
 from pathfind.grid.storage._frame cimport size_class_of
 from pathfind.grid.storage._records cimport snapshot_of
 from pathfind.grid.storage._regions cimport Regions, new_regions
@@ -33,6 +34,10 @@ cdef class Searches:
 
         Follow it with `end_read` on the storage.
         """
+        return self.begin_in(size, solid, Box(0, 0, EVERYWHERE, EVERYWHERE))
+
+    cdef PlannerPool begin_in(self, Size size, bint solid, Box area):
+        """`begin`, with a clearance map that is sure to hold only an area."""
         cdef Terrain terrain = begin_read(self.storage)
         cdef PlannerPool pool = self.usual
         cdef bint is_usual = not needs_clearance(terrain, size, solid)
@@ -41,7 +46,10 @@ cdef class Searches:
             pool = self.pools.get(size_class_of(size, solid))
         if self.pools:
             self.until_sweep -= 1
-        if pool is not None and pool.clearance.version == terrain.version and self.until_sweep >= 0:
+        if (
+            pool is not None and pool.clearance.version == terrain.version and self.until_sweep >= 0
+            and covers(pool.clearance, area)
+        ):
             pool.used = True
             return pool
         end_read(self.storage)
@@ -54,7 +62,7 @@ cdef class Searches:
             pool = self.usual if is_usual else pool_for(self, size, solid)
             pool.used = True
             pool.landmarks = self.landmarks
-            pool.clearance.refresh()
+            pool.clearance.refresh(area)
             if self.landmarks is not None:
                 self.landmarks.refresh(terrain)
         except BaseException:
@@ -62,17 +70,6 @@ cdef class Searches:
             raise
         downgrade(&self.storage.lock)
         return pool
-
-    cdef int build(self, Size size, bint solid, int rows) except -1:
-        """Make the top rows of a body's clearance map now, which leaves less for its first search to do."""
-        self.storage.begin_edit()
-        try:
-            pool = pool_for(self, capped(self.storage.terrain, size), solid)
-            pool.used = True
-            pool.clearance.build(rows)
-        finally:
-            unlock_write(&self.storage.lock)
-        return 0
 
     cdef int install(self, Landmarks landmarks) except -1:
         """End a preparation, with its landmarks or None."""

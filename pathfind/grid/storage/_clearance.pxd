@@ -1,10 +1,15 @@
 cimport cython
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uint8_t
 
 from pathfind.core._path cimport Cell
+from pathfind.geometry._sweep cimport Box
 from pathfind.grid.storage._frame cimport Size
 from pathfind.grid.storage._regions cimport Regions
-from pathfind.grid.storage._terrain cimport Terrain
+from pathfind.grid.storage._terrain cimport TILE_SHIFT, Terrain, grown
+
+
+cdef enum:
+    EVERYWHERE = 1 << 16  # more than any side of a grid
 
 
 @cython.final
@@ -15,10 +20,23 @@ cdef class ClearanceMap:
     cdef Cell shift  # starting this far to the north-west of the cell that it is said to be on
     cdef Regions regions
     cdef int64_t version  # the source's, when last refreshed
-    cdef int built  # how many rows have been eroded,
-    cdef int64_t eroded_version  # none before this version of the source
-    cdef int build(self, int rows) except -1
-    cdef int refresh(self) except -1
+    cdef uint8_t[::1] made  # per tile: whether it has been eroded. What the others hold means nothing
+    cdef Py_ssize_t missing  # how many have not
+    cdef uint8_t[::1] walled  # per chunk of the terrain's flags: whether it has been set to walls
+    cdef int refresh(self, Box area) except -1
 
 
 cdef ClearanceMap new_clearance_map(Terrain source, Size size, bint solid)
+
+
+cdef inline bint covers(ClearanceMap clearance, Box area) noexcept:
+    """Whether an area, which may reach outside the grid, has been eroded."""
+    cdef int x, y
+    if not clearance.missing:
+        return True
+    area = grown(clearance.source, area, 0)
+    for y in range(area.y0 >> TILE_SHIFT, (area.y1 >> TILE_SHIFT) + 1):
+        for x in range(area.x0 >> TILE_SHIFT, (area.x1 >> TILE_SHIFT) + 1):
+            if not clearance.made[y * clearance.source.tiles_across + x]:
+                return False
+    return True

@@ -1,16 +1,24 @@
-"""ClearanceMap: the terrain eroded by one size of body, so that a search can treat the body as one cell."""
+"""ClearanceMap: the terrain eroded by one size of body, so that a search can treat the body as one cell.
+
+It is made tile by tile, as searches ask for areas of it.
+"""
 
 cimport cython
 from libc.stdint cimport uint8_t
 from libc.string cimport memset
 
-from pathfind.geometry._sweep cimport Box
 from pathfind.grid.storage._frame cimport is_one_cell
 from pathfind.grid.storage._regions cimport new_regions
 from pathfind.grid.storage._steps cimport CLEAR, EAST, SOUTH, cuts_corners
 from pathfind.grid.storage._terrain cimport (
-    BLOCKED, LINK_END, OTHER_COST, PASSAGE, TILE_SIDE, WALL, at, grown, has_thin_wall, new_terrain, tile_box, whole,
+    BLOCKED, LINK_END, OPAQUE, OTHER_COST, PASSAGE, TILE_SIDE, WALL, Link, LinkList, at, has_thin_wall, new_terrain,
+    tile_box, whole,
 )
+
+import numpy as np
+
+cdef Py_ssize_t CHUNK = 1 << 14  # flags
+cdef Py_ssize_t FEW_TILES = 256  # a map of no more is eroded at once, which is about as quick as one area of a large one
 
 
 cdef ClearanceMap new_clearance_map(Terrain source, Size size, bint solid):
@@ -23,43 +31,84 @@ cdef ClearanceMap new_clearance_map(Terrain source, Size size, bint solid):
         clearance.terrain = new_terrain(
             source.width, source.height, CLEAR if stricter else source.tiling, source.diagonal_cost, source
         )
+        clearance.missing = source.tile_versions.shape[0]
+        clearance.made = np.zeros(clearance.missing, np.uint8)
+        clearance.walled = np.zeros(source.flags.shape[0] // CHUNK + 1, np.uint8)
     clearance.regions = new_regions(clearance.terrain)
     return clearance
 
 
 @cython.final
 cdef class ClearanceMap:
-    cdef int build(self, int rows) except -1:
-        """Do the first `refresh`'s work for so many rows from the top. Hold the write lock."""
-        rows = min(rows, self.source.height)
-        if self.terrain is self.source or rows <= self.built:
-            return 0
-        if not self.built:
-            self.eroded_version = self.source.version
-        self.terrain.base_cost = self.source.base_cost
-        erode(self, Box(0, self.built, self.source.width - 1, rows - 1))
-        self.built = rows
-        return self.regions.refresh()
-
-    cdef int refresh(self) except -1:
-        """Catch up with the source's edits. Hold the write lock."""
-        cdef Py_ssize_t tile, stale = 0, tiles = self.source.tile_versions.shape[0]
-        cdef int side = max(self.size.width, self.size.height)
+    cdef int refresh(self, Box area) except -1:
+        """Catch up with the source's edits, and erode what is missing of an area. Hold the write lock."""
         if self.terrain is not self.source:
-            self.build(self.source.height)
             self.terrain.base_cost = self.source.base_cost
-            for tile in range(tiles):
-                stale += self.source.tile_versions[tile] > self.eroded_version
-            if stale * (TILE_SIDE + 2 * side) ** 2 > tiles * TILE_SIDE * TILE_SIDE:
-                erode(self, whole(self.source))
-            else:
-                for tile in range(tiles):
-                    if self.source.tile_versions[tile] > self.eroded_version:
-                        erode(self, grown(self.source, tile_box(self.source, tile), side - 1))
-            self.terrain.least_cost = self.source.least_cost
+            follow_edits(self)
+            add_tiles(self, whole(self.source) if self.made.shape[0] <= FEW_TILES else grown(self.source, area, 0))
+            wall_links(self)
+            copy_totals(self.terrain, self.source)
         self.regions.refresh()
-        self.version = self.eroded_version = self.source.version
+        self.version = self.source.version
         return 0
+
+
+cdef void follow_edits(ClearanceMap clearance) noexcept:
+    cdef Terrain source = clearance.source
+    cdef Py_ssize_t tile, stale = 0, tiles = source.tile_versions.shape[0]
+    cdef int side = max(clearance.size.width, clearance.size.height)
+    for tile in range(tiles):
+        stale += source.tile_versions[tile] > clearance.version
+    if stale * (TILE_SIDE + 2 * side) ** 2 > (tiles - clearance.missing) * TILE_SIDE * TILE_SIDE:
+        memset(&clearance.made[0], 0, tiles)  # it is quicker to start again
+        clearance.missing = tiles
+        return
+    for tile in range(tiles):
+        if source.tile_versions[tile] > clearance.version:
+            erode(clearance, grown(source, tile_box(source, tile), side - 1))
+
+
+cdef void add_tiles(ClearanceMap clearance, Box area) noexcept:
+    """Erode each run of missing tiles in a row."""
+    cdef Py_ssize_t row, first, tile, stop
+    cdef Box left, right
+    for row in range(area.y0 >> TILE_SHIFT, (area.y1 >> TILE_SHIFT) + 1 if clearance.missing else 0):
+        first = tile = row * clearance.source.tiles_across + (area.x0 >> TILE_SHIFT)
+        stop = row * clearance.source.tiles_across + (area.x1 >> TILE_SHIFT) + 1
+        while first < stop:
+            while tile < stop and not clearance.made[tile]:
+                clearance.made[tile] = True
+                tile += 1
+            if tile > first:
+                left, right = tile_box(clearance.source, first), tile_box(clearance.source, tile - 1)
+                erode(clearance, Box(left.x0, left.y0, right.x1, right.y1))
+                clearance.missing -= tile - first
+            first = tile = tile + 1
+
+
+cdef void copy_totals(Terrain terrain, Terrain source) noexcept:
+    """Searches choose their methods by these, so they must not depend on how much has been eroded."""
+    terrain.least_cost, terrain.open_count = source.least_cost, source.open_count
+    terrain.uneven_count, terrain.passage_count = source.uneven_count, source.passage_count
+    terrain.irregular_count, terrain.jump_point_count = source.irregular_count, source.jump_point_count
+
+
+cdef void make_walls(ClearanceMap clearance, Py_ssize_t first, Py_ssize_t last) noexcept:
+    """Make walls of the untouched cells in a range of indices. Until then they would read as open."""
+    cdef Py_ssize_t chunk, size = clearance.terrain.flags.shape[0]
+    for chunk in range(first // CHUNK, last // CHUNK + 1):
+        if not clearance.walled[chunk]:
+            clearance.walled[chunk] = True
+            memset(&clearance.terrain.flags[chunk * CHUNK], WALL | OPAQUE, min(size - chunk * CHUNK, CHUNK))
+
+
+cdef void wall_links(ClearanceMap clearance) noexcept:
+    cdef const LinkList* links = &clearance.source.links.leaving
+    cdef Link link
+    cdef Py_ssize_t index
+    for link in links.items[:links.count if clearance.missing else 0]:
+        for index in at(clearance.source, link.start.x, link.start.y), at(clearance.source, link.end.x, link.end.y):
+            make_walls(clearance, index, index)
 
 
 cdef inline void merge_row(uint8_t* into, const uint8_t* row, int count) noexcept nogil:
@@ -90,6 +139,8 @@ cdef void erode(ClearanceMap clearance, Box box) noexcept:
     cdef uint8_t* columns = &terrain.band[0]
     cdef uint8_t* blocks = columns + source.stride
     cdef Py_ssize_t index
+    cdef Box rows = grown(source, box, 2 * TILE_SIDE)  # masks and regions read those beside it, and past their ends
+    make_walls(clearance, at(source, -1, rows.y0 - 1), at(source, source.width, rows.y1 + 1) + 64)
     for y in range(box.y0, box.y1 + 1):
         index = at(source, box.x0, y)
         block_row(&terrain.marks[index], &source.marks[index], box.x1 - box.x0 + 1)

@@ -279,7 +279,7 @@ cdef int join_patches(Regions regions) except -1 nogil:
     for node in range(nodes):
         roots[node] = node
     for index in range(count):
-        for side in range(2):
+        for side in range(2 if regions.summaries[index].label_count else 0):
             seam = &regions.patches[index].seams[side]
             if seam.count:
                 ours = regions.summaries[index].first_node

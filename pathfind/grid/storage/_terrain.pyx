@@ -100,7 +100,10 @@ cdef view.array zeros_in_small_pages(tuple shape):
 
 
 cdef Terrain new_terrain(int width, int height, Tiling tiling, double diagonal_cost, Terrain sharing):
-    """A terrain that is all wall until `update`. With `sharing` it uses that one's costs and links."""
+    """A terrain that is all wall until `update`.
+
+    With `sharing` it uses that one's costs and links, and is left untouched: set `flags` to walls before they are read.
+    """
     cdef Terrain terrain = Terrain.__new__(Terrain)
     cdef Py_ssize_t cells = <Py_ssize_t>(width + 2) * (height + 2), end = 8
     cdef int d
@@ -120,13 +123,16 @@ cdef Terrain new_terrain(int width, int height, Tiling tiling, double diagonal_c
     cdef uint8_t[:, ::1] planes = np.zeros(shape, np.uint8) if sharing is None else zeros_in_small_pages(shape)
     terrain.marks, terrain.flags, terrain.closed = planes[0], planes[1], planes[2]
     terrain.steps, terrain.entries = planes[3], planes[4]
-    memset(&terrain.flags[0], WALL | OPAQUE, cells + 64)
     terrain.line_bytes[:] = [(width + 9) >> 3, (height + 9) >> 3]
     for d in range(4):
         terrain.stop_planes[d] = end
         end += 8 * terrain.line_bytes[0] * terrain.line_bytes[1] + 8  # scans read a word past either end
-    terrain.stops = np.empty(end, np.uint8)
-    memset(&terrain.stops[0], 0xFF, end)
+    if sharing is None:
+        terrain.stops = np.empty(end, np.uint8)
+        memset(&terrain.stops[0], 0xFF, end)
+        memset(&terrain.flags[0], WALL | OPAQUE, cells + 64)
+    else:
+        terrain.stops = zeros_in_small_pages((end,))
     terrain.band = np.empty(80 * terrain.line_bytes[0], np.uint8)
     terrain.tiles_across = ((width - 1) >> TILE_SHIFT) + 1
     terrain.tile_versions = np.zeros(terrain.tiles_across * (((height - 1) >> TILE_SHIFT) + 1), np.int64)
@@ -178,8 +184,9 @@ cdef class Terrain:
             for y in range(ring.y0, ring.y1 + 1):
                 derive_hex_stops(self, ring.x0, y, ring.x1 - ring.x0 + 1)
         else:
-            for y in range((wide.y0 + 1) >> 3, ((wide.y1 + 1) >> 3) + 1):
-                derive_stops(self, (wide.x0 + 1) >> 3, (wide.x1 + 1) >> 3, y)
+            x = wide.x1 + (wide.x1 == self.width - 1)  # with the border
+            for y in range((wide.y0 + 1) >> 3, ((wide.y1 + (wide.y1 == self.height - 1) + 1) >> 3) + 1):
+                derive_stops(self, (wide.x0 + 1) >> 3, (x + 1) >> 3, y)
         self.version += 1
         self.recent_edits[self.version & (RECENT_EDITS - 1)] = wide
         for y in range(wide.y0 >> TILE_SHIFT, (wide.y1 >> TILE_SHIFT) + 1):
