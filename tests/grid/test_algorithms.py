@@ -113,6 +113,44 @@ def test_slack_keeps_its_promise(seed):
                 check_slack(model.grid, solver, start, goal, least, slack)
 
 
+def prepared_swells(rng):
+    """Ground so smooth that a coarse route comes first, and bounds the search."""
+    y, x = np.indices((50, 60)) / 22 + rng.uniform(0, 6, (2, 1, 1))
+    rule = rng.choice(["clear", "clear", "never", "one_side", "always"])
+    model = Model(4 + np.sin(x + np.sin(y)) + np.cos(y), str(rule), rng.choice([1.2, 2**0.5, 1.9]))
+    model.grid.prepare()
+    return model
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_smooth_prepared_terrain_under_every_kind_of_edit(seed):
+    rng = np.random.default_rng(seed)
+    model = prepared_swells(rng)
+    for _ in range(3):
+        solver, start = model.solver(), model.grid.nearest_free_cell(model.random_cell(rng))
+        costs = solver.costs_from(start)
+        for goal in (start, *(model.random_cell(rng) for _ in range(15))):
+            for slack in (0, 0.004):
+                check_slack(model.grid, solver, start, goal, costs[goal[::-1]], slack)
+        for _ in range(6):
+            model.random_edit(rng, ("block", "passage", "fill") if seed % 2 else ("block", "passage"))
+            (x, y), cost = rng.integers(40, size=2).tolist(), rng.uniform(20, 40)
+            model.links.append(model.grid.add_link((x, y), (x + 7, y + 3), cost=cost))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_sliced_search_of_smooth_prepared_terrain_ends_on_a_walkable_path_despite_edits(seed):
+    rng = np.random.default_rng(seed)
+    model = prepared_swells(rng)
+    search = model.grid.start_search((1, 1), (58, 40))
+    while search.step(40) is None:
+        model.random_edit(rng, ("block",))
+    if search.path:
+        model.solver().check(search.path, (1, 1), (58, 40), search.path.cost)
+    else:
+        assert not model.grid.connected((1, 1), (58, 40))
+
+
 def test_slack_saves_nodes_in_every_kind_of_query():
     floor = np.random.default_rng(0).random((90, 90)) > 0.15
     floor[:2, :2] = floor[48:52, 87:] = True

@@ -117,7 +117,7 @@ def test_slack_on_prepared_hills(seed):
     rng, rule = np.random.default_rng(seed), RULES[seed % 5]
     grid = pf.Grid(hills(rng) * (hills(rng) < rng.choice([6, 10])), diagonal=rule)
     grid.prepare()
-    for slack in (0.002, 0.03, 0.5):
+    for slack in (0, 0.002, 0.03, 0.5):
         check_queries(grid, rule, rng, slack)
         toggle_cells(grid, rng, 10)
     for ends in rng.integers(150, size=(5, 2, 2)):

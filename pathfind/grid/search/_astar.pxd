@@ -3,8 +3,9 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
 
 from pathfind.core._path cimport Cell, Route
 from pathfind.grid.search._dead_ends cimport DeadEnds
-from pathfind.grid.search._state cimport SearchState
+from pathfind.grid.search._state cimport BETTER, SearchState
 from pathfind.grid.storage._regions cimport CellList
+from pathfind.grid.storage._steps cimport DX, DY
 from pathfind.grid.storage._terrain cimport Terrain
 
 
@@ -71,3 +72,38 @@ cdef inline bint mostly_irregular(Terrain terrain) noexcept nogil:
 
 cdef inline bint is_current(AStar search, uint32_t tag) noexcept nogil:
     return tag >= search.generation
+
+
+cdef inline int improving_steps(AStar search, Py_ssize_t index, double paid, int first) noexcept nogil:
+    """Which of four neighbours a step could improve. It has no branches, as they could not be predicted."""
+    cdef const double* costs = &search.terrain.costs[0]
+    cdef double length = search.terrain.lengths[first]
+    cdef Py_ssize_t other, stride = search.terrain.stride
+    cdef int steps = 0, direction
+    for direction in range(first, first + 4):
+        other = index + DY[direction] * stride + DX[direction]
+        steps |= (
+            (not is_current(search, search.visits[other].tag))
+            | (paid + length * costs[other] < search.visits[other].cost)
+        ) << direction
+    return steps
+
+
+cdef inline int dominated_diagonals(AStar search, Py_ssize_t index, double paid) noexcept nogil:
+    """The diagonal steps to cells that a straight step from a side cell will reach for less.
+
+    Most improvements of a queued cell are of this kind, so this nearly halves the queue's work.
+    """
+    cdef const double* costs = &search.terrain.costs[0]
+    cdef const Visit* side
+    cdef Py_ssize_t stride = search.terrain.stride
+    cdef double surplus = (search.terrain.diagonal_cost - 1) * BETTER, bar
+    cdef int steps = 0, direction
+    paid *= BETTER
+    for direction in range(4, 8):
+        bar = paid + surplus * costs[index + DY[direction] * stride + DX[direction]]
+        side = search.visits + index + DX[direction]
+        steps |= (is_current(search, side.tag) & (side.cost < bar)) << direction
+        side = search.visits + index + DY[direction] * stride
+        steps |= (is_current(search, side.tag) & (side.cost < bar)) << direction
+    return steps

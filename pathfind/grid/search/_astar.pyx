@@ -223,41 +223,6 @@ cdef inline void track_nearest(AStar search, const SearchState* state, Cell cell
         search.end, search.end_gap = cell, gap
 
 
-cdef inline int improving_steps(AStar search, Py_ssize_t index, double paid, int first) noexcept nogil:
-    """Which of four neighbours a step could improve. It has no branches, as they could not be predicted."""
-    cdef const double* costs = &search.terrain.costs[0]
-    cdef double length = search.terrain.lengths[first]
-    cdef Py_ssize_t other, stride = search.terrain.stride
-    cdef int steps = 0, direction
-    for direction in range(first, first + 4):
-        other = index + DY[direction] * stride + DX[direction]
-        steps |= (
-            (not is_current(search, search.visits[other].tag))
-            | (paid + length * costs[other] < search.visits[other].cost)
-        ) << direction
-    return steps
-
-
-cdef inline int dominated_diagonals(AStar search, Py_ssize_t index, double paid) noexcept nogil:
-    """The diagonal steps to cells that a straight step from a side cell will reach for less.
-
-    Most improvements of a queued cell are of this kind, so this nearly halves the queue's work.
-    """
-    cdef const double* costs = &search.terrain.costs[0]
-    cdef const Visit* side
-    cdef Py_ssize_t stride = search.terrain.stride
-    cdef double surplus = (search.terrain.diagonal_cost - 1) * BETTER, bar
-    cdef int steps = 0, direction
-    paid *= BETTER
-    for direction in range(4, 8):
-        bar = paid + surplus * costs[index + DY[direction] * stride + DX[direction]]
-        side = search.visits + index + DX[direction]
-        steps |= (is_current(search, side.tag) & (side.cost < bar)) << direction
-        side = search.visits + index + DY[direction] * stride
-        steps |= (is_current(search, side.tag) & (side.cost < bar)) << direction
-    return steps
-
-
 cdef inline int run(AStar search, SearchState* state, int64_t stop, bint basic, bint uses_landmarks) except -1 nogil:
     """The search loop, compiled once for each pair of flags.
 

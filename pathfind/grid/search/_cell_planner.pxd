@@ -5,6 +5,7 @@ from pathfind.core._path cimport Cell, Outcome, Route
 from pathfind.grid.prepared._hierarchy_search cimport HierarchySearch
 from pathfind.grid.search._astar cimport AStar
 from pathfind.grid.search._bidirectional cimport BidirectionalSearch
+from pathfind.grid.search._bounded_search cimport BoundedSearch
 from pathfind.grid.search._coarse_search cimport CoarseSearch
 from pathfind.grid.search._dead_ends cimport DeadEnds
 from pathfind.grid.search._heuristic cimport Metric
@@ -22,7 +23,7 @@ cdef extern from *:
 
 
 cdef enum Algorithm:
-    ASTAR, JPS, BIDIRECTIONAL, COARSE, HIERARCHY
+    ASTAR, JPS, BIDIRECTIONAL, COARSE, BOUNDED, HIERARCHY
 
 
 cdef struct CellQuery:
@@ -46,6 +47,7 @@ cdef class CellPlanner:
     cdef JumpPointSearch jps
     cdef BidirectionalSearch bidirectional
     cdef CoarseSearch coarse
+    cdef BoundedSearch bounded
     cdef HierarchySearch hierarchy
 
     cdef CellQuery query
@@ -54,7 +56,6 @@ cdef class CellPlanner:
 
     cdef Outcome failure  # FOUND, or why the goals are the cells nearest to the targets instead
     cdef Algorithm algorithm
-    cdef double incumbent  # the cost of a coarse route that waits in `route` while A* tries to beat it, or inf
     cdef bint over
     cdef int restarts
     cdef int64_t allowed  # the budgets so far, added up

@@ -29,6 +29,8 @@ cdef enum:
     EXTRA_REACH = 4  # and if extra costs may block cells
     FRESH_STARTS = 2  # after so many edits, a sliced search goes on regardless, so that it ends
 
+cdef double MOST_COARSE_LOSS = 0.013  # beyond the slack; a coarse route bounds the search too loosely on rougher ground
+
 
 cdef CellPlanner new_cell_planner(Terrain terrain, Terrain source, Size size, Regions regions):
     cdef CellPlanner planner = CellPlanner.__new__(CellPlanner)
@@ -42,6 +44,8 @@ cdef CellPlanner new_cell_planner(Terrain terrain, Terrain source, Size size, Re
     planner.bidirectional.terrain, planner.bidirectional.scratch = terrain, planner.astar
     planner.coarse = CoarseSearch.__new__(CoarseSearch)
     planner.coarse.terrain, planner.coarse.scratch = terrain, planner.astar
+    planner.bounded = BoundedSearch.__new__(BoundedSearch)
+    planner.bounded.terrain, planner.bounded.scratch = terrain, planner.astar
     planner.hierarchy = HierarchySearch.__new__(HierarchySearch)
     planner.hierarchy.terrain = terrain
     return planner
@@ -79,6 +83,8 @@ cdef class CellPlanner:
                 ended = self.bidirectional.advance(&self.state, self.allowed)
             elif self.algorithm == COARSE:
                 ended = self.coarse.advance(&self.state, self.allowed)
+            elif self.algorithm == BOUNDED:
+                ended = self.bounded.advance(&self.state, self.allowed)
             else:
                 ended = self.astar.advance(&self.state, self.allowed)
             if not ended and self.allowed < self.query.max_nodes:
@@ -260,7 +266,7 @@ cdef int start_search(CellPlanner planner, Algorithm algorithm) except -1 nogil:
     cdef SearchState* state = &planner.state
     cdef Metric metric = planner.query.metric
     planner.route.count = planner.route.link_count = state.reopened = 0
-    planner.algorithm, state.best, planner.incumbent = algorithm, INFINITY, INFINITY
+    planner.algorithm, state.best = algorithm, INFINITY
     if algorithm == BIDIRECTIONAL:
         return planner.bidirectional.begin(state)
     if algorithm == ASTAR and planner.failure == FOUND and (
@@ -299,18 +305,21 @@ cdef int start_search(CellPlanner planner, Algorithm algorithm) except -1 nogil:
 
 cdef inline bint suits_coarse(CellPlanner planner) noexcept nogil:
     return (
-        planner.query.slack and planner.state.heuristic.table != NULL and planner.state.heuristic.simple
+        planner.state.heuristic.table != NULL and planner.state.heuristic.simple
         and mostly_irregular(planner.terrain) and planner.query.max_nodes >= UNLIMITED
         and planner.astar.rule is None and not planner.astar.extras.count
+        and planner.landmarks.coarse_loss <= MOST_COARSE_LOSS + planner.query.slack
     )
 
 
 cdef int follow_coarse(CellPlanner planner) except -1 nogil:
-    """Keep the coarse search's route, if it found one, and start A* with that to beat."""
-    planner.algorithm, planner.incumbent = ASTAR, planner.state.best
-    if planner.incumbent < INFINITY:
-        planner.coarse.trace(&planner.state, &planner.route)
-    return planner.astar.begin(&planner.state, False)
+    """Try to beat the coarse search's route, or start A* if it found none."""
+    if planner.state.best == INFINITY:
+        planner.algorithm = ASTAR
+        return planner.astar.begin(&planner.state, False)
+    planner.algorithm = BOUNDED
+    planner.coarse.trace(&planner.state, &planner.route)
+    return planner.bounded.begin(&planner.state, &planner.route)
 
 
 cdef int conclude(CellPlanner planner, bint ended) except -1 nogil:
@@ -330,10 +339,11 @@ cdef int conclude(CellPlanner planner, bint ended) except -1 nogil:
     if not arrived and not planner.query.partial:
         return finish(planner, outcome)
     if planner.algorithm == ASTAR:
-        if not arrived or planner.state.best < planner.incumbent:
-            planner.astar.trace(route)
+        planner.astar.trace(route)
     elif not arrived:
         return start_search(planner, ASTAR)
+    elif planner.algorithm == BOUNDED:
+        planner.bounded.trace(&planner.state, route)
     elif planner.algorithm == JPS:
         planner.jps.trace(&planner.state, route)
     else:

@@ -16,3 +16,6 @@ cdef class CoarseSearch:
     cdef int begin(self, SearchState* state) except -1 nogil
     cdef int advance(self, SearchState* state, int64_t stop) except -1 nogil
     cdef int trace(self, const SearchState* state, Route* route) except -1 nogil
+
+
+cdef double coarse_loss(Terrain terrain, const double[::1] distances, const Py_ssize_t[::1] sample) noexcept nogil

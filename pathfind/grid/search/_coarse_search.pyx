@@ -1,7 +1,7 @@
-"""A quick first route for a query with slack: A* over straight runs, between every few cells of every few rows.
+"""A quick first route on prepared terrain: A* over straight runs, between every few cells of every few rows.
 
-Where costs change smoothly, it is very nearly the cheapest. It promises nothing, but the exact search that follows
-need only show that no route beats it by more than the slack, and landmarks often show that at once.
+Where costs change smoothly, it is very nearly the cheapest. It promises nothing, but it bounds the exact search that
+follows. With slack, landmarks often show at once that it is good enough.
 """
 
 cimport cython
@@ -63,6 +63,22 @@ cdef class CoarseSearch:
         cdef Cell bend = draw_run(self.last, leg.first, leg.first_count, cells + 1)
         draw_run(bend, leg.second, leg.second_count, cells + 1 + leg.first_count)
         return 0
+
+
+cdef double coarse_loss(Terrain terrain, const double[::1] distances, const Py_ssize_t[::1] sample) noexcept nogil:
+    """The mean share of a run's cost that the best run from a cell wastes, given the true distances to some goals."""
+    cdef Py_ssize_t i, index
+    cdef double total = 0, least, cost, gain
+    cdef int direction
+    for i in range(sample.shape[0]):
+        index, least = sample[i], MOST_GAP - 1
+        for direction in range(8 if distances[index] < INFINITY else 0):
+            cost = run_cost(terrain, index, direction, STRIDE)
+            if cost < INFINITY:
+                gain = distances[index] - distances[index + STRIDE * terrain.offsets[direction]]
+                least = min(least, 1 - gain / cost)
+        total += least
+    return total / sample.shape[0]
 
 
 cdef Py_ssize_t follow(CoarseSearch search, Cell* last) noexcept nogil:

@@ -10,6 +10,7 @@ from libc.stdint cimport int16_t, int32_t
 from libc.string cimport memcpy
 
 from pathfind.core._path cimport Cell
+from pathfind.grid.search._coarse_search cimport coarse_loss
 from pathfind.grid.search._dijkstra cimport Dijkstra, new_dijkstra
 from pathfind.grid.search._heuristic cimport COLUMNS
 from pathfind.grid.search._landmarks cimport MOST_QUANTA, new_landmarks
@@ -127,6 +128,7 @@ cdef Landmarks measure_landmarks(Terrain snapshot, Regions regions, object progr
     region_ids = np.asarray(selector.regions)
     sample = np.random.default_rng(0).choice(np.flatnonzero(region_ids >= 0), SAMPLES)
     sample = sample[np.argsort(region_ids[sample], kind="stable")]  # so that neighbours share a region
+    cdef double loss = coarse_loss(snapshot, selector.dijkstra.distances, sample)
     places, bounds = [], []
     while searches < candidates:
         selector.measure(searches & 1, report)
@@ -139,6 +141,7 @@ cdef Landmarks measure_landmarks(Terrain snapshot, Regions regions, object progr
     places = [places[row] for row in choose(np.array(bounds, np.float32))] if candidates else []
     cdef Landmarks landmarks = new_landmarks(snapshot)
     landmarks.old_entries, landmarks.two_way = np.array(snapshot.entries[:cells]), two_way
+    landmarks.coarse_loss = loss
     landmarks.old_costs = np.full(1, snapshot.base_cost) if two_way else snapshot.costs
     # Distances past FAR quanta are clipped. That keeps a few huge costs from blurring the rest, and quanta
     # no bigger than a usual step keep rounding from reopening nodes.

@@ -22,6 +22,7 @@ cdef class Landmarks:
     cdef int16_t[:, ::1] table  # [cell index, column]: a distance in quanta, rounded down
     cdef double quantum
     cdef bint two_way  # costs are the same both ways; if not, even columns lead to a landmark, odd ones from it
+    cdef double coarse_loss  # about the share by which the coarse search's routes were too dear
 
     # The map that the table was measured on.
     cdef uint8_t[::1] old_entries

@@ -82,6 +82,7 @@ cdef class Landmarks:
         return {
             "table": np.asarray(self.table), "quantum": self.quantum, "two_way": self.two_way,
             "entries": np.asarray(self.old_entries), "costs": np.asarray(self.old_costs),
+            "coarse_loss": self.coarse_loss,
         }
 
 
@@ -159,6 +160,7 @@ cdef Landmarks restore_landmarks(Terrain terrain, dict state):
     cdef Landmarks landmarks = new_landmarks(terrain)
     np.asarray(landmarks.table)[...] = state["table"].reshape(terrain.costs.shape[0], COLUMNS)
     landmarks.quantum, landmarks.two_way = state["quantum"], state["two_way"]
+    landmarks.coarse_loss = state["coarse_loss"]
     landmarks.old_entries = np.array(state["entries"], np.uint8).reshape(terrain.costs.shape[0])
     costs = np.array(state["costs"], np.float64)
     landmarks.old_costs = costs.reshape(1 if landmarks.two_way else terrain.costs.shape[0])

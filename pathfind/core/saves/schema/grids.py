@@ -37,6 +37,7 @@ LANDMARKS = Record(
     table=Array("int16", 2),
     quantum=Number(float, 1e-200),
     two_way=FLAG,
+    coarse_loss=NUMBER,
     entries=Array("uint8", 1),
     costs=Array("float64", 1),
 )
