@@ -99,15 +99,22 @@ cdef bint place(FlightFinder finder, Branch* branch, double x, double time) noex
 cdef int step_down(FlightFinder finder, Kind kind, double aside) except -1:
     """Run off an edge, let go of a ladder, or drop through a platform."""
     cdef Branch branch
-    cdef double x = finder.start.at.x, half = finder.physics.half_width
+    cdef double x = finder.start.at.x, half = finder.physics.half_width, time = abs(aside) / finder.physics.run
+    cdef int which
     if kind == DROP and not cells_in(
         finder.tiles, floor_of(x - half), <int>finder.start.at.y, floor_of(x + half), <int>finder.start.at.y
     ) & PLATFORM:
         return 0
     finder.start.kind = kind
-    if place(finder, &branch, x + aside, abs(aside) / finder.physics.run):
-        drop(finder, &branch, 0)
-    return 0
+    if not place(finder, &branch, x + aside, time):
+        return 0
+    # Whichever axis moves first, a whole stride from its spot or beyond comes before the first step down.
+    for which in range(2 if aside else 0):
+        if aside > 0:
+            restart(&finder.physics, &branch.timings[which].right, x, time)
+        else:
+            restart(&finder.physics, &branch.timings[which].left, -x, time)
+    return drop(finder, &branch, 0)
 
 
 cdef int drop(FlightFinder finder, Branch* branch, double speed) except -1:
