@@ -12,9 +12,9 @@ from pathfind.platformer._branch cimport (
     take_worse_timing, timing_count,
 )
 from pathfind.platformer._landings cimport MOST_SHIFT
-from pathfind.platformer._move cimport DROP, FALL, JUMP, Kind
+from pathfind.platformer._move cimport DROP, FALL, HALF_RUNG, JUMP, Kind, take_off_point
 from pathfind.platformer._physics cimport CLEARANCE, ROUNDING, clamp, fall_depth, grip
-from pathfind.platformer._surfaces cimport Row, Spot, first_from
+from pathfind.platformer._surfaces cimport Place, Row, Spot, first_from, is_on_ladder, locate, middle_of, spot_at
 from pathfind.platformer._tiles cimport BARRIER, HAZARD, PLATFORM, Run, cells_in
 from pathfind.platformer._walls cimport (
     TOUCHED, add_gate, advance, cell_by, clear_hazards, enter_gap, find_walls, is_open, leave_rows_above,
@@ -41,6 +41,8 @@ cdef class FlightFinder:
         cdef const Spot* spot = &self.surfaces.rows[y].spots[index]
         cdef double step_off = grip(&self.physics) + CLEARANCE
         begin(self, Point(spot.x, y), spot.first)
+        self.start.hangs = spot.hangs
+        find_own_ladder(self, middle_of(spot.x) if spot.hangs else spot.x, y)
         if spot.hangs:
             step_down(self, FALL, 0)
         else:
@@ -55,7 +57,11 @@ cdef class FlightFinder:
         )
         if spot.first < index < spot.last:
             self.deepest = min(y + SHALLOW, self.deepest)
-        return take_off(self)
+        take_off(self)
+        if self.surfaces.ladder_reach and self.start.ladder_top <= y and spot.x == middle_of(spot.x):
+            jump_between_rungs(self, Point(spot.x, y), -self.surfaces.ladder_reach)
+            jump_between_rungs(self, Point(spot.x, y), self.surfaces.ladder_reach)
+        return 0
 
     cdef int from_air(self, Point feet, double speed) except -1:
         """For a body that is off the ground, with a downward speed. Its air jumps count as spent."""
@@ -73,11 +79,21 @@ cdef class FlightFinder:
 
 
 cdef void begin(FlightFinder finder, Point start, int home) noexcept:
-    finder.start = Start(FALL, start, Point(start.x, start.x), 0, home)
+    finder.start = Start(FALL, start, Point(start.x, start.x), 0, home, False, finder.tiles.height + 1, -1, 0)
     finder.air_jumps.taken = finder.air_jumps.count = finder.air_jumps.gate_count = 0
     finder.landings.count, finder.deepest = 0, finder.tiles.height - 1
     cdef int column = floor_of(start.x)
     finder.walls.seen = Box(column, floor_of(start.y - finder.physics.height), column, <int>start.y)
+
+
+cdef void find_own_ladder(FlightFinder finder, double x, int y) noexcept:
+    cdef int top = y, bottom = y
+    while is_on_ladder(finder.tiles, x, top - 1) and spot_at(finder.surfaces, x, top - 1) != NULL:
+        top -= 1
+    while is_on_ladder(finder.tiles, x, bottom) and spot_at(finder.surfaces, x, bottom + 1) != NULL:
+        bottom += 1
+    if top < bottom or finder.start.hangs:
+        finder.start.ladder_top, finder.start.ladder_bottom = top, bottom
 
 
 cdef bint place(FlightFinder finder, Branch* branch, double x, double time) noexcept:
@@ -143,6 +159,21 @@ cdef int take_off(FlightFinder finder) except -1:
     while finder.air_jumps.take(&branch, &again, finder.walls.gates):
         jump_again(finder, branch, again)
     return 0
+
+
+cdef int jump_between_rungs(FlightFinder finder, Point spot, float sidestep) except -1:
+    """From a ladder's side, half a row below a spot. It may keep below a ceiling that no rung's jump would."""
+    cdef Point at = take_off_point(spot, sidestep)
+    cdef double half = finder.physics.half_width + CLEARANCE - ROUNDING
+    cdef Place below
+    if finder.landings.hang_depth < HALF_RUNG or not locate(finder.surfaces, Point(spot.x, at.y), &below) or cells_in(
+        finder.tiles, floor_of(min(spot.x, at.x) - half), floor_of(spot.y - finder.physics.height + ROUNDING),
+        floor_of(max(spot.x, at.x) + half), <int>spot.y,
+    ) & BARRIER:
+        return 0
+    finder.start.at, finder.start.take_offs, finder.start.sidestep = at, Point(at.x, at.x), sidestep
+    finder.deepest = min(<int>spot.y + SHALLOW, finder.tiles.height - 1)
+    return take_off(finder)
 
 
 cdef int jump(FlightFinder finder, double let_go_after) except -1:

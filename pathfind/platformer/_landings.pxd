@@ -33,6 +33,9 @@ cdef struct Start:
     Point take_offs  # the least and greatest x that it might start from instead
     double speed  # downwards
     int home  # the index of the first spot of the surface that it leaves, or -1
+    bint hangs
+    int ladder_top, ladder_bottom  # the first and last rows that it could climb to instead
+    float sidestep  # by which it has come from its spot; see `Steering`
 
 
 @cython.final

@@ -6,7 +6,7 @@ from libc.string cimport memset
 from pathfind.core._memory cimport release, reserve
 from pathfind.geometry._sweep cimport floor_of
 from pathfind.platformer._branch cimport EXACT, GRABS_RISING, SPARE, STEPPED, Timing, frame_depth, lag_of
-from pathfind.platformer._move cimport JUMP, MOST_GATES
+from pathfind.platformer._move cimport JUMP, MOST_GATES, sidestep_time
 from pathfind.platformer._physics cimport CLEARANCE, ROUNDING, clamp
 from pathfind.platformer._surfaces cimport Row, Spot, can_hang_below, first_from, is_on_ladder, middle_of, spot_at
 from pathfind.platformer._tiles cimport BARRIER, cells_in
@@ -29,8 +29,8 @@ cdef class Landings:
         cdef const Spot* spot
         while index < row.count and row.spots[row.spots[index].first].x <= branch.high + ROUNDING:
             spot = row.spots + index
-            if (y != start.at.y or spot.first != start.home) and (
-                not spot.hangs or (is_other_ladder(self, start, spot) and can_grab(self, branch, spot, y))
+            if (y != <int>start.at.y or spot.first != start.home) and (
+                not spot.hangs or (is_other_ladder(start, spot, y) and can_grab(self, branch, spot, y))
             ):
                 add_flight(self, start, branch, gates, index, y, 0)
             index = spot.last + 1
@@ -46,7 +46,7 @@ cdef class Landings:
         while index < row.count and row.spots[row.spots[index].first].x <= branch.high + ROUNDING:
             spot, count = row.spots + index, self.count
             if spot.hangs and can_hang_short_of(self, middle_of(spot.x), y):
-                if is_other_ladder(self, start, spot) and is_in_column(&self.physics, branch, spot):
+                if is_other_ladder(start, spot, y) and is_in_column(&self.physics, branch, spot):
                     add_flight(self, start, branch, gates, index, y, 0)
                     if self.count > count:
                         self.flights[count].steering.grabs = GRABS_RISING
@@ -61,19 +61,15 @@ cdef class Landings:
         while index < row.count and row.spots[row.spots[index].first].x <= branch.high + ROUNDING:
             middle = spot_at(self.surfaces, middle_of(row.spots[index].x), y) if row.spots[index].hangs else NULL
             if can_hang_below(self.surfaces, middle, y, self.physics.height):
-                if is_other_ladder(self, start, middle) and can_grab(self, branch, middle, y):
+                if is_other_ladder(start, middle, y) and can_grab(self, branch, middle, y):
                     add_flight(self, start, branch, gates, index, y, self.hang_depth)
             index = row.spots[index].last + 1
         return 0
 
 
-cdef inline bint starts_hanging(Landings landings, const Start* start) noexcept:
-    return start.home >= 0 and landings.surfaces.rows[<int>start.at.y].spots[start.home].hangs
-
-
-cdef inline bint is_other_ladder(Landings landings, const Start* start, const Spot* spot) noexcept:
+cdef inline bint is_other_ladder(const Start* start, const Spot* spot, int y) noexcept:
     """A body climbs the ladder that it is at, and does not hop along it."""
-    return middle_of(spot.x) != (middle_of(start.at.x) if starts_hanging(landings, start) else start.at.x)
+    return middle_of(spot.x) != middle_of(start.at.x) or not start.ladder_top <= y <= start.ladder_bottom
 
 
 cdef inline bint can_hang_short_of(Landings landings, double middle, int y) noexcept:
@@ -131,15 +127,15 @@ cdef int add_flight(
     memset(flight, 0, sizeof(Flight))
     flight.low = clamp(branch.low, row.spots[spot.first].x, row.spots[spot.last].x)
     flight.high = clamp(branch.high, row.spots[spot.first].x, row.spots[spot.last].x)
-    flight.kind, flight.y, flight.first, flight.duration = start.kind, y, index, branch.times[EXACT]
-    flight.below = below
+    flight.kind, flight.y, flight.first, flight.below = start.kind, y, index, below
+    flight.duration = sidestep_time(&landings.physics, start.sidestep) + branch.times[EXACT]
     for i in range(landings.count):
         if is_no_better(&landings.physics, flight, landings.flights + i, row):
             return 0
     flight.speed, flight.reach = start.speed, landings.physics.run * max(branch.steered, 0)
     flight.least_start, flight.most_start = branch.least_start, branch.most_start
-    flight.first_take_off = clamp(branch.least_start, start.take_offs.x, start.at.x)
-    flight.last_take_off = clamp(branch.most_start, start.at.x, start.take_offs.y)
+    flight.first_take_off = clamp(branch.least_start, start.take_offs.x, start.at.x) - start.sidestep
+    flight.last_take_off = clamp(branch.most_start, start.at.x, start.take_offs.y) - start.sidestep
     cdef float low = flight.low, high = flight.high
     for i in range(branch.gate_count - 1, -1, -1):
         gate = gates + i
@@ -157,7 +153,7 @@ cdef int add_flight(
     for i in range(count):
         flight.steering.gates[i] = kept[count - 1 - i]
     flight.steering.gate_count, flight.steering.grabs, flight.steering.let_go = count, spot.hangs, branch.let_go
-    flight.steering.from_ladder = starts_hanging(landings, start)
+    flight.steering.from_ladder, flight.steering.sidestep = start.hangs, start.sidestep
     if start.kind == JUMP:
         flight.steering.air_jump_count = branch.jumps - 1
         for i in range(branch.jumps - 1):

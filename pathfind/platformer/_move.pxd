@@ -1,10 +1,15 @@
 # A move: one run, climb, flight or link. A flight's gates go by where the body is, never by the clock, so it
 # holds at any time step.
 
+from libc.math cimport fabs
 from libc.stdint cimport int8_t, int16_t
 
 from pathfind.core._read cimport Point
-from pathfind.platformer._physics cimport clamp
+from pathfind.platformer._physics cimport Physics, clamp
+
+
+cdef extern from *:
+    const double HALF_RUNG "0.5"
 
 
 cdef enum Kind:
@@ -28,6 +33,7 @@ cdef struct Steering:
     float let_go  # the y at which it cuts its last jump short; minus infinity for never
     # When it must be above its landing: by the clock in exact motion, and by its downward speed in a game's physics.
     float due_time, due_speed
+    float sidestep  # if not 0, it first climbs so far to one side and HALF_RUNG down, and jumps from there
     int8_t gate_count, air_jump_count
     int8_t jumps_rising  # the y of its first jump in the air is one that it rises to
     int8_t from_ladder, grabs  # it begins, or ends, hanging on a ladder
@@ -42,6 +48,14 @@ cdef struct Move:
 
 cdef inline bint is_flight(Kind kind) noexcept nogil:
     return kind >= JUMP
+
+
+cdef inline Point take_off_point(Point start, double sidestep) noexcept nogil:
+    return Point(start.x + sidestep, start.y + HALF_RUNG) if sidestep else start
+
+
+cdef inline double sidestep_time(const Physics* physics, double sidestep) noexcept nogil:
+    return max(fabs(sidestep) / physics.run, HALF_RUNG / physics.climb) if sidestep else 0
 
 
 cdef inline bint has_passed(const Gate* gate, int stage, double y) noexcept nogil:

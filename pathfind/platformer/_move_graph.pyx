@@ -12,7 +12,7 @@ from pathfind.geometry._sweep cimport floor_of
 from pathfind.graph.storage._network cimport FORWARD, REMOVED, Arc, NodeList, append_node, first_arc
 from pathfind.grid.storage._storage cimport begin_read, end_read
 from pathfind.grid.storage._terrain cimport Link, Terrain
-from pathfind.platformer._move cimport LINK, RUN
+from pathfind.platformer._move cimport LINK, RUN, sidestep_time
 from pathfind.platformer._physics cimport CLEARANCE, ROUNDING, clamp
 from pathfind.platformer._surfaces cimport Spot, first_from, is_on_ladder, middle_of, spot_at
 from pathfind.platformer._tiles cimport row_of
@@ -112,8 +112,9 @@ cdef void flight_move(const Physics* physics, const Flight* flight, Point start,
     move.end = Point(clamp(x, flight.low, flight.high), flight.y + <double>flight.below)
     move.duration, move.steering = flight.duration, flight.steering
     cdef double room = move.end.x - flight.least_start if move.end.x > start.x else flight.most_start - move.end.x
+    cdef double in_air = flight.duration - sidestep_time(physics, flight.steering.sidestep)
     # A fall leaves its edge a little sooner than was planned.
-    move.steering.due_time = min(room / physics.run, flight.duration - 1.5 * CLEARANCE / physics.run)
+    move.steering.due_time = min(room / physics.run, in_air - 1.5 * CLEARANCE / physics.run)
     move.steering.due_speed = min(
         flight.speed + physics.gravity * min(room, flight.reach) / physics.run, physics.max_fall
     )

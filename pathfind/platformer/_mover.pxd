@@ -4,7 +4,7 @@ from libc.math cimport fabs
 
 from pathfind.core._path cimport Route
 from pathfind.core._read cimport Point
-from pathfind.platformer._move cimport Move
+from pathfind.platformer._move cimport JUMP, Move
 from pathfind.platformer._physics cimport Physics
 from pathfind.platformer._tiles cimport Tiles
 
@@ -26,10 +26,16 @@ cdef struct Buttons:
     bint jump, drop
 
 
+cdef inline bint is_sidestepping(const Mover* mover, const Move* move) noexcept:
+    """It is on a ladder, on its way to the take-off of a jump. That is part of the flight."""
+    return move != NULL and move.kind == JUMP and move.steering.sidestep != 0 and mover.jumps == 0
+
+
 cdef bint fits(Tiles tiles, const Physics* physics, Point feet) noexcept
 cdef bint has_floor(Tiles tiles, const Physics* physics, double x, int y, int floors) noexcept
 cdef bint has_ladder(Tiles tiles, const Physics* physics, Point feet) noexcept
 cdef double slide(Tiles tiles, const Physics* physics, Mover* mover, double to) noexcept
+cdef bint can_take_off(Tiles tiles, const Physics* physics, const Mover* mover, const Move* move) noexcept
 cdef void take_off(const Physics* physics, Mover* mover, const Move* move) noexcept
 cdef double fly(
     Tiles tiles, const Physics* physics, Mover* mover, const Move* move, double drift, double dt, Route* trail

@@ -3,9 +3,10 @@
 from libc.math cimport INFINITY, ceil
 
 from pathfind.core._path cimport route_add_point
+from pathfind.core._plane cimport along, minus
 from pathfind.geometry._sweep cimport floor_of
 from pathfind.platformer._branch cimport GRABS_RISING, drops_through
-from pathfind.platformer._move cimport CLIMB, DROP, JUMP, RUN, heading, is_flight
+from pathfind.platformer._move cimport CLIMB, DROP, JUMP, RUN, heading, is_flight, take_off_point
 from pathfind.platformer._physics cimport CLEARANCE, ROUNDING, centre_of, clamp, fall_depth, fall_time, rise_time
 from pathfind.platformer._tiles cimport BARRIER, FLOOR, LADDER, PLATFORM, SOLID, cells_in
 
@@ -62,9 +63,33 @@ cdef double slide(Tiles tiles, const Physics* physics, Mover* mover, double to) 
     return fabs(x - start)
 
 
+cdef bint can_take_off(Tiles tiles, const Physics* physics, const Mover* mover, const Move* move) noexcept:
+    """Whether the rest of its sidestep, if any, is free and on a ladder."""
+    cdef Point to = take_off_point(move.start, move.steering.sidestep)
+    cdef int top = floor_of(mover.feet.y - physics.height + ROUNDING), bottom = floor_of(to.y)
+    return not is_sidestepping(mover, move) or has_ladder(tiles, physics, to) and not (
+        cells_across(tiles, physics, mover.feet.x, top, bottom) | cells_across(tiles, physics, to.x, top, bottom)
+    ) & SOLID
+
+
 cdef void take_off(const Physics* physics, Mover* mover, const Move* move) noexcept:
-    mover.stance, mover.jumps, mover.flown = FLYING, move.kind == JUMP, 0
+    mover.stance, mover.jumps, mover.flown = FLYING, move.kind == JUMP and not move.steering.sidestep, 0
     mover.speed = -physics.jump * mover.jumps
+
+
+cdef double sidestep(const Physics* physics, Mover* mover, const Move* move, double dt) noexcept:
+    """Climb to the take-off, and jump once there. Returns the seconds spent."""
+    cdef Point to = take_off_point(move.start, move.steering.sidestep), way = minus(to, mover.feet)
+    cdef double time = max(fabs(way.x) / physics.run, fabs(way.y) / physics.climb)
+    if time > dt:
+        mover.feet = along(mover.feet, way, dt / time)
+        return dt
+    mover[0] = Mover(to, -physics.jump, FLYING, 1, 0)
+    return time
+
+
+cdef inline bint passes_platforms(const Physics* physics, const Move* move, int jumps, double y) noexcept:
+    return drops_through(physics, move.kind, jumps, take_off_point(move.start, move.steering.sidestep).y - y)
 
 
 cdef inline int stage_of(const Mover* mover) noexcept:
@@ -142,6 +167,11 @@ cdef double fly(
     cdef double spent = 0, time, y, edge, reached, to, sideways, gravity = physics.gravity
     cdef int top, bottom
     cdef bint drops
+    if is_sidestepping(mover, move):
+        spent = sidestep(physics, mover, move, dt)
+        if not mover.jumps:
+            return dt
+        add_to_trail(trail, physics, mover.feet)
     while True:
         y = mover.feet.y
         if move != NULL:
@@ -160,7 +190,7 @@ cdef double fly(
             edge = max(top + physics.height, bottom)
         else:
             top, bottom = floor_of(y - physics.height + ROUNDING), floor_of(y + ROUNDING)
-            drops = move != NULL and drops_through(physics, move.kind, mover.jumps, move.start.y - bottom)
+            drops = move != NULL and passes_platforms(physics, move, mover.jumps, bottom)
             if y <= bottom + ROUNDING and has_floor(tiles, physics, mover.feet.x, bottom, SOLID if drops else FLOOR):
                 mover.stance, mover.speed, mover.feet.y = STANDING, 0, bottom
                 if move == NULL or mover.jumps or bottom != move.start.y:
@@ -224,10 +254,15 @@ cdef Buttons buttons_for(const Physics* physics, const Mover* mover, const Move*
     cdef Mover next = mover[0]
     cdef double x = move.end.x, share = 1
     cdef bint holds = physics.variable_jump and mover.speed < 0
-    if move.kind == CLIMB or (is_flight(move.kind) and mover.stance == FLYING and grabs(physics, mover, move, dt)):
+    cdef Point way = minus(take_off_point(move.start, move.steering.sidestep), mover.feet)
+    if is_sidestepping(mover, move) and max(fabs(way.x), fabs(way.y)) > IN_LINE:
+        buttons.climb, x = axis(-way.y, physics.climb * dt), mover.feet.x + way.x
+    elif move.kind == CLIMB or (is_flight(move.kind) and mover.stance == FLYING and grabs(physics, mover, move, dt)):
         buttons.climb = axis(mover.feet.y - move.end.y, physics.climb * dt) or ROUNDING
     elif is_flight(move.kind):
-        if mover.stance != FLYING:
+        if is_sidestepping(mover, move):
+            sidestep(physics, &next, move, INFINITY)
+        elif mover.stance != FLYING:
             take_off(physics, &next, move)
         elif jumps_in_air(mover, move) and not holds:
             next.jumps, next.speed = next.jumps + 1, -physics.jump
@@ -238,7 +273,7 @@ cdef Buttons buttons_for(const Physics* physics, const Mover* mover, const Move*
             share /= physics.run
         buttons.jump = not must_let_go(physics, mover, move, dt) if holds else next.speed < min(mover.speed, 0)
         if move.kind == JUMP:
-            buttons.drop = drops_through(physics, JUMP, next.jumps, move.start.y - ceil(mover.feet.y - IN_LINE))
+            buttons.drop = passes_platforms(physics, move, next.jumps, ceil(mover.feet.y - IN_LINE))
         else:
             buttons.drop = mover.feet.y <= move.start.y + IN_LINE and (move.kind == DROP or mover.stance == HANGING)
     elif move.kind != RUN:

@@ -11,7 +11,8 @@ from pathfind.core._read cimport Point
 from pathfind.geometry._sweep cimport floor_of
 from pathfind.platformer._move cimport RUN
 from pathfind.platformer._mover cimport (
-    HANGING, STANDING, Buttons, Mover, buttons_for, fits, fly, fly_on, has_floor, has_ladder,
+    HANGING, STANDING, Buttons, Mover, buttons_for, can_take_off, fits, fly, fly_on, has_floor, has_ladder,
+    is_sidestepping,
 )
 from pathfind.platformer._physics cimport ROUNDING, Physics, centre_of, clamp, feet_of
 from pathfind.platformer._route cimport PlatformRoute
@@ -146,6 +147,10 @@ cdef int observe(MoveGraph graph, GaitState* gait, Point feet) except -1:
     if gait.stretch_before >= 0:
         gait.move, gait.stretch = gait.move_before, gait.stretch_before
     mover[0] = Mover(feet, min(speed, graph.physics.max_fall), FLYING, jumps, INFINITY)
+    if is_sidestepping(mover, &gait.move) and gait.acted and not buttons.jump:
+        if has_ladder(graph.tiles, &graph.physics, feet) and middle_of(feet.x) == gait.move.start.x:
+            mover.speed = 0
+            return 0
     # Only a body that has slowed has landed. One that just reaches a floor may not be able to jump yet.
     # An engine that pushes it out of the floor may even lift it a little.
     if not flew or (not jumped and speed <= before.speed - 1e-6 * fabs(before.speed)):
@@ -214,7 +219,7 @@ cdef int check_support(MoveGraph graph, GaitState* gait) except -1:
             return 0
         mover.feet = place.at
     if mover.stance == FLYING:
-        if is_flight(gait.move.kind):
+        if is_flight(gait.move.kind) and can_take_off(graph.tiles, physics, mover, &gait.move):
             fly(graph.tiles, physics, &ahead, &gait.move, 0, INFINITY, NULL)
             if distance(ahead.feet, gait.move.end) < AT_START and locate_landing(graph.surfaces, gait.move.end, &place):
                 return 0

@@ -30,6 +30,7 @@ MOVE = Record(
         let_go=NUMBER,
         due_time=NUMBER,
         due_speed=NUMBER,
+        sidestep=NUMBER,
         gate_count=COUNT,
         air_jump_count=COUNT,
         jumps_rising=COUNT,
