@@ -6,6 +6,7 @@ from pathfind.core._path cimport Route
 from pathfind.core._read cimport Point
 from pathfind.platformer._move cimport JUMP, Move
 from pathfind.platformer._physics cimport Physics
+from pathfind.platformer._surfaces cimport Surfaces
 from pathfind.platformer._tiles cimport Tiles
 
 
@@ -42,5 +43,5 @@ cdef double fly(
 ) except -1
 cdef Buttons buttons_for(const Physics* physics, const Mover* mover, const Move* move, double dt) noexcept
 cdef void fly_on(
-    Tiles tiles, const Physics* physics, const Mover* mover, const Move* move, double to, double dt, Buttons* buttons
+    Surfaces surfaces, const Mover* mover, const Move* move, double to, double dt, Buttons* buttons
 ) noexcept

@@ -8,6 +8,7 @@ from pathfind.geometry._sweep cimport floor_of
 from pathfind.platformer._branch cimport GRABS_RISING, drops_through
 from pathfind.platformer._move cimport CLIMB, DROP, JUMP, RUN, heading, is_flight, take_off_point
 from pathfind.platformer._physics cimport CLEARANCE, ROUNDING, centre_of, clamp, fall_depth, fall_time, rise_time
+from pathfind.platformer._surfaces cimport Place, locate
 from pathfind.platformer._tiles cimport BARRIER, FLOOR, LADDER, PLATFORM, SOLID, cells_in
 
 cdef double IN_LINE = 0.02  # a game's physics may round; this near to a ladder or a ledge counts as at it
@@ -282,18 +283,35 @@ cdef Buttons buttons_for(const Physics* physics, const Mover* mover, const Move*
     return buttons
 
 
+cdef bint can_come_down(Surfaces surfaces, Point feet, double x, Point end) noexcept:
+    """Whether x is above the surface that `end` is on, with nothing in the way down to either."""
+    cdef double half = surfaces.physics.half_width + CLEARANCE - ROUNDING
+    cdef Place landing, below
+    return (
+        locate(surfaces, end, &landing) and locate(surfaces, Point(x, end.y), &below)
+        and below.before.first == landing.before.first and not cells_in(
+            surfaces.tiles, floor_of(min(x, feet.x, end.x) - half), floor_of(feet.y - surfaces.physics.height),
+            floor_of(max(x, feet.x, end.x) + half), <int>end.y - 1,
+        ) & (BARRIER | PLATFORM)
+    )
+
+
 cdef void fly_on(
-    Tiles tiles, const Physics* physics, const Mover* mover, const Move* move, double to, double dt, Buttons* buttons
+    Surfaces surfaces, const Mover* mover, const Move* move, double to, double dt, Buttons* buttons
 ) noexcept:
-    """Spend a flight's spare frames on the run that follows it, as far as nothing is above that floor."""
+    """Spend a flight's spare frames on the run that follows it, and save its spare height by letting go sooner."""
+    cdef const Physics* physics = &surfaces.physics
     cdef double run = axis(to - mover.feet.x, physics.run * dt), x = mover.feet.x + run * physics.run * dt
-    cdef double half = physics.half_width + CLEARANCE
-    if mover.stance != FLYING or not is_flight(move.kind) or move.steering.grabs or mover.feet.y >= move.end.y:
+    if mover.stance != FLYING or not is_flight(move.kind) or move.steering.grabs:
         return
-    if mover.speed < 0 or (move.kind == JUMP and mover.jumps <= move.steering.air_jump_count):
+    if mover.feet.y > move.end.y + ROUNDING or (move.kind == JUMP and mover.jumps <= move.steering.air_jump_count):
         return
-    if fabs(to - x) < fabs(to - move.end.x) and has_floor(tiles, physics, x, <int>move.end.y, FLOOR) and not cells_in(
-        tiles, floor_of(min(x, mover.feet.x, move.end.x) - half), floor_of(mover.feet.y - physics.height),
-        floor_of(max(x, mover.feet.x, move.end.x) + half), <int>move.end.y - 1,
-    ) & (BARRIER | PLATFORM):
-        buttons.run = run
+    if mover.speed < 0:
+        if physics.variable_jump and mover.feet.y + physics.gravity * dt * dt + IN_LINE < move.end.y:
+            if can_come_down(surfaces, mover.feet, x, move.end):
+                buttons.run, buttons.jump = run, False
+    elif fabs(to - x) < fabs(to - move.end.x):
+        if can_come_down(surfaces, mover.feet, x, move.end):
+            buttons.run = run
+        elif buttons.run * run < 0 and can_come_down(surfaces, mover.feet, mover.feet.x, move.end):
+            buttons.run = 0  # it keeps what it has gained

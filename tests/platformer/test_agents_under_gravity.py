@@ -182,6 +182,22 @@ def test_a_jump_that_an_edit_has_spoilt_is_not_made():
     assert order.reason == "unreachable" and agent.position[0] < 5.5 * TILE
 
 
+def test_a_wall_that_appears_at_a_take_off_between_rungs_is_not_entered():
+    level = random_level(372)
+    nav, start, goal = level.nav(), level.standing(26, 16), level.standing(24, 13)
+    rung, take_off = [move for move in nav.path(start, goal).moves if move.kind == "jump"][-1].points[:2]
+    world = pf.World(nav)
+    agent = world.add_agent(rung)
+    agent.navigate_to(goal)
+    while agent.position == rung:
+        world.tick(1 / 200)
+    x, y = int((take_off[0] - 12) // TILE), int(take_off[1] // TILE)
+    level.rows[y] = level.rows[y][:x] + "#" + level.rows[y][x + 1 :]
+    nav.grid.set_cost((x, y), 0)
+    assert "#" in Box(level, take_off).cells()
+    play(world, 1, level, 1 / 200)
+
+
 def test_a_target_in_the_air_is_chased_to_where_it_will_land():
     world, hero, events = pf.World(GAP.nav()), SimpleNamespace(position=at(8, 4)), []
     agent = world.add_agent(at(10, 4))

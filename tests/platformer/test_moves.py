@@ -113,8 +113,7 @@ def test_routes_reach_what_a_search_of_the_inputs_reaches_and_as_quickly(body, e
     assert sum(count for count, _, _ in results) > 2 * seeds
     assert not [goal for _, missed, _ in results for goal in missed]
     planned, played = map(mean, zip(*(pair for _, _, ratios in results for pair in ratios), strict=True))
-    # With three variable jumps, brute force also gains by picking the best frame for each of six presses.
-    assert (planned if body == "triple_variable" else played) < 1.1
+    assert max(planned, played) < 1.1
 
 
 @pytest.mark.parametrize("size", [(24, 30), (12, 14), (24, 64)])
@@ -141,6 +140,55 @@ def test_jumps_with_little_to_spare_are_planned_and_land(body, seed, start, goal
     level = random_level(seed, extras="-^", **BODIES[body])
     (jump,) = (move for move in level.nav().path(start, goal).moves if move.kind != "run")
     assert_lands(level, jump, (30, 33, 37, 60, 144))
+
+
+def only_flight(level, start, goal):
+    (flight,) = (move for move in level.nav().path(start, goal).moves if move.kind not in ("run", "climb"))
+    assert_lands(level, flight, (30, 33, 37, 60, 144))
+    return flight
+
+
+def test_running_off_an_edge_loses_no_frame():
+    level = Level(["####....", "........", "###.....", ".....###", "^^^^^^^^"], USUAL | BODIES["quick"])
+    assert only_flight(level, level.standing(2, 1), level.standing(6, 2)).kind == "fall"
+
+
+def test_a_jump_is_made_up_to_a_ladder_overhead():
+    level = Level("..... ..H.. ##H## ..... ..... ..... #####".split())
+    level.numbers["run_speed"] = 90
+    jump = level.nav().path(level.standing(2, 5), level.standing(2, 0)).moves[0]
+    assert jump.kind == "jump" and jump.start[0] == jump.end[0]
+    assert_lands(level, jump, (30, 37, 60, 144))
+
+
+@pytest.mark.parametrize(
+    ("seed", "start", "goal"),
+    [
+        (346, (4, 7), (1, 5)),  # from just below a ladder's top
+        (372, (26, 16), (24, 13)),  # from below its lower end
+        (756, (14, 9), (15, 6)),
+    ],
+)
+def test_a_jump_is_made_from_between_two_rungs(seed, start, goal):
+    level = random_level(seed)
+    nav, start, goal = level.nav(), level.standing(*start), level.standing(*goal)
+    jump = [move for move in nav.path(start, goal).moves if move.kind == "jump"][-1]
+    assert jump.points[1][1] - jump.start[1] == pytest.approx(TILE / 2)
+    assert_lands(level, jump, (30, 33, 37, 60, 144))
+    for rate in (30, 144):
+        assert seconds_to_land(level, nav, start, goal, rate) < nav.path(start, goal).cost + 0.2
+
+
+def test_a_body_runs_on_while_it_comes_down_and_lets_go_once_above_its_ledge():
+    level = Level(("........ " * 4 + "...##### " * 2 + "########").split(), USUAL | BODIES["variable_jump"])
+    nav, start, goal = level.nav(), level.standing(0, 5), level.standing(7, 3)
+    assert seconds_to_land(level, nav, start, goal, 30) <= (goal[0] - start[0]) / 180 + 2 / 30
+
+
+def test_a_body_that_has_flown_past_its_landing_does_not_turn_back():
+    level = random_level(750, extras="-^", **BODIES["slow_fall"])
+    nav, start, goal = level.nav(), (165.6, 369), (627.6, 497)
+    assert seconds_to_land(level, nav, start, goal, 30) < nav.path(start, goal).cost + 0.2
 
 
 def test_a_ladder_is_grabbed_on_the_way_up():

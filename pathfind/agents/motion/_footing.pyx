@@ -3,6 +3,7 @@
 from libc.math cimport INFINITY, fabs
 
 from pathfind.agents.body._body cimport teleport_distance
+from pathfind.agents.body._corridor cimport STRAIGHT
 from pathfind.agents.body._gait cimport Gait, watch_goal
 from pathfind.agents.body._motion cimport CROSSING, move_to, take_displacement
 from pathfind.agents.maps._platform_map cimport PlatformMap
@@ -112,15 +113,18 @@ cdef Buttons last_buttons(const Physics* physics, const GaitState* gait) noexcep
 
 
 cdef double after_landing(Body body, const GaitState* gait) except? -1:
-    """The x that its route runs to after the last tick's move, or else that move's end."""
+    """The x that it runs to after the last tick's move, or else that move's end."""
     cdef int stretch = gait.stretch_before if gait.stretch_before >= 0 else gait.stretch
     cdef Point end = last_move(gait).end
     cdef const Move* run
+    if body.corridor.source == STRAIGHT and gait.aim.y == end.y:
+        return gait.aim.x
     if isinstance(body.route, PlatformRoute) and 0 <= stretch < (<PlatformRoute>body.route).stretch_count:
         run = &(<PlatformRoute>body.route).stretches[stretch].move
         if run.kind == RUN and same(run.start, end):
             return run.end.x
-    return end.x
+    # An order that ended in the tick has left no route.
+    return gait.mover.feet.x if gait.mover.stance == STANDING and gait.mover.feet.y == end.y else end.x
 
 
 def buttons_of(Body body not None):
@@ -129,7 +133,7 @@ def buttons_of(Body body not None):
     cdef MoveGraph graph = (<PlatformMap>body.map).graph
     cdef const GaitState* gait = &body.gait.state
     cdef Buttons buttons = last_buttons(&graph.physics, gait)
-    fly_on(graph.tiles, &graph.physics, &gait.before, last_move(gait), after_landing(body, gait), gait.dt, &buttons)
+    fly_on(graph.surfaces, &gait.before, last_move(gait), after_landing(body, gait), gait.dt, &buttons)
     return buttons.run, buttons.jump, buttons.climb, buttons.drop
 
 
