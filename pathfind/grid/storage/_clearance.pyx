@@ -18,7 +18,7 @@ from pathfind.grid.storage._terrain cimport (
 import numpy as np
 
 cdef Py_ssize_t CHUNK = 1 << 14  # flags
-cdef Py_ssize_t FEW_TILES = 256  # a map of no more is eroded at once, which is about as quick as one area of a large one
+cdef Py_ssize_t FEW_TILES = 256  # a map of no more is eroded at once, as quickly as one area of a large one
 
 
 cdef ClearanceMap new_clearance_map(Terrain source, Size size, bint solid):

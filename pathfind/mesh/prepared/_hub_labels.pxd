@@ -13,7 +13,7 @@ from pathfind.mesh.storage._surface cimport SurfaceOwner
 
 cdef struct Entry:
     double cost
-    int32_t hub  # its rank
+    int32_t hub  # its rank while the labels are being built, and then its corner
     int32_t step  # the first of the way to it
 
 
@@ -52,9 +52,8 @@ cdef class CornerIndex:
     cdef void drop_graph(self) noexcept nogil
 
 
-cdef int add_access_nodes(CornerIndex index, Scratch scratch, const Endpoint* end, const Endpoint* goal) except -1 nogil
-cdef int find_access_nodes(
-    CornerIndex index, Scratch scratch, const Endpoint* start, const Endpoint* goal
+cdef int add_access_nodes(
+    CornerIndex index, Scratch scratch, const Endpoint* end, const Endpoint* goal, const double* hub_costs
 ) except -1 nogil
 cdef void lower_costs(CornerIndex index, Scratch scratch, Py_ssize_t stop, double shift, double* costs) noexcept nogil
 cdef double meet(

@@ -33,6 +33,7 @@ cdef class CornerIndex:
                 memcpy(self.entries + self.label_starts[i], label.entries, label.count * sizeof(Entry))
             self.label_starts[i + 1] = self.label_starts[i] + <int32_t>label.count
         drop_growing(self)
+        name_hubs(self)
         return reserve(&self.steps, &capacity, self.step_count, sizeof(Step))
 
     cdef void drop_labels(self) noexcept nogil:
@@ -46,6 +47,17 @@ cdef class CornerIndex:
         release(self.targets)
         release(self.starts)
         self.targets, self.starts = NULL, NULL
+
+
+cdef int name_hubs(CornerIndex index) except -1 nogil:
+    cdef int32_t* corners = <int32_t*>zeroed(index.count, sizeof(int32_t))
+    cdef Py_ssize_t i
+    for i in range(index.count):
+        corners[index.entries[index.label_starts[2 * index.count + i]].hub] = <int32_t>i
+    for i in range(index.label_starts[3 * index.count]):
+        index.entries[i].hub = corners[index.entries[i].hub]
+    release(corners)
+    return 0
 
 
 cdef void drop_growing(CornerIndex index) noexcept nogil:
@@ -62,13 +74,13 @@ cdef inline Label label_of(CornerIndex index, int32_t number) noexcept nogil:
 
 
 cdef int add_access_nodes(
-    CornerIndex index, Scratch scratch, const Endpoint* end, const Endpoint* goal
+    CornerIndex index, Scratch scratch, const Endpoint* end, const Endpoint* goal, const double* hub_costs
 ) except -1 nogil:
     """Add the corners at which a path from an end could first bend to the scratch's access nodes."""
     cdef Py_ssize_t i
     cdef const Turn* turn
     cdef int32_t corner
-    if index.views is not None and index.views.add_access_nodes(scratch, end):
+    if index.views is not None and index.views.add_access_nodes(scratch, end, hub_costs):
         return 0
     look_from_end(&index.owner.surface, scratch, end, goal)
     reserve(&scratch.access, &scratch.access_capacity, scratch.access_count + scratch.turn_count, sizeof(AccessNode))
@@ -78,19 +90,6 @@ cdef int add_access_nodes(
         scratch.access[scratch.access_count] = AccessNode(turn.cost, 2 * corner + (not turn.leftwards))
         scratch.access_count += 1
     return 0
-
-
-cdef int find_access_nodes(
-    CornerIndex index, Scratch scratch, const Endpoint* start, const Endpoint* goal
-) except -1 nogil:
-    cdef int line
-    for line in range(16 if index.views is not None else 0):
-        prefetch(index.views.items, index.views.firsts[start.polygons[0]] * sizeof(View) + 64 * line)
-        prefetch(index.views.items, index.views.firsts[goal.polygons[0]] * sizeof(View) + 64 * line)
-    scratch.access_count = 0
-    add_access_nodes(index, scratch, start, goal)
-    scratch.goal_access = scratch.access_count
-    return add_access_nodes(index, scratch, goal, start)
 
 
 cdef void lower_costs(
@@ -146,26 +145,56 @@ cdef inline int add_steps(CornerIndex index, Scratch scratch, int32_t step) exce
     return 0
 
 
+cdef inline int32_t view_count(CornerIndex index, const Endpoint* end) noexcept nogil:
+    return 0 if index.views is None else index.views.counts[end.polygons[0]]
+
+
+cdef inline void prefetch_views(CornerIndex index, const Endpoint* end) noexcept nogil:
+    cdef int line
+    for line in range(16 if view_count(index, end) else 0):
+        prefetch(index.views.items, index.views.firsts[end.polygons[0]] * sizeof(View) + 64 * line)
+
+
+cdef inline void prefetch_labels(CornerIndex index, Scratch scratch, Py_ssize_t first) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(first, scratch.access_count):
+        prefetch(label_of(index, scratch.access[i].label).entries, 0)
+        prefetch(label_of(index, scratch.access[i].label).entries, 64)
+
+
 cdef double hub_path(CornerIndex index, Scratch scratch, const Endpoint* start, const Endpoint* goal) except -1 nogil:
-    """Write the shortest way between ends that are out of each other's sight, and return its length."""
-    cdef Py_ssize_t ready = scratch.hub_capacity, from_start, i
+    """Write the shortest way between ends that are out of each other's sight, and return its length.
+
+    It goes from the end with fewer views, since the hubs of the first rule out most views of the second.
+    """
+    cdef Py_ssize_t ready = scratch.hub_capacity, i
     cdef Entry best = Entry(0, NONE, NONE)
+    cdef bint backwards = view_count(index, start) > view_count(index, goal)
     reserve(&scratch.hub_costs, &scratch.hub_capacity, index.count, sizeof(double))
     for i in range(ready, scratch.hub_capacity):
         scratch.hub_costs[i] = INFINITY
-    find_access_nodes(index, scratch, start, goal)
-    for i in range(scratch.access_count):
-        prefetch(label_of(index, scratch.access[i].label).entries, 0)
-        prefetch(label_of(index, scratch.access[i].label).entries, 64)
-    from_start = scratch.goal_access
-    lower_costs(index, scratch, from_start, 0, scratch.hub_costs)
-    cdef double length = meet(index, scratch, from_start, scratch.access_count, scratch.hub_costs, &best)
-    cdef int32_t step = clear_costs(index, scratch, from_start, best.hub)
+    cdef const Endpoint* first = goal if backwards else start
+    cdef const Endpoint* second = start if backwards else goal
+    prefetch_views(index, first)
+    prefetch_views(index, second)
+    scratch.access_count = 0
+    add_access_nodes(index, scratch, first, second, NULL)
+    scratch.goal_access = scratch.access_count
+    prefetch_labels(index, scratch, 0)
+    lower_costs(index, scratch, scratch.goal_access, 0, scratch.hub_costs)
+    cdef double length
+    cdef int32_t step
+    try:
+        add_access_nodes(index, scratch, second, first, scratch.hub_costs)
+        prefetch_labels(index, scratch, scratch.goal_access)
+        length = meet(index, scratch, scratch.goal_access, scratch.access_count, scratch.hub_costs, &best)
+    finally:
+        step = clear_costs(index, scratch, scratch.goal_access, best.hub)
     scratch.path.count = 0
     add_point(&scratch.path, start.at)
-    add_steps(index, scratch, step)
+    add_steps(index, scratch, best.step if backwards else step)
     i = scratch.path.count
     add_point(&scratch.path, goal.at)
-    add_steps(index, scratch, best.step)
+    add_steps(index, scratch, step if backwards else best.step)
     reverse_points(&scratch.path, i)
     return length

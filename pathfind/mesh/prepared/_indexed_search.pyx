@@ -114,7 +114,7 @@ cdef int measure_openings(IndexedSearch indexed) except -1:
     for i in range(indexed.opening_count):
         place_endpoint(surface, &scratch.start, indexed.openings[i].at, indexed.openings[i].polygon)
         scratch.access_count = 0
-        add_access_nodes(indexed.index, scratch, &scratch.start, &scratch.goal)
+        add_access_nodes(indexed.index, scratch, &scratch.start, &scratch.goal, NULL)
         lower_costs(indexed.index, scratch, scratch.access_count, -indexed.openings[i].reach, indexed.to_opening)
     return 0
 
@@ -134,7 +134,7 @@ cdef double way_to_opening(IndexedSearch indexed, Scratch scratch, const Endpoin
     cdef Py_ssize_t i
     cdef double straight
     scratch.access_count = 0
-    add_access_nodes(indexed.index, scratch, end, &goal)
+    add_access_nodes(indexed.index, scratch, end, &goal, NULL)
     cdef double least = meet(indexed.index, scratch, 0, scratch.access_count, indexed.to_opening, &best)
     for i in range(indexed.opening_count):
         straight = distance(end.at, indexed.openings[i].at) - indexed.openings[i].reach
@@ -166,14 +166,14 @@ cdef bint beats_openings(IndexedSearch indexed, Scratch scratch, double length) 
     """After a search over labels: whether no way by an opening can be shorter than its path."""
     # The search's own access nodes are only some of all, so they can refute this quickly but not prove it.
     cdef Entry best
-    cdef double from_start = meet(indexed.index, scratch, 0, scratch.goal_access, indexed.to_opening, &best)
-    cdef double from_goal = meet(
+    cdef double from_first = meet(indexed.index, scratch, 0, scratch.goal_access, indexed.to_opening, &best)
+    cdef double from_second = meet(
         indexed.index, scratch, scratch.goal_access, scratch.access_count, indexed.to_opening, &best
     )
-    if from_start + from_goal < length:
+    if from_first + from_second < length:
         return False
-    from_start = way_to_opening(indexed, scratch, &scratch.other_start)
-    if from_start + from_goal < length:
+    cdef double from_start = way_to_opening(indexed, scratch, &scratch.other_start)
+    if from_start + max(from_first, from_second) < length:
         return False
     return from_start + way_to_opening(indexed, scratch, &scratch.other_goal) >= length
 

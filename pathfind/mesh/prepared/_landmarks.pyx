@@ -12,7 +12,7 @@ from pathfind.core._plane cimport distance, minus, norm
 from pathfind.core._read cimport Point
 from pathfind.mesh.search._polyanya cimport shortest_path
 from pathfind.mesh.prepared._visibility_graph cimport is_taut
-from pathfind.mesh.prepared._hub_labels cimport find_access_nodes
+from pathfind.mesh.prepared._hub_labels cimport add_access_nodes
 from pathfind.mesh.search._scratch cimport Mark, Turn, add_point, add_turn, are_connected, place_endpoint
 from pathfind.mesh.storage._surface cimport NONE, Surface, region_of
 
@@ -125,7 +125,10 @@ cdef double landmark_path(
     cdef double best = most, epsilon = index.owner.surface.epsilon
     cdef int32_t turn, node, last = NONE
     cdef Py_ssize_t i, source
-    find_access_nodes(index, scratch, start, goal)
+    scratch.access_count = 0
+    add_access_nodes(index, scratch, start, goal, NULL)
+    scratch.goal_access = scratch.access_count
+    add_access_nodes(index, scratch, goal, start, NULL)
     scratch.reset(2 * index.count)
     target.at = goal.at
     bound_goal(index, scratch, &target)

@@ -8,7 +8,9 @@ from pathfind.mesh.storage._surface cimport Surface
 
 cdef struct View:
     # A cone in which a corner sees a polygon, widened a little.
-    int32_t label  # 2 * corner + whether a path bends left there on its way to the polygon
+    # Twice its label, which is 2 * corner + whether a path bends left there on its way to the polygon; plus whether
+    # the way from any hub but the corner itself can go on in this cone.
+    int32_t tag
     uint16_t first, span  # of its bearings
 
 
@@ -25,7 +27,7 @@ cdef class Views:
     cdef int count_cones(self, Scratch scratch) except -1 nogil
     cdef int choose_polygons(self, Py_ssize_t most) except -1
     cdef int add_cones(self, Scratch scratch, int32_t label) except -1 nogil
-    cdef bint add_access_nodes(self, Scratch scratch, const Endpoint* end) except -1 nogil
+    cdef bint add_access_nodes(self, Scratch scratch, const Endpoint* end, const double* hub_costs) except -1 nogil
 
 
 cdef Views new_views(const Surface* surface, const Point* places, Py_ssize_t corner_count)

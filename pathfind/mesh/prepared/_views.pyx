@@ -5,14 +5,14 @@ which have the most area for each view.
 """
 
 cimport cython
-from libc.math cimport copysignf, fabs, fabsf
+from libc.math cimport INFINITY, copysignf, fabs, fabsf
 from libc.stdint cimport int16_t
 
 from pathfind.core._memory cimport release, reserve, zeroed
 from pathfind.core._plane cimport minus, norm
 from pathfind.mesh.search._scratch cimport AccessNode, Cone
 from pathfind.mesh.storage._locate cimport Location, in_sight
-from pathfind.mesh.storage._surface cimport NONE, Polygon, end_of, l1_norm, origin_of, turn
+from pathfind.mesh.storage._surface cimport NONE, Polygon, box_gap_squared, end_of, l1_norm, origin_of, turn
 
 import numpy as np
 
@@ -62,6 +62,15 @@ cdef inline bint may_bend(Views views, int32_t label, uint16_t bearing, int marg
     cdef int32_t arrival = views.arrivals[label]
     cdef int bend = <int16_t>(bearing - arrival)
     return (arrival == ANY_ARRIVAL) | (arrival != NONE) & ((bend if label & 1 else -bend) >= -margin)
+
+
+cdef bint may_need_hubs(Views views, int32_t label, int32_t polygon, uint16_t first, uint16_t last) noexcept nogil:
+    """Whether `may_bend` holds anywhere in a cone, or the polygon is too near the corner for bearings to tell."""
+    return (
+        may_bend(views, label, first, 2 * MARGIN) or may_bend(views, label, last, 2 * MARGIN)
+        or <uint16_t>(last - first) > QUARTER
+        or box_gap_squared(&views.surface.boxes[polygon], views.places[label >> 1]) <= 4 * least_ray(views) ** 2
+    )
 
 
 cdef double area_of(const Surface* surface, Polygon polygon) noexcept:
@@ -114,35 +123,48 @@ cdef class Views:
     cdef int add_cones(self, Scratch scratch, int32_t label) except -1 nogil:
         cdef Cone cone
         cdef int32_t polygon
-        cdef uint16_t first
+        cdef uint16_t first, last
         for cone in scratch.cones[:scratch.cone_count]:
             polygon = self.surface.edges[cone.edge].polygon
             if self.firsts[polygon] != NONE:
-                first = bearing_of(cone.right) - MARGIN
+                first, last = bearing_of(cone.right) - MARGIN, bearing_of(cone.left) + MARGIN
                 self.items[self.firsts[polygon] + self.counts[polygon]] = View(
-                    label, first, <uint16_t>(bearing_of(cone.left) + MARGIN - first)
+                    2 * label + may_need_hubs(self, label, polygon, first, last), first, <uint16_t>(last - first)
                 )
                 self.counts[polygon] += 1
         return 0
 
-    cdef bint add_access_nodes(self, Scratch scratch, const Endpoint* end) except -1 nogil:
-        """Add the corners at which a path from an end could first bend. False if its views are not kept."""
+    cdef bint add_access_nodes(self, Scratch scratch, const Endpoint* end, const double* hub_costs) except -1 nogil:
+        """Add the corners at which a path from an end could first bend. False if its views are not kept.
+
+        Given the other end's costs to hubs, it leaves out most of the corners that could not meet that end.
+        """
         cdef int32_t polygon
         for polygon in end.polygons[:end.count]:
             if self.firsts[polygon] == NONE:
                 return False
         for polygon in end.polygons[:end.count]:
-            add_seen(self, scratch, Location(end.at, polygon))
+            add_seen(self, scratch, Location(end.at, polygon), hub_costs)
         return True
 
 
-cdef int add_seen(Views views, Scratch scratch, Location end) except -1 nogil:
+cdef int add_seen(Views views, Scratch scratch, Location end, const double* hub_costs) except -1 nogil:
     cdef const View* items = views.items + views.firsts[end.polygon]
-    cdef int count = views.counts[end.polygon]
+    cdef int count = views.counts[end.polygon], size, found
+    cdef View useful[BATCH]
+    cdef View view
     reserve(&scratch.access, &scratch.access_capacity, scratch.access_count + count, sizeof(AccessNode))
     while count > 0:
-        add_batch(views, scratch, end, items, min(count, <int>BATCH))
-        items, count = items + BATCH, count - BATCH
+        size = min(count, <int>BATCH)
+        if hub_costs == NULL:
+            add_batch(views, scratch, end, items, size)
+        else:
+            found = 0
+            for view in items[:size]:
+                useful[found] = view
+                found += view.tag & 1 | (hub_costs[view.tag >> 2] < INFINITY)
+            add_batch(views, scratch, end, useful, found)
+        items, count = items + size, count - size
     return 0
 
 
@@ -161,7 +183,7 @@ cdef inline void add_batch(Views views, Scratch scratch, Location end, const Vie
     cdef Point ray
     cdef View view
     for i in range(count):
-        ray = minus(end.at, views.places[items[i].label >> 1])
+        ray = minus(end.at, views.places[items[i].tag >> 2])
         xs[i], ys[i] = <float>(ray.x * unit), <float>(ray.y * unit)
     for i in range(count):
         bearings[i] = scaled_bearing(xs[i], ys[i])
@@ -171,13 +193,13 @@ cdef inline void add_batch(Views views, Scratch scratch, Location end, const Vie
     cdef AccessNode* access = scratch.access + scratch.access_count
     for i in held[:found]:
         view, is_near = items[i], bearings[i] < 0
-        ray, offset = minus(end.at, views.places[view.label >> 1]), <uint16_t>(bearings[i] - view.first)
+        ray, offset = minus(end.at, views.places[view.tag >> 2]), <uint16_t>(bearings[i] - view.first)
         if (2 * MARGIN < offset < view.span - 2 * MARGIN and not is_near) or (
-            l1_norm(ray) > views.surface.epsilon and in_sight(views.surface, end, views.places[view.label >> 1])
+            l1_norm(ray) > views.surface.epsilon and in_sight(views.surface, end, views.places[view.tag >> 2])
         ):
-            needs_hubs = is_near | may_bend(views, view.label, bearings[i], 2 * MARGIN)
+            needs_hubs = view.tag & 1 and is_near | may_bend(views, view.tag >> 1, bearings[i], 2 * MARGIN)
             access[0] = AccessNode(
-                norm(ray), view.label if needs_hubs else <int32_t>(2 * views.corner_count) + (view.label >> 1)
+                norm(ray), view.tag >> 1 if needs_hubs else <int32_t>(2 * views.corner_count) + (view.tag >> 2)
             )
             access += 1
     scratch.access_count = access - scratch.access
