@@ -68,5 +68,6 @@ cdef class CellPlanner:
     cdef int list_seen(self, CellList* cells) except -1 nogil
 
 
+cdef bint is_short(CellPlanner planner) noexcept nogil
 cdef bint suits_jps(Terrain terrain) noexcept nogil
 cdef CellPlanner new_cell_planner(Terrain terrain, Terrain source, Size size, Regions regions)

@@ -9,15 +9,17 @@ from pathfind.core._path cimport FOUND, GOAL_BLOCKED, LIMIT, START_BLOCKED, UNRE
 from pathfind.core._queue cimport queue_free
 from pathfind.grid.search._astar cimport extra_at, mostly_irregular
 from pathfind.grid.search._bidirectional cimport has_shortcuts
+from pathfind.grid.search._dead_ends cimport NEAR
 from pathfind.grid.search._heuristic cimport GOAL_ANCHORS, TIGHTEST, ZERO
 from pathfind.grid.search._jps cimport new_jump_point_search
 from pathfind.grid.search._landmarks cimport CHEAPER, DEARER
 from pathfind.grid.search._state cimport BETTER, reverse_links, set_heuristic
 from pathfind.grid.search._straighten cimport straighten_route
+from pathfind.grid.storage._clearance cimport is_large
 from pathfind.grid.storage._nearest cimport squared_distance_to
 from pathfind.grid.storage._regions cimport add_cell, keep_nearest, region_of
 from pathfind.grid.storage._seams cimport seam_length, touches, wrapped
-from pathfind.grid.storage._steps cimport DX, DY, NEVER, direction_of, is_hex, same_cell
+from pathfind.grid.storage._steps cimport DX, DY, NEVER, direction_of, is_hex, same_cell, steps_apart
 from pathfind.grid.storage._terrain cimport is_open
 
 cdef enum:
@@ -229,12 +231,19 @@ cdef inline Algorithm choose_algorithm(CellPlanner planner) noexcept nogil:
         return ASTAR
     if planner.query.partial and planner.query.max_nodes < UNLIMITED:  # no other can say which place was the nearest
         return ASTAR
-    cdef bint jumps = planner.state.goals.count <= GOAL_ANCHORS and suits_jps(planner.terrain)
+    cdef bint jumps = planner.state.goals.count <= GOAL_ANCHORS and (
+        suits_jps(planner.source) if is_short(planner) else suits_jps(planner.terrain)
+    )
     cdef Py_ssize_t many = max(MANY_SHORTCUTS, planner.terrain.open_count // CELLS_PER_SHORTCUT if jumps else 0)
     cdef Py_ssize_t links = planner.terrain.links.leaving.count - planner.terrain.seam_link_count
     if links >= many and has_shortcuts(planner.terrain, many):
         return BIDIRECTIONAL
     return JPS if jumps else ASTAR
+
+
+cdef bint is_short(CellPlanner planner) noexcept nogil:
+    """Whether a query may be searching only a part of its clearance map: see `_short_queries`."""
+    return is_large(planner.source) and steps_apart(NEVER, planner.state.start, planner.state.goals.items[0]) <= NEAR
 
 
 cdef bint suits_jps(Terrain terrain) noexcept nogil:

@@ -6,14 +6,13 @@ from libc.math cimport INFINITY
 from pathfind.core._path cimport FOUND, GOAL_BLOCKED, START_BLOCKED, Cell
 from pathfind.core._read cimport Point
 from pathfind.geometry._sweep cimport Box
-from pathfind.grid.search._cell_planner cimport CellPlanner, suits_jps
+from pathfind.grid.search._cell_planner cimport CellPlanner, is_short, suits_jps
 from pathfind.grid.search._dead_ends cimport NEAR
 from pathfind.grid.search._path_planner cimport PathPlanner
 from pathfind.grid.search._pool cimport PlannerPool
 from pathfind.grid.search._searches cimport Searches, borrow_in, hand_back
 from pathfind.grid.storage._clearance cimport EVERYWHERE, covers
 from pathfind.grid.storage._frame cimport Size
-from pathfind.grid.storage._steps cimport NEVER, steps_apart
 from pathfind.grid.storage._terrain cimport cheapest_step
 
 
@@ -55,11 +54,11 @@ cdef inline double reach_of(CellPlanner search) noexcept:
     """How far from the middle of its ends a search may have looked. It expands only what could beat its route."""
     if (
         search.route.outcome != FOUND or search.source.links.leaving.count or search.landmarks is not None
-        or steps_apart(NEVER, search.state.start, search.state.goals.items[0]) > NEAR
+        or not is_short(search)
     ):
         return INFINITY
     cdef double steps = (search.route.cost + search.terrain.base_cost) / cheapest_step(search.terrain)
-    return steps / 2 + max(search.jps.reach if suits_jps(search.terrain) else 0, <int>LOOK)
+    return steps / 2 + max(search.jps.reach if suits_jps(search.source) else 0, <int>LOOK)
 
 
 cdef inline bint stands(PathPlanner planner, Box* area) noexcept:

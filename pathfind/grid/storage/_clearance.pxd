@@ -10,6 +10,7 @@ from pathfind.grid.storage._terrain cimport TILE_SHIFT, Terrain, grown
 
 cdef enum:
     EVERYWHERE = 1 << 16  # more than any side of a grid
+    FEW_TILES = 256  # so many are eroded as quickly as one area of a large map
 
 
 @cython.final
@@ -27,6 +28,11 @@ cdef class ClearanceMap:
 
 
 cdef ClearanceMap new_clearance_map(Terrain source, Size size, bint solid)
+
+
+cdef inline bint is_large(Terrain terrain) noexcept nogil:
+    """Whether a map is eroded by areas, and not all at once."""
+    return terrain.tile_versions.shape[0] > FEW_TILES
 
 
 cdef inline bint covers(ClearanceMap clearance, Box area) noexcept:

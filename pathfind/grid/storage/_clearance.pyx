@@ -18,7 +18,6 @@ from pathfind.grid.storage._terrain cimport (
 import numpy as np
 
 cdef Py_ssize_t CHUNK = 1 << 14  # flags
-cdef Py_ssize_t FEW_TILES = 256  # a map of no more is eroded at once, as quickly as one area of a large one
 
 
 cdef ClearanceMap new_clearance_map(Terrain source, Size size, bint solid):
@@ -45,7 +44,7 @@ cdef class ClearanceMap:
         if self.terrain is not self.source:
             self.terrain.base_cost = self.source.base_cost
             follow_edits(self)
-            add_tiles(self, whole(self.source) if self.made.shape[0] <= FEW_TILES else grown(self.source, area, 0))
+            add_tiles(self, grown(self.source, area, 0) if is_large(self.source) else whole(self.source))
             wall_links(self)
             copy_totals(self.terrain, self.source)
         self.regions.refresh()
@@ -87,10 +86,13 @@ cdef void add_tiles(ClearanceMap clearance, Box area) noexcept:
 
 
 cdef void copy_totals(Terrain terrain, Terrain source) noexcept:
-    """Searches choose their methods by these, so they must not depend on how much has been eroded."""
+    """Searches choose their methods by these, so they must not depend on how much has been eroded.
+
+    The count of jump points stays the terrain's own, as erosion can change it greatly. Short queries do not use it.
+    """
     terrain.least_cost, terrain.open_count = source.least_cost, source.open_count
     terrain.uneven_count, terrain.passage_count = source.uneven_count, source.passage_count
-    terrain.irregular_count, terrain.jump_point_count = source.irregular_count, source.jump_point_count
+    terrain.irregular_count = source.irregular_count
 
 
 cdef void make_walls(ClearanceMap clearance, Py_ssize_t first, Py_ssize_t last) noexcept:
