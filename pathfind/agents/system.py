@@ -11,12 +11,12 @@ from .body.settings import Settings, read_settings
 from .body.state import AgentState
 from .crowd.groups import Groups
 from .maps._map import Map
-from .maps.query import Query
+from .maps.query import NO_LIMIT, Query
 from .maps.registry import Maps, Nav
 from .motion._kernel import Kernel
 from .orders.life_cycle import LifeCycle
 from .orders.marches import Marches
-from .orders.planner import NO_LIMIT, Planner
+from .orders.planner import Planner
 from .orders.travel import Travel
 from .services import MAX_MEMBERS, Services
 

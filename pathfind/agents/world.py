@@ -21,11 +21,11 @@ from .agent import Agent
 from .body._body import Body
 from .body.settings import Settings, read_settings
 from .brains import Brain
+from .maps.query import NO_LIMIT
 from .maps.registry import Nav, blank_among
 from .member import Member, attach_early_sprite, body_of, note_removal
 from .orders.formations import Shape
 from .orders.marches import March, read_request
-from .orders.planner import NO_LIMIT
 from .perception.by_map import NeighborsByMap
 from .saving import load_agents, save_agents, save_working_state
 from .services import Services

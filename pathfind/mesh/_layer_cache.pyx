@@ -34,6 +34,7 @@ cdef enum:
     MOST_EDGES = 1 << 20  # in the layers that are kept, at about 130 bytes each
     EDGES_PER_LAYER = 2048  # what one takes apart from its edges
     FEWEST_KEPT = 8
+    KEPT_CLASSES = 16  # besides those, so that no other size makes a tick build one again
     USUAL_CELLS = 512 * 512  # a map that gets the usual budgets for preparing
     USUAL_POLYGONS = 10_000
     MOST_BUDGETS = 8
@@ -63,7 +64,7 @@ cdef class CacheEntry:
 
 cdef class LayerCache:
     def __cinit__(self):
-        self.exact_layers, self.rect_layers, self.prepared = {}, {}, {}
+        self.exact_layers, self.rect_layers, self.prepared, self.classes = {}, {}, {}, {}
         self.edits = Edits()
 
     cdef Layer layer(self, Footprint body, bint of_rects):
@@ -134,10 +135,18 @@ cdef class LayerCache:
     cdef TileGrid tiles_of(self, Layer layer):
         return layer.tile_grid
 
+    cdef int keep_class(self, object key) except -1:
+        if key not in self.classes:
+            self.classes[key] = None
+            for old in list(reversed(self.classes.copy()))[KEPT_CLASSES:]:
+                self.classes.pop(old, None)
+        return 0
+
     cdef int make_room(self, dict cache) except -1:
         """Forget the layers that were built longest ago, while they take too much memory."""
         cdef Py_ssize_t edges = 0
-        for age, (key, entry) in enumerate(reversed(cache.copy().items())):
+        others = [item for item in cache.copy().items() if item[0] not in self.classes]
+        for age, (key, entry) in enumerate(reversed(others)):
             edges += (<CacheEntry>entry).edges
             if edges > MOST_EDGES and age >= FEWEST_KEPT and key not in (0, self.radius):
                 cache.pop(key, None)

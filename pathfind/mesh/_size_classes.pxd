@@ -13,6 +13,7 @@ from pathfind.mesh.search._scratch cimport Scratch
 cdef class ClassQuery:
     # One query for a body of any size, on the mesh as it was when first run.
     cdef LayerCache layers
+    cdef object before_own_layer  # None, or called with the size class of one that is needed; it may raise
     cdef dict held  # the layers that it has used, which a paused search needs again
     cdef Scratch scratch
     cdef Footprint body

@@ -42,7 +42,9 @@ cdef Footprint class_body(ClassQuery query, bint larger) except *:
     cdef Footprint body = query.body
     if key_of(body) == query.layers.radius or key_of(body) in query.layers.prepared:
         return body
-    return Footprint(class_of(base, body.x, larger), class_of(base, body.y, larger), body.is_box)
+    body = Footprint(class_of(base, body.x, larger), class_of(base, body.y, larger), body.is_box)
+    query.layers.keep_class(key_of(body))
+    return body
 
 
 def new_classes(LayerCache layers, Footprint body, bint smooth):
@@ -70,6 +72,13 @@ cdef Path search(ClassQuery query, Footprint body, Point start, Point goal):
     cdef Path path = Path.__new__(Path)
     cdef Layer layer = query.layer_for(body), base = query.layer_for(of_radius(0))
     return path if find_route(layer, base, query.scratch, start, goal, query.options, &path.route) else None
+
+
+cdef Path search_own_layer(ClassQuery query):
+    cdef bint of_rects = query.options.method != EXACT and query.layers.reader is not None
+    if query.before_own_layer is not None:
+        query.before_own_layer((query.body.x, query.body.y, query.body.is_box, of_rects))
+    return search(query, query.body, query.start, query.goal)
 
 
 cdef bint passes(ClassQuery query, Point a, Point b) except -1:
@@ -187,8 +196,10 @@ cdef class ClassQuery:
         cdef Layer base = self.layer_for(of_radius(0))
         cdef Point start = self.start, goal = self.goal
         cdef Path path, smaller
-        if (larger.x == self.body.x and larger.y == self.body.y) or not place(self, &start):
+        if larger.x == self.body.x and larger.y == self.body.y:
             return search(self, self.body, self.start, self.goal)
+        if not place(self, &start):
+            return search_own_layer(self)
         cdef bint fits = place(self, &goal)
         if not (fits or self.options.partial):
             return Path(status="goal_blocked")
@@ -217,7 +228,7 @@ cdef class ClassQuery:
                 return None
             if is_near_best(self, path, smaller):
                 return path
-        return search(self, self.body, self.start, self.goal)
+        return search_own_layer(self)
 
     cdef Path first_leg(self):
         cdef Footprint larger = class_body(self, True)

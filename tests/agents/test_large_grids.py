@@ -89,6 +89,17 @@ def test_a_mesh_layer_made_in_slices_follows_edits(kind, smooth, saved_after):
         )
 
 
+@pytest.mark.parametrize("saved_after", [5, 7, 9])
+def test_a_layer_for_a_bodys_very_size_is_made_in_slices_too(saved_after):
+    mesh, block = large_mesh("polygons")
+    block((20, 41.1, 1, 958.9))  # the one gap is too narrow for the next larger class
+    world = pf.World(mesh)
+    world.add_agent((10, 10), radius=0.52, speed=40).navigate_to((30, 10))
+    play(world, saved_after)
+    assert not world.stats["searches"]
+    assert play_beside_a_copy(world, 6) == [(30, 10)]
+
+
 def test_a_field_cleared_in_slices_is_restored():
     world = pf.World(walled(1100))
     for i in range(160):

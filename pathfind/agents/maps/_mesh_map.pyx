@@ -24,6 +24,7 @@ from pathfind.mesh.storage._links cimport Link, Links
 from pathfind.mesh.storage._near_walls cimport Contact, NearWalls
 from pathfind.mesh.storage._surface cimport Box, Surface, bounds_of
 
+from pathfind.agents.maps.query import NO_LIMIT
 from pathfind.mesh._size_classes import new_classes
 
 cdef double UNITS_ACROSS = 100  # polygons have no cells, so "nearby" is a share of the whole map
@@ -57,6 +58,7 @@ cdef class MeshMap(Map):
     cdef NearWalls walls
     cdef list spare_scratches
     cdef dict unfinished  # by class: the steps that are left of building its layer
+    cdef public object before_own_layer  # for the ClassQuery of each search that has a budget
 
     def __cinit__(self, NavMesh mesh not None):
         cdef const Surface* surface
@@ -262,6 +264,7 @@ cdef class MeshSearch(SlicedSearch):
             self.version, self.lost, self.spent = version, self.lost + self.spent, 0
         if self.running is None:
             self.begin(self.limit)
+        self.running.before_own_layer = self.map.before_own_layer if nodes < NO_LIMIT else None
         before = self.spent
         self.running.scratch.resume_query(before + max(min(nodes, LLONG_MAX // 2), self.lost))
         try:

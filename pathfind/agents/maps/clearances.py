@@ -3,6 +3,7 @@
 It counts slices whether or not they have been made already, so that a restored world waits just as long.
 """
 
+from functools import partial
 from typing import Any
 
 from ._grid_map import GridMap
@@ -18,6 +19,10 @@ REMEMBERED = 64  # pairs of map and size class
 ALL_SLICES = 2**53  # however many there come to be, as a mesh gains obstacles
 
 Sliced = GridMap | MeshMap
+
+
+class NotReadyError(Exception):
+    """A search needs a layer for its body's very size, which has now been requested."""
 
 
 class Clearances:
@@ -36,12 +41,18 @@ class Clearances:
     def request(self, map: Map, body: Footprint, solid: bool, smooth: bool) -> bool:
         """Returns whether all that a body needs has been made."""
         assert isinstance(map, Sliced)
-        made = True
-        for size_class in map.clearance_classes(body, solid, smooth):
-            if (map, size_class) not in self._made:
-                self._waiting.setdefault((map, size_class), 0)
-                made = False
-        return made
+        made = [self._request(map, size_class) for size_class in map.clearance_classes(body, solid, smooth)]
+        return all(made)
+
+    def _request(self, map: Sliced, size_class: Any) -> bool:
+        if (map, size_class) in self._made:
+            return True
+        self._waiting.setdefault((map, size_class), 0)
+        return False
+
+    def _require(self, map: MeshMap, size_class: Any) -> None:
+        if not self._request(map, size_class):
+            raise NotReadyError
 
     def advance(self, slices: int) -> bool:
         """Work on the class that has waited longest. Returns whether it is finished."""
@@ -56,6 +67,8 @@ class Clearances:
         return True
 
     def _build(self, map: Sliced, size_class: Any, done: int) -> bool:
+        if isinstance(map, MeshMap):
+            map.before_own_layer = partial(self._require, map)
         slices = -(-map.clearance_work // self._slice)
         if done:
             map.build_clearance(size_class, done / slices)

@@ -4,6 +4,8 @@ from typing import NamedTuple, TypedDict
 
 from ...core.types import Point
 
+NO_LIMIT = 2**53  # as a number of nodes
+
 
 class Footprint(TypedDict):
     """The struct of `geometry/_footprint.pxd`, as Cython converts it."""

@@ -20,13 +20,12 @@ from ..body.options import read_options
 from ..crowd._assignment import untangle
 from ..handles import Outcome
 from ..maps._map import Map
-from ..maps.query import Query
+from ..maps.query import NO_LIMIT, Query
 from ..member import body_of
 from . import formations
 from .formations import Formation, Points, as_complex, as_pairs
 from .life_cycle import LifeCycle
 from .order import Intent, Order, intent_of
-from .planner import NO_LIMIT
 from .targets import read_target
 
 MAX_IN_FORMATION = 2000

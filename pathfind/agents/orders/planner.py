@@ -15,8 +15,8 @@ from ...core.types import Point
 from ..body._body import Body
 from ..body._target import Target
 from ..maps._map import FlowField, Map, SlicedSearch
-from ..maps.clearances import SLICES_PER_TICK, Clearances
-from ..maps.query import Query
+from ..maps.clearances import SLICES_PER_TICK, Clearances, NotReadyError
+from ..maps.query import NO_LIMIT, Query
 from ..maps.registry import Maps, new_field
 from ..member import body_of
 from ..motion._kernel import Kernel
@@ -27,7 +27,6 @@ SEARCH_FEE = 30  # the nodes' worth of time that a search takes apart from its n
 CACHE_FEE = 10
 CACHED_ROUTES = 256
 RUSH_TICKS = 2  # in which all who stand should be given a leg
-NO_LIMIT = 2**53
 
 
 class Planner:
@@ -65,13 +64,16 @@ class Planner:
         self.routine.pop(body, None)
         self.held.pop(body, None)
 
+    def _hold(self, body: Body) -> None:
+        self.forget(body)
+        self.held[body] = None
+
     def _take(self, requests: list[Body]) -> None:
         for body in requests:
             if self.clearances.are_sliced(body.map):
                 smooth = body.intent is None or body.intent.options.smooth
                 if not self.clearances.request(body.map, body.footprint, body.solid, smooth):
-                    self.forget(body)
-                    self.held[body] = None
+                    self._hold(body)
                     continue
             if body.needs_leg:
                 self.urgent[body] = None
@@ -150,7 +152,10 @@ class Planner:
         if self._recall(body, query):
             return CACHE_FEE
         version = body.map.current_version()
-        path, used = body.map.search(query, nodes)
+        try:
+            path, used = body.map.search(query, nodes)
+        except NotReadyError:  # it meets that again as a long search, and is held then
+            path, used = None, nodes
         if path is None:
             self.long[body] = None
         else:
@@ -169,7 +174,12 @@ class Planner:
                 continue
             body, query, search = self.running
             if body.awaits_search:
-                path, nodes = search.advance(allowed - spent)
+                try:
+                    path, nodes = search.advance(allowed - spent)
+                except NotReadyError:
+                    self._hold(body)
+                    spent += BRIEF_NODES
+                    continue
                 spent += nodes
                 if path is None:
                     continue
