@@ -42,8 +42,8 @@ cdef class JumpGraph:
     cdef Terrain terrain
     cdef double diagonal
     cdef Pages nodes
-    cdef Pages lists  # in units of an Edge: lists of successors, and the branches of quadtrees, four numbers each
-    cdef int32_t* squares  # per square of 8x8 cells: where the quadtree of its nodes begins in `lists`, or 0
+    cdef Pages lists  # in units of an Edge: lists of successors, and the nodes of squares
+    cdef int32_t* squares  # per square of 4x4 cells: where its nodes are in `lists`, or 0
 
     # The successors being scanned.
     cdef Edge* edges

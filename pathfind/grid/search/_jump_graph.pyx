@@ -21,6 +21,7 @@ from pathfind.grid.storage._terrain cimport (
 
 cdef enum:
     UNUSUAL = IRREGULAR | UNEVEN  # cells at which every scan stops, and from which every step is scanned
+    SQUARE_EDGES = 4  # how many Edges the 16 nodes of a square are as large as
 
 
 @cython.final
@@ -39,7 +40,7 @@ cdef class JumpGraph:
 
     cdef int reset(self) except -1 nogil:
         self.discard()
-        self.squares = <int32_t*>allocate_zeroed(square_of(self, 0, self.terrain.height + 7), sizeof(int32_t))
+        self.squares = <int32_t*>allocate_zeroed(square_of(self, 0, self.terrain.height + 3), sizeof(int32_t))
         if self.squares == NULL:
             return out_of_memory()
         add_items(&self.lists, HEADER, sizeof(Edge))  # so that no list is at 0
@@ -51,12 +52,10 @@ cdef class JumpGraph:
     cdef int32_t node_at(self, int x, int y) except -1 nogil:
         """A cell's node, made if need be."""
         cdef int32_t* node = self.squares + square_of(self, x, y)
-        cdef int level
-        for level in range(2, -1, -1):
-            if not node[0]:
-                node[0] = add_items(&self.lists, 1, sizeof(Edge))
-                memset(item_at(&self.lists, node[0], sizeof(Edge)), 0, sizeof(Edge))
-            node = <int32_t*>item_at(&self.lists, node[0], sizeof(Edge)) + 2 * (y >> level & 1) + (x >> level & 1)
+        if not node[0]:
+            node[0] = add_items(&self.lists, SQUARE_EDGES, sizeof(Edge))
+            memset(item_at(&self.lists, node[0], sizeof(Edge)), 0, SQUARE_EDGES * sizeof(Edge))
+        node = <int32_t*>item_at(&self.lists, node[0], sizeof(Edge)) + 4 * (y & 3) + (x & 3)
         if not node[0]:
             node[0] = add_node(self, x, y)
         return node[0]
@@ -125,7 +124,7 @@ cdef bint is_outdated(JumpGraph graph, const Successors* found) noexcept nogil:
 
 
 cdef inline Py_ssize_t square_of(JumpGraph graph, int x, int y) noexcept nogil:
-    return <Py_ssize_t>(y >> 3) * ((graph.terrain.width + 7) >> 3) + (x >> 3)
+    return <Py_ssize_t>(y >> 2) * ((graph.terrain.width + 3) >> 2) + (x >> 2)
 
 
 cdef inline int32_t add_node(JumpGraph graph, int x, int y) except -1 nogil:

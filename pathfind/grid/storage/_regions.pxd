@@ -22,12 +22,13 @@ cdef struct Patch:
     uint64_t starts[64]  # a bit where a run of joined cells begins
     uint16_t first_runs[64]
     uint16_t* labels  # per run
-    Py_ssize_t capacity
+    Py_ssize_t run_count, capacity
     Seam seams[2]
 
 
 cdef struct Summary:  # the part of a patch that joining reads, kept apart so that it stays in cache
     int32_t label_count, first_node
+    bint by_walls  # its labels and seams are complete, and were made on a map without passages
     uint64_t stale  # a bit for each row that must be read again
 
 

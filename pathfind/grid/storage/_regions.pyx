@@ -1,20 +1,21 @@
 """Connected regions, which answer for a goal that is cut off without a search.
 
 Each patch of 64x64 cells labels its own runs of cells, a word of bits per row. Union-find then joins
-labels across the seams and links. An edit relabels one patch and joins again, and touches no other cell.
+labels across the seams and links. An edit that may part or join cells relabels one patch, and joins again.
 Direction is ignored, so one region means "reachable" only on a map without one-way rules.
 """
 
 cimport cython
 from libc.math cimport INFINITY, sqrt
 from libc.stdint cimport uint8_t
+from libc.string cimport memmove
 
 from pathfind.core._bits cimport gather_bits, load_word, lowest_bit
 from pathfind.core._memory cimport allocate_zeroed, out_of_memory, release, reserve
 from pathfind.geometry._sweep cimport Box
 from pathfind.grid.storage._nearest cimport TIE, squared_distance_to
 from pathfind.grid.storage._rings cimport Rings, next_cell, rings_round
-from pathfind.grid.storage._steps cimport ALWAYS, DX, NORTH, NORTH_EAST, NORTH_WEST, WEST
+from pathfind.grid.storage._steps cimport ALWAYS, DX, DY, NORTH, NORTH_EAST, NORTH_WEST, WEST
 from pathfind.grid.storage._terrain cimport Link, at, edit_box, is_recent, link_works, tile_box
 
 
@@ -55,12 +56,15 @@ cdef class Regions:
                 if self.terrain.tile_versions[tile] > self.version:
                     mark_stale(self, tile_box(self.terrain, tile))
         for i in range(count):
-            if self.summaries[i].stale:
+            if self.summaries[i].stale and keep_labels(self, i):
+                self.summaries[i].stale = 0
+            elif self.summaries[i].stale:
+                self.summaries[i].by_walls = False
                 label_patch(self, i)
         for i in range(count):
             if self.summaries[i].stale:
                 match_seams(self, i)
-                self.summaries[i].stale = 0
+                self.summaries[i].stale, self.summaries[i].by_walls = 0, not self.terrain.passage_count
         if not self.joined or self.terrain.links.leaving.count or self.links_version != self.terrain.links.version:
             join_patches(self)
         self.version, self.links_version = self.terrain.version, self.terrain.links.version
@@ -160,6 +164,57 @@ cdef inline uint64_t row_bits(const uint8_t* first, const uint8_t* second, int b
     return bits
 
 
+cdef bint keep_labels(Regions regions, int index) except -1 nogil:
+    """Bring a patch up to date without labelling it again, if at most one cell of it has opened or closed."""
+    if not regions.summaries[index].by_walls or regions.terrain.passage_count:
+        return False
+    cdef Patch* patch = regions.patches + index
+    cdef int left = index % regions.across * PITCH, top = index // regions.across * PITCH, row, x = -1, y = -1
+    cdef uint64_t within = ~<uint64_t>0 >> max(left + 64 - regions.terrain.width, 0), changed
+    cdef uint64_t rows = regions.summaries[index].stale & ~<uint64_t>0 >> max(top + 64 - regions.terrain.height, 0)
+    cdef const uint8_t* flags
+    while rows:
+        row = lowest_bit(rows)
+        rows &= rows - 1
+        flags = &regions.terrain.flags[at(regions.terrain, left, top + row)]
+        changed = ~row_bits(flags, flags, 0) & within ^ patch.opens[row]
+        if changed:
+            if y >= 0 or changed & (changed - 1):
+                return False
+            x, y = lowest_bit(changed), row
+    return y < 0 or (regions.terrain.tiling < ALWAYS and 0 < x < PITCH and 0 < y < PITCH and flip_cell(patch, x, y))
+
+
+cdef bint flip_cell(Patch* patch, int x, int y) except -1 nogil:
+    """Open or close an inner cell, if the cells beside it are joined round it: it then parts and joins nothing."""
+    cdef int side, groups = 0, label = -1, row
+    for side in range(4):
+        if holds(patch, x + DX[side], y + DY[side]):
+            label = patch.labels[run_at(patch, x + DX[side], y + DY[side])]
+            groups += not (
+                holds(patch, x + DX[4 + side], y + DY[4 + side])
+                and holds(patch, x + DX[(side + 1) & 3], y + DY[(side + 1) & 3])
+            )
+    if label < 0 or groups > 1:
+        return False
+    cdef uint64_t opens = patch.opens[y] ^ <uint64_t>1 << x, starts = opens & ~(opens << 1)
+    cdef int run = run_at(patch, x - 1, y) + 1, gained = count_bits(starts) - count_bits(patch.starts[y])
+    reserve(&patch.labels, &patch.capacity, patch.run_count + 1, sizeof(uint16_t))
+    if gained > 0:
+        memmove(patch.labels + run + 1, patch.labels + run, (patch.run_count - run) * sizeof(uint16_t))
+        patch.labels[run] = label
+    elif gained < 0:
+        memmove(patch.labels + run, patch.labels + run + 1, (patch.run_count - run - 1) * sizeof(uint16_t))
+    for row in range(y + 1, 64):
+        patch.first_runs[row] += gained
+    patch.opens[y], patch.starts[y], patch.run_count = opens, starts, patch.run_count + gained
+    return True
+
+
+cdef inline bint holds(const Patch* patch, int x, int y) noexcept nogil:
+    return patch.opens[y] >> x & 1
+
+
 cdef int label_patch(Regions regions, int index) except -1 nogil:
     cdef Patch* patch = regions.patches + index
     cdef int left = index % regions.across * PITCH, top = index // regions.across * PITCH
@@ -205,6 +260,7 @@ cdef int label_patch(Regions regions, int index) except -1 nogil:
                 unite(parents, run_at(patch, x, row), run_at(patch, x + DX[direction], row - 1))
                 joins &= joins - 1
     reserve(&patch.labels, &patch.capacity, runs, sizeof(uint16_t))
+    patch.run_count = runs
     for run in range(runs):
         patch.labels[run] = labels if parents[run] == run else patch.labels[parents[run]]
         labels += parents[run] == run
