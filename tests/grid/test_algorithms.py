@@ -113,6 +113,26 @@ def test_slack_keeps_its_promise(seed):
                 check_slack(model.grid, solver, start, goal, least, slack)
 
 
+@pytest.mark.parametrize("seed", SEEDS)
+def test_costs_in_blocks_where_their_bound_is_tightest(seed):
+    rng = np.random.default_rng(seed)
+    side, rule = rng.choice([4, 8, 12]), str(rng.choice(["clear", "never", "one_side", "always"]))
+    blocks = rng.choice([2, 3, 5, 9, 1e9 if seed % 4 == 0 else 4], (12, 12))
+    costs = np.kron(blocks, np.ones((side, side)))[: 42 + seed % 4, :45]
+    costs[1:], costs[:, 1:] = np.minimum(costs[1:], costs[:-1]), np.minimum(costs[:, 1:], costs[:, :-1])
+    costs *= 1 + 1e-3 * rng.random(costs.shape)
+    costs[0, 0] = 1
+    model = Model(costs, rule, rng.choice([1, 1.2, 2**0.5, 2]))
+    for _ in range(seed % 3 * 5):
+        model.random_edit(rng, ("block", "passage"))
+    solver = model.solver()
+    for _ in range(3):
+        start = model.grid.nearest_free_cell(model.random_cell(rng))
+        least = solver.costs_from(start)
+        for goal in (model.random_cell(rng) for _ in range(25)):
+            assert model.grid.cell_path(start, goal).cost == pytest.approx(least[goal[::-1]], rel=1e-8)
+
+
 def prepared_swells(rng):
     """Ground so smooth that a coarse route comes first, and bounds the search."""
     y, x = np.indices((50, 60)) / 22 + rng.uniform(0, 6, (2, 1, 1))

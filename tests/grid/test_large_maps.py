@@ -7,7 +7,7 @@ import tracemalloc
 import numpy as np
 import pytest
 from grid_model import ROUTES_NEEDED, STEPS
-from scipy.ndimage import gaussian_filter
+from scipy.ndimage import gaussian_filter, label
 from scipy.sparse import csr_matrix
 from scipy.sparse.csgraph import dijkstra, minimum_spanning_tree
 
@@ -110,6 +110,51 @@ def test_patches_of_equal_cost_under_edits(seed):
         toggle_cells(grid, rng, 20)
         for x, y, side in rng.integers((120, 120, 20), size=(5, 3)):
             grid.fill((x, y, side + 1, side + 1), rng.integers(1, 4))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_unprepared_hills_under_edits(seed):
+    rng, rule = np.random.default_rng(seed), RULES[seed % 5]
+    costs = hills(rng) ** rng.choice([1, 3]) * (hills(rng) < rng.choice([6, 10]))
+    grid = pf.Grid(costs[: 146 + seed % 4, : 150 - seed % 3], diagonal=rule)
+    for slack in (0, 0, 0.02):
+        check_queries(grid, rule, rng, slack)
+        toggle_cells(grid, rng, 10)
+        for line in rng.choice([31, 32, 33, 64, 95, 96], 2):  # cheap roads, along the edges of tiles
+            grid.fill((line, 0, 1, 140) if rng.random() < 0.5 else (0, line, 140, 1), 1)
+    for ends in rng.integers(140, size=(5, 2, 2)):
+        search = grid.start_search(*ends)
+        while search.step(50) is None:
+            assert len(search.explored) <= search.expanded
+        assert search.path == grid.cell_path(*ends)
+
+
+def test_unprepared_hills_take_far_fewer_nodes_than_plain_a_star():
+    rng = np.random.default_rng(0)
+    grid, ends = pf.Grid(hills(rng, 250)), rng.integers(250, size=(20, 2, 2))
+    guided, plain = (
+        sum(grid.cell_path(*pair, heuristic=name).expanded for pair in ends) for name in (None, "octile")
+    )
+    assert guided < plain / 2
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_regions_follow_one_cell_at_a_time(seed):
+    rng, rule = np.random.default_rng(seed), RULES[seed % 5]
+    floor = rng.random((70, 75)) < rng.choice([0.45, 0.6, 0.8])
+    grid, corner = pf.Grid(floor, diagonal=rule), rng.choice([0, 25, 56], 2)
+    for _ in range(200):
+        x, y = corner + rng.integers(14, size=2)
+        floor[y, x] ^= True
+        grid.set_blocked((x, y), not floor[y, x])
+        labels = label(floor, np.ones((3, 3)) if rule == "always" else None)[0]
+        for start, goal in corner + rng.integers(14, size=(6, 2, 2)):
+            region = labels[tuple(start[::-1])]
+            assert grid.connected(start, goal) == (0 < region == labels[tuple(goal[::-1])])
+            if region:
+                end = grid.cell_path(start, goal, partial=True)[-1]
+                gaps = np.argwhere(labels == region)[:, ::-1] - goal
+                assert ((end - goal) ** 2).sum() == (gaps**2).sum(axis=1).min()
 
 
 @pytest.mark.parametrize("seed", SEEDS)

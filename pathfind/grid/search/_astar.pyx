@@ -10,7 +10,7 @@ from pathfind.core._memory cimport allocate_zeroed, out_of_memory, release, rese
 from pathfind.core._path cimport route_mark_link
 from pathfind.core._queue cimport queue_reset, queue_take
 from pathfind.grid.search._dead_ends cimport in_dead_end
-from pathfind.grid.search._heuristic cimport COLUMNS, axis_bound, landmark_bound, remaining
+from pathfind.grid.search._heuristic cimport COLUMNS, axis_bound, block_bound, landmark_bound, remaining
 from pathfind.grid.search._state cimport (
     BETTER, WAVE, enqueue, list_steps, must_pause, note_link_parent, note_reopening,
 )
@@ -402,6 +402,8 @@ cdef inline int relax(
         rest = axis_bound(&state.heuristic, cell, state.heuristic.anchors[0].cell)
         if uses_landmarks:
             rest = max(rest, landmark_bound(&state.heuristic, index))
+        elif state.heuristic.blocks.corners != NULL:
+            rest = max(rest, block_bound(&state.heuristic, cell))
         fetch_ahead(search, state, index, arrival, uses_landmarks)
     else:
         rest = remaining(&state.heuristic, cell, index)

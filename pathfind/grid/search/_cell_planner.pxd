@@ -3,6 +3,7 @@ from libc.stdint cimport int64_t
 
 from pathfind.core._path cimport Cell, Outcome, Route
 from pathfind.grid.prepared._hierarchy_search cimport HierarchySearch
+from pathfind.grid.search._abstract_search cimport AbstractSearch
 from pathfind.grid.search._astar cimport AStar
 from pathfind.grid.search._bidirectional cimport BidirectionalSearch
 from pathfind.grid.search._bounded_search cimport BoundedSearch
@@ -23,7 +24,7 @@ cdef extern from *:
 
 
 cdef enum Algorithm:
-    ASTAR, JPS, BIDIRECTIONAL, COARSE, BOUNDED, HIERARCHY
+    ASTAR, ABSTRACT, JPS, BIDIRECTIONAL, COARSE, BOUNDED, HIERARCHY
 
 
 cdef struct CellQuery:
@@ -44,6 +45,7 @@ cdef class CellPlanner:
     cdef Landmarks landmarks  # or None
     cdef DeadEnds dead_ends
     cdef AStar astar
+    cdef AbstractSearch abstract
     cdef JumpPointSearch jps
     cdef BidirectionalSearch bidirectional
     cdef CoarseSearch coarse

@@ -7,6 +7,7 @@ from libc.math cimport INFINITY
 from pathfind.core._memory cimport release
 from pathfind.core._path cimport FOUND, GOAL_BLOCKED, LIMIT, START_BLOCKED, UNREACHABLE, route_free
 from pathfind.core._queue cimport queue_free
+from pathfind.grid.search._abstract_search cimport blocks_pay
 from pathfind.grid.search._astar cimport extra_at, mostly_irregular
 from pathfind.grid.search._bidirectional cimport has_shortcuts
 from pathfind.grid.search._dead_ends cimport NEAR
@@ -48,6 +49,8 @@ cdef CellPlanner new_cell_planner(Terrain terrain, Terrain source, Size size, Re
     planner.coarse.terrain, planner.coarse.scratch = terrain, planner.astar
     planner.bounded = BoundedSearch.__new__(BoundedSearch)
     planner.bounded.terrain, planner.bounded.scratch = terrain, planner.astar
+    planner.abstract = AbstractSearch.__new__(AbstractSearch)
+    planner.abstract.terrain = source  # a larger body's cells are some of these
     planner.hierarchy = HierarchySearch.__new__(HierarchySearch)
     planner.hierarchy.terrain = terrain
     return planner
@@ -87,6 +90,8 @@ cdef class CellPlanner:
                 ended = self.coarse.advance(&self.state, self.allowed)
             elif self.algorithm == BOUNDED:
                 ended = self.bounded.advance(&self.state, self.allowed)
+            elif self.algorithm == ABSTRACT:
+                ended = self.abstract.advance(&self.state, self.allowed)
             else:
                 ended = self.astar.advance(&self.state, self.allowed)
             if not ended and self.allowed < self.query.max_nodes:
@@ -108,7 +113,7 @@ cdef class CellPlanner:
         return self.astar.advance(&self.state, UNLIMITED)
 
     cdef int list_seen(self, CellList* cells) except -1 nogil:
-        if not self.state.expanded or self.algorithm == HIERARCHY:
+        if not self.state.expanded or self.algorithm == HIERARCHY or self.algorithm == ABSTRACT:
             return 0
         return self.jps.list_seen(cells) if self.algorithm == JPS else self.astar.list_seen(cells)
 
@@ -255,8 +260,8 @@ cdef bint suits_jps(Terrain terrain) noexcept nogil:
 
 
 cdef inline Py_ssize_t graph_allowance(CellPlanner planner) noexcept nogil:
-    """Of 32 bytes a cell, the map takes 14, and A* 12 if it was ever needed."""
-    cdef int per_cell = 16 if planner.astar.visits == NULL else 5
+    """Of 32 bytes a cell, the map takes 14, and A* 13 if it was ever needed."""
+    cdef int per_cell = 16 if planner.astar.visits == NULL else 4
     if planner.landmarks is not None:
         per_cell = 48 if planner.landmarks.hierarchy is None else 32
     return (1 << 20) + planner.terrain.costs.shape[0] * per_cell
@@ -309,23 +314,43 @@ cdef int start_search(CellPlanner planner, Algorithm algorithm) except -1 nogil:
     if suits_coarse(planner):
         planner.algorithm = COARSE
         return planner.coarse.begin(state)
-    return planner.astar.begin(state, metric != TIGHTEST or planner.astar.rule is not None)
+    if suits_abstract(planner):
+        planner.algorithm = ABSTRACT
+        return planner.abstract.begin(state)
+    return begin_astar(planner)
+
+
+cdef int begin_astar(CellPlanner planner) except -1 nogil:
+    planner.algorithm, planner.state.reopened = ASTAR, 0
+    return planner.astar.begin(&planner.state, planner.query.metric != TIGHTEST or planner.astar.rule is not None)
+
+
+cdef inline bint may_search_twice(CellPlanner planner) noexcept nogil:
+    """Whether a quick search may come first, to guide the exact one."""
+    return (
+        planner.state.heuristic.simple and planner.query.metric == TIGHTEST and planner.query.max_nodes >= UNLIMITED
+        and planner.astar.rule is None
+    )
+
+
+cdef inline bint suits_abstract(CellPlanner planner) noexcept nogil:
+    return (
+        may_search_twice(planner) and planner.state.heuristic.table == NULL and not planner.source.links.leaving.count
+        and blocks_pay(planner.source, &planner.state)
+    )
 
 
 cdef inline bint suits_coarse(CellPlanner planner) noexcept nogil:
     return (
-        planner.state.heuristic.table != NULL and planner.state.heuristic.simple
-        and mostly_irregular(planner.terrain) and planner.query.max_nodes >= UNLIMITED
-        and planner.astar.rule is None and not planner.astar.extras.count
-        and planner.landmarks.coarse_loss <= MOST_COARSE_LOSS + planner.query.slack
+        may_search_twice(planner) and planner.state.heuristic.table != NULL and mostly_irregular(planner.terrain)
+        and not planner.astar.extras.count and planner.landmarks.coarse_loss <= MOST_COARSE_LOSS + planner.query.slack
     )
 
 
 cdef int follow_coarse(CellPlanner planner) except -1 nogil:
     """Try to beat the coarse search's route, or start A* if it found none."""
     if planner.state.best == INFINITY:
-        planner.algorithm = ASTAR
-        return planner.astar.begin(&planner.state, False)
+        return begin_astar(planner)
     planner.algorithm = BOUNDED
     planner.coarse.trace(&planner.state, &planner.route)
     return planner.bounded.begin(&planner.state, &planner.route)
@@ -339,6 +364,8 @@ cdef int conclude(CellPlanner planner, bint ended) except -1 nogil:
     cdef Py_ssize_t i
     if planner.algorithm == COARSE:
         return follow_coarse(planner)
+    if planner.algorithm == ABSTRACT:
+        return begin_astar(planner)
     if outdated and ended and not arrived:
         return choose_goals(planner)
     if not ended:

@@ -43,7 +43,7 @@ cdef bint set_heuristic(
     scale *= 1 + 1e-9  # of equal totals, the one nearer the goal goes first
     heuristic.major, heuristic.minor = major * scale, (both - major) * scale
     heuristic.euclidean, heuristic.tiling = metric == EUCLIDEAN, terrain.tiling
-    heuristic.table = NULL
+    heuristic.table, heuristic.blocks.corners = NULL, NULL
     heuristic.ceiling = INFINITY
     anchor_goals(heuristic, &state.goals, GOAL_ANCHORS >> (terrain.wrap & WRAP_X != 0) >> (terrain.wrap & WRAP_Y != 0))
     if terrain.wrap:
