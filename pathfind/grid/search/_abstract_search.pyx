@@ -46,7 +46,7 @@ cdef bint blocks_pay(Terrain terrain, const SearchState* state) noexcept nogil:
         cell.x = start.x + (goal.x - start.x) * i // (SAMPLES - 1)
         cell.y = start.y + (goal.y - start.y) * i // (SAMPLES - 1)
         if is_open(terrain, cell.x, cell.y):
-            plain += state.heuristic.major
+            plain += (1 + state.slack) * state.heuristic.major  # slack raises it for nothing
             by_blocks += block_cost(terrain, block_of(cell))
             by_cells += terrain.costs[at(terrain, cell.x, cell.y)]
     cdef double least_gain = LEAST_GAIN if mostly_irregular(terrain) else LEAST_GAIN_IN_PATCHES
