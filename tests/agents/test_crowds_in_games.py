@@ -169,3 +169,38 @@ def test_a_patrol_with_nobody_near_reaches_its_very_points():
     army(world, 1, (0, 0))[0].follow(corners, loop=True)
     trail = [world.tick(1 / 30) or world.positions[0] for _ in range(300)]
     assert all(min(dist(at, corner) for at in trail) < 1e-6 for corner in corners)
+
+
+@pytest.mark.parametrize("door", [(20, 9, 1, 1), (20, 9, 1, 2), (20, 10, 1, 1)])
+def test_an_army_fills_a_room_that_is_too_small_before_the_rest_stop_outside(new_world, door):
+    world = new_world(walled(34, 20, (20, 6, 8, 8), (21, 7, 6, 6), door))
+    order = world.move_together(army(world, 90, (3, 4), 9, radius=0.38), (24, 10))
+    assert finish(world, order, 90) == "arrived"
+    inside = (abs(world.positions - (24, 10)) < 3).all(axis=1).sum()
+    assert inside * np.pi * 0.38**2 > 0.55 * 6 * 6
+
+
+@pytest.mark.parametrize("radius", [0.75, 0.8, 0.85])
+def test_a_heavy_body_pushes_a_plug_of_light_ones_out_of_a_corridor(new_world, radius):
+    world = new_world(walled(40, 12, (12, 0, 14, 12), (12, 5, 14, 2)))
+    army(world, 36, (13, 5.33), 15, gap=0.66)
+    (heavy,) = army(world, 1, (6, 6), radius=radius, mass=10, speed=2)
+    assert finish(world, heavy.navigate_to((35, 6)), 45) == "arrived"
+
+
+def test_a_horde_waits_all_round_its_target():
+    world = pf.World(pf.Grid.empty(80, 60))
+    hero = world.add_agent((50, 30), radius=0.4, speed=3, avoid=[])
+    for agent in army(world, 200, (15, 22), 14, radius=0.4):
+        agent.chase(hero)
+    play(world, 30)
+    packed = 0.4 * (200 / 0.8) ** 0.5
+    assert dist(world.positions.mean(axis=0), (50, 30)) < 0.4 * packed
+    assert np.hypot(*(world.positions - (50, 30)).T).max() < 1.5 * packed and not world.velocities.any()
+
+
+def test_a_stream_settles_although_its_first_is_jostled_on_the_very_goal(new_world):
+    world = new_world(walled(40, 24, (14, 0, 1, 24), (14, 11, 1, 2)))
+    assert (
+        finish(world, world.move_together(army(world, 50, (3, 8), 9, radius=0.38), (28, 12)), 18) == "arrived"
+    )

@@ -31,7 +31,8 @@ cdef struct Avoidance:  # times are in seconds
     float impeded  # for how long a neighbour has held it up
     float until_swerve  # the radii left to go before it looks ahead again
     float pace  # its recent speed, as a share of the preferred one
-    float still  # for how long nothing has moved it; negative while it lets traffic pass
+    float still  # for how long nothing has moved it
+    float letting_pass  # for how much longer it stays off its post for traffic
     Manoeuvre manoeuvre
     Gathering gathering
     Flag crowded  # it had near neighbours in the last step
@@ -39,6 +40,7 @@ cdef struct Avoidance:  # times are in seconds
     Flag barrier  # it stands too near to another who stands, or to a wall, for others to pass between
     Flag searching  # it is in the queue for a detour
     Flag walled_off  # its last search found no way round bodies that cannot be moved
+    float impulses[9]  # of its contacts in the last step, by their direction
     # Right of way
     double waited  # in this order, which is the rank that it has of its own
     double rank  # of two who are in each other's way, the higher goes first
@@ -55,11 +57,11 @@ cdef struct Avoidance:  # times are in seconds
 
 cdef enum:
     RETURN_TRIES = 4
-    STAY = -1  # in place of tries: its post is wherever this step leaves it
 
 
 cdef inline void take_post(Avoidance* avoidance, Point position) noexcept nogil:
-    avoidance.post, avoidance.still, avoidance.tries = position, 0, RETURN_TRIES
+    avoidance.post, avoidance.tries = position, RETURN_TRIES
+    avoidance.still = avoidance.letting_pass = 0
 
 
 cdef inline void forget_goal(Avoidance* avoidance) noexcept nogil:

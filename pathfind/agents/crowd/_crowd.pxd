@@ -3,9 +3,10 @@ from libc.math cimport INFINITY
 
 from pathfind.agents.body._body cimport Body
 from pathfind.agents.body._motion cimport PUSH, turn_towards
-from pathfind.agents.crowd._contacts cimport Contacts
 from pathfind.agents.crowd._hold_ups cimport HoldUps
 from pathfind.agents.crowd._neighbours cimport Neighbours
+from pathfind.agents.crowd._solver cimport Solver
+from pathfind.agents.crowd._stepping cimport Stepping
 from pathfind.agents.crowd._throngs cimport Throngs
 from pathfind.agents.maps._map cimport MapLock
 from pathfind.core._plane cimport along, capped, distance, dot, minus, norm, times
@@ -16,7 +17,8 @@ from pathfind.core._read cimport Point
 cdef class Crowd:
     cdef list bodies
     cdef Neighbours neighbours
-    cdef Contacts contacts
+    cdef Solver solver
+    cdef Stepping stepping
     cdef Throngs throngs
     cdef HoldUps hold_ups
 

@@ -4,49 +4,31 @@ cimport cython
 from libc.math cimport ceil
 from libc.stdint cimport int32_t
 
-from pathfind.agents.body._avoidance cimport DETOUR, NO_MANOEUVRE, WAITING, Avoidance
-from pathfind.agents.body._body cimport share_headway
-from pathfind.agents.body._corridor cimport STRAIGHT
-from pathfind.agents.body._motion cimport CROSSING, NO_FORCE
-from pathfind.agents.body._order cimport DRIVE, FOLLOW, NO_ORDER
-from pathfind.agents.crowd._anticipation cimport aligned, is_avoided, step_aside, swerve_round, swerved, will_meet
-from pathfind.agents.crowd._contacts cimport AWAKE, Step, wake
-from pathfind.agents.crowd._giving_way cimport closing_limit, gives_way, readiness
-from pathfind.agents.crowd._goals cimport note_passer
+from pathfind.agents.body._avoidance cimport NO_MANOEUVRE, WAITING, Avoidance
+from pathfind.agents.body._motion cimport CROSSING
+from pathfind.agents.body._order cimport NO_ORDER
+from pathfind.agents.crowd._anticipation cimport looks_ahead, may_swerve, sum_swerves, swerved, tempered
+from pathfind.agents.crowd._giving_way cimport closing_limit, readiness
 from pathfind.agents.crowd._hold_ups cimport SLEEP_AFTER
-from pathfind.agents.crowd._neighbours cimport FIRM, MOVER, STANDING, Disc, blend, heeds, near, one_course
-from pathfind.agents.crowd._right_of_way cimport is_confined, keep_lead, share_rank
+from pathfind.agents.crowd._neighbours cimport MOVER, TOUCHING, Disc, Encounter, heeds, near
+from pathfind.agents.crowd._posts cimport meet_at_post
 from pathfind.agents.crowd._rings cimport Touch
-from pathfind.agents.crowd._throngs cimport covers_goal, in_throng_of, note_member
-from pathfind.core._plane cimport cross, point, same, squared_distance, turned
-from pathfind.core._random cimport random_direction, random_fraction
+from pathfind.agents.crowd._solver cimport add_contact, add_touching
+from pathfind.agents.crowd._stepping cimport AWAKE, Step, wake
+from pathfind.agents.crowd._throngs cimport meet_in_throng
+from pathfind.agents.crowd._traffic cimport Traffic, hold_right_of_way, meet_in_traffic, no_traffic
+from pathfind.core._memory cimport reserve
+from pathfind.core._plane cimport point, same, squared_distance
+from pathfind.core._random cimport random_direction
 
 cdef double STRIDE = 0.6  # of its radius: the furthest that most bodies go in one step
 cdef double MOST_STEPS_A_SECOND = 600
-# Times the sum of two radii, within which one swerves, is a near neighbour, keeps room, rests, and touches.
-cdef double SIGHT = 4, NEAR = 1.6, CLOSE = 1.3, RESTING = 1.2, TOUCHING = 1.1
-cdef double OVERLAPPING = 0.98  # of that sum, and nearer than any step brings two
-cdef double JAMMED_AFTER = 1  # seconds without headway
-cdef double NARROW = 16  # radii from wall to wall
-cdef double SWERVE_EVERY = 0.5  # radii of its way, on average
+cdef double SIGHT = 4, NEAR = 1.6, CLOSE = 1.3  # times the sum of two radii: to swerve, to be a neighbour, to keep room
 cdef int32_t MOST_NEAR = 256  # more can only be heaped on one spot
-cdef double INERTIA = 0.15  # of a mover in contact, which damps trembling; see `blend`
-cdef double DEAD_AHEAD = 0.8  # a cosine
-# Cosines: of the courses in one file, of those that meet head-on, and of a velocity that adds to the flow.
-cdef double FILE = 0.3, HEAD_ON = -0.8, ALONG = 0.2
 
 
 cdef inline bint is_active(const Avoidance* own) noexcept:
     return own.still < SLEEP_AFTER or own.manoeuvre != NO_MANOEUVRE or not same(own.preferred, point(0, 0))
-
-
-cdef inline bint looks_ahead(const Disc* disc) noexcept:
-    """Those far off change little in one short step. The gaps vary, so that not all look in the same step."""
-    disc.own.until_swerve -= disc.stride / disc.radius
-    if disc.own.until_swerve > 0:
-        return False
-    disc.own.until_swerve = SWERVE_EVERY * (0.5 + random_fraction(&(<Body>disc.body).random))
-    return True
 
 
 cdef inline void list_near(Crowd crowd, int32_t me, Py_ssize_t found) noexcept:
@@ -54,33 +36,17 @@ cdef inline void list_near(Crowd crowd, int32_t me, Py_ssize_t found) noexcept:
     cdef const Point* places = crowd.neighbours.places
     cdef Point at = places[me]
     cdef double radius = discs[me].radius, stride = discs[me].stride, touch, close
-    cdef int32_t* nearby = crowd.contacts.adjacent + crowd.contacts.adjacent_count
+    cdef int32_t* nearby = crowd.stepping.adjacent + crowd.stepping.adjacent_count
     cdef int32_t j, floor = discs[me].floor, count = 0
-    cdef Step* step = &crowd.contacts.steps[me]
+    cdef Step* step = &crowd.stepping.steps[me]
     # Few neighbours matter, and which ones cannot be predicted, so they are picked out without a branch.
     for j in crowd.neighbours.found[:found]:
         touch, nearby[count] = radius + discs[j].radius, j
         close = max(NEAR * touch, touch + stride + discs[j].stride)
         count += (j != me) & (discs[j].floor == floor) & (squared_distance(places[j], at) < close * close)
         count = min(count, MOST_NEAR)
-    step.first, step.count, step.stage = crowd.contacts.adjacent_count, count, AWAKE
-    crowd.contacts.adjacent_count += count
-
-
-cdef inline Point sum_swerves(Neighbours neighbours, int32_t me, Py_ssize_t found, double horizon) noexcept:
-    cdef const Disc* discs = neighbours.discs
-    cdef const Disc* disc = &discs[me]
-    cdef const Point* places = neighbours.places
-    cdef Point at = places[me], wish = disc.own.preferred, swerve = point(0, 0)
-    cdef int32_t* ahead = neighbours.found
-    cdef int32_t j, count = 0
-    for j in neighbours.found[:found]:
-        ahead[count] = j
-        count += will_meet(minus(places[j], at), minus(wish, discs[j].velocity), disc.radius + discs[j].radius, horizon)
-    for j in ahead[:count]:
-        if heeds(disc, &discs[j]) and is_avoided(disc, &discs[j], places[j]):
-            swerve = along(swerve, swerve_round(disc, &discs[j], minus(places[j], at)), 1)
-    return swerve
+    step.first, step.count, step.stage = crowd.stepping.adjacent_count, count, AWAKE
+    crowd.stepping.adjacent_count += count
 
 
 cdef inline void look_round(Crowd crowd, int32_t me, double dt) noexcept:
@@ -88,130 +54,95 @@ cdef inline void look_round(Crowd crowd, int32_t me, double dt) noexcept:
     cdef const Disc* disc = &crowd.neighbours.discs[me]
     cdef Avoidance* own = disc.own
     cdef Point at = crowd.neighbours.places[me]
-    cdef bint swerves = disc.speed > 0 and squared_distance(own.aim, at) > 4 * disc.stride * disc.stride and (
-        own.manoeuvre <= DETOUR and (<Body>disc.body).order.kind != DRIVE and (<Body>disc.body).motion.force == NO_FORCE
-    )
-    cdef bint looks = swerves and looks_ahead(disc)
+    cdef bint swerves = may_swerve(disc, at), looks = swerves and looks_ahead(disc)
     cdef double sight = SIGHT if looks else 2
     cdef Py_ssize_t found = near(crowd.neighbours, at, sight * disc.radius, sight)
     list_near(crowd, me, found)
     if looks:
-        own.wanted_swerve = sum_swerves(crowd.neighbours, me, found, distance(own.aim, at) / disc.speed)
+        own.wanted_swerve = sum_swerves(crowd.neighbours, me, found)
     if swerves:
-        crowd.contacts.steps[me].velocity = swerved(disc, own.wanted_swerve, dt)
+        crowd.solver.velocities[me] = swerved(disc, own.wanted_swerve, dt)
     else:
         own.swerve, own.until_swerve = point(0, 0), 0
-        crowd.contacts.steps[me].velocity = point(0, 0) if (<Body>disc.body).motion.force == CROSSING else own.preferred
+        crowd.solver.velocities[me] = point(0, 0) if (<Body>disc.body).motion.force == CROSSING else own.preferred
 
 
-cdef inline int meet(Crowd crowd, int32_t me, MapLock lock, double dt) except -1:
-    """Add a disc's contacts, and take in what its near neighbours mean for its rank, its way and its throng."""
-    cdef const Disc* discs = crowd.neighbours.discs
-    cdef const Disc* disc = &discs[me]
-    cdef const Disc* other
-    cdef Avoidance* own = disc.own
-    cdef Step* step = &crowd.contacts.steps[me]
-    cdef Point at = crowd.neighbours.places[me], place, normal, flow = point(0, 0)
-    cdef Touch seen = Touch(0, 0, False, False)
-    cdef double touch, apart, ahead, aside, alike, hindrance, worst = 0, rival = -INFINITY
-    cdef bint awake, both_move
+cdef inline Encounter encounter(Neighbours neighbours, int32_t me, int32_t index) noexcept:
+    cdef const Disc* disc = &neighbours.discs[me]
+    cdef Point offset = minus(neighbours.places[index], neighbours.places[me])
+    cdef double apart = norm(offset), touch = disc.radius + neighbours.discs[index].radius
+    cdef Point normal = times(offset, 1 / apart) if apart > 0 else random_direction(&(<Body>disc.body).random)
+    return Encounter(&neighbours.discs[index], normal, apart, touch, index, apart < TOUCHING * touch)
+
+
+cdef inline bint make_contact(Crowd crowd, int32_t me, const Encounter* met, double dt) except -1:
+    """Whether two are near enough to be in contact. The solver gets each pair once."""
+    cdef const Disc* disc = &crowd.neighbours.discs[me]
+    cdef const Disc* other = met.other
+    cdef bint awake = crowd.stepping.steps[met.index].stage == AWAKE
+    if met.apart >= met.touch + disc.stride + other.stride and not (
+        disc.role == MOVER and other.role == MOVER and met.apart < CLOSE * met.touch
+    ):
+        return False
+    if met.index > me or not awake:
+        add_contact(
+            crowd.solver, me, met.index, met.normal, closing_limit(disc, other, met.apart - met.touch, dt),
+            readiness(disc, other, met.normal), readiness(other, disc, times(met.normal, -1)) if awake else 0,
+        )
+    return True
+
+
+cdef inline int meet_neighbours(Crowd crowd, int32_t me, MapLock lock, double dt) except -1:
+    """Show each near neighbour to the parts that it concerns, which then finish the disc's wish."""
+    cdef const Disc* disc = &crowd.neighbours.discs[me]
+    cdef Step* step = &crowd.stepping.steps[me]
+    cdef Point* velocity = &crowd.solver.velocities[me]
+    cdef Touch touch = Touch(0, 0, 0, False, False)
+    cdef Traffic traffic = no_traffic()
+    cdef Encounter met
+    cdef bint in_contact = False, crowded = False
     cdef int32_t j
-    own.crowded = False
-    for j in crowd.contacts.adjacent[step.first:step.first + step.count]:
-        other, place = &discs[j], crowd.neighbours.places[j]
-        touch, apart = disc.radius + other.radius, distance(place, at)
-        normal = times(minus(place, at), 1 / apart) if apart > 0 else random_direction(&(<Body>disc.body).random)
-        awake, both_move = crowd.contacts.steps[j].stage == AWAKE, disc.role == MOVER and other.role == MOVER
-        if apart < touch + disc.stride + other.stride or (both_move and apart < CLOSE * touch):
-            step.touching = True
-            if j > me or not awake:
-                crowd.contacts.add(
-                    me, j, normal, closing_limit(disc, other, apart - touch, dt), readiness(disc, other, normal),
-                    readiness(other, disc, times(normal, -1)) if awake else 0,
-                )
-        if not heeds(disc, other):
-            continue
-        own.crowded = True
-        if apart < RESTING * touch and in_throng_of(other, disc):
-            note_member(&seen, disc, other, apart < TOUCHING * touch)
-            if dot(disc.way, normal) > DEAD_AHEAD:  # or a single file would stay one
-                aside = disc.speed / 2 if cross(normal, disc.way) >= 0 else -disc.speed / 2
-                step.velocity = capped(along(step.velocity, turned(normal), aside), disc.speed)
-        if apart < OVERLAPPING * touch and (<Body>other.body).order.kind == NO_ORDER and other.pushable:
-            own.post, crowd.contacts.jammed = at, True  # those who were put on one spot cannot all go back to it
-        if (<Body>disc.body).order.kind == NO_ORDER and not (same(own.post, at) or in_throng_of(disc, other)):
-            note_passer(own, <Body>other.body, other.role == MOVER)
-            if own.still < 0 and disc.role == STANDING and apart < TOUCHING * touch:
-                step_aside(disc, other, normal, &step.velocity)
-        if disc.role != MOVER:
-            continue
-        ahead = dot(disc.way, normal)
-        if not both_move:
-            seen.covered |= apart < TOUCHING * touch and covers_goal(other, place, disc) and (
-                other.role == FIRM or not in_throng_of(other, disc)
-            )
-        else:
-            alike = 0 if gives_way(disc) or gives_way(other) else dot(disc.course, other.course)
-            if alike > FILE:
-                share_rank(disc, other)
-                flow = along(flow, other.velocity, dot(other.velocity, disc.way) > ALONG * other.speed)
-            elif alike < HEAD_ON and own.rank > other.own.rank and other.own.impeded > 0:
-                rival = max(rival, other.own.rank)
-            if ahead > 0.1 and own.pace < 0.8 and not own.walled_off:
-                share_headway(<Body>disc.body, <Body>other.body, dt)
-        if apart < RESTING * touch + disc.stride:
-            if apart < 1.001 * touch and (<Body>disc.body).motion.on_wall:
-                ahead = max(ahead, 0)  # the wall may turn it into one who is not on its way
-            hindrance = (0.02 + ahead) * (1 if both_move and one_course(disc, other) else 3)
-            if hindrance > worst:
-                worst, step.blocker = hindrance, j
-    crowd.contacts.jammed |= step.touching and (<Body>disc.body).watchdog.stalled > JAMMED_AFTER
-    if rival != -INFINITY:  # in the open, a lasting lead would only carry the other backwards
-        lock.hold((<Body>disc.body).map)
-        if is_confined(<Body>disc.body, disc.way, NARROW * disc.radius):
-            keep_lead(<Body>disc.body, rival)
-    if own.crowded and disc.role == MOVER and disc.pushable:
-        go_along(disc, step, flow, squared_distance(own.aim, at), dt)
+    for j in crowd.stepping.adjacent[step.first:step.first + step.count]:
+        met = encounter(crowd.neighbours, me, j)
+        in_contact |= make_contact(crowd, me, &met, dt)
+        if heeds(disc, met.other):
+            crowded = True
+            meet_in_throng(&touch, disc, &met, crowd.neighbours.places[j])
+            if (<Body>disc.body).order.kind == NO_ORDER:
+                meet_at_post(disc, crowd.neighbours.places[me], &met, velocity)
+            if disc.role == MOVER:
+                meet_in_traffic(&traffic, disc, &met, dt)
+    disc.own.crowded, step.blocker = crowded, traffic.blocker
+    hold_right_of_way(&traffic, disc, lock)
+    if step.count or disc.own.gathering or (<Body>disc.body).order.range or not same(disc.own.offset, point(0, 0)):
+        crowd.throngs.update(me, &touch, velocity, lock)
+    if in_contact:
+        add_touching(crowd.solver, me)
+    if crowded and disc.role == MOVER and disc.pushable:
+        velocity[0] = tempered(disc, velocity[0], traffic.flow, in_contact, dt)
     if (<Body>disc.body).motion.force != CROSSING:
-        step.velocity = limited(<Body>disc.body, step.velocity, dt)
-    if step.count or own.gathering or (<Body>disc.body).order.range or not same(own.offset, point(0, 0)):
-        crowd.throngs.update(me, &seen, lock)
+        velocity[0] = limited(<Body>disc.body, velocity[0], dt)
     return 0
-
-
-cdef inline bint is_held_to_its_line(Body body) noexcept:
-    return body.order.kind == DRIVE or (body.order.kind == FOLLOW and body.corridor.source == STRAIGHT)
-
-
-cdef inline void go_along(const Disc* disc, Step* step, Point flow, double squared_to_aim, double dt) noexcept:
-    """Temper a wish by the neighbours' flow, and by its own last velocity, unless it is about to reach its aim."""
-    if not (same(flow, point(0, 0)) or disc.own.gathering or is_held_to_its_line(<Body>disc.body)):
-        if disc.speed > 0 and squared_to_aim > 36 * disc.radius * disc.radius:
-            step.velocity = capped(aligned(disc, step.velocity, flow), disc.speed)
-    if (<Body>disc.body).traits.acceleration != INFINITY:
-        return  # it is damped already, and any more lag would make it overshoot narrow gaps
-    if step.touching and squared_to_aim > 4 * disc.stride * disc.stride:
-        step.velocity = along(disc.velocity, minus(step.velocity, disc.velocity), blend(disc, INERTIA, dt))
 
 
 cdef int find_neighbours(Crowd crowd, double dt) except -1:
     """Wake those who are active, and those near them, who may be pushed."""
-    cdef Contacts contacts = crowd.contacts
-    cdef Py_ssize_t active, i = 0
+    cdef Stepping stepping = crowd.stepping
+    cdef Py_ssize_t active, room, i = 0
     cdef const Step* step
     cdef int32_t j
     for j in range(crowd.neighbours.count):
         if crowd.neighbours.discs[j].role == MOVER or is_active(crowd.neighbours.discs[j].own):
-            wake(contacts, j)
-    active = contacts.awake_count
-    while i < contacts.awake_count:
-        if contacts.adjacent_count + MOST_NEAR >= contacts.capacities[3]:
-            contacts.make_room(MOST_NEAR)
-        look_round(crowd, contacts.awake[i], dt)
-        step = &contacts.steps[contacts.awake[i]]
-        if i < active and contacts.awake_count < crowd.neighbours.count:
-            for j in contacts.adjacent[step.first:step.first + step.count]:
-                wake(contacts, j)
+            wake(stepping, j)
+    active = stepping.awake_count
+    while i < stepping.awake_count:
+        room = stepping.adjacent_count + MOST_NEAR + 1
+        reserve(&stepping.adjacent, &stepping.adjacent_capacity, room, sizeof(int32_t))
+        look_round(crowd, stepping.awake[i], dt)
+        step = &stepping.steps[stepping.awake[i]]
+        if i < active and stepping.awake_count < crowd.neighbours.count:
+            for j in stepping.adjacent[step.first:step.first + step.count]:
+                wake(stepping, j)
         i += 1
     return 0
 
@@ -220,8 +151,8 @@ cdef int find_neighbours(Crowd crowd, double dt) except -1:
 cdef class Crowd:
     def __cinit__(self):
         self.bodies, self.neighbours = [], Neighbours()
-        self.contacts, self.throngs = Contacts(self.neighbours), Throngs(self.neighbours)
-        self.hold_ups = HoldUps(self.contacts)
+        self.stepping, self.throngs = Stepping(self.neighbours), Throngs(self.neighbours)
+        self.solver, self.hold_ups = Solver(self.neighbours), HoldUps(self.stepping)
 
     cdef void wake_all(self) noexcept:
         """Those who wait their turn must find out whether somebody has left."""
@@ -259,11 +190,13 @@ cdef class Crowd:
             return False
         self.neighbours.sort(self.bodies, dt)
         self.throngs.measure(lock)
-        self.contacts.begin()
+        self.stepping.begin()
+        self.solver.begin()
         find_neighbours(self, dt)
-        for me in self.contacts.awake[:self.contacts.awake_count]:
-            meet(self, me, lock, dt)
-        self.contacts.solve(lock, dt)
-        self.contacts.move(lock, dt)
+        for me in self.stepping.awake[:self.stepping.awake_count]:
+            meet_neighbours(self, me, lock, dt)
+        self.solver.solve(lock, dt)
+        self.stepping.move(self.solver.velocities, lock, dt)
+        self.solver.note_walls()
         self.hold_ups.review(lock, dt)
         return True

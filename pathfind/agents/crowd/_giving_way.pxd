@@ -1,9 +1,12 @@
 # How much of the way each of two discs gives when they touch.
 
-from pathfind.agents.body._avoidance cimport DETOUR, GATHERED, WAIT
+from pathfind.agents.body._avoidance cimport GATHERED, WAIT
 from pathfind.agents.body._body cimport Body
 from pathfind.agents.body._motion cimport NO_FORCE
-from pathfind.agents.crowd._neighbours cimport MOVER, Disc, blend, heeds, is_target_of, one_course, outweighs
+from pathfind.agents.crowd._neighbours cimport (
+    MOVER, Disc, blend, gives_way, heeds, is_target_of, one_course, outweighs,
+)
+from pathfind.agents.crowd._patience cimport is_jammed
 from pathfind.agents.crowd._throngs cimport has_place_before, share_goal, way_to_centre
 from pathfind.core._plane cimport along, capped, dot, minus, norm, point, same, squared_distance, unit
 from pathfind.core._read cimport Point
@@ -14,12 +17,7 @@ cdef extern from *:
     const double LET_IN "5.0"  # the weight with which a throng makes room for one who joins it
     const double MARGIN "0.12"  # of the smaller radius: the room that two movers like to keep
     const double HEADWAY "0.5"  # how slowly they close to that; see `blend`
-    const double ARCHED_AFTER "0.7"  # seconds without headway
     const double MERGING "8.0"  # radii of its way that count towards who is ahead
-
-
-cdef inline bint gives_way(const Disc* disc) noexcept nogil:
-    return disc.own.manoeuvre > DETOUR
 
 
 cdef inline double way_to_go(const Disc* disc, Point course) noexcept:
@@ -33,9 +31,7 @@ cdef inline double way_to_go(const Disc* disc, Point course) noexcept:
 
 cdef inline bint goes_first(const Disc* a, const Disc* b) noexcept:
     """Of two movers. In one stream they push alike, which keeps it full, until the one ahead is held up."""
-    if gives_way(a) or gives_way(b):
-        return a.own.rank > b.own.rank
-    if share_goal(a, b) and ((<Body>a.body).watchdog.stalled > ARCHED_AFTER or not one_course(a, b)):
+    if share_goal(a, b) and not (gives_way(a) or gives_way(b)) and (is_jammed(<Body>a.body) or not one_course(a, b)):
         # One order for all of them, so that none wait for each other in a ring, as in an arch over a door.
         return way_to_centre(a) - 2 * a.radius < way_to_centre(b) - 2 * b.radius
     if not one_course(a, b):
@@ -47,8 +43,11 @@ cdef inline bint goes_first(const Disc* a, const Disc* b) noexcept:
 
 
 cdef inline bint is_landing(const Disc* disc) noexcept:
-    """It must be left to reach the very point."""
-    return disc.speed < 0.5 * (<Body>disc.body).order.speed and same(disc.own.aim, disc.own.centre)
+    """It brakes for its goal, or for a point that it must pass exactly, and must be left to get there."""
+    return disc.speed < 0.5 * (<Body>disc.body).order.speed and (
+        same(disc.own.aim, disc.own.centre)
+        or squared_distance(disc.own.aim, (<Body>disc.body).motion.position) < disc.radius * disc.radius
+    )
 
 
 cdef inline bint is_relentless(const Disc* other, const Disc* disc) noexcept:

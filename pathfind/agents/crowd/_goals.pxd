@@ -1,10 +1,9 @@
-# Where a body in the crowd heads in place of its corridor's waypoint: along a detour, to its post, or to its
-# place in a throng. Steering asks these before each step.
+# Where a body in the crowd heads in place of its corridor's waypoint: along a detour, or to its place in a throng.
+# Steering asks these before each step.
 
-from pathfind.agents.body._avoidance cimport DETOUR, GATHERED, JOINING, RETURN_TRIES, STAY, WAIT, WAITING, Avoidance
-from pathfind.agents.body._body cimport Body, end_manoeuvre, is_going_somewhere
+from pathfind.agents.body._avoidance cimport DETOUR, GATHERED, JOINING, WAIT, WAITING, Avoidance
+from pathfind.agents.body._body cimport Body, end_manoeuvre
 from pathfind.agents.body._corridor cimport point_of
-from pathfind.agents.body._order cimport NO_ORDER
 from pathfind.core._plane cimport (
     along, cross, distance, dot, minus, norm, point, same, squared_distance, times, turned, unit,
 )
@@ -12,8 +11,6 @@ from pathfind.core._read cimport Point
 
 
 cdef extern from *:
-    const double CALM "0.4"  # seconds for which one who was pushed stands before it walks back
-    const double LET_PASS "0.6"  # seconds more, after traffic has come by
     const double FAR_SIDE "(-0.5)"  # a cosine: chasers this far round from the one who comes need not move
 
 
@@ -54,34 +51,6 @@ cdef inline int next_on_detour(Body body, Point* aim) except -1:
     elif distance(at, aim[0]) < 0.02 * radius:
         own.manoeuvre = WAIT
     return 0
-
-
-cdef inline bint is_off_post(Body body) noexcept:
-    cdef Avoidance* own = body.avoidance
-    if same(own.post, body.motion.position):
-        return False
-    if not body.traits.group or own.tries == STAY or (
-        distance(own.post, body.motion.position) < 1e-6 * body.traits.radius
-    ):
-        own.post, own.tries = body.motion.position, RETURN_TRIES
-        return False
-    if own.still < 0 or not own.tries:
-        return False
-    return own.still > CALM or not (same(own.preferred, point(0, 0)) and same(own.offset, point(0, 0)))
-
-
-cdef inline void note_passer(Avoidance* own, Body other, bint moves) noexcept:
-    """One who is off its post lets traffic pass, and tries again whenever a neighbour's move may open the way.
-
-    Both fade as they are handed on among those with no order, so that these come to rest.
-    """
-    if moves and is_going_somewhere(other):
-        own.tries, own.still = RETURN_TRIES, -LET_PASS
-    elif other.order.kind == NO_ORDER:
-        if moves:
-            own.tries = max(own.tries, other.avoidance.tries - 1)
-        if other.avoidance.still < -LET_PASS / 10:
-            own.still = min(own.still, other.avoidance.still + LET_PASS / 10)
 
 
 cdef inline int shift_to_place(Body body, Point* goal) except -1:

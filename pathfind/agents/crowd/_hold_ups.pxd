@@ -1,10 +1,10 @@
 cimport cython
 from libc.stdint cimport int32_t
 
-from pathfind.agents.crowd._contacts cimport Contacts
 from pathfind.agents.crowd._detours cimport Detours
 from pathfind.agents.crowd._neighbours cimport Neighbours
 from pathfind.agents.crowd._right_of_way cimport RightOfWay
+from pathfind.agents.crowd._stepping cimport Stepping
 from pathfind.agents.maps._map cimport MapLock
 
 
@@ -15,7 +15,7 @@ cdef extern from *:
 @cython.final
 cdef class HoldUps:
     cdef Neighbours neighbours
-    cdef Contacts contacts
+    cdef Stepping stepping
     cdef RightOfWay right_of_way
     cdef Detours detours
 

@@ -1,30 +1,23 @@
-"""After a step: notes who was held up, and by whom, and chooses what each does about it.
-
-The longer a body is held up, the more it tries: a detour round one who stands, then nudging it; the right of
-way in a narrow place; another door than a jammed one; and at last the right of way anywhere.
-"""
+"""After a step: notes who was held up, and by whom, and chooses what each does about it."""
 
 cimport cython
 from libc.math cimport ceil
 
-from pathfind.agents.body._avoidance cimport DETOUR, NO_MANOEUVRE, RETREAT, STAY, WAIT, Avoidance
+from pathfind.agents.body._avoidance cimport DETOUR, NO_MANOEUVRE, RETREAT, WAIT, Avoidance
 from pathfind.agents.body._body cimport Body, end_manoeuvre, share_headway
 from pathfind.agents.body._corridor cimport has_failed
 from pathfind.agents.body._order cimport DRIVE, NO_ORDER
-from pathfind.agents.crowd._contacts cimport Step
-from pathfind.agents.crowd._goals cimport CALM
-from pathfind.agents.crowd._neighbours cimport MOVER, Disc, is_target_of, one_course
+from pathfind.agents.crowd._neighbours cimport MOVER, Disc, gives_way, is_target_of, one_course
+from pathfind.agents.crowd._patience cimport is_blocked, is_foiled, is_held_up, is_stuck, note_impeded
+from pathfind.agents.crowd._posts cimport CALM, is_near_enough
 from pathfind.agents.crowd._right_of_way cimport RANK_STEP, is_confined, own_rank
+from pathfind.agents.crowd._stepping cimport Step
 from pathfind.agents.crowd._throngs cimport covers_goal, in_throng_of, share_goal
 from pathfind.core._plane cimport along, distance, dot, norm, point, same, turned
 from pathfind.core._random cimport random_fraction
 from pathfind.core._read cimport Point
 
-cdef double HELD_UP = 0.5, TREMBLING = 0.15  # of its preferred speed: in one step, and over many
-# Seconds of being held up.
-cdef double YIELD_AFTER = 0.08, DETOUR_AFTER = 0.15, NUDGE_AFTER = 0.5, JAM_AFTER = 1, INSIST_AFTER = 1.5
-cdef double PACKED_INSIST_AFTER = 4  # since a retreat that fails there hands the right of way to the other side
-cdef double STAY_AFTER = 2  # then a try at getting back to its post has failed
+cdef double SLOWED = 0.5, TREMBLING = 0.15  # of its preferred speed: in one step, and over many
 cdef double NUDGING_TIME = 1, LOOK_EVERY = 0.2  # seconds
 cdef double GOAL_DRIFT = 0.25  # of the distance to it
 cdef int PACKED = 3  # near neighbours, among whom there is no refuge, so the lower in rank is pushed back instead
@@ -47,11 +40,9 @@ cdef inline bint note_step(const Disc* disc, Body body, bint touched, double dt)
     own.barrier = False
     own.pace += (pace - own.pace) * min(2 * dt, 1)
     own.nudging, own.until_search = max(own.nudging - dt, 0), max(own.until_search - dt, 0)
-    if touched and (pace < HELD_UP or own.pace < TREMBLING):
-        own.impeded += dt
-        own.waited += dt
-    else:
-        own.impeded = max(min(own.impeded, INSIST_AFTER) - 2 * dt, 0)
+    cdef bint impeded = touched and (pace < SLOWED or own.pace < TREMBLING)
+    note_impeded(own, impeded, dt)
+    own.waited += dt * impeded
     if own.manoeuvre <= DETOUR:
         own.rank = max(own.rank - RANK_DECAY * dt, own_rank(body))
     else:
@@ -62,10 +53,12 @@ cdef inline bint note_step(const Disc* disc, Body body, bint touched, double dt)
     return touched and own.impeded > 0
 
 
-cdef inline bint has_goal_left(Body body) noexcept:
-    """Whether its detour was found for a goal that is now somewhere else."""
+cdef inline bint is_outdated(Body body) noexcept:
+    """Whether its detour leads back to a post that traffic needs, or to a goal that is now somewhere else."""
     cdef Point was = body.avoidance.centre
-    return body.order.kind != NO_ORDER and not has_failed(&body.corridor) and (
+    if body.order.kind == NO_ORDER:
+        return body.avoidance.letting_pass > 0
+    return not has_failed(&body.corridor) and (
         distance(body.order.goal, was) > body.traits.radius + GOAL_DRIFT * distance(body.motion.position, was)
     )
 
@@ -78,7 +71,7 @@ cdef int look(HoldUps hold_ups, Body body, MapLock lock) except -1:
         own.waited = 0.01 * random_fraction(&body.random)  # so that no two ranks are equal
     if own.manoeuvre > DETOUR:
         hold_ups.right_of_way.review(body, lock)
-    elif own.manoeuvre == DETOUR and has_goal_left(body):
+    elif own.manoeuvre == DETOUR and is_outdated(body):
         end_manoeuvre(body)
     if body.map is not lock.held:
         lock.hold(body.map)
@@ -97,57 +90,63 @@ cdef int look(HoldUps hold_ups, Body body, MapLock lock) except -1:
     return 0
 
 
-cdef inline bint is_near_enough(Body body, Body other) noexcept:
-    """To its post, among others who stand. If it nudged them for the last bit, they would never all be still."""
-    cdef Point post = body.avoidance.post
-    return body.order.kind == NO_ORDER == other.order.kind and (
-        distance(body.motion.position, post) < body.traits.radius
-        or distance(other.avoidance.post, post) < (other.traits.radius + body.traits.radius) * (1 - 1e-6)
-    )
+cdef bint has_come_to_end(HoldUps hold_ups, const Disc* disc, int32_t blocker) noexcept:
+    """Whether it is held up by what it came for, or by those who are there already. If so, it lets them be."""
+    cdef const Disc* ahead = &hold_ups.neighbours.discs[blocker]
+    cdef Body body = <Body>disc.body
+    if gives_way(disc) or not (
+        in_throng_of(ahead, disc) or is_target_of(ahead, disc) or is_near_enough(body, <Body>ahead.body)
+        or covers_goal(ahead, hold_ups.neighbours.places[blocker], disc)
+    ):
+        return False
+    if body.order.kind == NO_ORDER and is_blocked(disc.own):
+        if in_throng_of(ahead, disc):
+            disc.own.post = body.motion.position
+        else:
+            disc.own.tries = 0
+    return True
+
+
+cdef int seek_other_way(HoldUps hold_ups, const Disc* disc, Body other, bint moves) except -1:
+    """Round one who stands, or through another door than a jammed one."""
+    cdef Body body = <Body>disc.body
+    cdef Avoidance* own = disc.own
+    if body.order.kind == NO_ORDER and is_foiled(own):
+        own.tries, own.impeded = max(own.tries - 1, 0), 0
+    if body.order.kind != DRIVE and not own.gathering and other.avoidance.manoeuvre != WAIT:
+        if is_blocked(own) if moves else is_held_up(own):
+            hold_ups.detours.request(body)
+    return 0
 
 
 cdef Py_ssize_t get_by(HoldUps hold_ups, int32_t me, MapLock lock, bint may_search, double dt) except -1:
     """Deal with the one who holds a disc up. Returns the nodes spent on searching."""
     cdef const Disc* disc = &hold_ups.neighbours.discs[me]
-    cdef int32_t blocker = hold_ups.contacts.steps[me].blocker
+    cdef const Step* step = &hold_ups.stepping.steps[me]
     cdef Body body = <Body>disc.body, other = body.blocker
-    cdef Avoidance* own = disc.own
-    cdef bint beyond_link = other is not None, own_way = own.manoeuvre <= DETOUR, moves, opposed = True
-    cdef bint insists, confined, packed
+    cdef bint beyond_link = other is not None, moves, opposed = True, confined
     cdef const Disc* ahead
     body.blocker = None
     if beyond_link:
         moves = other.order.kind != NO_ORDER and other.order.speed > 0 and other.avoidance.manoeuvre != WAIT
+    elif has_come_to_end(hold_ups, disc, step.blocker):
+        return 0
     else:
-        ahead = &hold_ups.neighbours.discs[blocker]
+        ahead = &hold_ups.neighbours.discs[step.blocker]
         other, moves = <Body>ahead.body, ahead.role == MOVER
         opposed = not (moves and (one_course(disc, ahead) or share_goal(disc, ahead)))
-        if own_way and (
-            in_throng_of(ahead, disc) or is_target_of(ahead, disc)
-            or covers_goal(ahead, hold_ups.neighbours.places[blocker], disc) or is_near_enough(body, other)
-        ):
-            if body.order.kind == NO_ORDER and own.impeded > CALM:
-                own.tries = STAY if in_throng_of(ahead, disc) else 0
-            return 0  # it has come to the end of its way
     if (moves and beyond_link) or other.avoidance.manoeuvre == WAIT:
         wait_for(body, other, dt)
-    if own_way and body.order.kind == NO_ORDER and own.impeded > STAY_AFTER:
-        own.tries, own.impeded = max(own.tries - 1, 0), 0
-    if own_way and body.order.kind != DRIVE and not own.gathering and other.avoidance.manoeuvre != WAIT:
-        if own.impeded > (JAM_AFTER if moves else DETOUR_AFTER):
-            hold_ups.detours.request(body)
-    if own.walled_off:  # getting further forward would gain it nothing
-        return 0
-    packed = moves and hold_ups.contacts.steps[me].count >= PACKED
-    insists = body.watchdog.stalled > (PACKED_INSIST_AFTER if packed and opposed else INSIST_AFTER)
-    if own.impeded < YIELD_AFTER or not (opposed or insists):
+    if not gives_way(disc):
+        seek_other_way(hold_ups, disc, other, moves)
+    if disc.own.walled_off or not is_held_up(disc.own) or not (opposed or is_stuck(body)):
         return 0
     lock.hold(body.map)
     confined = beyond_link or is_confined(body, disc.way, disc.radius + other.traits.radius)
-    if not moves and (own.impeded > NUDGE_AFTER or confined):
-        own.nudging = NUDGING_TIME
+    if not moves and (confined or is_blocked(disc.own)):
+        disc.own.nudging = NUDGING_TIME
     if may_search and other.order.speed > 0 and body.order.kind != DRIVE and other.order.kind != DRIVE:
-        if (opposed and confined and not packed) or (insists and own.impeded > DETOUR_AFTER):
+        if is_stuck(body) or (confined and not (moves and step.count >= PACKED)):
             return hold_ups.right_of_way.settle(body, other, moves, lock)
     return 0
 
@@ -155,11 +154,11 @@ cdef Py_ssize_t get_by(HoldUps hold_ups, int32_t me, MapLock lock, bint may_sear
 cdef bint is_barrier(HoldUps hold_ups, int32_t me) except -1:
     """Whether one of its own size could not pass it on every side."""
     cdef const Disc* discs = hold_ups.neighbours.discs
-    cdef const Step* step = &hold_ups.contacts.steps[me]
+    cdef const Step* step = &hold_ups.stepping.steps[me]
     cdef Body body = <Body>discs[me].body
     cdef Point at = body.motion.position, aside = point(2 * discs[me].radius, 0)
     cdef int32_t j
-    for j in hold_ups.contacts.adjacent[step.first:step.first + step.count]:
+    for j in hold_ups.stepping.adjacent[step.first:step.first + step.count]:
         if discs[j].role != MOVER:
             return True
     for _ in range(2):
@@ -171,8 +170,8 @@ cdef bint is_barrier(HoldUps hold_ups, int32_t me) except -1:
 
 @cython.final
 cdef class HoldUps:
-    def __cinit__(self, Contacts contacts not None):
-        self.contacts, self.neighbours = contacts, contacts.neighbours
+    def __cinit__(self, Stepping stepping not None):
+        self.stepping, self.neighbours = stepping, stepping.neighbours
         self.right_of_way, self.detours = RightOfWay(self.neighbours), Detours(self.neighbours)
 
     cdef int review(self, MapLock lock, double dt) except -1:
@@ -183,13 +182,14 @@ cdef class HoldUps:
         cdef bint held_up
         cdef int32_t me
         self.detours.barriers_are_sorted = False
-        for me in self.contacts.awake[:self.contacts.awake_count]:
+        for me in self.stepping.awake[:self.stepping.awake_count]:
             disc = &self.neighbours.discs[me]
             body, own = <Body>disc.body, disc.own
-            own.still = own.still + dt if same(body.motion.velocity, point(0, 0)) else min(own.still + dt, 0)
+            own.letting_pass = max(own.letting_pass - dt, 0)
+            own.still = own.still + dt if same(body.motion.velocity, point(0, 0)) and not own.letting_pass else 0
             own.until_look -= dt
             if disc.role == MOVER or own.manoeuvre != NO_MANOEUVRE:
-                held_up = note_step(disc, body, self.contacts.steps[me].blocker >= 0 or body.blocker is not None, dt)
+                held_up = note_step(disc, body, self.stepping.steps[me].blocker >= 0 or body.blocker is not None, dt)
                 if own.until_look <= 0:
                     look(self, body, lock)
                 if held_up:

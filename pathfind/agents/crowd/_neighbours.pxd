@@ -3,7 +3,7 @@
 cimport cython
 from libc.stdint cimport int32_t, uint64_t
 
-from pathfind.agents.body._avoidance cimport Avoidance
+from pathfind.agents.body._avoidance cimport DETOUR, Avoidance
 from pathfind.agents.body._body cimport Body
 from pathfind.agents.body._motion cimport CROSSING, Flag
 from pathfind.agents.crowd._spatial_hash cimport SpatialHash, collect
@@ -14,6 +14,9 @@ from pathfind.core._read cimport Point
 cdef extern from *:
     const double HEAVY "1.9"  # times the mass of another, which it then pushes aside without going round
     const double ONE_COURSE "(-0.2)"  # a cosine
+    # Times the distance at which two touch, within which one rests against the other, and counts as touching it.
+    const double RESTING "1.2"
+    const double TOUCHING "1.1"
 
 
 cdef enum:
@@ -43,11 +46,19 @@ cdef struct Disc:
     Flag pushable
 
 
+cdef struct Encounter:  # with a near neighbour
+    const Disc* other
+    Point normal  # towards it
+    double apart, touch  # the distance between their centres, and that at which they touch
+    int32_t index
+    Flag touching
+
+
 @cython.final
 cdef class Neighbours:
     cdef Disc* discs
     cdef Point* places
-    cdef int32_t* found  # what `near` finds, with room for as many again
+    cdef int32_t* found  # what `near` finds
     cdef Py_ssize_t count
     cdef SpatialHash tables[SIZE_CLASSES]
     cdef int class_count
@@ -79,6 +90,10 @@ cdef inline bint is_target_of(const Disc* other, const Disc* disc) noexcept:
 cdef inline Point place_of(Body body) noexcept:
     """One who is crossing a link holds the place where it will land."""
     return body.motion.forced if body.motion.force == CROSSING else body.motion.position
+
+
+cdef inline bint gives_way(const Disc* disc) noexcept nogil:
+    return disc.own.manoeuvre > DETOUR
 
 
 cdef inline bint one_course(const Disc* a, const Disc* b) noexcept nogil:

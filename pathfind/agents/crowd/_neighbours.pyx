@@ -71,7 +71,7 @@ cdef class Neighbours:
         self.count = self.class_count = 0
         reserve(&self.discs, &self.capacities[0], count, sizeof(Disc))
         reserve(&self.places, &self.capacities[1], count, sizeof(Point))
-        reserve(&self.found, &self.capacities[2], 2 * count + 2, sizeof(int32_t))
+        reserve(&self.found, &self.capacities[2], count + 1, sizeof(int32_t))
         slot_of = self.found
         memset(self.tables, 0, sizeof(self.tables))
         for i in range(count):

@@ -7,15 +7,14 @@ from libc.stdint cimport int32_t
 from pathfind.agents.body._avoidance cimport DETOUR, ESCAPE, RETREAT, WAIT, Avoidance
 from pathfind.agents.body._body cimport end_manoeuvre
 from pathfind.agents.body._corridor cimport STRAIGHT
-from pathfind.agents.body._watchdog cimport REPLAN_AFTER
 from pathfind.agents.crowd._detours cimport begin_manoeuvre
 from pathfind.agents.crowd._neighbours cimport MOVER, near
+from pathfind.agents.crowd._patience cimport is_foiled, is_jammed, is_stuck
 from pathfind.agents.crowd._ways cimport Way, add_way, squared_distance_to
 from pathfind.core._path cimport Path
 from pathfind.core._plane cimport along, dot, minus, point, squared_distance, times, turned
 
 cdef double HORIZON = 400  # in radii: how much of the other's way a refuge must be off
-cdef double FAILED_AFTER = 1.2  # seconds held up, after which a retreat counts as having no refuge
 cdef int32_t MOST_NODES = 3000
 
 
@@ -65,7 +64,7 @@ cdef bint has_passed(Body superior, Body body, MapLock lock) except -1:
     way.count = 0
     if superior.system is None or superior.order.speed == 0:
         return True
-    if body.avoidance.manoeuvre == WAIT and max(superior.watchdog.stalled, body.watchdog.stalled) > REPLAN_AFTER:
+    if body.avoidance.manoeuvre == WAIT and (is_stuck(superior) or is_stuck(body)):
         if superior.avoidance.pace < 0.05:  # waiting has not helped it
             return True
     if gives_way(superior) and not (superior.avoidance.manoeuvre == ESCAPE or body.avoidance.manoeuvre == ESCAPE):
@@ -135,13 +134,13 @@ cdef class RightOfWay:
         """Let one who gives way go on, if it can."""
         cdef Body follower
         cdef double rank = body.superior.avoidance.rank
-        if body.avoidance.manoeuvre != WAIT and body.avoidance.impeded > FAILED_AFTER:
+        if body.avoidance.manoeuvre != WAIT and is_foiled(body.avoidance):  # as if it had no refuge
             resume(body)
             if body.order.kind != NO_ORDER:
                 body.avoidance.rank = rank + LEAD
         elif has_passed(body.superior, body, lock):
             follower = next_in_file(self.neighbours, body) if body.avoidance.manoeuvre == WAIT else None
-            if follower is None or follower.watchdog.stalled > 1:
+            if follower is None or is_jammed(follower):
                 resume(body)
             else:
                 body.superior = follower

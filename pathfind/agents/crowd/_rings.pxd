@@ -12,12 +12,6 @@ from pathfind.agents.crowd._neighbours cimport Disc
 from pathfind.core._read cimport Point
 
 
-cdef extern from *:
-    # Seconds without getting nearer after which it stays: in a throng, and against one who stands on its goal.
-    const double PRESSING_TIME "0.7"
-    const double COVERED_TIME "0.1"
-
-
 cdef struct Ring:
     double reach  # the shortest of its chasers', from their edges
     double angle  # taken up by those in range who have about that reach
@@ -28,13 +22,14 @@ cdef struct Ring:
 cdef struct Touch:  # what one disc has seen of its throng in this step
     int supports  # members that it touches, and that are nearer to the centre or keep it off that
     int pressed  # those of them that it touches closely, so that no trembling takes them away
+    int aside  # the side on which to pass a member that is dead ahead, or 0
     bint gathered  # one of those has gathered
     bint covered  # it touches a stranger who stands on its goal
 
 
 cdef void take_place(Ring* ring, const Disc* disc, double apart) noexcept
 cdef void call_next_in(Ring* ring, const Disc* disc, Point offset) noexcept
-cdef void update_chaser(const Disc* disc, const Touch* touch, double apart) noexcept
+cdef void update_chaser(const Disc* disc, const Touch* touch, double apart, bint outlying) noexcept
 
 
 cdef inline double reach_of(const Disc* disc) noexcept:

@@ -4,7 +4,7 @@ from libc.math cimport M_PI
 
 from pathfind.agents.body._avoidance cimport ALONE, JOINING, Avoidance
 from pathfind.agents.body._order cimport ARRIVED, MOVING
-from pathfind.agents.body._watchdog cimport REPLAN_AFTER
+from pathfind.agents.crowd._patience cimport is_blocked, is_held_up, is_stuck
 from pathfind.core._plane cimport norm, point, same
 
 
@@ -45,7 +45,7 @@ cdef void call_next_in(Ring* ring, const Disc* disc, Point offset) noexcept:
         ring.next_in = offset
 
 
-cdef void update_chaser(const Disc* disc, const Touch* touch, double apart) noexcept:
+cdef void update_chaser(const Disc* disc, const Touch* touch, double apart, bint outlying) noexcept:
     """One that can get no nearer waits its turn, until one of those whom it rests against has gone."""
     cdef Body body = <Body>disc.body
     cdef Avoidance* own = disc.own
@@ -53,12 +53,12 @@ cdef void update_chaser(const Disc* disc, const Touch* touch, double apart) noex
     if body.order.state == ARRIVED:  # being jostled does not undo that
         own.settled = own.crowded and apart < max(body.order.range + disc.radius / 4, disc.radius / 2)
     else:
-        own.settled = apart < disc.radius / 2 and own.impeded > COVERED_TIME
+        own.settled = apart < disc.radius / 2 and is_held_up(own)
     if own.gathering == WAITING:
         if touch.supports < own.supports or apart <= body.order.range:
             own.gathering, own.impeded = JOINING, 0
     elif apart > body.order.range and (touch.gathered or at_front) and (
-        own.impeded > PRESSING_TIME or body.watchdog.stalled > REPLAN_AFTER
+        is_stuck(body) or (is_blocked(own) and not outlying)
     ):
         own.gathering, own.supports, own.post = WAITING, max(touch.pressed, touch.supports > 0), own.centre
     elif body.order.state != MOVING and (not disc.speed or own.settled or apart <= body.order.range * 1.05):

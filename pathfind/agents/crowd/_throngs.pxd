@@ -2,7 +2,8 @@
 #
 # Each of a pack that sees the goal heads for its own part of the disc that they will fill, so the first go on
 # to the far side. One settles when it is inside that disc and rests against the throng, or can get no nearer.
-# While more are coming, those who have gathered shift together to keep the throng centred on the goal.
+# While more are coming, those who have gathered shift together to keep the throng centred on the goal, unless walls
+# cut its disc. Those outside it slide round to the emptier side.
 
 cimport cython
 
@@ -10,11 +11,15 @@ from pathfind.agents.body._avoidance cimport ALONE, GATHERED, NO_MANOEUVRE
 from pathfind.agents.body._body cimport Body
 from pathfind.agents.body._corridor cimport FIELD, ROUTE, Corridor, way_left
 from pathfind.agents.body._order cimport CHASE
-from pathfind.agents.crowd._neighbours cimport MOVER, Disc, Neighbours
+from pathfind.agents.crowd._neighbours cimport FIRM, MOVER, RESTING, Disc, Encounter, Neighbours
 from pathfind.agents.crowd._rings cimport Ring, Touch, is_in_range
 from pathfind.agents.maps._map cimport MapLock
-from pathfind.core._plane cimport distance, squared_distance
+from pathfind.core._plane cimport cross, distance, dot, squared_distance
 from pathfind.core._read cimport Point
+
+
+cdef extern from *:
+    const double DEAD_AHEAD "0.8"  # a cosine
 
 
 cdef struct Mass:
@@ -27,9 +32,7 @@ cdef struct Throng:
     double nearest  # the distance of its nearest member from the centre
     double area  # of all who have this goal in sight; 0 for a free slot
     double spread  # by which walls that cut its disc widen it; 0 until that is measured
-    Point centroid  # of what they leave of the disc, from the centre
     Mass pack  # those of them who are not far behind the nearest
-    Mass members  # those who touch it
     int coming  # of the pack, those who still move
     bint round_target  # some are after a thing at its centre, which may itself have come to rest there
     Ring ring
@@ -44,7 +47,7 @@ cdef class Throngs:
     cdef Py_ssize_t mask
 
     cdef int measure(self, MapLock lock) except -1
-    cdef int update(self, Py_ssize_t index, const Touch* touch, MapLock lock) except -1
+    cdef int update(self, Py_ssize_t index, const Touch* touch, Point* velocity, MapLock lock) except -1
 
 
 cdef inline bint share_goal(const Disc* a, const Disc* b) noexcept nogil:
@@ -78,15 +81,22 @@ cdef inline bint in_throng_of(const Disc* other, const Disc* disc) noexcept nogi
     return other.own.gathering != ALONE and share_goal(other, disc)
 
 
-cdef inline void note_member(Touch* touch, const Disc* disc, const Disc* other, bint closely) noexcept:
-    if way_to_centre(other) < max(way_to_centre(disc), disc.radius + other.radius):
-        touch.supports += 1
-        touch.pressed += closely
-        touch.gathered |= other.own.gathering >= GATHERED
-
-
 cdef inline bint covers_goal(const Disc* other, Point place, const Disc* disc) noexcept nogil:
     cdef double touch = (disc.radius + other.radius) * (1 - 1e-6)
     return other.role != MOVER and other.own.manoeuvre == NO_MANOEUVRE and (
         squared_distance(place, disc.own.centre) < touch * touch
     )
+
+
+cdef inline void meet_in_throng(Touch* touch, const Disc* disc, const Encounter* met, Point place) noexcept:
+    cdef const Disc* other = met.other
+    cdef bint member = in_throng_of(other, disc)
+    if member and met.apart < RESTING * met.touch:
+        if way_to_centre(other) < max(way_to_centre(disc), met.touch):
+            touch.supports += 1
+            touch.pressed += met.touching
+            touch.gathered |= other.own.gathering >= GATHERED
+        if dot(disc.way, met.normal) > DEAD_AHEAD:
+            touch.aside += 1 if cross(met.normal, disc.way) >= 0 else -1
+    if other.role != MOVER and disc.role == MOVER and met.touching and (other.role == FIRM or not member):
+        touch.covered |= covers_goal(other, place, disc)

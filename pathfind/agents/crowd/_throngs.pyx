@@ -5,15 +5,18 @@ from libc.math cimport INFINITY, M_PI, sqrt
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy, memset
 
-from pathfind.agents.body._avoidance cimport JOINING, STAY, Avoidance
+from pathfind.agents.body._avoidance cimport JOINING, RETURN_TRIES, Avoidance
 from pathfind.agents.body._body cimport has_next_stop
 from pathfind.agents.body._corridor cimport STRAIGHT
 from pathfind.agents.body._order cimport CHASE, NAVIGATE, NO_ORDER
+from pathfind.agents.crowd._patience cimport is_blocked, is_held_up, is_jammed, is_stuck
 from pathfind.agents.crowd._right_of_way cimport is_confined
-from pathfind.agents.crowd._rings cimport COVERED_TIME, PRESSING_TIME, call_next_in, reach_of, take_place, update_chaser
+from pathfind.agents.crowd._rings cimport call_next_in, reach_of, take_place, update_chaser
 from pathfind.agents.maps._map cimport Map
 from pathfind.core._memory cimport release, reserve
-from pathfind.core._plane cimport along, capped, distance, minus, norm, point, rotated, rotation, same, times
+from pathfind.core._plane cimport (
+    along, capped, distance, dot, minus, norm, point, rotated, rotation, same, times, turned,
+)
 
 cdef double PACKING = 0.8  # the share of its disc that a throng covers
 cdef double WINDOW = 4  # in radii of the throng: how far behind the first a pack reaches
@@ -21,10 +24,9 @@ cdef double LEAST_PACK = 3.5  # times a body's own area; fewer head for the goal
 cdef double OUTSKIRTS = 1.5  # radii of the throng, beyond which one is slow to settle
 cdef double CONTRACTION = 0.7  # of its offset in the pack, which it keeps in the throng
 cdef double DOORWAY = 4  # radii
-# Seconds without headway, after which it heads for the goal itself, and takes the throng for full.
-cdef double LATE = 1, FULL_AFTER = 3
 cdef double MOST_SPREAD = 2
-cdef double CENTRED = 0.06  # of the throng's radius
+# Of the throng's radius: how far its middle may be from the centre before it shifts, and before newcomers go round.
+cdef double CENTRED = 0.06, LOPSIDED = 0.15
 
 
 cdef enum:
@@ -64,12 +66,16 @@ cdef inline double radius_of(const Mass* mass, const Disc* disc) noexcept:
     return max(sqrt(mass.area / PACKING) - 0.5 * disc.radius, 2.1 * disc.radius)
 
 
+cdef inline bint is_pack(const Throng* throng, const Disc* disc) noexcept:
+    return throng.pack.area >= LEAST_PACK * disc.radius * disc.radius
+
+
 cdef inline Point drift_of(const Throng* throng, const Disc* disc) noexcept:
-    """How far those who have gathered should shift."""
-    cdef Point error = minus(middle(&throng.members), throng.centroid)
-    if throng.members.area < LEAST_PACK * disc.radius * disc.radius:
-        return point(0, 0)
-    if norm(error) < max(CENTRED * radius_of(&throng.members, disc), 0.5 * disc.radius):
+    """How far those who have gathered should shift. Among walls, the middle of the pack says nothing of that."""
+    cdef Point error = middle(&throng.pack)
+    if throng.spread != 1 or not is_pack(throng, disc) or (
+        norm(error) < max(CENTRED * radius_of(&throng.pack, disc), 0.5 * disc.radius)
+    ):
         return point(0, 0)
     return times(error, -1)
 
@@ -107,8 +113,6 @@ cdef inline void count_in(Throng* throng, const Disc* disc, Point offset) noexce
     if disc.own.gathering != ALONE or apart < throng.nearest + WINDOW * sqrt(throng.area / PACKING):
         add(&throng.pack, offset, area)
         throng.coming += disc.role == MOVER and disc.own.gathering < GATHERED
-    if disc.own.gathering != ALONE:
-        add(&throng.members, offset, area)
     if throng.round_target:
         take_place(&throng.ring, disc, apart)
 
@@ -125,27 +129,21 @@ cdef double free_length(Map map, Point centre, Point spoke) except -1:
     return length
 
 
-cdef int measure_room(Throng* throng, const Disc* disc, MapLock lock) except -1:
-    """Widen its disc until what the walls leave of it holds the pack, and find the middle of that."""
-    cdef Point spoke = point(radius_of(&throng.pack, disc), 0), turn = rotation(2 * M_PI / SPOKES), moment
-    cdef Point spokes[SPOKES]
+cdef double measure_spread(const Throng* throng, const Disc* disc, MapLock lock) except -1:
+    """Widen its disc until what the walls leave of it holds the pack."""
+    cdef Point spoke = point(radius_of(&throng.pack, disc), 0), turn = rotation(2 * M_PI / SPOKES)
     cdef double lengths[SPOKES]
-    cdef double area = 0, length
+    cdef double spread = 1, area
     cdef int i
     lock.hold((<Body>disc.body).map)
     for i in range(SPOKES):
-        spokes[i], lengths[i], spoke = spoke, free_length(lock.held, throng.centre, spoke), rotated(spoke, turn)
-    throng.spread = 1
+        lengths[i], spoke = free_length(lock.held, throng.centre, spoke), rotated(spoke, turn)
     for _ in range(3):
-        area, moment = 0, point(0, 0)
+        area = 0
         for i in range(SPOKES):
-            length = min(lengths[i], throng.spread)
-            area, moment = area + length * length, along(moment, spokes[i], length * length * length)
-        if area >= SPOKES and throng.spread == 1:
-            return 0
-        throng.spread = min(throng.spread * sqrt(SPOKES / max(area, 1)), MOST_SPREAD)
-    throng.centroid = times(moment, 2 / (3 * max(area, 1)))
-    return 0
+            area += min(lengths[i], spread) * min(lengths[i], spread)
+        spread = min(spread * sqrt(SPOKES / max(area, 1)), MOST_SPREAD)
+    return spread
 
 
 cdef inline bint is_in_view(const Throng* throng, const Disc* disc, MapLock lock) except -1:
@@ -157,57 +155,57 @@ cdef inline bint is_in_view(const Throng* throng, const Disc* disc, MapLock lock
 
 
 cdef inline void move_post(const Throng* throng, const Disc* disc, Point offset) noexcept:
-    """One who has arrived shifts with the throng, and stays inside its disc."""
+    """One who has arrived shifts with the throng. Otherwise it stays where it is pushed to, inside the disc."""
     cdef Avoidance* own = disc.own
     cdef double limit = radius_of(&throng.pack, disc) * throng.spread + disc.radius
-    cdef bint drifts = not same(own.offset, point(0, 0))
     offset = along(offset, own.offset, 1)
     own.post = along(throng.centre, capped(offset, limit), 1)
-    if not drifts and norm(offset) <= limit + 0.1 * disc.radius:
-        own.tries = STAY
-    elif drifts and own.tries > 0:
-        own.still = 0
+    if not same(own.offset, point(0, 0)):
+        own.tries, own.still = RETURN_TRIES, 0
+    elif norm(offset) <= limit + 0.1 * disc.radius:
+        own.tries = 0
 
 
 cdef inline int direct(Throng* throng, const Disc* disc, Point offset, MapLock lock) except -1:
     """Tell a member how far from the centre, or from its post, to aim."""
     cdef Avoidance* own = disc.own
     cdef int kind = (<Body>disc.body).order.kind
-    if throng.coming and not (throng.spread or throng.round_target):
-        measure_room(throng, disc, lock)
+    if throng.coming and not throng.spread:
+        throng.spread = measure_spread(throng, disc, lock)
+    own.offset = point(0, 0)
     if kind == CHASE:
         own.offset = times(throng.ring.next_in, -is_in_range(disc))
-    elif throng.round_target:
-        own.offset = point(0, 0)
+    elif throng.round_target or not throng.coming:
+        return 0
     elif own.gathering == GATHERED:
-        own.offset = point(0, 0)
-        if throng.coming and is_in_view(throng, disc, lock):
-            own.offset = drift_of(throng, disc)
-            if kind == NO_ORDER and own.manoeuvre == NO_MANOEUVRE:
-                move_post(throng, disc, offset)
-    elif kind == NAVIGATE and throng.pack.area >= LEAST_PACK * disc.radius * disc.radius and (
-        (<Body>disc.body).watchdog.stalled < LATE
-    ):
+        own.offset = drift_of(throng, disc)
+        if kind == NO_ORDER and own.manoeuvre == NO_MANOEUVRE and is_in_view(throng, disc, lock):
+            move_post(throng, disc, offset)
+    elif kind == NAVIGATE and is_pack(throng, disc) and not is_jammed(<Body>disc.body):
         offset = times(minus(offset, middle(&throng.pack)), CONTRACTION)
-        offset = capped(offset, CONTRACTION * radius_of(&throng.pack, disc) / max(throng.spread, 1))
-        own.offset = along(throng.centroid, offset, 1)
-    else:
-        own.offset = point(0, 0)
+        own.offset = capped(offset, CONTRACTION * radius_of(&throng.pack, disc) / throng.spread)
     return 0
+
+
+cdef inline bint is_outlying(const Throng* throng, const Disc* disc, double apart) noexcept:
+    """Whether it is outside a lopsided throng's disc, and not yet on the side that has room."""
+    cdef double radius = radius_of(&throng.pack, disc), reach = (<Body>disc.body).order.range
+    cdef Point error = middle(&throng.pack), offset = minus((<Body>disc.body).motion.position, throng.centre)
+    return throng.spread == 1 and apart * apart > radius * radius + reach * reach and (
+        norm(error) > LOPSIDED * radius and dot(offset, error) > -0.9 * apart * norm(error)
+    )
 
 
 cdef bint has_settled(const Throng* throng, const Disc* disc, double apart, MapLock lock) except -1:
     """Of one who touches those who have gathered."""
     cdef Body body = <Body>disc.body
     cdef double radius = radius_of(&throng.pack, disc)
-    if body.watchdog.stalled > FULL_AFTER:
+    if is_stuck(body):
         return True
-    if disc.own.impeded > PRESSING_TIME:
+    if is_blocked(disc.own):
         if apart > OUTSKIRTS * radius:
             return False
-    elif apart > max(radius, body.order.range) or (
-        distance(middle(&throng.pack), throng.centroid) >= 0.15 * radius + disc.radius
-    ):
+    elif apart > max(radius, body.order.range) or norm(middle(&throng.pack)) >= LOPSIDED * radius + disc.radius:
         return False
     lock.hold(body.map)
     return not is_confined(body, disc.way, DOORWAY * disc.radius)  # where it would shut the rest out
@@ -243,19 +241,27 @@ cdef class Throngs:
                 discs[i].own.offset = point(0, 0)
         return 0
 
-    cdef int update(self, Py_ssize_t index, const Touch* touch, MapLock lock) except -1:
+    cdef int update(self, Py_ssize_t index, const Touch* touch, Point* velocity, MapLock lock) except -1:
         cdef const Disc* disc = &self.neighbours.discs[index]
         cdef const Throng* throng = self.throng_of[index]
         cdef Body body = <Body>disc.body
         cdef Avoidance* own = disc.own
         cdef double apart = distance(self.neighbours.places[index], own.centre)
-        cdef bint on_centre = apart < 2 * disc.radius and throng != NULL and not same(own.offset, point(0, 0))
+        cdef bint on_centre = apart < 2 * disc.radius and throng != NULL and (
+            is_pack(throng, disc) and not throng.round_target
+        )
+        cdef bint outlying = touch.supports and throng != NULL and is_outlying(throng, disc, apart)
+        cdef double aside = 0.5 * ((touch.aside > 0) - (touch.aside < 0))  # or a single file would stay one
+        if outlying:
+            aside = 1 if dot(turned(disc.way), middle(&throng.pack)) <= 0 else -1
+        if aside:
+            velocity[0] = capped(along(velocity[0], turned(disc.way), aside * disc.speed), disc.speed)
         if body.order.kind == CHASE:
-            update_chaser(disc, touch, apart)
+            update_chaser(disc, touch, apart, outlying)
         elif body.order.kind != NO_ORDER:
             own.gathering = JOINING if (touch.supports or on_centre) and not has_next_stop(body) else ALONE
             if touch.covered or (touch.supports and apart < disc.radius):  # the goal is covered, if only by itself
-                own.settled = own.impeded > COVERED_TIME
+                own.settled = is_held_up(own)
             elif own.gathering == JOINING and throng != NULL and (touch.gathered or on_centre):
                 own.settled = has_settled(throng, disc, apart, lock)
         return 0

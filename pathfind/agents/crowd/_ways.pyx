@@ -28,7 +28,7 @@ cdef int add_way(Way* way, Body body, double length, bint through_links) except 
             add_segment(way, at, along(at, times(body.avoidance.preferred, DRIVEN_SECONDS), 1), length)
             return 0
         if body.order.kind == NO_ORDER or body.corridor.source == NO_LEG:
-            add_segment(way, at, body.avoidance.post if body.order.kind == NO_ORDER else at, length)
+            add_segment(way, at, body.avoidance.aim if body.order.kind == NO_ORDER else at, length)
             return 0
         path, first = body.route, body.corridor.index
         if body.corridor.source != ROUTE:

@@ -13,9 +13,8 @@ from pathfind.agents.body._order cimport DRIVE, FOLLOW, NAVIGATE, NO_ORDER
 from pathfind.agents.body._replanning cimport CERTAIN, hurry
 from pathfind.agents.body._watchdog cimport note_progress, reset_watchdog
 from pathfind.agents.crowd._crowd cimport limited
-from pathfind.agents.crowd._goals cimport (
-    is_off_post, next_on_detour, note_way, prefer, round_target, shift_to_place, waits_its_turn,
-)
+from pathfind.agents.crowd._goals cimport next_on_detour, note_way, prefer, round_target, shift_to_place, waits_its_turn
+from pathfind.agents.crowd._posts cimport walks_back
 from pathfind.agents.motion._arrival cimport distance_to_range, has_reached_goal, in_range, is_within, tolerance
 from pathfind.agents.motion._following cimport (
     AT_GOAL, NO_WAY, UNDER_WAY, lock_map, progress_without_leg, within_limits,
@@ -59,7 +58,7 @@ cdef inline bint would_lose_leg(Body body, Point aim, Point way, double speed, d
     """Whether setting off askew would put a wall between it and its aim, as at the mouth of a gap that just fits."""
     cdef Point at = body.motion.position, drift = body.motion.velocity
     cdef double turn = body.traits.turn_rate * dt
-    if body.avoidance.crowded:
+    if body.avoidance.crowded and turn != INFINITY:
         return False
     if turn != INFINITY and distance(body.motion.facing, way) > 0.9 * min(turn, 1):
         drift = times(body.motion.facing, speed)
@@ -163,7 +162,7 @@ cdef inline int steer(Following following, Body body, double dt) except -1:
             return head_for(following, body, aim, minus(aim, body.motion.position), INFINITY, dt)
     if body.order.kind != NO_ORDER:
         return follow_corridor(following, body, dt)
-    if is_off_post(body):
+    if walks_back(body):
         aim = body.avoidance.post
         return head_for(following, body, aim, minus(aim, body.motion.position), INFINITY, dt)
     return stand(body)

@@ -7,8 +7,8 @@ from typing import Any
 def to_values(parts: list[Any]) -> list[Any]:
     values = []
     for part in parts:
-        if type(part) is dict:
-            values += to_values(list(part.values()))
+        if type(part) in (dict, list):
+            values += to_values(list(part.values()) if type(part) is dict else part)
         else:
             values.append(part)
     return values
@@ -27,4 +27,6 @@ def from_values(parts: list[Any], values: list[Any]) -> list[Any]:
 
 
 def _fill(part: Any, values: Iterator[Any]) -> Any:
+    if type(part) is list:
+        return [_fill(each, values) for each in part]
     return {name: _fill(each, values) for name, each in part.items()} if type(part) is dict else next(values)
