@@ -16,6 +16,7 @@ cdef class CacheEntry:
     # What the next layer starts from.
     cdef TileGrid tile_grid, cost_grid
     cdef list spares, cost_spares
+    cdef CacheEntry without_layer(self)
 
 
 cdef class LayerCache:
@@ -26,10 +27,8 @@ cdef class LayerCache:
     cdef double radius  # the mesh's own
     cdef dict exact_layers, rect_layers  # by `key_of` their body
     cdef dict prepared  # the layer as it was when prepared, by the same key
-    cdef dict classes  # the keys of agents' size classes, in the order of their first use
+    cdef object pins  # by the same key, for as long as anybody holds them
     cdef Layer layer(self, Footprint body, bint of_rects)
-    cdef int keep_class(self, object key) except -1
-    cdef CacheEntry retire(self, dict cache, object key)
     cdef Layer build(self, Footprint body, bint of_rects, CacheEntry earlier)
     cdef TileGrid add_costs(self, Layer layer, CacheEntry earlier)
     cdef TileGrid tiles_of(self, Layer layer)

@@ -13,18 +13,23 @@ from pathfind.mesh._layer cimport copy_of, grid_layer, polygon_layer, shrunk, wi
 from pathfind.mesh.prepared._indexing cimport build_index
 from pathfind.mesh.build._cost_tiles cimport cost_tiles
 from pathfind.mesh.build._cost_borders cimport cost_surface
+from pathfind.mesh.build._cut_tiles cimport changed_tiles
 from pathfind.mesh.build._polygon_tiles cimport body_tiles, ground_tiles
 from pathfind.mesh.storage._grown_wall cimport reach_of
 from pathfind.mesh.storage._surface cimport Box, SurfaceOwner, bounds_of, empty_box
 from pathfind.mesh.build._tiles cimport build_tiles
 
+from weakref import WeakValueDictionary
+
 import numpy as np
 
 from pathfind.geometry.rings import Rings
 from pathfind.mesh._export import boxes_of, edges_of
+from pathfind.mesh.build._cost_borders import catch_up
 from pathfind.mesh.build._cost_tiles import costs_in_steps
-from pathfind.mesh.build._polygon_tiles import body_in_steps, ground_in_steps
+from pathfind.mesh.build._polygon_tiles import body_in_steps
 from pathfind.mesh.build._polygons import surface_of
+from pathfind.mesh.build._stitching import stitch_in_steps
 from pathfind.mesh.build._tiles import tiles_in_steps
 from pathfind.mesh.build.convex import connect_convex
 from pathfind.mesh.build.outlines import precision
@@ -34,7 +39,7 @@ cdef enum:
     MOST_EDGES = 1 << 20  # in the layers that are kept, at about 130 bytes each
     EDGES_PER_LAYER = 2048  # what one takes apart from its edges
     FEWEST_KEPT = 8
-    KEPT_CLASSES = 16  # besides those, so that no other size makes a tick build one again
+    MOST_STALE = 8  # tiles by which costs may lag behind walls, while all ground has the usual cost
     USUAL_CELLS = 512 * 512  # a map that gets the usual budgets for preparing
     USUAL_POLYGONS = 10_000
     MOST_BUDGETS = 8
@@ -56,15 +61,40 @@ cdef double cost_tolerance(LayerCache layers, TileGrid source) noexcept:
     return layers.edits.step if layers.reader is None else 4 * source.epsilon
 
 
+cdef bint lags_behind(TileGrid cost_grid, TileGrid source) except -1:
+    return cost_grid.frame.side != source.frame.side or len(changed_tiles(source, cost_grid.source)) > MOST_STALE
+
+
+def cost_surface_in_steps(LayerCache layers, TileGrid source, OpenCells cells):
+    """A generator that yields the share done, and returns an entry's `cost_grid` and `cost_spares`."""
+    cdef list spares = []
+    steps = costs_in_steps(source, layers.edits.areas.copy(), cells, cost_tolerance(layers, source))
+    tile_grid = yield from scaled(steps, 0, 0.6)
+    yield from scaled(stitch_in_steps(tile_grid, spares), 0.6, 0.8)
+    yield from scaled(catch_up(spares[0], 1 if cells is None else cells.usual_cost), 0.8, 1)
+    return tile_grid, spares
+
+
 @cython.final
 cdef class CacheEntry:
     def __cinit__(self):
         self.version, self.spares, self.cost_spares = -1, [], []
 
+    cdef CacheEntry without_layer(self):
+        """A copy with only what the next layer can be built from."""
+        cdef CacheEntry rest = CacheEntry.__new__(CacheEntry)
+        rest.tile_grid, rest.spares, rest.edges = self.tile_grid, self.spares, self.edges
+        rest.cost_grid, rest.cost_spares = self.cost_grid, self.cost_spares
+        return rest
+
+
+class Pin:
+    """While anybody holds it, the cache keeps a body's layers."""
+
 
 cdef class LayerCache:
     def __cinit__(self):
-        self.exact_layers, self.rect_layers, self.prepared, self.classes = {}, {}, {}, {}
+        self.exact_layers, self.rect_layers, self.prepared, self.pins = {}, {}, {}, WeakValueDictionary()
         self.edits = Edits()
 
     cdef Layer layer(self, Footprint body, bint of_rects):
@@ -76,8 +106,8 @@ cdef class LayerCache:
         cdef int64_t version = self.edits.version()
         if old is not None and old.version == version:
             return old.layer
-        old = None  # or its surface could not be used again
-        old = self.retire(cache, key)
+        # The old layer must go first, or its surface could not be used again.
+        old = cache[key] = CacheEntry.__new__(CacheEntry) if old is None else old.without_layer()
         cdef CacheEntry new = CacheEntry.__new__(CacheEntry)
         cdef Layer layer = self.build(body, of_rects, old)
         new.cost_grid = self.add_costs(layer, old)
@@ -85,47 +115,49 @@ cdef class LayerCache:
         if layer.all_links is not None:
             layer.links = place_links(layer, self.layer(of_radius(0), False) if key else layer, layer.all_links)
         new.version, new.layer, new.edges = version, layer, layer.surface.edge_count + EDGES_PER_LAYER
-        new.edges += 0 if layer.costs is None else 2 * layer.costs.open.edge_count
-        new.tile_grid, new.spares = layer.tile_grid, old.spares
-        if new.cost_grid is not None:
-            new.cost_spares = old.cost_spares
+        new.edges += 0 if new.cost_grid is None else 2 * layer.surface.edge_count
+        new.tile_grid, new.spares, new.cost_spares = layer.tile_grid, old.spares, old.cost_spares
         cache[key] = new
         if not old.edges:
             self.make_room(cache)
         return layer
 
+    def pin(self, Footprint body):
+        return self.pins.setdefault(key_of(body), Pin())
+
     def build_in_steps(self, Footprint body, bint of_rects):
-        """A generator that makes a body's first layer, and yields the share done. Edits may come in between."""
+        """A generator that makes a body's layer, and yields the share done. Edits may come in between.
+
+        It makes the surface for costs even if there are none, so that the first one is an edit like any other.
+        """
         cdef dict cache = self.rect_layers if of_rects else self.exact_layers
-        cdef CacheEntry entry = CacheEntry.__new__(CacheEntry)
+        cdef CacheEntry entry = cache.get(key_of(body))
         cdef OpenCells cells = None if self.reader is None else self.reader.read()
-        cdef dict areas = self.edits.areas.copy()
-        cdef double walls = 0.5 if has_costs(areas, cells) else 1  # their share of the work
-        if key_of(body) not in cache:
-            entry.tile_grid = yield from scaled(self.cut_in_steps(body, of_rects), 0, walls)
-            if walls < 1:
-                steps = costs_in_steps(entry.tile_grid, areas, cells, cost_tolerance(self, entry.tile_grid))
-                entry.cost_grid = yield from scaled(steps, walls, 1)
-            cache.setdefault(key_of(body), entry)
+        cdef double walls = 0.5 if has_costs(self.edits.areas, cells) else 0.75  # their share of the work
+        if entry is None:
+            entry = CacheEntry.__new__(CacheEntry)
+            entry.tile_grid = yield from scaled(self.cut_in_steps(body, of_rects), 0, 0.85 * walls)
+            yield from scaled(stitch_in_steps(entry.tile_grid, entry.spares), 0.85 * walls, walls)
+        else:
+            entry = entry.without_layer()
+        if entry.cost_grid is None:
+            source = entry.tile_grid or self.tiles_of(self.layer(body, of_rects))
+            costs = yield from scaled(cost_surface_in_steps(self, source, cells), walls, 1)
+            entry = (<CacheEntry>cache.get(key_of(body), entry)).without_layer()
+            entry.cost_grid, entry.cost_spares = costs
+            cache[key_of(body)] = entry
         self.layer(body, of_rects)
 
-    cdef CacheEntry retire(self, dict cache, object key):
-        """Replace what is cached for a body by only what the next layer can be built from."""
-        cdef CacheEntry old = cache.pop(key, None), rest = CacheEntry.__new__(CacheEntry)
-        if old is not None:
-            rest.tile_grid, rest.spares, rest.edges = old.tile_grid, old.spares, old.edges
-            rest.cost_grid, rest.cost_spares = old.cost_grid, old.cost_spares
-        cache[key] = rest
-        return rest
-
     cdef TileGrid add_costs(self, Layer layer, CacheEntry earlier):
-        """Give a new layer its costs. Returns the tiles that they were made from, if any."""
+        """Give a new layer its costs. Returns the tiles that the next are to be made from, if any."""
         cdef OpenCells cells = None if self.reader is None else self.reader.read()
         cdef dict areas = self.edits.areas.copy()
         layer.usual_cost = layer.least_cost = 1 if cells is None else cells.usual_cost
-        if not has_costs(areas, cells):
+        if earlier.cost_grid is None and not has_costs(areas, cells):
             return None
         cdef TileGrid source = self.tiles_of(layer)
+        if not has_costs(areas, cells) and not lags_behind(earlier.cost_grid, source):
+            return earlier.cost_grid
         cdef TileGrid tile_grid = cost_tiles(source, areas, cells, cost_tolerance(self, source), earlier.cost_grid)
         layer.costs = cost_surface(tile_grid, layer.usual_cost, earlier.cost_spares)
         if layer.costs is not None:
@@ -135,17 +167,10 @@ cdef class LayerCache:
     cdef TileGrid tiles_of(self, Layer layer):
         return layer.tile_grid
 
-    cdef int keep_class(self, object key) except -1:
-        if key not in self.classes:
-            self.classes[key] = None
-            for old in list(reversed(self.classes.copy()))[KEPT_CLASSES:]:
-                self.classes.pop(old, None)
-        return 0
-
     cdef int make_room(self, dict cache) except -1:
         """Forget the layers that were built longest ago, while they take too much memory."""
         cdef Py_ssize_t edges = 0
-        others = [item for item in cache.copy().items() if item[0] not in self.classes]
+        others = [item for item in cache.copy().items() if item[0] not in self.pins]
         for age, (key, entry) in enumerate(reversed(others)):
             edges += (<CacheEntry>entry).edges
             if edges > MOST_EDGES and age >= FEWEST_KEPT and key not in (0, self.radius):
@@ -226,16 +251,8 @@ cdef class PolygonLayers(LayerCache):
         return CELLS_PER_CORNER * corners_of(self, self.edits.most_obstacles)
 
     def cut_in_steps(self, Footprint body, _of_rects):
-        cdef Layer base = copy_of(self.ground)
-        cdef double done = 0
-        if not self.latest_tiles:
-            corners, done = corners_of(self, self.edits.most_obstacles), 0.2  # the ground's share
-            base.most_obstacles = -1  # it is yet to be stitched
-            base.tile_grid = yield from scaled(ground_in_steps(self.ground.owner, corners, self.step), 0, done)
-            self.latest_tiles.setdefault(None, base)
-        base = self.tiled_ground(self.edits.obstacles.copy(), self.edits.most_obstacles)
-        steps = body_in_steps(base.tile_grid, base.owner, shrunk(self.ground, body, 1), self.step)
-        return (yield from scaled(steps, done, 1))
+        cdef Layer base = self.tiled_ground(self.edits.obstacles.copy(), self.edits.most_obstacles)
+        return body_in_steps(base.tile_grid, base.owner, shrunk(self.ground, body, 1), self.step)
 
     cdef Layer build(self, Footprint body, bint of_rects, CacheEntry earlier):
         cdef Layer prepared = self.prepared.get(key_of(body)), layer
@@ -291,8 +308,8 @@ cdef class PolygonLayers(LayerCache):
 
 
 cdef object corners_of(PolygonLayers layers, Py_ssize_t most_obstacles):
-    """Rounded up, so that the size of tiles changes only when the corners have doubled."""
-    return 1 << int(layers.ground.surface.edge_count // 3 + 4 * most_obstacles).bit_length()
+    """Rounded up, so that the size of tiles changes only when obstacles outgrow the ground, or double after that."""
+    return 1 << int(max(layers.ground.surface.edge_count // 3, 4 * most_obstacles)).bit_length()
 
 
 def scaled(steps, double low, double high):

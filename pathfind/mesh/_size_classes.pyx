@@ -42,15 +42,13 @@ cdef Footprint class_body(ClassQuery query, bint larger) except *:
     cdef Footprint body = query.body
     if key_of(body) == query.layers.radius or key_of(body) in query.layers.prepared:
         return body
-    body = Footprint(class_of(base, body.x, larger), class_of(base, body.y, larger), body.is_box)
-    query.layers.keep_class(key_of(body))
-    return body
+    return Footprint(class_of(base, body.x, larger), class_of(base, body.y, larger), body.is_box)
 
 
 def new_classes(LayerCache layers, Footprint body, bint smooth):
     """The layers that a body's searches mostly use, but for those that the mesh makes up front.
 
-    Each is a footprint's three fields, and whether it is of rectangles.
+    Each is a footprint's three fields, whether it is of rectangles, and whether it is for one body's very size.
     """
     cdef ClassQuery query = ClassQuery.__new__(ClassQuery)
     cdef bint of_rects = not smooth and layers.reader is not None
@@ -60,7 +58,7 @@ def new_classes(LayerCache layers, Footprint body, bint smooth):
     for larger in [True, False] if layers.reader is None else [True]:
         each = class_body(query, larger)
         if of_rects or key_of(each) not in (0, layers.radius, *layers.prepared):
-            classes.append((each.x, each.y, each.is_box, of_rects))
+            classes.append((each.x, each.y, each.is_box, of_rects, False))
     return classes
 
 
@@ -77,7 +75,7 @@ cdef Path search(ClassQuery query, Footprint body, Point start, Point goal):
 cdef Path search_own_layer(ClassQuery query):
     cdef bint of_rects = query.options.method != EXACT and query.layers.reader is not None
     if query.before_own_layer is not None:
-        query.before_own_layer((query.body.x, query.body.y, query.body.is_box, of_rects))
+        query.before_own_layer((query.body.x, query.body.y, query.body.is_box, of_rects, True))
     return search(query, query.body, query.start, query.goal)
 
 

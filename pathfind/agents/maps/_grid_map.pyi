@@ -9,5 +9,5 @@ class GridMap(Map):
         """What it takes to make a clearance map, in cells."""
     def clearance_classes(self, body: Footprint, solid: bool, smooth: bool) -> list[int]:
         """The size class of a body, if it needs a clearance map."""
-    def build_clearance(self, size_class: int, share: float) -> None:
+    def build_clearance(self, size_class: int, share: float) -> object:
         """Make that share of a size class's clearance map, unless the grid has it already."""

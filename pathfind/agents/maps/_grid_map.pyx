@@ -235,10 +235,11 @@ cdef class GridMap(Map):
         return [size_class] if needs_clearance(self.terrain, size_of_class(size_class), solid) else []
 
     def build_clearance(self, int64_t size_class, double share):
-        """Make that share of a size class's clearance map, unless the grid has it already."""
+        """Make that share of a size class's clearance map. The grid keeps it as long as the result is held."""
         cdef Box rows = Box(0, 0, self.terrain.width, <int>(min(share, 1.0) * self.terrain.height))
-        self.searches.begin_in(size_of_class(size_class), size_class % 2, rows)
+        pool = self.searches.begin_in(size_of_class(size_class), size_class % 2, rows)
         end_read(self.storage)
+        return pool
 
     def affords_field(self, Py_ssize_t followers, Py_ssize_t fields):
         """Whether one more field is cheaper than its followers' own searches, and fits in memory."""

@@ -24,7 +24,9 @@ from pathfind.mesh.storage._links cimport Link, Links
 from pathfind.mesh.storage._near_walls cimport Contact, NearWalls
 from pathfind.mesh.storage._surface cimport Box, Surface, bounds_of
 
-from pathfind.agents.maps.query import NO_LIMIT
+from weakref import WeakSet
+
+from pathfind.agents.maps.query import LARGE_CELLS, NO_LIMIT
 from pathfind.mesh._size_classes import new_classes
 
 cdef double UNITS_ACROSS = 100  # polygons have no cells, so "nearby" is a share of the whole map
@@ -57,19 +59,26 @@ cdef class MeshMap(Map):
     cdef Layer base  # for bodies of no size, as of `version`
     cdef NearWalls walls
     cdef list spare_scratches
+    cdef object paused  # a weak set of searches, which hold layers as of `version`
     cdef dict unfinished  # by class: the steps that are left of building its layer
     cdef public object before_own_layer  # for the ClassQuery of each search that has a budget
 
     def __cinit__(self, NavMesh mesh not None):
         cdef const Surface* surface
         cdef Box bounds
+        cdef Footprint body
         self.nav = self.mesh = mesh
         self.own_body, self.version = of_radius(mesh.radius), -1
         self.walls, self.spare_scratches, self.unfinished = NearWalls(), [], {}
+        self.paused = WeakSet()
+        # What a mesh builds when it is first needed must not be left for a tick.
+        prepared = [(<Layer>each).body for each in mesh.layers.prepared.copy().values()]
+        for body in [of_radius(0), self.own_body, *prepared]:
+            mesh.layer_for(body)
+            for _ in mesh.layers.build_in_steps(body, False) if mesh.layers.work > LARGE_CELLS else ():
+                pass
         if mesh.grid is not None:
             self.unit = mesh.grid.cell_size
-            mesh.layer_for(of_radius(0))  # a grid's mesh is built when first needed, which must not be in a tick
-            mesh.layer_for(self.own_body)
             return
         surface = (<PolygonLayers>mesh.layers).ground.surface
         if surface.polygon_count:
@@ -79,7 +88,9 @@ cdef class MeshMap(Map):
     cdef int lock(self) except -1:
         cdef int64_t version = self.mesh.current_version()
         if version != self.version:
-            self.base, self.version = None, -1  # so that its surface can be used again
+            self.base, self.version = None, -1  # so that its surface can be used again, and those of searches too
+            for search in list(self.paused) if self.paused else ():
+                search.close()
             self.base, self.version = self.mesh.layer_for(of_radius(0)), version
             self.uniform, self.least_cost = self.base.costs is None, self.base.least_cost
         return 0
@@ -196,15 +207,17 @@ cdef class MeshMap(Map):
         return new_classes(self.mesh.layers, self.sized(body), smooth)
 
     def build_clearance(self, size_class, double share):
-        x, y, is_box, of_rects = size_class
-        steps = self.unfinished.pop(size_class, None)
-        if steps is None:
-            body = Footprint(read_amount(x, "size"), read_amount(y, "size"), is_box)
-            steps = self.mesh.layers.build_in_steps(body, of_rects)
+        """Make that share of a size class's layer. The mesh keeps it as long as the result is held."""
+        x, y, is_box, of_rects, _ = size_class
+        cdef Footprint body = Footprint(read_amount(x, "size"), read_amount(y, "size"), is_box)
+        self.lock()
+        pin = self.mesh.layers.pin(body)
+        steps = self.unfinished.pop(size_class, None) or self.mesh.layers.build_in_steps(body, of_rects)
         for done in steps:
             if share < 1 and done >= share:
                 self.unfinished[size_class] = steps
                 break
+        return pin
 
     def start_search(self, query):
         return MeshSearch(self, query)
@@ -231,6 +244,7 @@ cdef class MeshSearch(SlicedSearch):
     cdef PathOptions options
     cdef int64_t limit, spent, lost
     cdef readonly int64_t version
+    cdef object __weakref__
 
     def __cinit__(self, MeshMap map not None, query):
         self.map, self.version = map, -1
@@ -257,7 +271,8 @@ cdef class MeshSearch(SlicedSearch):
 
     def advance(self, int64_t nodes):
         """The path, or `None` if it needs more nodes; and the nodes used."""
-        cdef int64_t version = self.map.mesh.current_version(), before
+        self.map.lock()
+        cdef int64_t version = self.map.version, before
         cdef Path path
         if self.version != version:
             self.close()
@@ -274,6 +289,7 @@ cdef class MeshSearch(SlicedSearch):
             raise
         self.spent = self.running.scratch.expanded
         if path is None:
+            self.map.paused.add(self)
             return None, self.spent - before
         path.route.expanded = self.spent
         if path.partial and len(path) > 1 and not self.body.x:

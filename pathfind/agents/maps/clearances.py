@@ -1,21 +1,24 @@
 """Clearances: spreads over ticks what a large map needs for each size: a clearance map, or a mesh's layer.
 
+What it has made it keeps, and keeps up with edits, so that no search has much of either to do.
 It counts slices whether or not they have been made already, so that a restored world waits just as long.
 """
 
+from collections import OrderedDict
 from functools import partial
 from typing import Any
 
 from ._grid_map import GridMap
 from ._map import Map
 from ._mesh_map import MeshMap
-from .query import Footprint
+from .query import LARGE_CELLS, Footprint
 from .registry import Maps
 
 CELLS_PER_NODE = 48  # that are eroded for each node of a tick's budget
-LEAST_CELLS = 400_000  # in a tick
 SLICES_PER_TICK = 2
 REMEMBERED = 64  # pairs of map and size class
+OWN_SIZES = 8  # of those, layers for one body's very size, since there may be as many as agents
+MOST_LAG = 4  # edits
 ALL_SLICES = 2**53  # however many there come to be, as a mesh gains obstacles
 
 Sliced = GridMap | MeshMap
@@ -27,9 +30,10 @@ class NotReadyError(Exception):
 
 class Clearances:
     def __init__(self, node_budget: int) -> None:
-        self._slice = max(node_budget * CELLS_PER_NODE, LEAST_CELLS) // SLICES_PER_TICK
+        self._slice = max(node_budget * CELLS_PER_NODE, LARGE_CELLS) // SLICES_PER_TICK
         self._waiting: dict[tuple[Sliced, Any], int] = {}  # with the slices done so far
-        self._made: dict[tuple[Sliced, Any], int] = {}
+        self._made: dict[tuple[Sliced, Any], object] = {}  # with what keeps each in its map, by last use
+        self._versions: OrderedDict[tuple[Sliced, Any], int] = OrderedDict()  # of their maps, when last renewed
 
     @property
     def busy(self) -> bool:
@@ -45,9 +49,11 @@ class Clearances:
         return all(made)
 
     def _request(self, map: Sliced, size_class: Any) -> bool:
-        if (map, size_class) in self._made:
+        key = map, size_class
+        if key in self._made:
+            self._made[key] = self._made.pop(key)
             return True
-        self._waiting.setdefault((map, size_class), 0)
+        self._waiting.setdefault(key, 0)
         return False
 
     def _require(self, map: MeshMap, size_class: Any) -> None:
@@ -57,29 +63,40 @@ class Clearances:
     def advance(self, slices: int) -> bool:
         """Work on the class that has waited longest. Returns whether it is finished."""
         key = next(iter(self._waiting))
-        self._waiting[key] += slices
-        if not self._build(*key, self._waiting[key]):
+        if not self._build(key, self._waiting[key] + slices):
             return False
-        del self._waiting[key]
-        self._made[key] = ALL_SLICES
-        if len(self._made) > REMEMBERED:
-            del self._made[next(iter(self._made))]
+        own = [each for each in self._made if isinstance(each[0], MeshMap) and each[1][-1]]
+        for old in {*own[:-OWN_SIZES], *list(self._made)[:-REMEMBERED]}:
+            del self._made[old], self._versions[old]
         return True
 
-    def _build(self, map: Sliced, size_class: Any, done: int) -> bool:
+    def renew(self) -> None:
+        """Let the next class in turn catch up with its map, if it has missed many edits."""
+        if self._versions:
+            key, version = next(iter(self._versions.items()))
+            self._versions.move_to_end(key)
+            if (now := key[0].current_version()) - version > MOST_LAG:
+                self._versions[key] = now
+                key[0].build_clearance(key[1], 1)
+
+    def _build(self, key: tuple[Sliced, Any], done: int) -> bool:
+        map, size_class = key
         if isinstance(map, MeshMap):
             map.before_own_layer = partial(self._require, map)
         slices = -(-map.clearance_work // self._slice)
-        if done:
-            map.build_clearance(size_class, done / slices)
-        return done >= slices
+        self._waiting[key] = done
+        made = map.build_clearance(size_class, done / slices) if done else None
+        if done < slices:
+            return False
+        del self._waiting[key]
+        self._made[key], self._versions[key] = made, map.current_version()
+        return True
 
     def save(self) -> list[tuple[Any, Any, int]]:
-        return [
-            (map.nav, size_class, done) for (map, size_class), done in (self._made | self._waiting).items()
-        ]
+        classes = dict.fromkeys(self._made, ALL_SLICES) | self._waiting
+        return [(map.nav, size_class, done) for (map, size_class), done in classes.items()]
 
     def load(self, saved: list[tuple[Any, Any, int]], maps: Maps) -> None:
         for nav, size_class, done in saved:
             if isinstance(map := maps.of(nav), Sliced):
-                (self._made if self._build(map, size_class, done) else self._waiting)[map, size_class] = done
+                self._build((map, size_class), done)

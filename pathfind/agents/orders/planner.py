@@ -91,6 +91,7 @@ class Planner:
                 self.kernel.deliver_first_leg(body, Path(), body.map.current_version())
 
     def serve(self, requests: list[Body]) -> None:
+        self.clearances.renew()
         self._take(requests)
         searches = bool(self.urgent or self.routine or self.long or self.running or self.fields)
         budget = self.budget

@@ -9,7 +9,7 @@ from libc.string cimport memset
 
 from pathfind.core._memory cimport release, reserve, zeroed
 from pathfind.mesh.build._cut_tiles cimport changed_tiles
-from pathfind.mesh.build._stitching cimport Lease, stitch
+from pathfind.mesh.build._stitching cimport Lease, StitchedSurface, stitch
 from pathfind.mesh.build._tiles cimport OPEN_CORNER, TileMesh
 from pathfind.mesh.storage._costs cimport Patch, cost_beside, width_of
 from pathfind.mesh.storage._surface cimport (
@@ -51,16 +51,12 @@ cdef class Borders:
 
 cdef CostSurface cost_surface(TileGrid tile_grid, double usual_cost, list spares):
     cdef Lease lease = stitch(tile_grid, spares)
+    for _ in catch_up(lease.stitched, usual_cost):
+        pass
     cdef Borders borders = lease.stitched.derived
     cdef CostSurface costs = CostSurface.__new__(CostSurface)
-    lease.stitched.derived = None  # they are of no use if this fails part way
-    if borders is None or borders.usual_cost != usual_cost:
-        borders = new_borders(tile_grid.columns * tile_grid.rows, usual_cost)
-    reserve(&borders.edges, &borders.edge_capacity, lease.surface.edge_capacity, sizeof(Edge))
     costs.owner, costs.open, costs.walled = lease, &lease.surface, lease.surface
     costs.walled.edges = borders.edges
-    catch_up(borders, costs, tile_grid, lease.stitched.walks)
-    lease.stitched.derived = borders
     costs.usual_cost, costs.least_cost = usual_cost, borders.least_cost
     costs.patches, costs.patch_count = borders.patches, borders.patch_count
     return costs if borders.varied_count else None
@@ -77,28 +73,39 @@ cdef Borders new_borders(Py_ssize_t tile_count, double usual_cost):
     return borders
 
 
-cdef int catch_up(Borders borders, CostSurface costs, TileGrid tile_grid, Py_ssize_t walks) except -1:
+def catch_up(StitchedSurface stitched, double usual_cost):
+    """Renew the borders of a surface that nobody reads. It is a generator, which yields the share done."""
+    cdef TileGrid tile_grid = stitched.tile_grid
+    cdef Borders borders = stitched.derived
+    stitched.derived = None  # they are of no use if this fails part way
+    if borders is None or borders.usual_cost != usual_cost:
+        borders = new_borders(tile_grid.columns * tile_grid.rows, usual_cost)
+    reserve(&borders.edges, &borders.edge_capacity, stitched.surface.edge_capacity, sizeof(Edge))
     cdef list changed = changed_tiles(tile_grid, borders.tile_grid)
-    cdef const Surface* surface = costs.open
+    cdef const Surface* surface = &stitched.surface
+    cdef Surface walled = stitched.surface
+    walled.edges = borders.edges
     cdef bint touches_cheap = False
-    cdef Py_ssize_t tile
+    cdef Py_ssize_t tile, done
     reserve(&borders.is_cheap, &borders.flag_capacity, surface.clusters.node_count + 1, sizeof(uint8_t))
     for tile in changed:
         touches_cheap |= note_costs(borders, surface, tile)
     if touches_cheap:
         list_patches(borders, surface.columns * surface.rows)
-    cdef bint recounts = touches_cheap or walks != borders.walks or borders.tile_grid is None
+    cdef bint recounts = touches_cheap or stitched.walks != borders.walks or borders.tile_grid is None
     if recounts:
         count_cheap_clusters(borders, surface)
     near = changed if borders.tile_grid is None else tiles_round(tile_grid, changed)
-    for tile in near:
+    for done, tile in enumerate(near):
         copy_edges(borders, surface, &surface.tiles[tile])
-    for tile in near:
-        mark_corners(&costs.walled, &surface.tiles[tile], tile_grid.meshes[tile])
+        yield 0.5 * done / len(near)
+    for done, tile in enumerate(near):
+        mark_corners(&walled, &surface.tiles[tile], tile_grid.meshes[tile])
+        yield 0.5 + 0.5 * done / len(near)
     for tile in range(surface.columns * surface.rows if recounts and len(near) < surface.columns * surface.rows else 0):
         bound_arcs(borders, surface, &surface.tiles[tile])
-    borders.tile_grid, borders.walks = tile_grid, walks
-    return 0
+    borders.tile_grid, borders.walks = tile_grid, stitched.walks
+    stitched.derived = borders
 
 
 cdef set tiles_round(TileGrid tile_grid, list tiles):

@@ -81,6 +81,10 @@ cdef class CostCutter(TileCutter):
         draft.tolerance = self.tolerance
         return 0
 
+    cdef bint only_copies(self, object recipe) except -1:
+        _, areas, usual, cell_costs = recipe
+        return usual == 1 and not (areas or any(cell_costs))
+
 
 cdef CostCutter cost_cutter(TileGrid source, dict areas, OpenCells cells, double tolerance):
     cdef CostCutter cutter = CostCutter.__new__(CostCutter)

@@ -10,6 +10,7 @@ cdef class TileCutter:
     cdef TileGrid made  # with its frame and `source` set
     cdef double tolerance
     cdef int fill(self, Draft draft, Py_ssize_t tile, object recipe) except -1
+    cdef bint only_copies(self, object recipe) except -1
     cdef TileGrid cut(self, dict recipes, TileGrid earlier)
 
 

@@ -17,6 +17,10 @@ cdef class TileCutter:
         """Put a tile's polygons in an empty draft."""
         raise NotImplementedError
 
+    cdef bint only_copies(self, object recipe) except -1:
+        """Whether a recipe leaves the source's tile as it is, so that the two can share their memory."""
+        return False
+
     cdef TileGrid cut(self, dict recipes, TileGrid earlier):
         """`recipes` has every tile that may differ from `earlier`, which may be None."""
         cdef TileGrid made = self.made
@@ -34,7 +38,7 @@ cdef class TileCutter:
                     drafts[other] = start_tile(self, other, owner_of(earlier, other).recipe, earlier)
         while drafts:
             tile, draft = drafts.popitem()
-            end_tile(made, tile, draft)
+            end_tile(self, tile, draft)
         return made
 
 
@@ -48,7 +52,7 @@ def cut_in_steps(TileCutter cutter, recipe_of):
         if tile < count:
             drafts[tile] = start_tile(cutter, tile, recipe_of(tile), None)
         if tile >= made.columns:  # all beside that one are now started
-            end_tile(made, tile - made.columns, drafts.pop(tile - made.columns))
+            end_tile(cutter, tile - made.columns, drafts.pop(tile - made.columns))
         yield <double>(tile + 1) / (count + made.columns)
     return made
 
@@ -72,7 +76,16 @@ cdef bint seam_has_changed(TileCutter cutter, TileGrid earlier, Py_ssize_t tile,
     )
 
 
-cdef int end_tile(TileGrid made, Py_ssize_t tile, Draft draft) except -1:
+cdef bint has_same_edges(const Surface* a, const Surface* b) noexcept:
+    cdef Py_ssize_t i
+    for i in range(min(a.edge_count, b.edge_count)):
+        if a.edges[i].twin != b.edges[i].twin:
+            return False
+    return a.edge_count == b.edge_count
+
+
+cdef int end_tile(TileCutter cutter, Py_ssize_t tile, Draft draft) except -1:
+    cdef TileGrid made = cutter.made
     cdef Surface* surface = &made.meshes[tile].surface
     cdef Py_ssize_t other
     cdef int32_t i
@@ -80,6 +93,10 @@ cdef int end_tile(TileGrid made, Py_ssize_t tile, Draft draft) except -1:
     for side in range(4):
         other = tile_beside(made, tile, side)
         conform(draft, owner_of(made, tile).seams, side, None if other == NONE else owner_of(made, other).seams)
+    if cutter.only_copies(owner_of(made, tile).recipe):
+        if has_same_edges(&draft.unpacked, &made.source.meshes[tile].surface):
+            made.meshes[tile] = made.source.meshes[tile]  # which the recipe keeps alive
+            return 0
     cdef Edge* edges = draft.unpacked.edges
     for i in range(draft.unpacked.edge_count):  # packing needs `polygon`, so the piece is kept in `arc`
         edges[i].arc, edges[i].polygon = edges[i].polygon, NONE

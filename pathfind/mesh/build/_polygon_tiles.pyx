@@ -84,11 +84,6 @@ cdef TileGrid ground_tiles(SurfaceOwner ground, dict obstacles, double corners, 
     return cutter.cut(shapes_by_tile(made, obstacles, tiles_under_changes(made, obstacles, earlier.shapes)), earlier)
 
 
-def ground_in_steps(SurfaceOwner ground, double corners, double tolerance):
-    """The tiles of ground with no obstacles, by `cut_in_steps`."""
-    return cut_in_steps(ground_cutter(ground, {}, corners, tolerance), lambda _: [])
-
-
 cdef int compare_walls(const void* first, const void* second) noexcept nogil:
     cdef const double* a = <const double*>first
     cdef const double* b = <const double*>second

@@ -25,6 +25,10 @@ cdef enum:
     STITCHES_WITH_GIL = 16 * TILES_WITH_GIL  # stitching is far quicker than cutting
 
 
+cdef enum Phase:  # each is done to all tiles before the next
+    COPY, JOIN, MARK
+
+
 @cython.final
 cdef class StitchedSurface(SurfaceOwner):
     pass
@@ -70,6 +74,25 @@ cdef Lease stitch(TileGrid tile_grid, list spares):
     return lease
 
 
+def stitch_in_steps(TileGrid tile_grid, list spares):
+    """Add a surface to the spares. It is a generator, which yields the share done after each row of tiles."""
+    cdef StitchedSurface stitched = empty_surface(tile_grid)
+    cdef Py_ssize_t count = tile_grid.columns * tile_grid.rows, tile
+    cdef int phase
+    for tile in range(count):
+        allocate_ranges(&stitched.surface, &stitched.surface.tiles[tile], &tile_grid.meshes[tile].surface)
+    reserve_ranges(&stitched.surface, True)
+    for phase in range(MARK + 1):
+        for tile in range(count):
+            stitch_tile(&stitched.surface, tile_grid, <int32_t>tile, phase, True, False)
+            if (tile + 1) % tile_grid.columns == 0:
+                yield <double>(phase * count + tile) / ((MARK + 1) * count)
+    walk_clusters(&stitched.surface)
+    bound_clusters(&stitched.surface, True)
+    stitched.tile_grid = tile_grid
+    spares.append(stitched)
+
+
 cdef StitchedSurface empty_surface(TileGrid tile_grid):
     cdef StitchedSurface stitched = StitchedSurface.__new__(StitchedSurface)
     stitched.surface.tiles = <Tile*>zeroed(tile_grid.columns * tile_grid.rows, sizeof(Tile))
@@ -83,7 +106,7 @@ cdef int swap_tiles(
 ) except -1 nogil:
     """`before` has the meshes that are in the surface now, or is NULL. Returns whether it walked the clusters."""
     cdef int32_t tile
-    cdef int side
+    cdef int phase
     cdef bint alike = before != NULL
     for tile in changed[:count]:
         alike = alike and have_same_clusters(before[tile], tile_grid.meshes[tile])
@@ -91,23 +114,37 @@ cdef int swap_tiles(
         bound_clusters(whole, False)
     for tile in changed[:count]:
         allocate_ranges(whole, &whole.tiles[tile], &tile_grid.meshes[tile].surface)
-    cdef Py_ssize_t margin = whole.edge_count // 8 if before == NULL else 0  # for the first tiles that move
-    surface_reserve(whole, whole.edge_count + margin, whole.polygon_count + margin // 3)
-    graph_reserve(&whole.clusters, whole.clusters.node_count, whole.clusters.arc_count)
-    for tile in changed[:count]:
-        copy_polygons(whole, tile)
-        copy_clusters(whole, &whole.tiles[tile], alike)
-    for tile in changed[:count]:
-        for side in range(4 if before != NULL else 2):
-            stitch_side(whole, tile_grid, tile, side)
-    for tile in changed[:count]:
-        mark_open_corners(whole, tile_grid, tile, before != NULL)
-        if alike:
-            bound_tile(whole, &whole.tiles[tile])
+    reserve_ranges(whole, before == NULL)
+    for phase in range(MARK + 1):
+        for tile in changed[:count]:
+            stitch_tile(whole, tile_grid, tile, phase, before == NULL, alike)
     if not alike:
         walk_clusters(whole)
         bound_clusters(whole, True)
     return not alike
+
+
+cdef int reserve_ranges(Surface* whole, bint is_new) except -1 nogil:
+    cdef Py_ssize_t margin = whole.edge_count // 8 if is_new else 0  # for the first tiles that move
+    surface_reserve(whole, whole.edge_count + margin, whole.polygon_count + margin // 3)
+    return graph_reserve(&whole.clusters, whole.clusters.node_count, whole.clusters.arc_count)
+
+
+cdef void stitch_tile(
+    Surface* whole, TileGrid tile_grid, int32_t tile, int phase, bint is_new, bint alike
+) noexcept nogil:
+    """A surface is new if all its tiles are being stitched, and alike if its graph of clusters stays the same."""
+    cdef int side
+    if phase == COPY:
+        copy_polygons(whole, tile)
+        copy_clusters(whole, &whole.tiles[tile], alike)
+    elif phase == JOIN:
+        for side in range(2 if is_new else 4):
+            stitch_side(whole, tile_grid, tile, side)
+    else:
+        mark_open_corners(whole, tile_grid, tile, not is_new)
+        if alike:
+            bound_tile(whole, &whole.tiles[tile])
 
 
 cdef bint have_same_clusters(const TileMesh* old, const TileMesh* new) noexcept nogil:
