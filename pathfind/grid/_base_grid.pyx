@@ -14,6 +14,7 @@ from pathfind.grid.joint._solver cimport solve_together
 from pathfind.grid.search._astar cimport GENERATION_SHIFT
 from pathfind.grid.search._batch cimport Batch
 from pathfind.grid.search._cell_planner cimport UNLIMITED, CellPlanner, CellQuery
+from pathfind.grid.search._dead_ends cimport NEAR
 from pathfind.grid.search._distance_field cimport field_from_goals
 from pathfind.grid.search._landmarks cimport restore_landmarks
 from pathfind.grid.search._options cimport MOST_NODES, load_extras, read_cell_query, read_extras, read_size
@@ -258,8 +259,8 @@ cdef class BaseGrid:
         read_cell_query(&query, partial, adjacent, max_nodes, heuristic, slack)
         cdef Size cells = Size(1, 1) if size is ONE else read_size(storage, size)
         cdef list extras = None if extra is None else read_extras(storage, extra, cells)
-        cdef bint is_ordinary = not (adjacent or query.slack) and heuristic is None
-        cdef Box area = first_area(Point(query.start.x, query.start.y), Point(target.x, target.y), is_ordinary)
+        cdef bint keeps_near = not adjacent or max(cells.width, cells.height) < NEAR
+        cdef Box area = first_area(Point(query.start.x, query.start.y), Point(target.x, target.y), keeps_near)
         cdef PathPlanner planner
         while True:
             planner = borrow_in(searches, cells, False, area)

@@ -149,7 +149,7 @@ diagonal_cost=1.4142135623730951, axes="yx", opaque=None, wrap=None)\n--\n
         cdef Point half = half_in_cells(&self.storage.frame, query.body)
         cdef Box area = first_area(
             to_cells(&self.storage.frame, query.start), to_cells(&self.storage.frame, query.goal),
-            not query.slack and query.snap <= SNAP_CELLS,
+            query.snap <= SNAP_CELLS,
         )
         cdef PathPlanner planner
         cdef bint searches

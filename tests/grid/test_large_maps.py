@@ -233,6 +233,8 @@ def test_short_queries_of_a_new_size_give_what_they_do_once_the_whole_map_is_ero
         costs *= rng.choice([0.5, 1, 3], shape, p=[0.001, 0.998, 0.001] if seed % 2 else None)
     fresh, used = grids = [pf.Grid(costs, diagonal=RULES[seed % 5]) for _ in range(2)]
     middle = rng.choice([0, 200, min(shape) - 40], 2)
+    for grid in grids if seed % 6 == 5 else ():
+        grid.prepare()
     for step in range(60):
         size, (start, goal, other) = (2 + step // 15, 1 + step // 5 % 3), middle + rng.integers(0, 38, (3, 2))
         for grid in grids:
@@ -243,21 +245,24 @@ def test_short_queries_of_a_new_size_give_what_they_do_once_the_whole_map_is_ero
                 grid.add_link(other, (390, 390 - middle[1] // 2))
         used.cell_path((0, 0), (300, 300), size=size)
         used.path((0, 0), (300, 300), size=size)
-        options = {"size": size, "partial": step % 4 == 0}
-        for ask, more in (pf.Grid.cell_path, {"extra": {tuple(other): 2}}), (pf.Grid.path, {}):
+        options = {"size": size, "partial": step % 4 == 0, "slack": rng.choice([0, 0, 0.03, 2])}
+        own = {"extra": {tuple(other): 2}, "adjacent": rng.random() < 0.3}
+        own["heuristic"] = rng.choice([None, None, None, "manhattan", "chebyshev", "zero"])
+        for ask, more in (pf.Grid.cell_path, own), (pf.Grid.path, {}):
             first, second = (ask(grid, start, goal, **options, **more) for grid in grids)
             assert first == second and first.expanded == second.expanded
         assert fresh.reachable_cells(start, 9, size=size) == used.reachable_cells(start, 9, size=size)
 
 
-def test_a_short_query_of_a_new_size_allocates_for_little_of_a_large_map():
+@pytest.mark.parametrize("options", [{}, {"adjacent": True}, {"heuristic": "manhattan"}, {"slack": 0.1}])
+def test_a_short_query_of_a_new_size_allocates_for_little_of_a_large_map(options):
     grid = pf.Grid.empty(2000, 2000)
     grid.fill((1000, 995, 1, 10), 0)
     tracemalloc.start()
     try:
-        assert grid.cell_path((990, 1000), (1010, 1000), size=2)
+        assert grid.cell_path((990, 1000), (1010, 1000), size=2, **options)
         near = len(tracemalloc.take_snapshot().traces)
-        assert grid.cell_path((990, 1000), (1010, 1000), size=2, adjacent=True)
+        assert grid.cell_path((990, 1000), (1100, 1000), size=2)
         assert len(tracemalloc.take_snapshot().traces) > 4 * near  # regions take a block for each patch
     finally:
         tracemalloc.stop()

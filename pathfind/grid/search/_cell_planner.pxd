@@ -59,6 +59,7 @@ cdef class CellPlanner:
     cdef Outcome failure  # FOUND, or why the goals are the cells nearest to the targets instead
     cdef Algorithm algorithm
     cdef bint over
+    cdef bint drops_goals  # since they lie in other regions
     cdef int restarts
     cdef int64_t allowed  # the budgets so far, added up
     cdef int64_t version, links_version

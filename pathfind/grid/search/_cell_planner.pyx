@@ -151,7 +151,7 @@ cdef int choose_goals(CellPlanner planner) except -1 nogil:
     for i in range(state.goals.count):
         state.goals.items[kept] = state.goals.items[i]
         kept += region_of(planner.regions, state.goals.items[i]) == region
-    state.goals.count = kept
+    state.goals.count, planner.drops_goals = kept, kept < state.goals.count
     if not kept:
         planner.failure = GOAL_BLOCKED if blocked else UNREACHABLE
         if not planner.query.partial:

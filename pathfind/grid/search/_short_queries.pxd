@@ -6,8 +6,10 @@ from libc.math cimport INFINITY
 from pathfind.core._path cimport FOUND, GOAL_BLOCKED, START_BLOCKED, Cell
 from pathfind.core._read cimport Point
 from pathfind.geometry._sweep cimport Box
+from pathfind.grid.search._astar cimport mostly_irregular
 from pathfind.grid.search._cell_planner cimport CellPlanner, is_short, suits_jps
 from pathfind.grid.search._dead_ends cimport NEAR
+from pathfind.grid.search._heuristic cimport TIGHTEST
 from pathfind.grid.search._path_planner cimport PathPlanner
 from pathfind.grid.search._pool cimport PlannerPool
 from pathfind.grid.search._searches cimport Searches, borrow_in, hand_back
@@ -27,12 +29,12 @@ cdef inline Box area_round(Point middle, double reach) noexcept:
     return Box(<int>(middle.x - reach), <int>(middle.y - reach), <int>(middle.x + reach), <int>(middle.y + reach))
 
 
-cdef inline Box first_area(Point start, Point goal, bint is_ordinary) noexcept:
-    """What a query between two places, in cells, probably needs. Only an ordinary search keeps near its route."""
+cdef inline Box first_area(Point start, Point goal, bint keeps_near) noexcept:
+    """What a query between two places, in cells, probably needs, if its real ends keep near to those."""
     cdef double apart = max(start.x - goal.x, goal.x - start.x, start.y - goal.y, goal.y - start.y)
     return area_round(
         Point((start.x + goal.x) / 2, (start.y + goal.y) / 2),
-        LOOK + apart if is_ordinary and apart <= NEAR else INFINITY,
+        LOOK + apart if keeps_near and apart <= NEAR else INFINITY,
     )
 
 
@@ -53,12 +55,17 @@ cdef inline PathPlanner borrow_range(Searches searches, Size size, Cell start, d
 cdef inline double reach_of(CellPlanner search) noexcept:
     """How far from the middle of its ends a search may have looked. It expands only what could beat its route."""
     if (
-        search.route.outcome != FOUND or search.source.links.leaving.count or search.landmarks is not None
-        or not is_short(search)
+        search.route.outcome != FOUND or search.drops_goals or search.source.links.leaving.count or not is_short(search)
+        or (search.landmarks is not None and mostly_irregular(search.terrain))  # a coarse search may come first
     ):
         return INFINITY
-    cdef double steps = (search.route.cost + search.terrain.base_cost) / cheapest_step(search.terrain)
-    return steps / 2 + max(search.jps.reach if suits_jps(search.source) else 0, <int>LOOK)
+    cdef double step = cheapest_step(search.terrain)
+    cdef double steps = (1 + search.query.slack) * (search.route.cost + search.terrain.base_cost) / step
+    cdef double look = max(search.jps.reach if suits_jps(search.source) else 0, <int>LOOK)
+    if search.query.metric == TIGHTEST and not search.query.adjacent:
+        return steps / 2 + look
+    # It may spread all round its start. A named heuristic counts up to two cells for a step.
+    return steps * 2 * search.terrain.least_cost / step + NEAR + look
 
 
 cdef inline bint stands(PathPlanner planner, Box* area) noexcept:
