@@ -1,6 +1,7 @@
 """Work that grows with the map is spread over ticks, and a restored world still plays on alike."""
 
 import pickle
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -98,6 +99,109 @@ def test_a_layer_for_a_bodys_very_size_is_made_in_slices_too(saved_after):
     play(world, saved_after)
     assert not world.stats["searches"]
     assert play_beside_a_copy(world, 6) == [(30, 10)]
+
+
+@pytest.fixture
+def allocated():
+    """A function that calls another, and gives the most bytes that it added. They stand for the work of building."""
+
+    def measure(function, *arguments, **options):
+        tracemalloc.reset_peak()
+        before = tracemalloc.get_traced_memory()[0]
+        function(*arguments, **options)
+        return tracemalloc.get_traced_memory()[1] - before
+
+    tracemalloc.start()
+    yield measure
+    tracemalloc.stop()
+
+
+def pillared_mesh(kind):
+    """It has no costs, and a wall at x = 20."""
+    boxes = [(20, 0, 1, 40), *((x, y, 3, 2) for x in range(100, 1400, 30) for y in range(100, 1400, 30))]
+    if kind == "polygons":
+        return pf.NavMesh.from_polygons((0, 0, 1400, 1400), boxes)
+    grid = pf.Grid.empty(1400, 1400)
+    for box in boxes:
+        grid.fill(box, 0)
+    return pf.NavMesh(grid)
+
+
+def cross_the_wall(world, allocated):
+    """Returns the most that a tick allocated."""
+    for agent in world.agents:
+        agent.navigate_to((40 - agent.position[0], agent.position[1]))
+    most = 0
+    while any(agent.state != "arrived" for agent in world.agents):
+        most = max(most, allocated(world.tick, 0.1))
+        assert world.time < 1000
+    return most
+
+
+def settled_world(mesh, radii, allocated):
+    """A world that has all its layers, and the bytes that are little beside a layer's."""
+    world = pf.World(mesh)
+    for i, radius in enumerate(radii):
+        world.add_agent((10, 10 + 5 * i), radius=radius, speed=40)
+    cross_the_wall(world, allocated)
+    return world, allocated(mesh.path, (10, 10), (30, 10), radius=2.1) / 8
+
+
+@pytest.mark.parametrize("kind", ["grid", "polygons"])
+def test_no_tick_covers_the_map_as_costs_come_and_go(kind, allocated):
+    mesh = pillared_mesh(kind)
+    world, little = settled_world(mesh, [0, 0.75, 1.4], allocated)
+    for cost in (3, 0.5):
+        area = mesh.add_area((600, 600, 8, 8), cost)
+        assert cross_the_wall(world, allocated) < little
+        area.remove()
+        assert cross_the_wall(world, allocated) < little
+
+
+def test_an_edit_under_a_paused_search_copies_no_layer(allocated):
+    mesh = pillared_mesh("grid")
+    world = pf.World(mesh, node_budget=200)
+    agent = world.add_agent((10, 10), radius=0.75, speed=40)
+    cross_the_wall(world, allocated)
+    little = allocated(mesh.path, (10, 10), (30, 10), radius=2.1) / 8
+    agent.navigate_to((1390, 1010))
+    play(world, 2)
+    assert world.stats["waiting"]
+    mesh.add_obstacle((600, 600, 2, 2))
+    assert allocated(world.tick, 0.1) < little
+
+
+@pytest.mark.parametrize("kind", ["grid", "polygons"])
+def test_a_layer_that_is_out_of_use_keeps_up_with_edits(kind, allocated):
+    mesh = pillared_mesh(kind)
+    world, little = settled_world(mesh, [0.75], allocated)
+    for x in range(115, 1400, 90):
+        for y in range(115, 1400, 90):
+            mesh.add_obstacle((x, y, 2, 2))
+            world.tick(0.1)
+    assert cross_the_wall(world, allocated) < little
+
+
+def test_a_games_own_queries_displace_no_layer_of_a_world(allocated):
+    mesh = pillared_mesh("polygons")
+    mesh.add_obstacle((20, 41.1, 1, 1358.9))  # the one gap is too narrow for the next larger class
+    world, little = settled_world(mesh, [0.52], allocated)
+    for radius in np.linspace(3, 4, 30):
+        mesh.path((10, 10), (15, 10), radius=radius)
+    assert cross_the_wall(world, allocated) < little
+
+
+def test_more_very_sizes_than_a_world_keeps_all_get_their_turn():
+    mesh, block = large_mesh("polygons")
+    block((20, 41.1, 1, 958.9))
+    world = pf.World(mesh)
+    for i in range(12):
+        world.add_agent((10, 10 + i), radius=0.505 + 0.003 * i, speed=40)
+    for x in (30, 10):
+        for agent in world.agents:
+            agent.navigate_to((x, agent.position[1]))
+        play(world, 50)
+        assert play_beside_a_copy(world, 15) == [(x, 10 + i) for i in range(12)]
 
 
 def test_a_field_cleared_in_slices_is_restored():

@@ -10,4 +10,4 @@ class GridMap(Map):
     def clearance_classes(self, body: Footprint, solid: bool, smooth: bool) -> list[int]:
         """The size class of a body, if it needs a clearance map."""
     def build_clearance(self, size_class: int, share: float) -> object:
-        """Make that share of a size class's clearance map, unless the grid has it already."""
+        """Make that share of a size class's clearance map. The grid keeps it as long as the result is held."""

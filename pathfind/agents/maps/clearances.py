@@ -33,7 +33,9 @@ class Clearances:
         self._slice = max(node_budget * CELLS_PER_NODE, LARGE_CELLS) // SLICES_PER_TICK
         self._waiting: dict[tuple[Sliced, Any], int] = {}  # with the slices done so far
         self._made: dict[tuple[Sliced, Any], object] = {}  # with what keeps each in its map, by last use
-        self._versions: OrderedDict[tuple[Sliced, Any], int] = OrderedDict()  # of their maps, when last renewed
+        self._versions: OrderedDict[tuple[Sliced, Any], int] = (
+            OrderedDict()
+        )  # of their maps, when last renewed
 
     @property
     def busy(self) -> bool:
