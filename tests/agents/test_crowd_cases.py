@@ -130,7 +130,10 @@ WEDGED = 51228, 52455, 52731, 53068, 53177, 53337  # among bodies that are exact
 
 
 # The later seeds have a wait for one who has stopped, wedges in doors and junctions, and a loop of detours.
-@pytest.mark.parametrize("seed", [*range(40), 143, 198, 879, 3560, 4520, 4944, 20003, 20629, 21626, 21834, 20095, 40321, 41459, *WEDGED])
+@pytest.mark.parametrize(
+    "seed",
+    [*range(40), 143, 198, 879, 3560, 4520, 4944, 20003, 20629, 21626, 21834, 20095, 40321, 41459, *WEDGED],
+)
 def test_solvable_scenes_are_solved(seed):
     assert play_out(make(seed)) == "solved"
 

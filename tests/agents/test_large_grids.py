@@ -103,7 +103,7 @@ def test_a_layer_for_a_bodys_very_size_is_made_in_slices_too(saved_after):
 
 @pytest.fixture
 def allocated():
-    """A function that calls another, and gives the most bytes that it added. They stand for the work of building."""
+    """A function that gives the most bytes that a call adds, which stand for the work of building."""
 
     def measure(function, *arguments, **options):
         tracemalloc.reset_peak()
@@ -156,6 +156,24 @@ def test_no_tick_covers_the_map_as_costs_come_and_go(kind, allocated):
         assert cross_the_wall(world, allocated) < little
         area.remove()
         assert cross_the_wall(world, allocated) < little
+
+
+@pytest.mark.parametrize("kind", ["grid", "polygons"])
+def test_a_mesh_that_was_kept_ready_for_costs_is_the_same_as_a_new_one(kind):
+    mesh, rng = pillared_mesh(kind), np.random.default_rng(0)
+    world = pf.World(mesh)
+    world.add_agent((10, 10), radius=0.75, speed=40).navigate_to((30, 10))
+    for _ in range(2):
+        for corner in rng.uniform(100, 400, (30, 2)):
+            mesh.add_obstacle((*corner, 5, 5))
+            play(world, 1)
+        areas = [mesh.add_area((*rng.uniform(100, 400, 2), 40, 40), cost) for cost in (0.5, 3, 3)]
+        ends, fresh = rng.uniform(100, 400, (2, 30, 2)), pickle.loads(pickle.dumps(mesh))
+        for radius in (0, 0.75):
+            paths, expected = (each.paths(*ends, radius=radius, workers=1) for each in (mesh, fresh))
+            assert paths == expected and [p.expanded for p in paths] == [p.expanded for p in expected]
+        for area in areas:
+            area.remove()
 
 
 def test_an_edit_under_a_paused_search_copies_no_layer(allocated):
