@@ -26,9 +26,12 @@ cdef struct Waiting:
 @cython.final
 cdef class AirJumps:
     cdef Waiting* items
-    cdef Py_ssize_t taken, count, capacity
+    cdef Py_ssize_t count, capacity
+    # Those from `first` to `end` follow the same number of jumps. They are being taken from the last down to `taken`.
+    cdef Py_ssize_t first, taken, end
     cdef Gate* gates
     cdef Py_ssize_t gate_count, gate_capacity
 
+    cdef void clear(self) noexcept
     cdef int add(self, const Branch* branch, AirJump jump, const Gate* gates) except -1
     cdef bint take(self, Branch* branch, AirJump* jump, Gate* gates) noexcept

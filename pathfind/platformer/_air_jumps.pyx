@@ -17,11 +17,14 @@ cdef class AirJumps:
         release(self.items)
         release(self.gates)
 
+    cdef void clear(self) noexcept:
+        self.first = self.taken = self.end = self.count = self.gate_count = 0
+
     cdef int add(self, const Branch* branch, AirJump jump, const Gate* gates) except -1:
         cdef Py_ssize_t i, place = self.count
         cdef int period = period_of(branch.times[EXACT])
         cdef const Waiting* other
-        for i in range(self.taken, self.count):
+        for i in range(self.end, self.count):
             other = self.items + i
             if other.period == period and other.branch.jumps == branch.jumps and other.jump.ledge == jump.ledge and (
                 fabs(other.jump.lowest - jump.lowest) <= (SAME_HEIGHT if branch.jumps > 1 else ROUNDING)
@@ -40,15 +43,20 @@ cdef class AirJumps:
         return 0
 
     cdef bint take(self, Branch* branch, AirJump* jump, Gate* gates) noexcept:
-        """The oldest, with its gates put back where they came from. False once it is empty."""
+        """The next, with its gates put back where they came from. False once it is empty.
+
+        Later jumps reach further, so they go first, and the falls of the others can end where they are covered.
+        """
         cdef int i
-        if self.taken == self.count:
+        if self.taken == self.first:
+            self.first, self.taken, self.end = self.end, self.count, self.count
+        if self.taken == self.first:
             return False
+        self.taken -= 1
         cdef const Waiting* item = self.items + self.taken
         branch[0], jump[0] = item.branch, item.jump
         for i in range(branch.gate_count):
             gates[i] = self.gates[item.first_gate + i]
-        self.taken += 1
         return True
 
 

@@ -108,17 +108,17 @@ cdef inline void restart(const Physics* physics, Reach* reach, double x, double 
         reach[0] = Reach(x - physics.run * time, INFINITY, INFINITY, False)
 
 
-cdef inline void begin_branch(const Physics* physics, Branch* branch, double x, double time) noexcept:
+cdef inline void begin_branch(const Physics* physics, Branch* branch, double low, double high, double time) noexcept:
     cdef int which
     memset(branch, 0, sizeof(Branch))
-    branch.low = branch.high = branch.leftmost = branch.rightmost = x
+    branch.low, branch.high, branch.leftmost, branch.rightmost = low, high, low, high
     branch.least_start, branch.most_start, branch.let_go = -INFINITY, INFINITY, -INFINITY
     branch.steered = -physics.frame
     for which in range(2):
         branch.times[which], branch.timings[which].delay = time, time + physics.frame
         branch.timings[which].left = branch.timings[which].right = Reach(INFINITY, INFINITY, INFINITY, False)
         branch.timings[which].frame = physics.frame * (BETWEEN if which == EXACT else 1)
-    limit(physics, branch, x, x, time > 0, time > 0)
+    limit(physics, branch, low, high, time > 0, time > 0)
 
 
 cdef inline int timing_count(const Branch* branch) noexcept:

@@ -2,7 +2,7 @@
 #
 # Height does not depend on steering, so a flight is followed from row to row with the interval of x that the body
 # can be in. A row that it enters splits the interval into the gaps that it can pass, the ceilings that cut the
-# jump short and the floors that it lands on.
+# jump short and the floors that it lands on. A jump starts as an interval too, so one serves a whole section.
 
 cimport cython
 from libc.stdint cimport int64_t
@@ -10,15 +10,15 @@ from libc.stdint cimport int64_t
 from pathfind.core._read cimport Point
 from pathfind.platformer._air_jumps cimport AirJumps
 from pathfind.platformer._landings cimport Landings, Start
+from pathfind.platformer._passages cimport Passages
 from pathfind.platformer._physics cimport Physics
-from pathfind.platformer._surfaces cimport Surfaces
+from pathfind.platformer._surfaces cimport Section, Surfaces
 from pathfind.platformer._tiles cimport Tiles
 from pathfind.platformer._walls cimport Walls
 
 
-cdef struct Passage:  # an interval that a fall has been followed through already
-    int64_t fall
-    double low, high
+cdef enum:
+    SHALLOW = 3  # rows; a jump from within a surface goes no deeper, as those from its ends reach further
 
 
 @cython.final
@@ -29,10 +29,10 @@ cdef class FlightFinder:
     cdef Landings landings  # the answer
     cdef AirJumps air_jumps
     cdef Walls walls
-    cdef Passage* passages  # for each row
+    cdef Passages passages
     cdef int64_t falls
     cdef Start start
     cdef int deepest  # the last row that is followed
 
-    cdef int from_spot(self, int y, Py_ssize_t index) except -1
+    cdef int from_section(self, int y, Section section) except -1
     cdef int from_air(self, Point feet, double speed) except -1

@@ -3,7 +3,6 @@
 cimport cython
 from libc.math cimport INFINITY
 
-from pathfind.core._memory cimport allocate_zeroed, out_of_memory, release
 from pathfind.geometry._sweep cimport Box, floor_of
 from pathfind.platformer._air_jumps cimport AirJump
 from pathfind.platformer._branch cimport (
@@ -11,10 +10,10 @@ from pathfind.platformer._branch cimport (
     highest, launch, let_go_at, let_go_below, limit, narrow, overshoot_at, restart, stop_rising, sure_top,
     take_worse_timing, timing_count,
 )
-from pathfind.platformer._landings cimport MOST_SHIFT
 from pathfind.platformer._move cimport DROP, FALL, HALF_RUNG, JUMP, Kind, take_off_point
+from pathfind.platformer._passages cimport forget_passages, is_followed_already
 from pathfind.platformer._physics cimport CLEARANCE, ROUNDING, clamp, fall_depth, grip
-from pathfind.platformer._surfaces cimport Place, Row, Spot, first_from, is_on_ladder, locate, middle_of, spot_at
+from pathfind.platformer._surfaces cimport Place, Row, Spot, can_hang_below, first_from, is_on_ladder, locate, middle_of, spot_at
 from pathfind.platformer._tiles cimport BARRIER, HAZARD, PLATFORM, Run, cells_in
 from pathfind.platformer._walls cimport (
     TOUCHED, add_gate, advance, cell_by, clear_hazards, enter_gap, find_walls, is_open, leave_rows_above,
@@ -22,7 +21,6 @@ from pathfind.platformer._walls cimport (
 )
 
 cdef double ABOVE_LEDGE = 0.15  # a jump that is cut short rises so far, for the time to get over the edge
-cdef int SHALLOW = 3  # rows; a jump from within a surface is followed no deeper, as those from its ends reach further
 
 
 @cython.final
@@ -30,46 +28,41 @@ cdef class FlightFinder:
     def __cinit__(self, Surfaces surfaces not None):
         self.surfaces, self.tiles, self.physics = surfaces, surfaces.tiles, surfaces.physics
         self.landings, self.air_jumps, self.walls = Landings(surfaces), AirJumps(), Walls(surfaces)
-        self.passages = <Passage*>allocate_zeroed(surfaces.row_count, sizeof(Passage))
-        if self.passages == NULL:
-            out_of_memory()
+        self.passages = Passages(surfaces.row_count)
 
-    def __dealloc__(self):
-        release(self.passages)
-
-    cdef int from_spot(self, int y, Py_ssize_t index) except -1:
-        cdef const Spot* spot = &self.surfaces.rows[y].spots[index]
+    cdef int from_section(self, int y, Section section) except -1:
+        cdef const Spot* spots = self.surfaces.rows[y].spots
+        cdef const Spot* first = spots + section.first
+        cdef const Spot* last = spots + section.last
         cdef double step_off = grip(&self.physics) + CLEARANCE
-        begin(self, Point(spot.x, y), spot.first)
-        self.start.hangs = spot.hangs
-        find_own_ladder(self, middle_of(spot.x) if spot.hangs else spot.x, y)
-        if spot.hangs:
-            step_down(self, FALL, 0)
-        else:
-            if index == spot.first:
-                step_down(self, FALL, -step_off)
-            if index == spot.last:
-                step_down(self, FALL, step_off)
-            step_down(self, DROP, 0)
-        self.start.speed, self.start.take_offs = -self.physics.jump, Point(
-            max(spot.x - MOST_SHIFT, self.surfaces.rows[y].spots[spot.first].x),
-            min(spot.x + MOST_SHIFT, self.surfaces.rows[y].spots[spot.last].x),
-        )
-        if spot.first < index < spot.last:
+        cdef Py_ssize_t i
+        begin(self, first.x, last.x, y, first.first)
+        self.start.hangs = first.hangs
+        if first.hangs:
+            find_own_ladder(self, middle_of(first.x), y)
+        elif section.first == first.first:
+            step_down(self, FALL, first.x, -step_off)
+        if section.last == last.last and not last.hangs:
+            step_down(self, FALL, last.x, step_off)
+        for i in range(section.first, section.last + 1):
+            step_down(self, FALL if first.hangs else DROP, spots[i].x, 0)
+        if first.first < section.first and section.last < last.last:
             self.deepest = min(y + SHALLOW, self.deepest)
-        take_off(self)
-        if self.surfaces.ladder_reach and self.start.ladder_top <= y and spot.x == middle_of(spot.x):
-            jump_between_rungs(self, Point(spot.x, y), -self.surfaces.ladder_reach)
-            jump_between_rungs(self, Point(spot.x, y), self.surfaces.ladder_reach)
+        take_off(self, first.x, last.x, y)
+        for i in range(section.first, section.last + 1 if self.surfaces.ladder_reach else 0):
+            if is_on_ladder(self.tiles, spots[i].x, y) or can_hang_below(self.surfaces, spots + i, y, HALF_RUNG):
+                find_own_ladder(self, spots[i].x, y)
+                jump_between_rungs(self, Point(spots[i].x, y), -self.surfaces.ladder_reach)
+                jump_between_rungs(self, Point(spots[i].x, y), self.surfaces.ladder_reach)
         return 0
 
     cdef int from_air(self, Point feet, double speed) except -1:
         """For a body that is off the ground, with a downward speed. Its air jumps count as spent."""
         cdef Branch branch
         cdef int timing
-        begin(self, feet, -1)
+        begin(self, feet.x, feet.x, feet.y, -1)
         self.start.speed = speed
-        if not 0 < feet.y < self.tiles.height or not place(self, &branch, feet.x, 0):
+        if not 0 < feet.y < self.tiles.height or not place(self, &branch, feet.x, feet.x, 0):
             return 0
         if speed < 0:
             for timing in range(2):
@@ -78,12 +71,12 @@ cdef class FlightFinder:
         return drop(self, &branch, speed)
 
 
-cdef void begin(FlightFinder finder, Point start, int home) noexcept:
-    finder.start = Start(FALL, start, Point(start.x, start.x), 0, home, False, finder.tiles.height + 1, -1, 0)
-    finder.air_jumps.taken = finder.air_jumps.count = finder.air_jumps.gate_count = 0
+cdef void begin(FlightFinder finder, double low, double high, double y, int home) noexcept:
+    finder.start = Start(FALL, low, high, y, 0, home, False, finder.tiles.height + 1, -1, 0)
+    finder.air_jumps.clear()
     finder.landings.count, finder.deepest = 0, finder.tiles.height - 1
-    cdef int column = floor_of(start.x)
-    finder.walls.seen = Box(column, floor_of(start.y - finder.physics.height), column, <int>start.y)
+    forget_passages(finder.passages)
+    finder.walls.seen = Box(floor_of(low), floor_of(y - finder.physics.height), floor_of(high), <int>y)
 
 
 cdef void find_own_ladder(FlightFinder finder, double x, int y) noexcept:
@@ -92,15 +85,14 @@ cdef void find_own_ladder(FlightFinder finder, double x, int y) noexcept:
         top -= 1
     while is_on_ladder(finder.tiles, x, bottom) and spot_at(finder.surfaces, x, bottom + 1) != NULL:
         bottom += 1
-    if top < bottom or finder.start.hangs:
-        finder.start.ladder_top, finder.start.ladder_bottom = top, bottom
+    finder.start.ladder_top, finder.start.ladder_bottom = top, bottom
 
 
-cdef bint place(FlightFinder finder, Branch* branch, double x, double time) noexcept:
+cdef bint place(FlightFinder finder, Branch* branch, double x, double high, double time) noexcept:
     """Start a branch at the height of the start. Returns whether the body fits there."""
-    begin_branch(&finder.physics, branch, x, time)
-    branch.top_row = floor_of(finder.start.at.y - finder.physics.height + ROUNDING)
-    branch.bottom_row = floor_of(finder.start.at.y - ROUNDING)
+    begin_branch(&finder.physics, branch, x, high, time)
+    branch.top_row = floor_of(finder.start.y - finder.physics.height + ROUNDING)
+    branch.bottom_row = floor_of(finder.start.y - ROUNDING)
     if not 0 < x < finder.tiles.width or branch.top_row < 0:
         return False
     if cells_in(finder.tiles, <int>x, branch.top_row, <int>x, branch.bottom_row) & BARRIER:
@@ -108,21 +100,22 @@ cdef bint place(FlightFinder finder, Branch* branch, double x, double time) noex
     find_walls(finder.walls, branch)
     if branch.wall_low > branch.wall_high + ROUNDING:
         return False
-    branch.low = branch.high = clamp(x, branch.wall_low, branch.wall_high)
+    branch.low = clamp(x, branch.wall_low, branch.wall_high)
+    branch.high = clamp(high, branch.wall_low, branch.wall_high)
     return abs(branch.low - x) <= (CLEARANCE if finder.start.home < 0 else 0) + ROUNDING
 
 
-cdef int step_down(FlightFinder finder, Kind kind, double aside) except -1:
+cdef int step_down(FlightFinder finder, Kind kind, double x, double aside) except -1:
     """Run off an edge, let go of a ladder, or drop through a platform."""
     cdef Branch branch
-    cdef double x = finder.start.at.x, half = finder.physics.half_width, time = abs(aside) / finder.physics.run
+    cdef double half = finder.physics.half_width, time = abs(aside) / finder.physics.run
     cdef int which
     if kind == DROP and not cells_in(
-        finder.tiles, floor_of(x - half), <int>finder.start.at.y, floor_of(x + half), <int>finder.start.at.y
+        finder.tiles, floor_of(x - half), <int>finder.start.y, floor_of(x + half), <int>finder.start.y
     ) & PLATFORM:
         return 0
-    finder.start.kind = kind
-    if not place(finder, &branch, x + aside, time):
+    finder.start.kind, finder.start.low, finder.start.high = kind, x, x
+    if not place(finder, &branch, x + aside, x + aside, time):
         return 0
     # Whichever axis moves first, a whole stride from its spot or beyond comes before the first step down.
     for which in range(2 if aside else 0):
@@ -136,29 +129,44 @@ cdef int step_down(FlightFinder finder, Kind kind, double aside) except -1:
 cdef int drop(FlightFinder finder, Branch* branch, double speed) except -1:
     cdef int timing
     for timing in range(2):
-        stop_rising(&finder.physics, branch, timing, finder.start.at.y, speed)
+        stop_rising(&finder.physics, branch, timing, finder.start.y, speed)
     return begin_fall(finder, branch)
 
 
-cdef int take_off(FlightFinder finder) except -1:
-    """A whole jump; and with a variable jump, those that just clear each ledge or just keep below each row."""
+cdef int take_off(FlightFinder finder, double low, double high, double y) except -1:
+    """A whole jump; and with a variable jump, those that just clear each ledge or just keep below each ceiling."""
     cdef const Physics* physics = &finder.physics
     cdef double height = height_of(physics, max(physics.jump - head_start(physics, STEPPED), 0))
-    cdef double headroom = floor_of(physics.height - ROUNDING) + 1 - physics.height, below
-    cdef int rows
+    cdef int body_rows = floor_of(physics.height - ROUNDING) + 1, rows
+    cdef double headroom = body_rows - physics.height, below
     cdef Branch branch
     cdef AirJump again
-    finder.start.kind = JUMP
+    finder.start.kind, finder.start.speed = JUMP, -physics.jump
+    finder.start.low, finder.start.high, finder.start.y = low, high, y
     jump(finder, INFINITY)
-    for rows in range(min(floor_of(height) + 1, <int>finder.start.at.y) if physics.variable_jump else 0):
-        if rows + ABOVE_LEDGE < height - SPARE:
+    for rows in range(min(floor_of(height) + 1, <int>y) if physics.variable_jump else 0):
+        if rows + ABOVE_LEDGE < height - SPARE and (rows == 0 or has_tiles_near(finder, <int>y - rows)):
             jump(finder, rows + ABOVE_LEDGE)
         below = let_go_below(physics, height, rows + headroom - SPARE)
-        if SPARE < below < height - SPARE:
+        if SPARE < below < height - SPARE and has_tiles_near(finder, <int>y - rows - body_rows - 1):
             jump(finder, below)
     while finder.air_jumps.take(&branch, &again, finder.walls.gates):
         jump_again(finder, branch, again)
     return 0
+
+
+cdef inline double jump_length(const Physics* physics) noexcept:
+    return physics.run * (2 * physics.jump / physics.gravity + physics.frame)
+
+
+cdef bint has_tiles_near(FlightFinder finder, int row) noexcept:
+    """Whether a row has any that a whole jump might meet. An edit there may change the answer."""
+    cdef double reach = jump_length(&finder.physics) + finder.physics.half_width
+    cdef int left = floor_of(finder.start.low - reach), right = floor_of(finder.start.high + reach)
+    cdef Box* seen = &finder.walls.seen
+    seen.x0, seen.x1, seen.y0 = min(seen.x0, left), max(seen.x1, right), min(seen.y0, row)
+    cdef Run run = run_by(finder.walls, <int>finder.start.low, max(row, -1), True)
+    return not is_open(finder.walls, run, max(row, -1), False) or run.first > left or run.last < right
 
 
 cdef int jump_between_rungs(FlightFinder finder, Point spot, float sidestep) except -1:
@@ -171,21 +179,21 @@ cdef int jump_between_rungs(FlightFinder finder, Point spot, float sidestep) exc
         floor_of(max(spot.x, at.x) + half), <int>spot.y,
     ) & BARRIER:
         return 0
-    finder.start.at, finder.start.take_offs, finder.start.sidestep = at, Point(at.x, at.x), sidestep
+    finder.start.sidestep = sidestep
     finder.deepest = min(<int>spot.y + SHALLOW, finder.tiles.height - 1)
-    return take_off(finder)
+    return take_off(finder, at.x, at.x, at.y)
 
 
 cdef int jump(FlightFinder finder, double let_go_after) except -1:
     cdef Branch branch
     cdef int which
-    if not finder.physics.jump or not place(finder, &branch, finder.start.at.x, 0):
+    if not finder.physics.jump or not place(finder, &branch, finder.start.low, finder.start.high, 0):
         return 0
-    branch.jumps, branch.leftmost, branch.rightmost = 1, finder.start.take_offs.x, finder.start.take_offs.y
+    branch.jumps = 1
     for which in range(2):
-        launch(&finder.physics, &branch, which, finder.start.at.y, finder.physics.jump)
+        launch(&finder.physics, &branch, which, finder.start.y, finder.physics.jump)
     if let_go_after < INFINITY:
-        let_go_at(&finder.physics, &branch, finder.start.at.y - let_go_after)
+        let_go_at(&finder.physics, &branch, finder.start.y - let_go_after)
     return rise(finder, &branch, branch.top_row - 1)
 
 
@@ -224,7 +232,7 @@ cdef int rise(FlightFinder finder, Branch* branch, int row) except -1:
 cdef int rise_to_ladders(FlightFinder finder, const Branch* branch, double y) except -1:
     """Grab the ladders of the row that the feet are about to leave, if they surely do so before a height."""
     cdef Branch part = branch[0]
-    if branch.bottom_row > max(y, sure_top(&finder.physics, branch)) and branch.bottom_row < finder.start.at.y:
+    if branch.bottom_row > max(y, sure_top(&finder.physics, branch)) and branch.bottom_row < finder.start.y:
         advance(finder.walls, &part, branch.bottom_row, False)
         finder.landings.grab_rising(&finder.start, &part, finder.walls.gates, branch.bottom_row)
     return 0
@@ -260,7 +268,7 @@ cdef int bump(FlightFinder finder, const Branch* rising, Point room, int row) ex
     cdef Timing* timing
     cdef int which
     # A jump with no room to rise could not be told from one that was never made.
-    if (branch.jumps == 1 and y > finder.start.at.y - ROUNDING) or not narrow(&finder.physics, &branch, room):
+    if (branch.jumps == 1 and y > finder.start.y - ROUNDING) or not narrow(&finder.physics, &branch, room):
         return 0
     for which in range(timing_count(&branch)):
         timing = &branch.timings[which]
@@ -300,15 +308,15 @@ cdef int fall(FlightFinder finder, Branch* branch, int row, int64_t which_fall) 
     while row <= finder.deepest:
         walls.seen.y1 = max(walls.seen.y1, row)
         reach_for_ladders(finder, branch, row)
-        if may_jump_again(finder, branch) and row <= finder.start.at.y + height_of(physics, physics.jump):
+        if may_jump_again(finder, branch) and row <= finder.start.y + height_of(physics, physics.jump):
             jump_while_falling(finder, branch, row)
         leave_rows_above(walls, branch, row)
-        if is_followed_already(finder, branch, row, which_fall):
+        if is_followed_already(finder.passages, physics, branch, row, finder.deepest, which_fall):
             return 0
-        if row > sure_top(&finder.physics, branch):
+        if row > sure_top(&finder.physics, branch) and may_land(finder, branch, row):
             landings.land(&finder.start, branch, walls.gates, row)
         clear_hazards(walls, branch, row)
-        solid_only = drops_through(physics, finder.start.kind, branch.jumps, finder.start.at.y - row)
+        solid_only = drops_through(physics, finder.start.kind, branch.jumps, finder.start.y - row)
         run = run_by(walls, <int>branch.low, row, not solid_only)
         while run.last < <int>branch.high:
             if is_open(walls, run, row, solid_only):
@@ -322,6 +330,16 @@ cdef int fall(FlightFinder finder, Branch* branch, int row, int64_t which_fall) 
     return 0
 
 
+cdef inline bint may_land(FlightFinder finder, const Branch* branch, int row) noexcept:
+    """A quick test, which spares most rows a search of their spots."""
+    cdef Run run = run_by(finder.walls, <int>branch.low, row, True)
+    cdef double half = finder.physics.half_width
+    return (
+        (run.first > branch.low - half) | (run.last + 1 < branch.high + half)
+        | (not is_open(finder.walls, run, row, False)) | finder.surfaces.rows[row].has_ladders
+    )
+
+
 cdef inline int reach_for_ladders(FlightFinder finder, const Branch* branch, int row) except -1:
     """Before the feet enter a row, catch the lower ends of the ladders that the head is about to leave."""
     cdef double depth = finder.landings.hang_depth
@@ -332,18 +350,6 @@ cdef inline int reach_for_ladders(FlightFinder finder, const Branch* branch, int
         leave_rows_above(finder.walls, &part, y + depth)
         finder.landings.catch_ladders(&finder.start, &part, finder.walls.gates, y)
     return 0
-
-
-cdef inline bint is_followed_already(FlightFinder finder, const Branch* branch, int row, int64_t which_fall) noexcept:
-    """Branches meet again below a platform. They come from left to right, so one interval a row records them."""
-    cdef Passage* passage = &finder.passages[row]
-    if passage.fall != which_fall or branch.low > passage.high or branch.high < passage.low:
-        passage[0] = Passage(which_fall, branch.low, branch.high)
-    elif passage.low <= branch.low and branch.high <= passage.high:
-        return True
-    else:
-        passage.low, passage.high = min(passage.low, branch.low), max(passage.high, branch.high)
-    return False
 
 
 # Jumps in the air
@@ -359,7 +365,7 @@ cdef int jump_while_rising(FlightFinder finder, Branch* branch, int row) except 
     cdef double height = height_of(physics, max(physics.jump - head_start(physics, STEPPED), 0)) - sag - 2 * SPARE
     cdef double entry = row + 1 + physics.height, y = floor_of(entry - height) + 1 + height
     # The button must have been up for a frame since the first jump.
-    if not sure_top(physics, branch) + SPARE < y < finder.start.at.y - physics.jump * physics.frame - SPARE:
+    if not sure_top(physics, branch) + SPARE < y < finder.start.y - physics.jump * physics.frame - SPARE:
         return 0
     leave_rows_below(finder.walls, branch, y)
     advance(finder.walls, branch, y, False)
@@ -392,7 +398,7 @@ cdef inline int jump_at(FlightFinder finder, Branch* branch, AirJump jump) excep
 cdef inline bint has_spots_near(FlightFinder finder, const Branch* branch, int y) noexcept:
     """Whether a row has any within the length of a jump. An edit there may change the answer."""
     cdef const Physics* physics = &finder.physics
-    cdef double reach = physics.run * (2 * physics.jump / physics.gravity + physics.frame)
+    cdef double reach = jump_length(physics)
     if not 0 < y <= finder.deepest:
         return False
     cdef Box* seen = &finder.walls.seen
@@ -410,7 +416,7 @@ cdef int jump_in_air(FlightFinder finder, const Branch* branch, AirJump jump, in
     cdef Point room
     if row > branch.bottom_row:
         return finder.air_jumps.add(branch, jump, finder.walls.gates)
-    cdef bint solid_only = drops_through(&finder.physics, JUMP, branch.jumps, finder.start.at.y - row)
+    cdef bint solid_only = drops_through(&finder.physics, JUMP, branch.jumps, finder.start.y - row)
     run.last = <int>branch.low - 1
     while run.last < <int>branch.high:
         run, part = run_by(finder.walls, run.last + 1, row, not solid_only), branch[0]

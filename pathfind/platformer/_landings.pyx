@@ -11,6 +11,8 @@ from pathfind.platformer._physics cimport CLEARANCE, ROUNDING, clamp
 from pathfind.platformer._surfaces cimport Row, Spot, can_hang_below, first_from, is_on_ladder, middle_of, spot_at
 from pathfind.platformer._tiles cimport BARRIER, cells_in
 
+cdef double SAME_TIME = 0.005  # seconds
+
 
 @cython.final
 cdef class Landings:
@@ -29,7 +31,7 @@ cdef class Landings:
         cdef const Spot* spot
         while index < row.count and row.spots[row.spots[index].first].x <= branch.high + ROUNDING:
             spot = row.spots + index
-            if (y != <int>start.at.y or spot.first != start.home) and (
+            if (y != <int>start.y or spot.first != start.home) and (
                 not spot.hangs or (is_other_ladder(start, spot, y) and can_grab(self, branch, spot, y))
             ):
                 add_flight(self, start, branch, gates, index, y, 0)
@@ -69,7 +71,7 @@ cdef class Landings:
 
 cdef inline bint is_other_ladder(const Start* start, const Spot* spot, int y) noexcept:
     """A body climbs the ladder that it is at, and does not hop along it."""
-    return middle_of(spot.x) != middle_of(start.at.x) or not start.ladder_top <= y <= start.ladder_bottom
+    return middle_of(spot.x) != middle_of(start.low) or not start.ladder_top <= y <= start.ladder_bottom
 
 
 cdef inline bint can_hang_short_of(Landings landings, double middle, int y) noexcept:
@@ -102,15 +104,28 @@ cdef bint can_grab(Landings landings, const Branch* branch, const Spot* spot, in
     )
 
 
-cdef inline bint is_no_better(
-    const Physics* physics, const Flight* flight, const Flight* other, const Row* row
-) noexcept:
-    """Whether another flight, and a run after it, gets to all of its landings as soon."""
-    if other.y != flight.y or row.spots[other.first].first != row.spots[flight.first].first:
+cdef inline bint is_no_better(const Physics* physics, const Flight* flight, const Flight* other) noexcept:
+    """Whether another flight, with runs before and after it, does all that it does as soon."""
+    if other.y != flight.y or other.surface != flight.surface:
         return False
-    cdef double further = max(other.low - flight.low, flight.high - other.high, 0)
+    cdef double before = max(other.first_take_off - flight.first_take_off, flight.last_take_off - other.last_take_off)
+    cdef double after = max(other.low - flight.low, flight.high - other.high)
+    cdef double longest = max(flight.high - flight.first_take_off, flight.last_take_off - flight.low)
+    cdef double further = max(max(before, 0) + max(after, 0), min(longest, flight.reach) - other.reach)
     cdef double on_foot = further / physics.run + (other.below - flight.below) / physics.climb
-    return other.duration + on_foot <= flight.duration
+    return other.duration + on_foot <= flight.duration + SAME_TIME
+
+
+cdef inline bint find_take_offs(Flight* flight, const Start* start, const Branch* branch) noexcept:
+    """The branch is sure of its limits only from the ends of its start. From between, a flight has just its `reach`."""
+    cdef double first = clamp(branch.least_start, start.low, start.high)
+    cdef double last = clamp(branch.most_start, start.low, start.high)
+    if first > start.low:
+        flight.low = max(flight.low, first - flight.reach)
+    if last < start.high:
+        flight.high = min(flight.high, last + flight.reach)
+    flight.first_take_off, flight.last_take_off = first - start.sidestep, last - start.sidestep
+    return first <= last and flight.low <= flight.high
 
 
 cdef int add_flight(
@@ -127,15 +142,15 @@ cdef int add_flight(
     memset(flight, 0, sizeof(Flight))
     flight.low = clamp(branch.low, row.spots[spot.first].x, row.spots[spot.last].x)
     flight.high = clamp(branch.high, row.spots[spot.first].x, row.spots[spot.last].x)
-    flight.kind, flight.y, flight.first, flight.below = start.kind, y, index, below
+    flight.kind, flight.y, flight.surface, flight.below = start.kind, y, spot.first, below
     flight.duration = sidestep_time(&landings.physics, start.sidestep) + branch.times[EXACT]
-    for i in range(landings.count):
-        if is_no_better(&landings.physics, flight, landings.flights + i, row):
-            return 0
     flight.speed, flight.reach = start.speed, landings.physics.run * max(branch.steered, 0)
     flight.least_start, flight.most_start = branch.least_start, branch.most_start
-    flight.first_take_off = clamp(branch.least_start, start.take_offs.x, start.at.x) - start.sidestep
-    flight.last_take_off = clamp(branch.most_start, start.at.x, start.take_offs.y) - start.sidestep
+    if not find_take_offs(flight, start, branch):
+        return 0
+    for i in range(landings.count):
+        if is_no_better(&landings.physics, flight, landings.flights + i):
+            return 0
     cdef float low = flight.low, high = flight.high
     for i in range(branch.gate_count - 1, -1, -1):
         gate = gates + i

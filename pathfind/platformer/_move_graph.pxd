@@ -1,6 +1,6 @@
 # The graph of a level: spots are its nodes, and moves its arcs, which cost their seconds.
 #
-# Each node remembers the cells that its flights came near, so an edit redoes only the nodes that could tell.
+# Each node remembers the cells that its section's flights came near, so an edit redoes only those that could tell.
 
 cimport cython
 from libc.math cimport fabs
@@ -15,7 +15,7 @@ from pathfind.graph.storage._network cimport Network
 from pathfind.platformer._flights cimport FlightFinder
 from pathfind.platformer._landings cimport Flight
 from pathfind.platformer._move cimport CLIMB, RUN, Move, Steering
-from pathfind.platformer._physics cimport ROUNDING, Physics, clamp
+from pathfind.platformer._physics cimport ROUNDING, Physics
 from pathfind.platformer._surfaces cimport Row, Surfaces
 from pathfind.platformer._tiles cimport Tiles
 
@@ -23,8 +23,9 @@ from pathfind.platformer._tiles cimport Tiles
 cdef struct Source:  # what leaves a node
     Point at
     Box seen
-    Flight* flights
+    int32_t owner  # the first node of its section, which keeps the flights of all
     int32_t flight_count
+    Flight* flights
     bint stale
 
 
@@ -75,8 +76,5 @@ cdef inline void ground_move(const Physics* physics, Point start, Point end, Mov
     move.duration = fabs(start.x - end.x) / physics.run if move.kind == RUN else rise / physics.climb
 
 
-cdef inline double take_off_near(const Flight* flight, double spot_x, double landing_x, double x) noexcept nogil:
-    """The nearest to x of the places from which a flight makes a landing."""
-    cdef double first = max(flight.first_take_off, landing_x - flight.reach)
-    cdef double last = min(flight.last_take_off, landing_x + flight.reach)
-    return clamp(x, min(first, spot_x), max(last, spot_x))
+cdef inline const Source* owner_of(MoveGraph graph, int32_t node) noexcept:
+    return &graph.sources[graph.sources[node].owner]

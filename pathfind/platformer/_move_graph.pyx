@@ -9,17 +9,20 @@ from pathfind.core._lock cimport lock_write, unlock_write
 from pathfind.core._memory cimport out_of_memory, reallocate, release, reserve
 from pathfind.core._random cimport random_fraction
 from pathfind.geometry._sweep cimport floor_of
-from pathfind.graph.storage._network cimport FORWARD, REMOVED, Arc, NodeList, append_node, first_arc
+from pathfind.graph.storage._network cimport BACKWARD, FORWARD, REMOVED, Arc, NodeList, append_node, first_arc
 from pathfind.grid.storage._storage cimport begin_read, end_read
 from pathfind.grid.storage._terrain cimport Link, Terrain
+from pathfind.platformer._flights cimport SHALLOW
+from pathfind.platformer._landings cimport landings_from, take_off_near
 from pathfind.platformer._move cimport LINK, RUN, sidestep_time
 from pathfind.platformer._physics cimport CLEARANCE, ROUNDING, clamp
-from pathfind.platformer._surfaces cimport Spot, first_from, is_on_ladder, middle_of, spot_at
+from pathfind.platformer._surfaces cimport Section, Spot, first_from, is_on_ladder, middle_of, section_of, spot_at
 from pathfind.platformer._tiles cimport row_of
 
 cdef double FLIGHT_FEE = 0.01  # seconds, so that a body does not leap where it could as well run
 # The most seconds that an arc's ends add to its cost. Ties are then settled by the level, not by its past edits.
 cdef double TIE_BREAK = 1e-6
+cdef int USUAL_ARCS = 8  # that enter a node
 
 
 @cython.final
@@ -60,6 +63,7 @@ cdef class MoveGraph:
     cdef void move_between(self, int32_t start, int32_t end, double from_x, double to_x, Move* move) noexcept:
         """The move of an arc. A flight starts and lands as near as it can to two places on its nodes' surfaces."""
         cdef const Source* source = &self.sources[start]
+        cdef const Source* owner = owner_of(self, start)
         cdef Point to = self.sources[end].at
         cdef const Flight* flight
         cdef double least = INFINITY, seconds, x
@@ -75,11 +79,12 @@ cdef class MoveGraph:
                     ground_move(&self.physics, source.at, to, move)
                     move.kind, move.duration = LINK, self.teleports[i].duration
                     least = move.duration
-        for i in range(source.flight_count):
-            flight = source.flights + i
+        least += fabs(source.at.x - from_x) / self.physics.run
+        for i in range(owner.flight_count):
+            flight = owner.flights + i
             if flight.y == to.y:
-                x = take_off_near(flight, source.at.x, landing_near(flight, to_x), from_x)
-                seconds = seconds_by(self, flight, to_x) - fabs(x - source.at.x) / self.physics.run
+                x = take_off_near(flight, landing_near(flight, to_x), from_x)
+                seconds = fabs(x - from_x) / self.physics.run + seconds_by(self, flight, Point(flight.low, flight.high), to_x)
                 if seconds < least and is_joined(self, flight.y, flight.low, to.x):
                     least = seconds
                     flight_move(&self.physics, flight, Point(x, source.at.y), landing_near(flight, to_x), move)
@@ -120,9 +125,10 @@ cdef void flight_move(const Physics* physics, const Flight* flight, Point start,
     )
 
 
-cdef inline double seconds_by(MoveGraph graph, const Flight* flight, double x) noexcept:
+cdef inline double seconds_by(MoveGraph graph, const Flight* flight, Point span, double x) noexcept:
+    """To x, by way of a landing within a span."""
     cdef double by = middle_of(flight.low) if flight.below else x
-    cdef double on_foot = (fabs(by - clamp(by, flight.low, flight.high)) + fabs(x - by)) / graph.physics.run
+    cdef double on_foot = (fabs(by - clamp(by, span.x, span.y)) + fabs(x - by)) / graph.physics.run
     return flight.duration + FLIGHT_FEE + on_foot + (flight.below / graph.physics.climb if flight.below else 0)
 
 
@@ -165,7 +171,7 @@ cdef int update(MoveGraph graph) except -1:
     try:
         for node in range(graph.source_count):
             if graph.sources[node].stale and graph.network.nodes[node].state != REMOVED:
-                redo_node(graph, node, &heads)
+                redo_section(graph, graph.sources[node].at, &heads)
     finally:
         release(heads.items)
     graph.spot_count = graph.network.count - graph.network.spare.size
@@ -202,6 +208,7 @@ cdef int32_t add_node(MoveGraph graph, Point at) except -1:
         graph.sources[node].flights, graph.offers[node] = NULL, INFINITY
         graph.source_count += 1
     graph.sources[node].at, graph.sources[node].flight_count, graph.sources[node].stale = at, 0, True
+    graph.network.reserve_arcs(node, BACKWARD, USUAL_ARCS)
     return node
 
 
@@ -243,38 +250,55 @@ cdef inline int offer(MoveGraph graph, NodeList* heads, const Spot* head, double
     return 0
 
 
-cdef int offer_landings(MoveGraph graph, NodeList* heads, const Flight* flight) except -1:
-    """Each spot that it can land on, and the next on either side."""
-    cdef const Spot* spots = graph.surfaces.rows[flight.y].spots
-    cdef Py_ssize_t i = flight.first, last = spots[i].last
-    if i > spots[i].first and spots[i].x > flight.low + ROUNDING:
+cdef int offer_landings(MoveGraph graph, NodeList* heads, const Flight* flight, double x) except -1:
+    """From the take-off nearest to x: each spot that it can land on, and the next on either side."""
+    cdef double take_off = clamp(x, flight.first_take_off, flight.last_take_off)
+    cdef double before = fabs(x - take_off) / graph.physics.run
+    cdef Point span = landings_from(flight, take_off)
+    if span.x > span.y:
+        return 0
+    cdef const Row* row = &graph.surfaces.rows[flight.y]
+    cdef const Spot* spots = row.spots
+    cdef Py_ssize_t i = first_from(row, span.x), last = spots[i].last
+    if i > spots[i].first and spots[i].x > span.x + ROUNDING:
         i -= 1
     while i <= last:
-        offer(graph, heads, spots + i, seconds_by(graph, flight, spots[i].x))
-        i = i + 1 if spots[i].x < flight.high - ROUNDING else last + 1
+        offer(graph, heads, spots + i, before + seconds_by(graph, flight, span, spots[i].x))
+        i = i + 1 if spots[i].x < span.y - ROUNDING else last + 1
     return 0
 
 
-cdef int offer_moves(MoveGraph graph, NodeList* heads, int32_t node) except -1:
-    cdef Point at = graph.sources[node].at
-    cdef FlightFinder finder = graph.finder
-    cdef int y = <int>at.y, step
-    cdef const Spot* spots = graph.surfaces.rows[y].spots
-    cdef Py_ssize_t index = first_from(&graph.surfaces.rows[y], at.x), i
+cdef int offer_flights(MoveGraph graph, NodeList* heads, int y, Py_ssize_t index) except -1:
+    """Those that take off at a spot or before the next. A deep one is left to the ends of its take-offs."""
+    cdef const Spot* spot = &graph.surfaces.rows[y].spots[index]
+    cdef const Source* owner = owner_of(graph, spot.node)
+    cdef const Flight* flight
+    cdef double left = (spot - 1).x if index > spot.first else -INFINITY
+    cdef double right = (spot + 1).x if index < spot.last else INFINITY
+    cdef int i
+    for i in range(owner.flight_count):
+        flight = owner.flights + i
+        if left < flight.last_take_off - ROUNDING and flight.first_take_off + ROUNDING < right:
+            if flight.y <= y + SHALLOW or not flight.first_take_off < spot.x < flight.last_take_off:
+                offer_landings(graph, heads, flight, spot.x)
+    return 0
+
+
+cdef int offer_moves(MoveGraph graph, NodeList* heads, int y, Py_ssize_t index) except -1:
+    cdef const Spot* spot = &graph.surfaces.rows[y].spots[index]
     cdef const Teleport* teleport
+    cdef Py_ssize_t i
+    cdef int step
     for step in range(-1, 2, 2):
-        if spots[index].first <= index + step <= spots[index].last:
-            offer(graph, heads, spots + index + step, fabs(spots[index + step].x - at.x) / graph.physics.run)
-        if is_on_ladder(graph.tiles, at.x, min(y, y + step)):
-            offer(graph, heads, spot_at(graph.surfaces, at.x, y + step), 1 / graph.physics.climb)
+        if spot.first <= index + step <= spot.last:
+            offer(graph, heads, spot + step, fabs(spot[step].x - spot.x) / graph.physics.run)
+        if is_on_ladder(graph.tiles, spot.x, min(y, y + step)):
+            offer(graph, heads, spot_at(graph.surfaces, spot.x, y + step), 1 / graph.physics.climb)
     for i in range(graph.teleport_count):
         teleport = graph.teleports + i
-        if teleport.start_node == node:
+        if teleport.start_node == spot.node:
             offer(graph, heads, spot_at(graph.surfaces, teleport.end.x, <int>teleport.end.y), teleport.duration)
-    finder.from_spot(y, index)
-    for i in range(finder.landings.count):
-        offer_landings(graph, heads, finder.landings.flights + i)
-    return 0
+    return offer_flights(graph, heads, y, index)
 
 
 cdef inline double tie_break(Point a, Point b) noexcept:
@@ -282,30 +306,46 @@ cdef inline double tie_break(Point a, Point b) noexcept:
     return TIE_BREAK * random_fraction(&state)
 
 
-cdef int redo_node(MoveGraph graph, int32_t node, NodeList* heads) except -1:
-    cdef Source* source = &graph.sources[node]
+cdef int redo_section(MoveGraph graph, Point at, NodeList* heads) except -1:
+    """The one that has a spot at a point."""
     cdef FlightFinder finder = graph.finder
-    cdef Network network = graph.network
-    cdef int32_t head, i
-    cdef size_t size
+    cdef const Row* row = &graph.surfaces.rows[<int>at.y]
+    cdef Section section = section_of(row, first_from(row, at.x))
+    cdef int32_t owner = row.spots[section.first].node
+    cdef Source* source = &graph.sources[owner]
+    cdef Py_ssize_t i
     # A flight depends on walls that it could have reached but for lost frames, and on the spots round its landings.
     cdef int margin = 4 + floor_of(2 * graph.physics.half_width + 3 * graph.physics.run * graph.physics.frame)
+    finder.from_section(<int>at.y, section)
+    cdef size_t size = finder.landings.count * sizeof(Flight)
+    if size:
+        block = reallocate(source.flights, size)
+        if block == NULL:
+            out_of_memory()
+        source.flights = <Flight*>memcpy(block, finder.landings.flights, size)
+    seen = finder.walls.seen
+    for i in range(section.first, section.last + 1):
+        source = &graph.sources[row.spots[i].node]
+        source.seen = Box(seen.x0 - margin, seen.y0 - 1, seen.x1 + margin, seen.y1 + 1)
+        source.owner, source.stale = owner, True
+        source.flight_count = finder.landings.count if i == section.first else 0
+    for i in range(section.first, section.last + 1):
+        redo_arcs(graph, <int>at.y, i, heads)
+    return 0
+
+
+cdef int redo_arcs(MoveGraph graph, int y, Py_ssize_t index, NodeList* heads) except -1:
+    cdef Network network = graph.network
+    cdef int32_t node = graph.surfaces.rows[y].spots[index].node, head, i
+    cdef Source* source = &graph.sources[node]
     heads.count = 0
     try:
-        offer_moves(graph, heads, node)
-        if finder.landings.count:
-            size = finder.landings.count * sizeof(Flight)
-            block = reallocate(source.flights, size)
-            if block == NULL:
-                out_of_memory()
-            source.flights = <Flight*>memcpy(block, finder.landings.flights, size)
-        source.flight_count = finder.landings.count
-        seen = finder.walls.seen
-        source.seen = Box(seen.x0 - margin, seen.y0 - 1, seen.x1 + margin, seen.y1 + 1)
+        offer_moves(graph, heads, y, index)
         for i in range(network.sides[FORWARD].spans[node].count - 1, -1, -1):
             head = first_arc(&network.sides[FORWARD], node)[i].node
             if graph.offers[head] == INFINITY:
                 network.remove_arc(node, head)
+        network.reserve_arcs(node, FORWARD, heads.count)
         for head in heads.items[:heads.count]:
             network.put_arc(
                 node, Arc(graph.offers[head] + tie_break(source.at, graph.sources[head].at), head, 0, 0)

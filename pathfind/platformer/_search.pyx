@@ -11,7 +11,7 @@ from pathfind.core._queue cimport queue_make_exact
 from pathfind.core._read cimport read_point
 from pathfind.graph.prepared._landmarks cimport new_landmarks
 from pathfind.graph.storage._query cimport UNLIMITED
-from pathfind.platformer._landings cimport Flight
+from pathfind.platformer._landings cimport Flight, take_off_near
 from pathfind.platformer._move cimport NO_MOVE, RUN
 from pathfind.platformer._move_graph cimport Teleport, flight_move, ground_move
 from pathfind.platformer._mover cimport FLYING, Mover, fits, fly
@@ -265,8 +265,14 @@ def list_surfaces(MoveGraph graph not None):
     return surfaces
 
 
+cdef list ends_of(const Flight* flight):
+    """Pairs of a take-off and a landing: each end of its landings, from the first and last take-offs that make it."""
+    return sorted({
+        (take_off_near(flight, x, side), x) for x in (flight.low, flight.high) for side in (-INFINITY, INFINITY)
+    })
+
+
 def list_flights(MoveGraph graph not None):
-    """From each spot in turn, to both ends of each stretch that it can land on."""
     cdef const Flight* flight
     cdef PlatformRoute route
     cdef Move move
@@ -279,8 +285,8 @@ def list_flights(MoveGraph graph not None):
             for spot in graph.surfaces.rows[y].spots[:graph.surfaces.rows[y].count]:
                 for i in range(graph.sources[spot.node].flight_count):
                     flight = graph.sources[spot.node].flights + i
-                    for x in sorted({flight.low, flight.high}):
-                        flight_move(&graph.physics, flight, point(spot.x, y), x, &move)
+                    for take_off, x in ends_of(flight):
+                        flight_move(&graph.physics, flight, point(take_off, y), x, &move)
                         route = route_from(&graph.physics, &move.start)
                         route.add(graph.tiles, &move)
                         moves += route.moves

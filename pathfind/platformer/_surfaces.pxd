@@ -29,6 +29,15 @@ cdef struct Row:
     bint has_ladders
 
 
+cdef struct Section:  # the spots of a row, by index, whose flights are found together
+    Py_ssize_t first, last
+
+
+cdef enum:  # in cells
+    LONGEST_SECTION = 12
+    SECTION_SPACING = 8
+
+
 cdef struct Place:  # between two spots that a run or a climb joins, or on one or hanging below it, which is then both
     Point at
     const Spot* before
@@ -62,6 +71,17 @@ cdef inline const Spot* spot_at(Surfaces surfaces, double x, int y) noexcept:
     cdef const Row* row = &surfaces.rows[y]
     cdef Py_ssize_t i = first_from(row, x)
     return row.spots + i if i < row.count and row.spots[i].x <= x + ROUNDING else NULL
+
+
+cdef inline Section section_of(const Row* row, Py_ssize_t index) noexcept nogil:
+    """A spot's whole surface, or a part of a long one. The cuts are at fixed columns, so an edit moves none."""
+    cdef Section section = Section(row.spots[index].first, row.spots[index].last)
+    cdef int left = <int>row.spots[index].x // SECTION_SPACING * SECTION_SPACING
+    if row.spots[section.last].x - row.spots[section.first].x <= LONGEST_SECTION:
+        return section
+    return Section(
+        max(section.first, row.firsts[left]), min(section.last, row.firsts[min(left + SECTION_SPACING, row.width)] - 1)
+    )
 
 
 cdef inline double middle_of(double x) noexcept nogil:

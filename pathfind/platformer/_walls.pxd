@@ -27,6 +27,7 @@ cdef class Walls:
     cdef const Run* runs
     cdef Py_ssize_t stride
     cdef Physics physics
+    cdef double out_of_reach  # a wall that is this far from a branch cannot hold it back within the next row
     cdef Box seen  # the cells that the branches so far depend on
     cdef Gate* gates  # of the branch being followed
     cdef Py_ssize_t gate_capacity
@@ -87,8 +88,9 @@ cdef inline int leave_row(
     cdef bint left = before & HAZARD != 0, right = after & HAZARD != 0
     cdef bint left_late = left and (before & SOLID or not foreseeable)
     cdef bint right_late = right and (after & SOLID or not foreseeable)
-    advance(walls, branch, y, falling)
-    limit(&walls.physics, branch, room.x, room.y, frames + 2 * left_late - left, frames + 2 * right_late - right)
+    if left | right | (room.x > branch.low - walls.out_of_reach) | (room.y < branch.high + walls.out_of_reach):
+        advance(walls, branch, y, falling)
+        limit(&walls.physics, branch, room.x, room.y, frames + 2 * left_late - left, frames + 2 * right_late - right)
     y += TOUCHED if falling else -TOUCHED
     if left:
         add_gate(walls, branch, Point(room.x, INFINITY), y, falling)

@@ -154,7 +154,7 @@ def test_running_off_an_edge_loses_no_frame():
 
 
 def test_a_jump_is_made_up_to_a_ladder_overhead():
-    level = Level("..... ..H.. ##H## ..... ..... ..... #####".split())
+    level = Level([".....", "..H..", "##H##", ".....", ".....", ".....", "#####"])
     level.numbers["run_speed"] = 90
     jump = level.nav().path(level.standing(2, 5), level.standing(2, 0)).moves[0]
     assert jump.kind == "jump" and jump.start[0] == jump.end[0]

@@ -24,14 +24,14 @@ from pathfind.core._path cimport FOUND, UNPLANNED, Path
 from pathfind.core._plane cimport distance, point, same
 from pathfind.core._random cimport random_fraction
 from pathfind.core._read cimport Point
-from pathfind.platformer._landings cimport MOST_SHIFT, Flight
+from pathfind.platformer._landings cimport Flight, take_off_near
 from pathfind.platformer._move cimport CLIMB, LINK, NO_MOVE, RUN, Move, is_flight
-from pathfind.platformer._move_graph cimport Teleport, flight_move, ground_move, take_off_near
+from pathfind.platformer._move_graph cimport Source, Teleport, flight_move, ground_move, owner_of
 from pathfind.platformer._mover cimport FLYING, HANGING, has_ladder
 from pathfind.platformer._physics cimport ROUNDING, Physics, centre_of, feet_of
 from pathfind.platformer._route cimport PlatformRoute
 from pathfind.platformer._search cimport are_joined, come_down, least_by_link, locate_goal
-from pathfind.platformer._surfaces cimport Row, Spot, first_from, locate, locate_landing, next_corner
+from pathfind.platformer._surfaces cimport locate, locate_landing, next_corner
 
 cdef double CHECK_EVERY = 0.15  # seconds, and up to twice that
 cdef double AT_REST = 0.1  # the seconds after which a target that hangs in the air is not expected to come down
@@ -225,19 +225,16 @@ cdef bint renew_flight(MoveGraph graph, const Place* start, Move* move) noexcept
     """Take the quickest flight that there now is between the move's ends."""
     cdef const Flight* best = NULL
     cdef const Flight* flight
-    cdef const Row* row = &graph.surfaces.rows[<int>start.at.y]
-    cdef const Spot* spot = row.spots + max(first_from(row, move.start.x - MOST_SHIFT), start.before.first)
+    cdef const Source* owner = owner_of(graph, start.before.node)
     cdef int i
-    while spot <= row.spots + start.before.last and spot.x <= move.start.x + MOST_SHIFT + ROUNDING:
-        for i in range(graph.sources[spot.node].flight_count):
-            flight = graph.sources[spot.node].flights + i
-            if flight.y + <double>flight.below == move.end.y and (
-                flight.low - ROUNDING <= move.end.x <= flight.high + ROUNDING
-                and fabs(take_off_near(flight, spot.x, move.end.x, move.start.x) - move.start.x) <= ROUNDING
-            ):
-                if best == NULL or flight.duration < best.duration:
-                    best = flight
-        spot += 1
+    for i in range(owner.flight_count):
+        flight = owner.flights + i
+        if flight.y + <double>flight.below == move.end.y and (
+            flight.low - ROUNDING <= move.end.x <= flight.high + ROUNDING
+            and fabs(take_off_near(flight, move.end.x, move.start.x) - move.start.x) <= ROUNDING
+        ):
+            if best == NULL or flight.duration < best.duration:
+                best = flight
     if best != NULL:
         flight_move(&graph.physics, best, move.start, move.end.x, move)
     return best != NULL

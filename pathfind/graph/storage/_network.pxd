@@ -82,6 +82,7 @@ cdef class Network:
     cdef int remove_node(self, int32_t node) except -1
     cdef int move_node(self, int32_t node, Point at) except -1
     cdef int set_node(self, int32_t node, double cost, bint blocked) except -1
+    cdef int reserve_arcs(self, int32_t node, int direction, int32_t count) except -1
     cdef int put_arc(self, int32_t tail, Arc arc) except -1
     cdef bint remove_arc(self, int32_t tail, int32_t head) noexcept
     cdef void settle(self) noexcept

@@ -89,6 +89,10 @@ cdef class Network:
             note(self, node, CHEAPER)
         return 0
 
+    cdef int reserve_arcs(self, int32_t node, int direction, int32_t count) except -1:
+        """Room for so many in all, which saves moving them as they are put."""
+        return make_room(&self.sides[direction], node, count - self.sides[direction].spans[node].count)
+
     cdef int put_arc(self, int32_t tail, Arc arc) except -1:
         """Add an arc to `arc.node`, which is not the tail, in place of any that is there."""
         cdef int32_t head = arc.node
@@ -102,18 +106,18 @@ cdef class Network:
                 raise InvalidValueError(f"A graph can have at most {MOST_ARCS:,} one-way edges.")
             make_room(&self.sides[FORWARD], tail, 1)
             make_room(&self.sides[BACKWARD], head, 1)
-            insert(&self.sides[FORWARD], tail, head)
-            insert(&self.sides[BACKWARD], head, tail)
+            leaving, entering = insert(&self.sides[FORWARD], tail, head), insert(&self.sides[BACKWARD], head, tail)
             self.arc_count += 1
         elif old.cost == arc.cost and old.blocked == arc.blocked and old.by_length == arc.by_length:
             return 0
         else:
             tally(self, tail, old, -1)
+            leaving = old
+            entering = first_arc(&self.sides[BACKWARD], head) + rank_of(&self.sides[BACKWARD], head, tail)
         tally(self, tail, &arc, 1)
         note(self, tail, CHEAPER | (RESHAPED if old == NULL else 0))
-        find_arc(self, tail, head)[0] = arc
-        arc.node = tail
-        first_arc(&self.sides[BACKWARD], head)[rank_of(&self.sides[BACKWARD], head, tail)] = arc
+        leaving[0] = entering[0] = arc
+        entering.node = tail
         return 0
 
     cdef bint remove_arc(self, int32_t tail, int32_t head) noexcept:
@@ -201,13 +205,14 @@ cdef int make_room(Adjacency* side, int32_t node, int32_t more) except -1:
     return 0
 
 
-cdef void insert(Adjacency* side, int32_t node, int32_t other) noexcept:
+cdef Arc* insert(Adjacency* side, int32_t node, int32_t other) noexcept:
     cdef int32_t rank = rank_of(side, node, other)
     cdef Arc* place = first_arc(side, node) + rank
     if rank < side.spans[node].count:
         memmove(place + 1, place, (side.spans[node].count - rank) * sizeof(Arc))
     place.node = other
     side.spans[node].count += 1
+    return place
 
 
 cdef void delete(Adjacency* side, int32_t node, int32_t other) noexcept:
