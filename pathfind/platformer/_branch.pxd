@@ -126,6 +126,11 @@ cdef inline int timing_count(const Branch* branch) noexcept:
     return 3 if branch.has_late else 2
 
 
+cdef inline int jumps_left(const Physics* physics, const Branch* branch) noexcept:
+    """None is planned after a fall from rest, or after letting go."""
+    return physics.air_jumps + 1 - branch.jumps if branch.jumps and branch.let_go == -INFINITY else 0
+
+
 cdef inline double height_of(const Physics* physics, double speed) noexcept:
     return speed * speed / (2 * physics.gravity)
 

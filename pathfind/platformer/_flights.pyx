@@ -7,13 +7,15 @@ from pathfind.geometry._sweep cimport Box, floor_of
 from pathfind.platformer._air_jumps cimport AirJump
 from pathfind.platformer._branch cimport (
     EXACT, LATE, SPARE, STEPPED, Branch, Timing, begin_branch, drops_through, frame_depth, head_start, height_of,
-    highest, launch, let_go_at, let_go_below, limit, narrow, overshoot_at, restart, stop_rising, sure_top,
+    highest, jumps_left, launch, let_go_at, let_go_below, limit, narrow, overshoot_at, restart, stop_rising, sure_top,
     take_worse_timing, timing_count,
 )
 from pathfind.platformer._move cimport DROP, FALL, HALF_RUNG, JUMP, Kind, take_off_point
 from pathfind.platformer._passages cimport forget_passages, is_followed_already
 from pathfind.platformer._physics cimport CLEARANCE, ROUNDING, clamp, fall_depth, grip
-from pathfind.platformer._surfaces cimport Place, Row, Spot, can_hang_below, first_from, is_on_ladder, locate, middle_of, spot_at
+from pathfind.platformer._surfaces cimport (
+    Place, Row, Spot, can_hang_below, first_from, is_on_ladder, locate, middle_of, spot_at,
+)
 from pathfind.platformer._tiles cimport BARRIER, HAZARD, PLATFORM, Run, cells_in
 from pathfind.platformer._walls cimport (
     TOUCHED, add_gate, advance, cell_by, clear_hazards, enter_gap, find_walls, is_open, leave_rows_above,
@@ -72,7 +74,9 @@ cdef class FlightFinder:
 
 
 cdef void begin(FlightFinder finder, double low, double high, double y, int home) noexcept:
-    finder.start = Start(FALL, low, high, y, 0, home, False, finder.tiles.height + 1, -1, 0)
+    finder.start = Start(
+        kind=FALL, low=low, high=high, y=y, speed=0, home=home, hangs=False, ladder_top=0, ladder_bottom=-1, sidestep=0
+    )
     finder.air_jumps.clear()
     finder.landings.count, finder.deepest = 0, finder.tiles.height - 1
     forget_passages(finder.passages)
@@ -88,21 +92,21 @@ cdef void find_own_ladder(FlightFinder finder, double x, int y) noexcept:
     finder.start.ladder_top, finder.start.ladder_bottom = top, bottom
 
 
-cdef bint place(FlightFinder finder, Branch* branch, double x, double high, double time) noexcept:
+cdef bint place(FlightFinder finder, Branch* branch, double low, double high, double time) noexcept:
     """Start a branch at the height of the start. Returns whether the body fits there."""
-    begin_branch(&finder.physics, branch, x, high, time)
+    begin_branch(&finder.physics, branch, low, high, time)
     branch.top_row = floor_of(finder.start.y - finder.physics.height + ROUNDING)
     branch.bottom_row = floor_of(finder.start.y - ROUNDING)
-    if not 0 < x < finder.tiles.width or branch.top_row < 0:
+    if not 0 < low < finder.tiles.width or branch.top_row < 0:
         return False
-    if cells_in(finder.tiles, <int>x, branch.top_row, <int>x, branch.bottom_row) & BARRIER:
+    if cells_in(finder.tiles, <int>low, branch.top_row, <int>low, branch.bottom_row) & BARRIER:
         return False
     find_walls(finder.walls, branch)
     if branch.wall_low > branch.wall_high + ROUNDING:
         return False
-    branch.low = clamp(x, branch.wall_low, branch.wall_high)
+    branch.low = clamp(low, branch.wall_low, branch.wall_high)
     branch.high = clamp(high, branch.wall_low, branch.wall_high)
-    return abs(branch.low - x) <= (CLEARANCE if finder.start.home < 0 else 0) + ROUNDING
+    return abs(branch.low - low) <= (CLEARANCE if finder.start.home < 0 else 0) + ROUNDING
 
 
 cdef int step_down(FlightFinder finder, Kind kind, double x, double aside) except -1:
@@ -205,7 +209,7 @@ cdef int rise(FlightFinder finder, Branch* branch, int row) except -1:
     cdef Walls walls = finder.walls
     cdef Branch part
     cdef Run run
-    if branch.jumps == 1 and may_jump_again(finder, branch):
+    if branch.jumps == 1 and jumps_left(&finder.physics, branch):
         jump_while_rising(finder, branch, row)
     if branch.jumps <= 1 and finder.surfaces.rows[branch.bottom_row].has_ladders:
         rise_to_ladders(finder, branch, y)
@@ -291,7 +295,7 @@ cdef int begin_fall(FlightFinder finder, Branch* branch) except -1:
     cdef double top = max(branch.timings[STEPPED].top, branch.timings[EXACT].top)
     cdef double late = top + fall_depth(physics, 0, 1.5 * physics.frame)  # when the apex is seen to be past
     cdef int row = -floor_of(ROUNDING - highest(branch))
-    if may_jump_again(finder, branch) and not branch.cut_short and late < branch.bottom_row + 1 - SPARE:
+    if jumps_left(physics, branch) and not branch.cut_short and late < branch.bottom_row + 1 - SPARE:
         jump_in_air(finder, branch, AirJump(highest(branch) - 1, late, 0, 0), row)
     finder.falls += 1
     return fall(finder, branch, min(row, branch.bottom_row + 1), finder.falls)
@@ -308,7 +312,7 @@ cdef int fall(FlightFinder finder, Branch* branch, int row, int64_t which_fall) 
     while row <= finder.deepest:
         walls.seen.y1 = max(walls.seen.y1, row)
         reach_for_ladders(finder, branch, row)
-        if may_jump_again(finder, branch) and row <= finder.start.y + height_of(physics, physics.jump):
+        if jumps_left(physics, branch) and row <= finder.start.y + height_of(physics, physics.jump):
             jump_while_falling(finder, branch, row)
         leave_rows_above(walls, branch, row)
         if is_followed_already(finder.passages, physics, branch, row, finder.deepest, which_fall):
@@ -353,10 +357,6 @@ cdef inline int reach_for_ladders(FlightFinder finder, const Branch* branch, int
 
 
 # Jumps in the air
-
-cdef inline bint may_jump_again(FlightFinder finder, const Branch* branch) noexcept:
-    return 0 < branch.jumps <= finder.physics.air_jumps and branch.let_go == -INFINITY
-
 
 cdef int jump_while_rising(FlightFinder finder, Branch* branch, int row) except -1:
     """Before the head enters a row, at the height from which the second jump just clears a ledge."""

@@ -84,7 +84,8 @@ cdef class MoveGraph:
             flight = owner.flights + i
             if flight.y == to.y:
                 x = take_off_near(flight, landing_near(flight, to_x), from_x)
-                seconds = fabs(x - from_x) / self.physics.run + seconds_by(self, flight, Point(flight.low, flight.high), to_x)
+                seconds = seconds_by(self, flight, Point(flight.low, flight.high), to_x)
+                seconds += fabs(x - from_x) / self.physics.run
                 if seconds < least and is_joined(self, flight.y, flight.low, to.x):
                     least = seconds
                     flight_move(&self.physics, flight, Point(x, source.at.y), landing_near(flight, to_x), move)

@@ -6,7 +6,7 @@
 cimport cython
 from libc.stdint cimport int64_t
 
-from pathfind.platformer._branch cimport EXACT, Branch, sure_top
+from pathfind.platformer._branch cimport EXACT, Branch, jumps_left, sure_top
 from pathfind.platformer._physics cimport Physics
 
 
@@ -18,8 +18,8 @@ cdef enum:
 cdef struct Passage:
     int64_t fall
     double low, high
-    int jumps
-    int deepest  # the last row that it stands in for other falls; -1 if it could not land in this one
+    int jumps_left
+    int deepest  # the last row that it is followed to; -1 if it could not land in this one
 
 
 cdef struct RowPassages:
@@ -45,19 +45,19 @@ cdef inline bint is_followed_already(
     cdef RowPassages* row = &passages.rows[y]
     cdef Passage* passage = NULL
     cdef bint is_deep = branch.jumps > 0 and y > branch.timings[EXACT].y + QUICK_DEPTH
-    cdef int i
+    cdef int left = jumps_left(physics, branch), i
     if row.generation != passages.generation:
         row.generation, row.count = passages.generation, 0
     for i in range(row.count):
         passage = &row.items[i]
         if (passage.low <= branch.low) & (branch.high <= passage.high):
-            if passage.fall == fall or (is_deep and passage.jumps <= branch.jumps and passage.deepest >= deepest):
+            if passage.fall == fall or (is_deep and passage.jumps_left >= left and passage.deepest >= deepest):
                 return True
     if passage != NULL and passage.fall == fall and branch.low <= passage.high and passage.low <= branch.high:
         passage.low, passage.high = min(passage.low, branch.low), max(passage.high, branch.high)
     else:
         row.count = min(row.count + 1, MOST_PASSAGES)
         row.items[row.count - 1] = Passage(
-            fall, branch.low, branch.high, branch.jumps, deepest if y > sure_top(physics, branch) else -1
+            fall, branch.low, branch.high, left, deepest if y > sure_top(physics, branch) else -1
         )
     return False
