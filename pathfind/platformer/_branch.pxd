@@ -167,9 +167,18 @@ cdef inline double let_go_below(const Physics* physics, double apex, double most
     return apex - height_of(physics, gain + sqrt(gain * gain + 2 * physics.gravity * max(apex - most, 0)))
 
 
+cdef inline void fall_sooner(const Physics* physics, Timing* timing) noexcept:
+    """Allow for fixed steps that stop rising at the same height, and come down half a frame sooner."""
+    cdef double lost = physics.frame / 2
+    timing.delay += lost
+    hold_back(physics, &timing.left, lost + physics.frame - timing.frame)
+    hold_back(physics, &timing.right, lost + physics.frame - timing.frame)
+    timing.frame = physics.frame
+
+
 cdef inline void let_go_at(const Physics* physics, Branch* branch, double y) noexcept:
-    """Cut short a jump that has just been launched. Without the overshoot, fixed steps fall half a frame sooner."""
-    cdef double overshoot = overshoot_at(physics, branch, y), lost = physics.frame / 2
+    """Cut short a jump that has just been launched."""
+    cdef double overshoot = overshoot_at(physics, branch, y)
     cdef Timing* timing
     cdef int which
     branch.let_go, branch.cut_short = y, True
@@ -178,10 +187,7 @@ cdef inline void let_go_at(const Physics* physics, Branch* branch, double y) noe
         timing.top = max(timing.top, y - overshoot * (which == STEPPED))
         timing.top_time = timing.time + rise_time(physics, timing.speed, timing.y - timing.top)
         timing.top_speed = head_start(physics, STEPPED) * (which == STEPPED)
-        timing.delay += lost
-        hold_back(physics, &timing.left, lost + physics.frame - timing.frame)
-        hold_back(physics, &timing.right, lost + physics.frame - timing.frame)
-        timing.frame = physics.frame  # the exact timing also stands for fixed steps that do not overshoot
+        fall_sooner(physics, timing)  # the exact timing also stands for fixed steps that do not overshoot
 
 
 cdef inline double sure_top(const Physics* physics, const Branch* branch) noexcept:

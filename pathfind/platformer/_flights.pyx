@@ -6,9 +6,9 @@ from libc.math cimport INFINITY
 from pathfind.geometry._sweep cimport Box, floor_of
 from pathfind.platformer._air_jumps cimport AirJump
 from pathfind.platformer._branch cimport (
-    EXACT, LATE, SPARE, STEPPED, Branch, Timing, begin_branch, drops_through, frame_depth, head_start, height_of,
-    highest, jumps_left, launch, let_go_at, let_go_below, limit, narrow, overshoot_at, restart, stop_rising, sure_top,
-    take_worse_timing, timing_count,
+    EXACT, LATE, SPARE, STEPPED, Branch, Timing, begin_branch, drops_through, fall_sooner, frame_depth, head_start,
+    height_of, highest, jumps_left, launch, let_go_at, let_go_below, limit, narrow, overshoot_at, restart, stop_rising,
+    sure_top, take_worse_timing, timing_count,
 )
 from pathfind.platformer._move cimport DROP, FALL, HALF_RUNG, JUMP, Kind, take_off_point
 from pathfind.platformer._passages cimport forget_passages, is_followed_already
@@ -280,6 +280,9 @@ cdef int bump(FlightFinder finder, const Branch* rising, Point room, int row) ex
             stop_rising(&finder.physics, &branch, which, y + CLEARANCE * (which != EXACT), 0)
             restart(&finder.physics, &timing.left, -branch.low, timing.top_time)
             restart(&finder.physics, &timing.right, branch.high, timing.top_time)
+    # Fixed steps that make a jump in the air on time may meet a ceiling that their own timing does not.
+    if branch.jumps > 1 and branch.timings[EXACT].top <= y <= rising.timings[STEPPED].top:
+        fall_sooner(&finder.physics, &branch.timings[EXACT])
     # A frame may end just as the head touches, with all its speed. So the gate holds until the rise is seen to end.
     add_gate(finder.walls, &branch, room, -INFINITY, False)
     limit(&finder.physics, &branch, room.x, room.y, 2, 2)
@@ -441,6 +444,8 @@ cdef int jump_again(FlightFinder finder, Branch branch, AirJump jump) except -1:
         launch(physics, &branch, EXACT, jump.y, physics.jump)
         launch(physics, &branch, LATE, jump.y - jump.overshoot, physics.jump)
     else:
+        if not branch.has_late:  # it also stands for fixed steps that jump on time, and so pass each row the quickest
+            branch.timings[EXACT].frame = physics.frame
         for which in range(EXACT, timing_count(&branch)):
             launch(physics, &branch, which, max(jump.y, branch.timings[which].top), physics.jump)
     cdef int row = floor_of(jump.lowest - physics.height) - 1

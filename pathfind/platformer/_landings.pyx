@@ -160,7 +160,7 @@ cdef int add_flight(
             kept[count] = Gate(
                 clamp(low, gate.low, gate.high), clamp(high, gate.low, gate.high), gate.y, gate.stage, gate.foreseen
             )
-            if gate.foreseen and gate.stage & 1:  # it may open before the gates above it, so they are needed too
+            if gate.foreseen:  # it may open before the gates that come first, so they are needed too
                 low, high = min(low, kept[count].low), max(high, kept[count].high)
             else:
                 low, high = kept[count].low, kept[count].high
