@@ -33,9 +33,9 @@ def cell_of(point: tuple[float, float]) -> tuple[int, int]:
     return int(point[0] // TILE), int(point[1] // TILE)
 
 
-def building(name: str, grid: pf.Grid) -> Row:
+def building(name: str, grid: pf.Grid, **options: bool | int) -> Row:
     goal = cell_of(places(pf.Platformer(grid, **BODY), 1)[0])
-    ours = timed(lambda: pf.Platformer(grid, **BODY), repeats=3)
+    ours = timed(lambda: pf.Platformer(grid, **BODY, **options), repeats=3)
     return Row(
         f"build {name}",
         ours,
@@ -87,7 +87,13 @@ def run(quick: bool) -> Iterator[Row]:
     for density, cells_per_ledge in (("sparse", 60), ("dense", 25)):
         name, grid = f"256x64, {density}", level(256, 64, cells_per_ledge)
         nav = pf.Platformer(grid, **BODY)
-        rows = [building(name, grid), routes(name, nav), editing(name, nav)]
+        rows = [
+            building(name, grid),
+            building(f"{name}, with variable_jump", grid, variable_jump=True),
+            building(f"{name}, with an air jump", grid, air_jumps=1),
+            routes(name, nav),
+            editing(name, nav),
+        ]
         lair = max(nav.surfaces[-len(nav.surfaces) // 4 :], key=lambda each: each[1][0] - each[0][0])
         starts = [each for each in places(nav, 3000) if nav.path(each, lair[0])][:1000]
         ours, theirs = (chasing(each, starts, lair, 120 if quick else 600) for each in (nav, grid))

@@ -112,9 +112,11 @@ cdef inline int leave_rows_below(Walls walls, Branch* branch, double y) except -
 
 cdef inline int leave_rows_above(Walls walls, Branch* branch, double y) except -1:
     cdef double height = walls.physics.height, seen_by = sure_top(&walls.physics, branch), edge
+    # In the frame that takes it off an edge, it may not fall yet.
+    cdef double foreseen_from = seen_by + (branch.jumps == 0) * walls.physics.gravity * walls.physics.frame ** 2
     while branch.top_row + 1 + height < y:
         edge = branch.top_row + 1 + height
-        leave_row(walls, branch, edge, True, 3 if edge < seen_by else 1, edge >= seen_by)
+        leave_row(walls, branch, edge, True, 3 if edge < seen_by else 1, edge >= foreseen_from)
     advance(walls, branch, y, True)
     return 0
 

@@ -53,6 +53,34 @@ def test_jumps_in_the_air_land_where_frames_fall_badly(body, seed, extras, start
         assert_lands(level, move, (30, 35.55))
 
 
+@pytest.mark.parametrize(
+    ("seed", "near", "size", "speeds", "options"),
+    [
+        # Its feet clear a hazard in the frame in which its head comes to a ceiling.
+        (123, (898, 398), (13.5, 35.6), (116, 469, 820), {}),
+        # Its head clears a hazard in the first frame of a fall.
+        (506, (589, 463), (29.6, 34.2), (190, 582, 2442), {}),
+        # Fixed steps jump in the air on time, and so pass a gap quickly.
+        (178, (231, 480), (48.26, 63.8), (244.7, 828, 2882), {"air_jumps": 2, "max_fall_speed": 676}),
+        (252, (174, 134), (10.65, 51.8), (219.7, 787, 2487), {"air_jumps": 2, "variable_jump": True}),
+        (
+            15,
+            (901, 66),
+            (20, 60),
+            (180, 480, 1200),
+            {"air_jumps": 1, "variable_jump": True, "max_fall_speed": 500},
+        ),
+    ],
+)
+def test_flights_of_odd_bodies_land(seed, near, size, speeds, options):
+    speeds = dict(zip(("run_speed", "jump_speed", "gravity"), speeds, strict=True))
+    level = random_level(seed, extras="-HH^", size=size, **speeds, **options)
+    moves = [move for move in level.nav().flights if dist(move.end, near) < 4 * TILE]
+    assert moves
+    for move in moves:
+        assert_lands(level, move, (30,))
+
+
 @pytest.mark.parametrize("body", BODIES)
 def test_the_points_of_a_flight_touch_no_wall_or_hazard(body):
     level = random_level(5, **BODIES[body])

@@ -86,6 +86,14 @@ def test_edits_leave_what_a_new_build_gives(numbers):
         assert all(nav.path(*pair) == fresh.path(*pair) for pair in ends(nav, 10))
 
 
+def test_edits_that_split_and_join_a_long_floor_leave_what_a_new_build_gives():
+    level = Level(["." * 40] * 2 + ["..--" * 10, "." * 40, "#" * 40, "." * 40, "." * 40, "#" * 40])
+    nav = level.nav()
+    for x, cost in [(12, 1), (26, 1), (16, 1), (12, 0), (26, 0), (16, 0)]:
+        nav.grid.set_cost((x, 4), cost)
+        assert summary(nav) == summary(pickle.loads(pickle.dumps(nav)))
+
+
 def test_an_edit_redoes_only_what_is_in_reach():
     nav = random_level(0, 300, 16).nav()
     whole = nav._parts.graph.redone
