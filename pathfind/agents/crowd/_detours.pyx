@@ -12,8 +12,8 @@ from pathfind.agents.body._avoidance cimport DETOUR, Avoidance
 from pathfind.agents.body._order cimport NO_ORDER
 from pathfind.agents.crowd._lattice_search cimport is_over, pitch_for
 from pathfind.agents.crowd._neighbours cimport MOVER, Disc, near
-from pathfind.agents.crowd._ways cimport Way, add_way, squared_distance_to
-from pathfind.core._plane cimport along, distance, minus, norm, turned
+from pathfind.agents.crowd._ways cimport Segment, Way, add_way, point_along, squared_distance_to
+from pathfind.core._plane cimport along, distance, minus, norm, times, turned
 from pathfind.core._read cimport Point
 from pathfind.geometry._footprint cimport Footprint
 
@@ -51,18 +51,32 @@ cdef int share_failure(Body body, queue) except -1:
     return 0
 
 
-cdef bint is_jam(LatticeSearch search, Body body, const Way* way) noexcept:
-    """Whether the nearest of those who are in the way is a mover."""
-    cdef Neighbours neighbours = search.neighbours
-    cdef double least = INFINITY, touch, apart
-    cdef bint moves = False
+cdef bint is_jam(Neighbours neighbours, Body body, const Way* way) noexcept:
+    """Whether the first of those who are in the way is a mover."""
+    cdef double radius = body.traits.radius, touch
+    cdef bint stands = False, moves = False
+    cdef Point at
     cdef int32_t j
-    for j in neighbours.found[:near(neighbours, body.motion.position, SIGHT * body.traits.radius, 2)]:
-        touch = body.traits.radius + neighbours.discs[j].radius
-        apart = distance(neighbours.places[j], body.motion.position)
-        if 0 < apart < least and squared_distance_to(way, neighbours.places[j]) < 0.9 * touch * touch:
-            least, moves = apart, neighbours.discs[j].role == MOVER
-    return moves
+    cdef int step
+    for step in range(1, <int>SIGHT):
+        at = point_along(way, step * radius)
+        for j in neighbours.found[:near(neighbours, at, radius, 1)]:
+            touch = radius + neighbours.discs[j].radius
+            if neighbours.discs[j].body != <void*>body and distance(neighbours.places[j], at) < 0.95 * touch:
+                moves |= neighbours.discs[j].role == MOVER
+                stands |= neighbours.discs[j].role != MOVER
+        if moves or stands:
+            break
+    return moves and not stands
+
+
+cdef bint has_open_side(Body body, const Segment* segment, Point aside) except -1:
+    """The wall that a door is in would cross both of the lines beside the segment."""
+    cdef int side
+    for side in (1, -1):
+        if body.map.can_move(along(segment.start, aside, side), along(segment.end, aside, side), body.traits.footprint):
+            return True
+    return False
 
 
 cdef double find_door(Body body, const Way* way, Point* door) except -1:
@@ -74,6 +88,8 @@ cdef double find_door(Body body, const Way* way, Point* door) except -1:
     for i in range(way.count):
         span = minus(way.segments[i].end, way.segments[i].start)
         length = norm(span)
+        if length == 0 or has_open_side(body, &way.segments[i], times(turned(span), widest / length)):
+            continue
         for step in range(1, <int>ceil(length / radius) + 1):
             door[0], aside, width = along(way.segments[i].start, span, min(step * radius / length, 1)), turned(span), 0
             for side in (1 / length, -1 / length):
@@ -88,15 +104,50 @@ cdef double find_door(Body body, const Way* way, Point* door) except -1:
     return 0
 
 
-cdef bint begin(LatticeSearch search, Body body) except -1:
+cdef bint sees_barrier(Detours detours, Body body) except -1:
+    cdef Neighbours crowd = detours.search.neighbours, barriers = detours.barriers
+    cdef Py_ssize_t i
+    if not detours.barriers_are_sorted:
+        barriers.sort([<Body>crowd.discs[i].body for i in range(crowd.count) if crowd.discs[i].own.barrier], 0)
+        detours.barriers_are_sorted = True
+    cdef double radius = body.traits.radius, touch
+    cdef const Disc* other
+    cdef Point place
+    cdef Way way
+    cdef int32_t j
+    way.count = 0
+    for j in barriers.found[:near(barriers, body.motion.position, SIGHT * radius, 1)]:
+        other, place = &barriers.discs[j], barriers.places[j]
+        touch = 0.9 * (radius + other.radius)
+        if not other.group & body.traits.avoids or other.floor != body.motion.floor:
+            continue
+        if distance(other.own.centre, body.avoidance.centre) < radius or (
+            distance(place, body.avoidance.centre) < touch + body.order.range
+        ):
+            continue
+        if not way.count:
+            add_way(&way, body, SIGHT * radius, False)
+        if squared_distance_to(&way, place) < touch * touch:
+            return True
+    return False
+
+
+cdef bint begin(Detours detours, Body body) except -1:
     """False if nothing on the way ahead is worth a search."""
+    cdef LatticeSearch search = detours.search
     cdef Way way
     cdef double cost = 0, delay = 0, radius = body.traits.radius, reach = 0, back
-    cdef Point goal
+    cdef Point goal, door = body.motion.position
     cdef int i
     way.count = 0
     add_way(&way, body, max(HORIZON * radius, HORIZON * pitch_for(body) / 2), False)
     if not way.count:
+        return False
+    # Only another door is a way round a jam. Skirting the queue to its head would only jump it.
+    cdef bint jam = is_jam(search.neighbours, body, &way)
+    cdef double door_width = find_door(body, &way, &door) if jam else 0
+    cdef bint at_door = 0 < door_width < distance(body.motion.position, door)
+    if jam and not (at_door or body.order.kind == NO_ORDER or sees_barrier(detours, body)):
         return False
     goal = way.segments[way.count - 1].end
     if distance(goal, body.avoidance.centre) < radius and body.order.kind != NO_ORDER:
@@ -115,10 +166,9 @@ cdef bint begin(LatticeSearch search, Body body) except -1:
     if delay < 2 * radius:
         return False
     search.begin(body, goal, reach, cost - reach + WORTHWHILE * delay, MOST_NODES)
-    if delay < INFINITY and is_jam(search, body, &way):
-        # Only another door is a way round a jam. Skirting the queue to its head would only jump it.
-        search.task.door_width = find_door(body, &way, &search.task.door)
-        return 0 < search.task.door_width < distance(body.motion.position, search.task.door)
+    if jam and delay < INFINITY:
+        search.task.door, search.task.door_width = door, door_width
+        return at_door
     return True
 
 
@@ -130,32 +180,7 @@ cdef class Detours:
         self.barriers, self.search, self.queue = Neighbours(), LatticeSearch(neighbours), deque()
 
     cdef int look_ahead(self, Body body) except -1:
-        cdef Neighbours crowd = self.search.neighbours
-        cdef Py_ssize_t i
-        if not self.barriers_are_sorted:
-            self.barriers.sort([<Body>crowd.discs[i].body for i in range(crowd.count) if crowd.discs[i].own.barrier], 0)
-            self.barriers_are_sorted = True
-        cdef double radius = body.traits.radius, touch
-        cdef Py_ssize_t count = near(self.barriers, body.motion.position, SIGHT * radius, 1)
-        cdef const Disc* other
-        cdef Point place
-        cdef Way way
-        cdef int32_t j
-        way.count = 0
-        for j in self.barriers.found[:count]:
-            other, place = &self.barriers.discs[j], self.barriers.places[j]
-            touch = 0.9 * (radius + other.radius)
-            if not other.group & body.traits.avoids or other.floor != body.motion.floor:
-                continue
-            if distance(other.own.centre, body.avoidance.centre) < radius or (
-                distance(place, body.avoidance.centre) < touch + body.order.range
-            ):
-                continue
-            if not way.count:
-                add_way(&way, body, SIGHT * radius, False)
-            if squared_distance_to(&way, place) < touch * touch:
-                return self.request(body)
-        return 0
+        return self.request(body) if sees_barrier(self, body) else 0
 
     cdef int request(self, Body body) except -1:
         if not body.avoidance.searching and body.avoidance.until_search <= 0:
@@ -174,7 +199,7 @@ cdef class Detours:
             lock.hold(body.map)
             if self.running is None:
                 used += <Py_ssize_t>HORIZON // 2
-                if not begin(self.search, body):
+                if not begin(self, body):
                     conclude(body, None, False)
                     continue
                 self.running = body

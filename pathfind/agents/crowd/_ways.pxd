@@ -3,7 +3,7 @@
 from libc.math cimport INFINITY
 
 from pathfind.agents.body._body cimport Body
-from pathfind.core._plane cimport along, dot, minus, squared_distance
+from pathfind.core._plane cimport along, distance, dot, minus, squared_distance
 from pathfind.core._read cimport Point
 
 
@@ -29,6 +29,18 @@ cdef inline Point nearest_on(const Segment* segment, Point at) noexcept nogil:
     if ahead <= 0:
         return segment.start
     return segment.end if ahead >= dot(span, span) else along(segment.start, span, ahead / dot(span, span))
+
+
+cdef inline Point point_along(const Way* way, double length) noexcept nogil:
+    """The point so far along a way that has segments, or its end."""
+    cdef double span
+    cdef int i
+    for i in range(way.count):
+        span = distance(way.segments[i].start, way.segments[i].end)
+        if length < span:
+            return along(way.segments[i].start, minus(way.segments[i].end, way.segments[i].start), length / span)
+        length -= span
+    return way.segments[way.count - 1].end
 
 
 cdef inline double squared_distance_to(const Way* way, Point at) noexcept nogil:
