@@ -127,12 +127,12 @@ def test_a_jam_is_saved_bit_for_bit_at_any_moment(as_mesh):
 
 
 WEDGED = 51228, 52455, 52731, 53068, 53177, 53337  # among bodies that are exactly a cell wide
+MOUTHS = 198, 487, 721, 879, 3560, 4520, 4944  # jostled at a door or junction that just fits
 
 
-# The later seeds have a wait for one who has stopped, wedges in doors and junctions, and a loop of detours.
+# The later seeds have a wait for one who has stopped, a loop of detours, and bodies that are wedged.
 @pytest.mark.parametrize(
-    "seed",
-    [*range(40), 143, 198, 879, 3560, 4520, 4944, 20003, 20629, 21626, 21834, 20095, 40321, 41459, *WEDGED],
+    "seed", [*range(40), 143, 20003, 20629, 21626, 21834, 20095, 40321, 41459, *WEDGED, *MOUTHS]
 )
 def test_solvable_scenes_are_solved(seed):
     assert play_out(make(seed)) == "solved"

@@ -10,12 +10,12 @@ from pathfind.agents.body._order cimport NO_ORDER
 from pathfind.agents.crowd._anticipation cimport looks_ahead, may_swerve, sum_swerves, swerved, tempered
 from pathfind.agents.crowd._giving_way cimport closing_limit, readiness
 from pathfind.agents.crowd._hold_ups cimport SLEEP_AFTER
-from pathfind.agents.crowd._neighbours cimport MOVER, TOUCHING, Disc, Encounter, heeds, near
+from pathfind.agents.crowd._neighbours cimport MOVER, TOUCHING, Disc, Encounter, heeds, near_and_ahead
 from pathfind.agents.crowd._posts cimport meet_at_post
 from pathfind.agents.crowd._rings cimport Touch
 from pathfind.agents.crowd._solver cimport add_contact, add_touching
 from pathfind.agents.crowd._stepping cimport AWAKE, Step, wake
-from pathfind.agents.crowd._throngs cimport meet_in_throng
+from pathfind.agents.crowd._throngs cimport is_near_throng, meet_in_throng
 from pathfind.agents.crowd._traffic cimport Traffic, hold_right_of_way, meet_in_traffic, no_traffic
 from pathfind.core._memory cimport reserve
 from pathfind.core._plane cimport point, same, squared_distance
@@ -23,7 +23,8 @@ from pathfind.core._random cimport random_direction
 
 cdef double STRIDE = 0.6  # of its radius: the furthest that most bodies go in one step
 cdef double MOST_STEPS_A_SECOND = 600
-cdef double SIGHT = 4, NEAR = 1.6, CLOSE = 1.3  # times the sum of two radii: to swerve, to be a neighbour, to keep room
+# Times the sum of two radii: by which a look ahead leads, within which two are neighbours, and keep room.
+cdef double LEAD = 1, NEAR = 1.6, CLOSE = 1.3
 cdef int32_t MOST_NEAR = 256  # more can only be heaped on one spot
 
 
@@ -44,7 +45,7 @@ cdef inline void list_near(Crowd crowd, int32_t me, Py_ssize_t found) noexcept:
         touch, nearby[count] = radius + discs[j].radius, j
         close = max(NEAR * touch, touch + stride + discs[j].stride)
         count += (j != me) & (discs[j].floor == floor) & (squared_distance(places[j], at) < close * close)
-        count = min(count, MOST_NEAR)
+    count = min(count, MOST_NEAR)
     step.first, step.count, step.stage = crowd.stepping.adjacent_count, count, AWAKE
     crowd.stepping.adjacent_count += count
 
@@ -55,8 +56,7 @@ cdef inline void look_round(Crowd crowd, int32_t me, double dt) noexcept:
     cdef Avoidance* own = disc.own
     cdef Point at = crowd.neighbours.places[me]
     cdef bint swerves = may_swerve(disc, at), looks = swerves and looks_ahead(disc)
-    cdef double sight = SIGHT if looks else 2
-    cdef Py_ssize_t found = near(crowd.neighbours, at, sight * disc.radius, sight)
+    cdef Py_ssize_t found = near_and_ahead(crowd.neighbours, me, LEAD * looks)
     list_near(crowd, me, found)
     if looks:
         own.wanted_swerve = sum_swerves(crowd.neighbours, me, found)
@@ -114,7 +114,7 @@ cdef inline int meet_neighbours(Crowd crowd, int32_t me, MapLock lock, double dt
                 meet_in_traffic(&traffic, disc, &met, dt)
     disc.own.crowded, step.blocker = crowded, traffic.blocker
     hold_right_of_way(&traffic, disc, lock)
-    if step.count or disc.own.gathering or (<Body>disc.body).order.range or not same(disc.own.offset, point(0, 0)):
+    if is_near_throng(crowd.throngs, me, &touch):
         crowd.throngs.update(me, &touch, velocity, lock)
     if in_contact:
         add_touching(crowd.solver, me)
@@ -136,7 +136,7 @@ cdef int find_neighbours(Crowd crowd, double dt) except -1:
             wake(stepping, j)
     active = stepping.awake_count
     while i < stepping.awake_count:
-        room = stepping.adjacent_count + MOST_NEAR + 1
+        room = stepping.adjacent_count + crowd.neighbours.count + 1
         reserve(&stepping.adjacent, &stepping.adjacent_capacity, room, sizeof(int32_t))
         look_round(crowd, stepping.awake[i], dt)
         step = &stepping.steps[stepping.awake[i]]

@@ -17,29 +17,35 @@ cdef extern from *:
     const double LET_IN "5.0"  # the weight with which a throng makes room for one who joins it
     const double MARGIN "0.12"  # of the smaller radius: the room that two movers like to keep
     const double HEADWAY "0.5"  # how slowly they close to that; see `blend`
+    const double ABREAST "0.7"  # of the distance at which two touch
     const double MERGING "8.0"  # radii of its way that count towards who is ahead
 
 
 cdef inline double way_to_go(const Disc* disc, Point course) noexcept:
-    """To a line far ahead, across a course, by way of its waypoint. Only differences mean anything.
-
-    A large body counts as further on, or small ones would slip in front of it until it came last.
-    """
+    """To a line far ahead, across a course, by way of its waypoint. Only differences mean anything."""
     cdef Point at = (<Body>disc.body).motion.position, leg = capped(minus(disc.own.aim, at), MERGING * disc.radius)
-    return norm(leg) - dot(along(at, leg, 1), course) - 2 * disc.radius
+    return norm(leg) - dot(along(at, leg, 1), course)
+
+
+cdef inline bint is_ahead(const Disc* a, const Disc* b, double head_start) noexcept:
+    """Of two on one course. Where they are about abreast, it is the one with less way to go."""
+    cdef Point offset = minus((<Body>a.body).motion.position, (<Body>b.body).motion.position)
+    cdef double lead = dot(along(a.way, b.way, 1), offset) + head_start
+    if abs(lead) > ABREAST * (a.radius + b.radius):
+        return lead > 0
+    cdef Point course = unit(along(a.course, b.course, 1))
+    return way_to_go(a, course) - head_start < way_to_go(b, course)
 
 
 cdef inline bint goes_first(const Disc* a, const Disc* b) noexcept:
     """Of two movers. In one stream they push alike, which keeps it full, until the one ahead is held up."""
+    cdef double head_start = 2 * (a.radius - b.radius)  # or small ones would slip in front until it came last
     if share_goal(a, b) and not (gives_way(a) or gives_way(b)) and (is_jammed(<Body>a.body) or not one_course(a, b)):
         # One order for all of them, so that none wait for each other in a ring, as in an arch over a door.
-        return way_to_centre(a) - 2 * a.radius < way_to_centre(b) - 2 * b.radius
+        return way_to_centre(a) - head_start < way_to_centre(b)
     if not one_course(a, b):
         return a.own.rank > b.own.rank
-    if outweighs(a, b) or not a.own.impeded > 0:
-        return outweighs(a, b)
-    cdef Point course = unit(along(a.course, b.course, 1))
-    return way_to_go(a, course) < way_to_go(b, course)
+    return outweighs(a, b) or (a.own.impeded > 0 and is_ahead(a, b, head_start))
 
 
 cdef inline bint is_landing(const Disc* disc) noexcept:

@@ -4,6 +4,7 @@
 from pathfind.agents.body._avoidance cimport DETOUR, GATHERED, JOINING, WAIT, WAITING, Avoidance
 from pathfind.agents.body._body cimport Body, end_manoeuvre
 from pathfind.agents.body._corridor cimport point_of
+from pathfind.agents.body._motion cimport move_to
 from pathfind.core._plane cimport (
     along, cross, distance, dot, minus, norm, point, same, squared_distance, times, turned, unit,
 )
@@ -11,6 +12,7 @@ from pathfind.core._read cimport Point
 
 
 cdef extern from *:
+    const double SNAP "0.01"  # radii, from which one who is jostled steps onto a point that it must reach exactly
     const double FAR_SIDE "(-0.5)"  # a cosine: chasers this far round from the one who comes need not move
 
 
@@ -41,8 +43,11 @@ cdef inline int next_on_detour(Body body, Point* aim) except -1:
             dot(minus(at, aim[0]), minus(after, aim[0])) < 0 or distance(at, aim[0]) > 8 * radius
         ):
             return 0
-        if not body.map.can_move(at, after, body.traits.footprint) and distance(at, aim[0]) > 1e-6 * radius:
-            return 0
+        if not body.map.can_move(at, after, body.traits.footprint):
+            if distance(at, aim[0]) > SNAP * radius or not body.map.can_move(at, aim[0], body.traits.footprint):
+                return 0
+            at = aim[0]
+            move_to(&body.motion, at)
         own.point += 1
     aim[0] = point_of(body.detour, own.point)
     if own.manoeuvre == DETOUR:

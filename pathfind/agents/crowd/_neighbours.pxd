@@ -7,7 +7,7 @@ from pathfind.agents.body._avoidance cimport DETOUR, Avoidance
 from pathfind.agents.body._body cimport Body
 from pathfind.agents.body._motion cimport CROSSING, Flag
 from pathfind.agents.crowd._spatial_hash cimport SpatialHash, collect
-from pathfind.core._plane cimport dot
+from pathfind.core._plane cimport along, dot
 from pathfind.core._read cimport Point
 
 
@@ -76,6 +76,21 @@ cdef inline Py_ssize_t near(Neighbours neighbours, Point at, double reach, doubl
     for index in range(neighbours.class_count):
         table = &neighbours.tables[index]
         count = collect(table, neighbours.places, at, reach + per_radius * table.radius, neighbours.found, count)
+    return count
+
+
+cdef inline Py_ssize_t near_and_ahead(Neighbours neighbours, Py_ssize_t index, double lead) noexcept:
+    """Like `near`, to twice the distance at which two touch, and `2 * lead` times that further along a disc's way."""
+    cdef const Disc* disc = &neighbours.discs[index]
+    cdef Py_ssize_t count = 0
+    cdef double touch
+    cdef int i
+    for i in range(neighbours.class_count):
+        touch = disc.radius + neighbours.tables[i].radius
+        count = collect(
+            &neighbours.tables[i], neighbours.places, along(neighbours.places[index], disc.way, lead * touch),
+            (2 + lead) * touch, neighbours.found, count,
+        )
     return count
 
 

@@ -100,3 +100,10 @@ cdef inline void meet_in_throng(Touch* touch, const Disc* disc, const Encounter*
             touch.aside += 1 if cross(met.normal, disc.way) >= 0 else -1
     if other.role != MOVER and disc.role == MOVER and met.touching and (other.role == FIRM or not member):
         touch.covered |= covers_goal(other, place, disc)
+
+
+cdef inline bint is_near_throng(Throngs throngs, Py_ssize_t index, const Touch* touch) noexcept:
+    """If not, `update` would change nothing."""
+    return throngs.throng_of[index] != NULL or touch.supports or touch.aside or touch.covered or (
+        (<Body>throngs.neighbours.discs[index].body).order.kind == CHASE
+    )

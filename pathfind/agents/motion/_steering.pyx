@@ -13,7 +13,9 @@ from pathfind.agents.body._order cimport DRIVE, FOLLOW, NAVIGATE, NO_ORDER
 from pathfind.agents.body._replanning cimport CERTAIN, hurry
 from pathfind.agents.body._watchdog cimport note_progress, reset_watchdog
 from pathfind.agents.crowd._crowd cimport limited
-from pathfind.agents.crowd._goals cimport next_on_detour, note_way, prefer, round_target, shift_to_place, waits_its_turn
+from pathfind.agents.crowd._goals cimport (
+    SNAP, next_on_detour, note_way, prefer, round_target, shift_to_place, waits_its_turn,
+)
 from pathfind.agents.crowd._posts cimport walks_back
 from pathfind.agents.motion._arrival cimport distance_to_range, has_reached_goal, in_range, is_within, tolerance
 from pathfind.agents.motion._following cimport (
@@ -252,8 +254,10 @@ cdef inline double progress_made(Body body, double dt) noexcept:
 
 cdef inline double snap(Body body) noexcept:
     """From how near it steps onto its waypoint. Jostled or skidding, it might never quite reach the mouth of a door."""
-    if body.corridor.source != STRAIGHT and body.corridor.beyond > 0 and body.traits.radius:
-        return (0.01 if body.avoidance.crowded else 1e-4) * body.traits.radius + tolerance(body)
+    if body.avoidance.crowded:
+        return SNAP * body.traits.radius + tolerance(body)
+    if body.corridor.source != STRAIGHT and body.corridor.beyond > 0:
+        return 1e-4 * body.traits.radius + tolerance(body)
     return tolerance(body)
 
 
