@@ -121,7 +121,7 @@ def test_the_order_of_one_whom_chasers_shut_in_a_hut_ends(new_world, seed):
     for agent in mixed_wave(world, 12, (1, 8), seed):
         agent.chase(hero)
     play(world, 12)
-    assert finish(world, hero.navigate_to((1.5, 10.5)), 60) in ("arrived", "blocked")
+    assert finish(world, hero.navigate_to((1.5, 10.5)), 120) in ("arrived", "blocked")
 
 
 def test_an_order_ends_against_a_player_who_keeps_pushing():

@@ -48,12 +48,9 @@ cdef inline bint goes_first(const Disc* a, const Disc* b) noexcept:
     return outweighs(a, b) or (a.own.impeded > 0 and is_ahead(a, b, head_start))
 
 
-cdef inline bint is_landing(const Disc* disc) noexcept:
-    """It brakes for its goal, or for a point that it must pass exactly, and must be left to get there."""
-    return disc.speed < 0.5 * (<Body>disc.body).order.speed and (
-        same(disc.own.aim, disc.own.centre)
-        or squared_distance(disc.own.aim, (<Body>disc.body).motion.position) < disc.radius * disc.radius
-    )
+cdef inline bint has_slowed(const Disc* disc) noexcept:
+    """Of its own will, as for its goal or at the mouth of a gap that just fits. It must be left to do that exactly."""
+    return disc.speed < 0.5 * (<Body>disc.body).order.speed
 
 
 cdef inline bint is_relentless(const Disc* other, const Disc* disc) noexcept:
@@ -78,7 +75,7 @@ cdef inline double readiness(const Disc* disc, const Disc* other, Point normal) 
     if has_place_before(disc, other) and not outweighs(other, disc):
         return 0
     if disc.role == MOVER:
-        if is_landing(disc) and other.speed > disc.speed and other.pushable:
+        if has_slowed(disc) and other.speed > disc.speed and other.pushable:
             return 0
         return lightness * WHOLLY if goes_first(other, disc) else lightness
     if disc.own.gathering and share_goal(disc, other):

@@ -254,10 +254,8 @@ cdef inline double progress_made(Body body, double dt) noexcept:
 
 cdef inline double snap(Body body) noexcept:
     """From how near it steps onto its waypoint. Jostled or skidding, it might never quite reach the mouth of a door."""
-    if body.avoidance.crowded:
-        return SNAP * body.traits.radius + tolerance(body)
     if body.corridor.source != STRAIGHT and body.corridor.beyond > 0:
-        return 1e-4 * body.traits.radius + tolerance(body)
+        return (SNAP if body.avoidance.crowded else 1e-4) * body.traits.radius + tolerance(body)
     return tolerance(body)
 
 

@@ -140,10 +140,12 @@ class Marches:
 
     def mend(self, body: Body, reason: str) -> bool:
         """Give a member whose place is cut off or built on another. False if there is none."""
+        if reason in ("crowded", "stuck"):
+            return False
         march = next(
             (each for each in self.all if each._open_legs and body.intent.order in each._orders), None
         )
-        if march is None or reason in ("crowded", "stuck"):
+        if march is None:
             return False
         stops, station = list(body.intent.target), int(body.progress["next_point"]) + 1
         if station == len(stops):
