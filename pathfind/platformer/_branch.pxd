@@ -65,11 +65,13 @@ cdef inline void add_bound(
         reach.second = min(reach.second, bound)
 
 
-cdef inline double reach_at(const Physics* physics, const Reach* reach, double time, double frame) noexcept:
+cdef inline double reach_at(
+    const Physics* physics, const Reach* reach, double time, double frame, int most_frames
+) noexcept:
     """A span that holds n of the longest frames loses at most one part in n + 1, which matters while n is small."""
     cdef double span = time - reach.since, bound = reach.nearest
-    if frame + ROUNDING < span < 3 * frame:
-        span *= 1 / 2.0 if span < 2 * frame + ROUNDING else 1 / 3.0
+    if frame + ROUNDING < span < most_frames * frame:
+        span /= <int>((span - ROUNDING) / frame) + 1
         bound = min(bound + physics.run * max(frame - span, 0), reach.second)
     return bound + physics.run * time
 
@@ -214,8 +216,8 @@ cdef inline double frame_depth(const Physics* physics, const Branch* branch, int
     return physics.frame * fall_speed(physics, branch.timings[STEPPED].top_speed, row - highest(branch))
 
 
-cdef inline void widen(const Physics* physics, Branch* branch, double y, bint falling) noexcept:
-    """Let time pass until the feet are at a height."""
+cdef inline void widen(const Physics* physics, Branch* branch, double y, bint falling, int most_frames) noexcept:
+    """Let time pass until the feet are at a height. Spans of up to `most_frames` are counted in whole frames."""
     cdef const Timing* timing
     cdef double low = -INFINITY, high = INFINITY, steered = INFINITY, time
     cdef int which
@@ -226,8 +228,8 @@ cdef inline void widen(const Physics* physics, Branch* branch, double y, bint fa
         else:
             time = min(timing.time + rise_time(physics, timing.speed, timing.y - y), timing.top_time)
         branch.times[which], steered = time, min(steered, time - timing.delay)
-        low = max(low, -reach_at(physics, &timing.left, time, timing.frame))
-        high = min(high, reach_at(physics, &timing.right, time, timing.frame))
+        low = max(low, -reach_at(physics, &timing.left, time, timing.frame, most_frames))
+        high = min(high, reach_at(physics, &timing.right, time, timing.frame, most_frames))
     branch.steered = steered
     branch.low = max(min(branch.low, low), branch.wall_low)
     branch.high = min(max(branch.high, high), branch.wall_high)

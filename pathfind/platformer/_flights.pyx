@@ -8,7 +8,7 @@ from pathfind.platformer._air_jumps cimport AirJump
 from pathfind.platformer._branch cimport (
     EXACT, LATE, SPARE, STEPPED, Branch, Timing, begin_branch, drops_through, fall_sooner, frame_depth, head_start,
     height_of, highest, jumps_left, launch, let_go_at, let_go_below, limit, narrow, overshoot_at, restart, stop_rising,
-    sure_top, take_worse_timing, timing_count,
+    sure_top, take_worse_timing, timing_count, widen,
 )
 from pathfind.platformer._move cimport DROP, FALL, HALF_RUNG, JUMP, Kind, take_off_point
 from pathfind.platformer._passages cimport forget_passages, is_followed_already
@@ -271,6 +271,7 @@ cdef int bump(FlightFinder finder, const Branch* rising, Point room, int row) ex
     cdef double y = row + 1 + finder.physics.height
     cdef Timing* timing
     cdef int which
+    widen(&finder.physics, &branch, y, False, 16)  # the fall begins from here, so a small gain is kept to the end
     # A jump with no room to rise could not be told from one that was never made.
     if (branch.jumps == 1 and y > finder.start.y - ROUNDING) or not narrow(&finder.physics, &branch, room):
         return 0

@@ -42,7 +42,7 @@ cdef inline Run run_by(Walls walls, int x, int y, bint with_platforms) noexcept:
 
 
 cdef inline void advance(Walls walls, Branch* branch, double y, bint falling) noexcept:
-    widen(&walls.physics, branch, y, falling)
+    widen(&walls.physics, branch, y, falling, 3)
     walls.seen.x0, walls.seen.x1 = min(walls.seen.x0, <int>branch.low), max(walls.seen.x1, <int>branch.high)
 
 

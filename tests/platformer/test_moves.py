@@ -57,7 +57,7 @@ def test_jumps_in_the_air_land_where_frames_fall_badly(body, seed, extras, start
     ("seed", "near", "size", "speeds", "options"),
     [
         # Its feet clear a hazard in the frame in which its head comes to a ceiling.
-        (123, (898, 398), (13.5, 35.6), (116, 469, 820), {}),
+        (123, (898, 398), (13.49, 35.62), (115.85, 468.7, 820.4), {"air_jumps": 1, "variable_jump": True}),
         # Its head clears a hazard in the first frame of a fall.
         (506, (589, 463), (29.6, 34.2), (190, 582, 2442), {}),
         # Fixed steps jump in the air on time, and so pass a gap quickly.
@@ -161,6 +161,7 @@ def test_a_ladder_is_caught_by_its_lower_end(size):
         ("small", 138, (366, 281), (510, 249)),  # into a slot that is open for little more than a frame
         ("big", 264, (340, 519), (466, 487)),
         ("quick", 216, (305, 400), (225, 336)),  # by a platform that only exact physics gets above
+        ("quick", 5900, (321, 112), (420, 80)),  # by a ceiling, with the frames up to it counted
         ("small", 123, (299, 185), (395, 121)),  # over a hazard, clearing it in the last frame
     ],
 )
