@@ -281,12 +281,13 @@ cdef int bump(FlightFinder finder, const Branch* rising, Point room, int row) ex
             stop_rising(&finder.physics, &branch, which, y + CLEARANCE * (which != EXACT), 0)
             restart(&finder.physics, &timing.left, -branch.low, timing.top_time)
             restart(&finder.physics, &timing.right, branch.high, timing.top_time)
-    # Fixed steps that make a jump in the air on time may meet a ceiling that their own timing does not.
-    if branch.jumps > 1 and branch.timings[EXACT].top <= y <= rising.timings[STEPPED].top:
-        fall_sooner(&finder.physics, &branch.timings[EXACT])
     # A frame may end just as the head touches, with all its speed. So the gate holds until the rise is seen to end.
     add_gate(finder.walls, &branch, room, -INFINITY, False)
     limit(&finder.physics, &branch, room.x, room.y, 2, 2)
+    # Fixed steps may jump in the air, or let go, on time. Then only the exact timing tells if they meet the ceiling.
+    if branch.jumps > 1 or branch.let_go > -INFINITY:
+        if (rising.timings[EXACT].top < y) != (rising.timings[STEPPED].top < y):
+            fall_sooner(&finder.physics, &branch.timings[EXACT])
     branch.cut_short = True
     return begin_fall(finder, &branch)
 

@@ -60,6 +60,8 @@ def test_jumps_in_the_air_land_where_frames_fall_badly(body, seed, extras, start
         (123, (898, 398), (13.49, 35.62), (115.85, 468.7, 820.4), {"air_jumps": 1, "variable_jump": True}),
         # Its head clears a hazard in the first frame of a fall.
         (506, (589, 463), (29.6, 34.2), (190, 582, 2442), {}),
+        # Only a jump that is let go of late meets the ceiling.
+        (1179, (698, 166), (14.69, 52.6), (299.8, 511.2, 2010), {"variable_jump": True}),
         # Fixed steps jump in the air on time, and so pass a gap quickly.
         (178, (231, 480), (48.26, 63.8), (244.7, 828, 2882), {"air_jumps": 2, "max_fall_speed": 676}),
         (252, (174, 134), (10.65, 51.8), (219.7, 787, 2487), {"air_jumps": 2, "variable_jump": True}),
