@@ -222,6 +222,12 @@ def test_a_body_that_has_flown_past_its_landing_does_not_turn_back():
     assert seconds_to_land(level, nav, start, goal, 30) < nav.path(start, goal).cost + 0.2
 
 
+def test_one_who_catches_a_ladders_end_beside_a_floor_goes_on_by_the_ladder():
+    level = random_level(20384)
+    nav, start, goal = level.nav(), (549.6, 401), (127.2, 273)
+    assert seconds_to_land(level, nav, start, goal, 30) < nav.path(start, goal).cost + 0.3
+
+
 def test_a_ladder_is_grabbed_on_the_way_up():
     level = Level((".... " * 2 + ".H.. " * 6 + "####").split())
     moves = level.nav().path(level.standing(2, 7), level.standing(1, 1)).moves

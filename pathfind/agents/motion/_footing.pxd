@@ -3,6 +3,7 @@
 
 from pathfind.agents.body._body cimport Body
 from pathfind.agents.body._gait cimport GaitState
+from pathfind.core._read cimport Point
 from pathfind.platformer._move cimport NO_MOVE, Move, is_flight
 from pathfind.platformer._move_graph cimport MoveGraph
 from pathfind.platformer._mover cimport FLYING
@@ -14,6 +15,7 @@ cdef extern from *:
 
 cdef int find_footing(Body body) except -1
 cdef int recover(MoveGraph graph, GaitState* gait) except -1
+cdef Point origin_of(MoveGraph graph, const GaitState* gait) noexcept
 cdef void put_body(Body body, MoveGraph graph, GaitState* gait) noexcept
 
 

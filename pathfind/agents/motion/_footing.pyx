@@ -26,9 +26,19 @@ cdef double HOVER = 0.03, SINK = 0.1, LEVEL = 1e-3
 cdef double AT_START = 0.15  # one who is still this near to the start of a flight has not yet left
 
 
+cdef Point origin_of(MoveGraph graph, const GaitState* gait) noexcept:
+    """Where its next route starts. One who catches a ladder goes on by it, even if a floor is near."""
+    cdef Point feet = gait.move.end if is_in_flight(gait) else gait.mover.feet
+    cdef bint hangs = gait.move.steering.grabs if is_in_flight(gait) else gait.mover.stance == HANGING
+    cdef Place place
+    return place.at if hangs and locate_landing(graph.surfaces, feet, &place) else feet
+
+
 cdef void put_body(Body body, MoveGraph graph, GaitState* gait) noexcept:
     gait.centre = centre_of(&graph.physics, gait.mover.feet)
-    gait.origin_centre = centre_of(&graph.physics, gait.move.end) if is_in_flight(gait) else gait.centre
+    gait.origin_centre = gait.centre
+    if gait.mover.stance != STANDING:
+        gait.origin_centre = centre_of(&graph.physics, origin_of(graph, gait))
     move_to(&body.motion, gait.centre)
 
 

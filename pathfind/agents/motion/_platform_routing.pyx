@@ -19,7 +19,9 @@ from pathfind.agents.body._target cimport POINT
 from pathfind.agents.maps._map cimport Leg
 from pathfind.agents.maps._platform_map cimport PlatformField, PlatformMap
 from pathfind.agents.motion._arrival cimport in_range_from
-from pathfind.agents.motion._footing cimport IN_PLACE, drop_ground_move, gait_of, is_in_flight, put_body, set_move
+from pathfind.agents.motion._footing cimport (
+    IN_PLACE, drop_ground_move, gait_of, is_in_flight, origin_of, put_body, set_move,
+)
 from pathfind.core._path cimport FOUND, UNPLANNED, Path
 from pathfind.core._plane cimport distance, point, same
 from pathfind.core._random cimport random_fraction
@@ -69,7 +71,7 @@ cdef class PlatformRouting(Routing):
             return 0
         checked(&body.replanning, self.now + CHECK_EVERY * (1 + random_fraction(&body.random)))
         cdef bint has_ends = self.take_aim(body, graph, gait, &aim) and (
-            locate_goal(graph, gait.move.end if is_in_flight(gait) else gait.mover.feet, &origin)
+            locate_goal(graph, origin_of(graph, gait), &origin)
         )
         if has_ends and are_joined(graph, &origin, &aim):
             ground_move(&graph.physics, origin.at, aim.at, &direct)
