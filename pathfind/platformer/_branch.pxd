@@ -104,10 +104,12 @@ cdef inline void hold_back(const Physics* physics, Reach* reach, double time) no
     reach.since += time
 
 
-cdef inline void restart(const Physics* physics, Reach* reach, double x, double time) noexcept:
-    """It is at x as a frame begins, so from here none is lost."""
-    if x - physics.run * time > reach.nearest + ROUNDING:
-        reach[0] = Reach(x - physics.run * time, INFINITY, INFINITY, False)
+cdef inline void restart(const Physics* physics, Reach* reach, double x, double time, double frame) noexcept:
+    """It is at x as a frame begins, so from here none is lost. How far it gets by a frame's end is no less for that."""
+    cdef double bound = x - physics.run * time
+    cdef double by_frame_end = reach.nearest + physics.run * frame - lag_of(physics, reach, frame)
+    if bound > reach.nearest + ROUNDING:
+        reach[0] = Reach(bound, max(by_frame_end, bound) if reach.foreseen else INFINITY, INFINITY, reach.foreseen)
 
 
 cdef inline void begin_branch(const Physics* physics, Branch* branch, double low, double high, double time) noexcept:

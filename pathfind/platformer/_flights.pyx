@@ -124,9 +124,9 @@ cdef int step_down(FlightFinder finder, Kind kind, double x, double aside) excep
     # Whichever axis moves first, a whole stride from its spot or beyond comes before the first step down.
     for which in range(2 if aside else 0):
         if aside > 0:
-            restart(&finder.physics, &branch.timings[which].right, x, time)
+            restart(&finder.physics, &branch.timings[which].right, x, time, branch.timings[which].frame)
         else:
-            restart(&finder.physics, &branch.timings[which].left, -x, time)
+            restart(&finder.physics, &branch.timings[which].left, -x, time, branch.timings[which].frame)
     return drop(finder, &branch, 0)
 
 
@@ -279,8 +279,8 @@ cdef int bump(FlightFinder finder, const Branch* rising, Point room, int row) ex
         timing = &branch.timings[which]
         if timing.top < y:  # engines may leave the head a little below the ceiling
             stop_rising(&finder.physics, &branch, which, y + CLEARANCE * (which != EXACT), 0)
-            restart(&finder.physics, &timing.left, -branch.low, timing.top_time)
-            restart(&finder.physics, &timing.right, branch.high, timing.top_time)
+            restart(&finder.physics, &timing.left, -branch.low, timing.top_time, timing.frame)
+            restart(&finder.physics, &timing.right, branch.high, timing.top_time, timing.frame)
     # A frame may end just as the head touches, with all its speed. So the gate holds until the rise is seen to end.
     add_gate(finder.walls, &branch, room, -INFINITY, False)
     limit(&finder.physics, &branch, room.x, room.y, 2, 2)
