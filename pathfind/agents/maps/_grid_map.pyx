@@ -299,6 +299,7 @@ cdef class GridSearch(SlicedSearch):
                 self.pool, self.planner = pool, pool.take()
                 self.query.slack = slack_after(self.lost)
                 self.planner.begin(&self.query)
+                self.planner.cells.state.charges_scans, self.planner.cells.state.charged = True, 0
             nodes = max(nodes, least_slice(self.lost))
             if self.spent + nodes < likely_nodes(self.planner) or not self.planner.advance(
                 self.spent + nodes - self.planner.cells.allowed
@@ -306,13 +307,13 @@ cdef class GridSearch(SlicedSearch):
                 self.spent += nodes
                 return None, nodes
             path = path_from(&self.planner.route)
+            nodes = max(path.route.expanded + self.planner.cells.state.charged - self.spent, 0)
             self.close()
         except MemoryError:
             self.close()  # the search is in no state to go on, and is replayed next time
             raise
         finally:
             end_read(self.map.storage)
-        nodes = max(path.route.expanded - self.spent, 0)
         return path, nodes + smoothing_nodes(self.map, path)
 
     def save(self):

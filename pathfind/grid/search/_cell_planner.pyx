@@ -68,7 +68,8 @@ cdef class CellPlanner:
 
     cdef int begin(self, const CellQuery* query) except -1 nogil:
         self.query = query[0]
-        self.state.expanded = self.allowed = self.restarts = 0
+        self.state.expanded = self.state.charged = self.allowed = self.restarts = 0
+        self.state.charges_scans = False
         self.state.max_nodes, self.state.slack = query.max_nodes, query.slack
         return choose_goals(self)
 
@@ -76,25 +77,27 @@ cdef class CellPlanner:
         """Expand `budget` nodes; part of a wave may carry over. Returns whether `route` now holds the answer."""
         self.allowed = min(self.allowed + budget, UNLIMITED)
         cdef bint ended
+        cdef int64_t stop
         if self.version != self.source.version and (
             self.over or self.restarts < FRESH_STARTS or self.links_version != self.source.links.version
         ):
             self.restarts += 1
             choose_goals(self)
         while not self.over:
+            stop = self.allowed - self.state.charged
             if self.algorithm == JPS:
                 ended = self.jps.advance(&self.state, self.allowed)
             elif self.algorithm == BIDIRECTIONAL:
-                ended = self.bidirectional.advance(&self.state, self.allowed)
+                ended = self.bidirectional.advance(&self.state, stop)
             elif self.algorithm == COARSE:
-                ended = self.coarse.advance(&self.state, self.allowed)
+                ended = self.coarse.advance(&self.state, stop)
             elif self.algorithm == BOUNDED:
-                ended = self.bounded.advance(&self.state, self.allowed)
+                ended = self.bounded.advance(&self.state, stop)
             elif self.algorithm == ABSTRACT:
-                ended = self.abstract.advance(&self.state, self.allowed)
+                ended = self.abstract.advance(&self.state, stop)
             else:
-                ended = self.astar.advance(&self.state, self.allowed)
-            if not ended and self.allowed < self.query.max_nodes:
+                ended = self.astar.advance(&self.state, stop)
+            if not ended and self.allowed - self.state.charged < self.query.max_nodes:
                 return False
             conclude(self, ended)
         self.route.expanded = self.state.expanded

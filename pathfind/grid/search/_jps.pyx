@@ -30,6 +30,7 @@ cdef enum:
     FIRST_REACH = 64  # these are in cells
     FULL_REACH = 32767  # more than any side of a grid
     SCAN_REACH = 1024  # for `prepare`
+    BRANCHES_PER_NODE = 8  # of scanning, that take as long as a node of A*
 
 
 cdef JumpPointSearch new_jump_point_search(Terrain terrain):
@@ -58,10 +59,10 @@ cdef class JumpPointSearch:
         return restart(self, state)
 
     cdef int advance(self, SearchState* state, int64_t stop) except -1 nogil:
-        """Search until `state.expanded` reaches `stop`. Returns whether the search is over."""
+        """Search until `state.expanded` and `state.charged` add up to `stop`. Returns whether the search is over."""
         cdef HeapEntry entry
         while True:
-            if must_pause(state, 1, stop):
+            if must_pause(state, 1, stop - state.charged):
                 return False
             if queue_pop(&state.queue, min(state.best, self.horizon), &entry):
                 if not numbered(self.graph, entry.item).queued:
@@ -195,6 +196,8 @@ cdef inline int expand(JumpPointSearch search, SearchState* state, int32_t item,
     cdef bint cut = found.cut_short or found.extent > search.reach
     if cut:
         search.horizon = min(search.horizon, paid + search.reach * search.terrain.base_cost)
+    if state.charges_scans:  # by the same amount whatever was kept, so that a search can be replayed
+        state.charged += (search.reach if cut else found.branches) // BRANCHES_PER_NODE
     for i in range(state.goals.count if item != START else 0):
         goal = state.goals.items[i]
         if cut | ((found.x0 <= goal.x) & (goal.x <= found.x1) & (found.y0 <= goal.y) & (goal.y <= found.y1)):

@@ -31,6 +31,7 @@ cdef struct Edge:
 cdef struct Successors:  # its edges follow it
     int64_t version  # the map was last found unchanged under its scans at this version
     int32_t count, room
+    int32_t branches  # the cells from which side scans set out: a measure of the work
     int16_t x0, y0, x1, y1  # every cell that the scans looked at
     int16_t extent  # how far they went from the node
     uint8_t cut_short  # some scan was stopped at `extent`
@@ -50,6 +51,7 @@ cdef class JumpGraph:
     cdef Py_ssize_t edge_count, edge_capacity
     cdef Box scanned
     cdef int steps_scanned  # on hexagons, where the box does not tell
+    cdef int branches
     cdef int reach
     cdef bint cut_short
 

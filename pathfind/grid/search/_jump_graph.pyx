@@ -75,7 +75,7 @@ cdef class JumpGraph:
                 found.version = self.terrain.version
                 return found
         reserve(&self.edges, &self.edge_capacity, HEADER, sizeof(Edge))
-        self.edge_count = HEADER
+        self.edge_count, self.branches = HEADER, 0
         self.scanned, self.steps_scanned, self.reach, self.cut_short = Box(x, y, x, y), 0, reach, False
         if self.terrain.flags[index] & UNUSUAL:
             arrival = NO_STEP
@@ -84,7 +84,7 @@ cdef class JumpGraph:
         else:
             scan_steps(self, x, y, onward(self.terrain, index, arrival))
         found = <Successors*>self.edges
-        found.version = self.terrain.version
+        found.version, found.branches = self.terrain.version, self.branches
         found.count = found.room = <int32_t>self.edge_count - HEADER
         found.x0, found.y0, found.x1, found.y1 = self.scanned.x0, self.scanned.y0, self.scanned.x1, self.scanned.y1
         found.extent = max(x - found.x0, found.x1 - x, y - found.y0, found.y1 - y, self.steps_scanned)
@@ -190,6 +190,7 @@ cdef inline int scan_branching(JumpGraph graph, int x, int y, int heading, int f
         gained = walked if heading >= 4 else 0
         far_first = max(far_first, gained + scan_straight(graph, x, y, first, graph.reach - gained, paid))
         far_second = max(far_second, gained + scan_straight(graph, x, y, second, graph.reach - gained, paid))
+    graph.branches += walked
     note_scanned(graph, x, y)
     note_scanned(graph, left + far_first * DX[first], top + far_first * DY[first])
     note_scanned(graph, left + far_second * DX[second], top + far_second * DY[second])
@@ -248,6 +249,7 @@ cdef inline int scan_odd(JumpGraph graph, Cell cell, int heading) except -1 nogi
             return 0
         if graph.terrain.flags[index] & UNUSUAL:
             return add_edge(graph, cell.x, cell.y, heading, walked * cost_at(graph.terrain, index))
+        graph.branches += 1
         scan_even(graph, cell, heading - 1, walked)
         scan_even(graph, cell, (heading + 1) % 6, walked)
     graph.cut_short = True

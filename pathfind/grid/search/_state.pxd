@@ -46,6 +46,8 @@ cdef struct SearchState:
     double slack  # the share by which the answer may cost more than the cheapest
     int64_t expanded, reopened
     int64_t max_nodes
+    bint charges_scans  # to the budget of its slices, though not to `max_nodes`
+    int64_t charged  # for them, in nodes
     Queue queue
 
 
