@@ -33,6 +33,7 @@ class AgentSystem:
         self._kernel, self._kernel_is_current = Kernel(services.terrain_speed, under_gravity), True
         self._agents: tuple[Any, ...] | None = ()
         self.planner = Planner(self._kernel, services.clock, node_budget)
+        self.planner.clearances.watch(self.maps.usual)
         self.travel = Travel(services, self.planner, self.maps, nav) if isinstance(nav, Atlas) else None
         self.orders = self.travel or LifeCycle(services, self.planner)
         self.marches = Marches(self.orders)
@@ -85,7 +86,9 @@ class AgentSystem:
 
     def map_for(self, body: Body, nav: Nav | None) -> Map:
         """The map that an order with this `nav` is carried out on."""
-        return self.maps.of(nav) if self.travel is None else self.travel.map_for(body, nav)
+        map = self.maps.of(nav) if self.travel is None else self.travel.map_for(body, nav)
+        self.planner.clearances.watch(map)
+        return map
 
     def can_reach(self, body: Body, target: Target, map: Map) -> bool:
         query = Query(

@@ -411,7 +411,9 @@ class World:
         navs = {id(nav): nav for nav in (saved["nav"], *(each["nav"] for each in saved["agents"]))}
         if saved["working"] is not None:  # the planner may remember maps that nobody is on any more
             planner = saved["working"]["planner"]
-            navs |= {id(nav): nav for nav, *_ in (*planner["cache"], *planner["clearances"])}
+            navs |= {
+                id(nav): nav for nav, *_ in (*planner["cache"], *planner["clearances"], *planner["meshes"])
+            }
         if saved["travel"] is not None:
             navs |= {id(grid): grid for _, grid, _, _ in saved["travel"]["padded"]}
         if (blank := blank_among(navs.values())) is not None:

@@ -12,6 +12,7 @@ from pathfind.mesh.edits._edits cimport Edits
 cdef class CacheEntry:
     cdef Layer layer  # None while the next is being built
     cdef int64_t version
+    cdef bint lacks_costs  # the mesh has some, but only its walls have been asked for
     cdef Py_ssize_t edges  # a measure of its memory
     # What the next layer starts from.
     cdef TileGrid tile_grid, cost_grid
@@ -29,6 +30,9 @@ cdef class LayerCache:
     cdef dict prepared  # the layer as it was when prepared, by the same key
     cdef object pins  # by the same key, for as long as anybody holds them
     cdef Layer layer(self, Footprint body, bint of_rects)
+    cdef Layer walls(self, Footprint body)
+    cdef Layer current(self, Footprint body, bint of_rects, bint needs_costs)
+    cdef bint has_costs(self) except -1
     cdef Layer build(self, Footprint body, bint of_rects, CacheEntry earlier)
     cdef TileGrid add_costs(self, Layer layer, CacheEntry earlier)
     cdef TileGrid tiles_of(self, Layer layer)

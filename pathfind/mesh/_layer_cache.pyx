@@ -13,7 +13,6 @@ from pathfind.mesh._layer cimport copy_of, grid_layer, polygon_layer, shrunk, wi
 from pathfind.mesh.prepared._indexing cimport build_index
 from pathfind.mesh.build._cost_tiles cimport cost_tiles
 from pathfind.mesh.build._cost_borders cimport cost_surface
-from pathfind.mesh.build._cut_tiles cimport changed_tiles
 from pathfind.mesh.build._polygon_tiles cimport body_tiles, ground_tiles
 from pathfind.mesh.storage._grown_wall cimport reach_of
 from pathfind.mesh.storage._surface cimport Box, SurfaceOwner, bounds_of, empty_box
@@ -39,11 +38,12 @@ cdef enum:
     MOST_EDGES = 1 << 20  # in the layers that are kept, at about 130 bytes each
     EDGES_PER_LAYER = 2048  # what one takes apart from its edges
     FEWEST_KEPT = 8
-    MOST_STALE = 8  # tiles by which costs may lag behind walls, while all ground has the usual cost
     USUAL_CELLS = 512 * 512  # a map that gets the usual budgets for preparing
     USUAL_POLYGONS = 10_000
     MOST_BUDGETS = 8
     CELLS_PER_CORNER = 512  # what a corner of polygons counts as, in the work of building a layer
+
+WALLS_SHARE = 0.7  # of that work; the rest is for costs
 
 
 cdef object key_of(Footprint body):
@@ -53,21 +53,14 @@ cdef object key_of(Footprint body):
     return body.x
 
 
-cdef bint has_costs(dict areas, OpenCells cells) except -1:
-    return bool(areas or (cells is not None and cells.costs))
-
-
 cdef double cost_tolerance(LayerCache layers, TileGrid source) noexcept:
     return layers.edits.step if layers.reader is None else 4 * source.epsilon
 
 
-cdef bint lags_behind(TileGrid cost_grid, TileGrid source) except -1:
-    return cost_grid.frame.side != source.frame.side or len(changed_tiles(source, cost_grid.source)) > MOST_STALE
-
-
-def cost_surface_in_steps(LayerCache layers, TileGrid source, OpenCells cells):
+def cost_surface_in_steps(LayerCache layers, TileGrid source):
     """A generator that yields the share done, and returns an entry's `cost_grid` and `cost_spares`."""
     cdef list spares = []
+    cdef OpenCells cells = None if layers.reader is None else layers.reader.read()
     steps = costs_in_steps(source, layers.edits.areas.copy(), cells, cost_tolerance(layers, source))
     tile_grid = yield from scaled(steps, 0, 0.6)
     yield from scaled(stitch_in_steps(tile_grid, spares), 0.6, 0.8)
@@ -99,24 +92,37 @@ cdef class LayerCache:
 
     cdef Layer layer(self, Footprint body, bint of_rects):
         """The layer as of now. `of_rects` asks for a grid's rectangles, and means nothing for polygons."""
-        of_rects = of_rects and self.reader is not None
+        return self.current(body, of_rects and self.reader is not None, True)
+
+    cdef Layer walls(self, Footprint body):
+        """The same, for whoever reads no costs. It has none if they would have to be built from nothing."""
+        return self.current(body, False, False)
+
+    cdef bint has_costs(self) except -1:
+        return bool(self.edits.areas or (self.reader is not None and self.reader.read().costs))
+
+    cdef Layer current(self, Footprint body, bint of_rects, bint needs_costs):
         cdef dict cache = self.rect_layers if of_rects else self.exact_layers
         key = key_of(body)
         cdef CacheEntry old = cache.get(key)
         cdef int64_t version = self.edits.version()
-        if old is not None and old.version == version:
+        if old is not None and old.version == version and not (needs_costs and old.lacks_costs):
             return old.layer
         # The old layer must go first, or its surface could not be used again.
         old = cache[key] = CacheEntry.__new__(CacheEntry) if old is None else old.without_layer()
         cdef CacheEntry new = CacheEntry.__new__(CacheEntry)
         cdef Layer layer = self.build(body, of_rects, old)
-        new.cost_grid = self.add_costs(layer, old)
+        layer.usual_cost = layer.least_cost = 1 if self.reader is None else self.reader.read().usual_cost
+        if self.has_costs():
+            if needs_costs or old.cost_grid is not None:
+                new.cost_grid, new.cost_spares = self.add_costs(layer, old), old.cost_spares
+            new.lacks_costs = new.cost_grid is None
         layer.all_links = self.edits.all_links()
         if layer.all_links is not None:
-            layer.links = place_links(layer, self.layer(of_radius(0), False) if key else layer, layer.all_links)
+            layer.links = place_links(layer, self.walls(of_radius(0)) if key else layer, layer.all_links)
         new.version, new.layer, new.edges = version, layer, layer.surface.edge_count + EDGES_PER_LAYER
         new.edges += 0 if new.cost_grid is None else 2 * layer.surface.edge_count
-        new.tile_grid, new.spares, new.cost_spares = layer.tile_grid, old.spares, old.cost_spares
+        new.tile_grid, new.spares = layer.tile_grid, old.spares
         cache[key] = new
         if not old.edges:
             self.make_room(cache)
@@ -126,38 +132,28 @@ cdef class LayerCache:
         return self.pins.setdefault(key_of(body), Pin())
 
     def build_in_steps(self, Footprint body, bint of_rects):
-        """A generator that makes a body's layer, and yields the share done. Edits may come in between.
-
-        It makes the surface for costs even if there are none, so that the first one is an edit like any other.
-        """
+        """A generator that makes what a body's layer lacks, and yields the share done. Edits may come in between."""
         cdef dict cache = self.rect_layers if of_rects else self.exact_layers
-        cdef CacheEntry entry = cache.get(key_of(body))
-        cdef OpenCells cells = None if self.reader is None else self.reader.read()
-        cdef double walls = 0.5 if has_costs(self.edits.areas, cells) else 0.75  # their share of the work
-        if entry is None:
+        cdef CacheEntry entry
+        key = key_of(body)
+        if key not in cache:
             entry = CacheEntry.__new__(CacheEntry)
-            entry.tile_grid = yield from scaled(self.cut_in_steps(body, of_rects), 0, 0.85 * walls)
-            yield from scaled(stitch_in_steps(entry.tile_grid, entry.spares), 0.85 * walls, walls)
-        else:
-            entry = entry.without_layer()
-        if entry.cost_grid is None:
-            source = entry.tile_grid or self.tiles_of(self.layer(body, of_rects))
-            costs = yield from scaled(cost_surface_in_steps(self, source, cells), walls, 1)
-            entry = (<CacheEntry>cache.get(key_of(body), entry)).without_layer()
+            entry.tile_grid = yield from scaled(self.cut_in_steps(body, of_rects), 0, 0.85 * WALLS_SHARE)
+            yield from scaled(stitch_in_steps(entry.tile_grid, entry.spares), 0.85 * WALLS_SHARE, WALLS_SHARE)
+            cache.setdefault(key, entry)
+        source = self.tiles_of(self.current(body, of_rects, False)) if self.has_costs() else None
+        if source is not None and (<CacheEntry>cache.get(key, CacheEntry())).lacks_costs:
+            costs = yield from scaled(cost_surface_in_steps(self, source), WALLS_SHARE, 1)
+            entry = (<CacheEntry>cache.get(key, CacheEntry())).without_layer()
             entry.cost_grid, entry.cost_spares = costs
-            cache[key_of(body)] = entry
+            cache[key] = entry
         self.layer(body, of_rects)
 
     cdef TileGrid add_costs(self, Layer layer, CacheEntry earlier):
-        """Give a new layer its costs. Returns the tiles that the next are to be made from, if any."""
+        """Give a new layer its costs. Returns the tiles that they were made from."""
         cdef OpenCells cells = None if self.reader is None else self.reader.read()
         cdef dict areas = self.edits.areas.copy()
-        layer.usual_cost = layer.least_cost = 1 if cells is None else cells.usual_cost
-        if earlier.cost_grid is None and not has_costs(areas, cells):
-            return None
         cdef TileGrid source = self.tiles_of(layer)
-        if not has_costs(areas, cells) and not lags_behind(earlier.cost_grid, source):
-            return earlier.cost_grid
         cdef TileGrid tile_grid = cost_tiles(source, areas, cells, cost_tolerance(self, source), earlier.cost_grid)
         layer.costs = cost_surface(tile_grid, layer.usual_cost, earlier.cost_spares)
         if layer.costs is not None:

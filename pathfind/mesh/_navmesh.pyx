@@ -114,7 +114,7 @@ cdef class NavMesh:
         return self.ready().layer(of_radius(self.layers.radius), True)
 
     cdef bint passes(self, Footprint body, Point start, Point goal) except -1:
-        cdef Layer base = self.layer_for(of_radius(0))
+        cdef Layer base = self.ready().walls(of_radius(0))
         cdef Scratch scratch = self.borrow_scratch()
         try:
             return body_passes(base, scratch.walls, body, start, goal)
@@ -236,7 +236,7 @@ cdef class NavMesh:
         """The nearest place where a body can stand, or None if there is none."""
         cdef Point at
         read_point(point, "point", &at)
-        return (at.x, at.y) if move_onto(self.layer_for(self.read_body(radius, size)), &at) else None
+        return (at.x, at.y) if move_onto(self.ready().walls(self.read_body(radius, size)), &at) else None
 
     def line_of_sight(self, a, b, *, radius=None, size=None):
         """Whether a body can go straight from `a` to `b`, by the same rules as a path."""
@@ -253,7 +253,7 @@ cdef class NavMesh:
         cdef Point start, end
         read_point(a, "a", &start)
         read_point(b, "b", &end)
-        return raycast(self.layer_for(of_radius(0)), self.grid, start, end)
+        return raycast(self.ready().walls(of_radius(0)), self.grid, start, end)
 
     def visibility_polygon(self, point, distance=None, facing=None, fov=None):
         """The outline of all that is seen from a point, as an `(n, 2)` array in world units.
@@ -261,7 +261,7 @@ cdef class NavMesh:
         `distance` limits its range. `fov` is the whole angle of a cone round the direction `facing`, in radians.
         From inside a wall nothing is seen, and the outline is the point three times.
         """
-        return visibility_polygon(self.layer_for(of_radius(0)), point, distance, facing, fov)
+        return visibility_polygon(self.ready().walls(of_radius(0)), point, distance, facing, fov)
 
     def random_point(self, rng, near=None, distance=None, radius=None, *, size=None):
         """A point drawn uniformly from all where a body of a `radius` or `size` fits, or None if there is none.
@@ -269,7 +269,7 @@ cdef class NavMesh:
         `rng` is a `random.Random` or a NumPy generator. With `near`, the point can be reached from there, and is
         within `distance` of it in a straight line.
         """
-        return random_point(self.layer_for(self.read_body(radius, size)), rng, near, distance)
+        return random_point(self.ready().walls(self.read_body(radius, size)), rng, near, distance)
 
     def path(self, start, goal, *, radius=None, size=None, exact=True, smooth=True, partial=False, max_nodes=None):
         """The cheapest path between two points: exactly so, or within about 1% over unequal costs.
@@ -289,7 +289,7 @@ cdef class NavMesh:
         cdef long long limit = read_max_nodes(max_nodes)
         cdef Layer layer = self.ready().layer(self.read_body(radius, size), options.method != EXACT), base = None
         if (layer.body.x or layer.body.y) and find_location(layer, target).polygon < 0:
-            base = self.layer_for(of_radius(0))
+            base = self.layers.walls(of_radius(0))
         cdef Path path = Path.__new__(Path)
         cdef Scratch scratch = self.borrow_scratch()
         try:
@@ -316,7 +316,7 @@ cdef class NavMesh:
         batch.limit = read_max_nodes(max_nodes)
         batch.layer = self.ready().layer(self.read_body(radius, size), batch.options.method != EXACT)
         if batch.layer.body.x or batch.layer.body.y:
-            batch.base = self.layer_for(of_radius(0))
+            batch.base = self.layers.walls(of_radius(0))
         return batch.run(workers)
 
     def prepare(self, *, radius=None, size=None, progress=None):

@@ -54,6 +54,7 @@ def new_classes(LayerCache layers, Footprint body, bint smooth):
     cdef bint of_rects = not smooth and layers.reader is not None
     cdef Footprint each
     query.layers, query.body, query.options.method = layers, body, EXACT
+    query.held[0] = layers.walls(of_radius(0))
     classes = []
     for larger in [True, False] if layers.reader is None else [True]:
         each = class_body(query, larger)

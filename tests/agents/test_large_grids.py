@@ -1,5 +1,6 @@
 """Work that grows with the map is spread over ticks, and a restored world still plays on alike."""
 
+import math
 import pickle
 import tracemalloc
 
@@ -151,23 +152,73 @@ def settled_world(mesh, radii, allocated):
 def test_no_tick_covers_the_map_as_costs_come_and_go(kind, allocated):
     mesh = pillared_mesh(kind)
     world, little = settled_world(mesh, [0, 0.75, 1.4], allocated)
+    twin = pickle.loads(pickle.dumps(mesh))
+    twin.path((10, 10), (30, 10), radius=1.5)
+    twin.add_area((600, 600, 8, 8), 3)
+    at_once = allocated(twin.path, (10, 10), (30, 10), radius=1.5)  # for one size alone
     for cost in (3, 0.5):
         area = mesh.add_area((600, 600, 8, 8), cost)
-        assert cross_the_wall(world, allocated) < little
+        assert cross_the_wall(world, allocated) < at_once
         area.remove()
         assert cross_the_wall(world, allocated) < little
 
 
 @pytest.mark.parametrize("kind", ["grid", "polygons"])
-def test_a_mesh_that_was_kept_ready_for_costs_is_the_same_as_a_new_one(kind):
+def test_a_world_adds_nothing_to_a_mesh_without_costs(kind, allocated):
+    mesh = pillared_mesh(kind)
+    for radius in (0, 2):
+        mesh.path((10, 10), (30, 10), radius=radius)
+    assert allocated(pf.World, mesh) < allocated(mesh.path, (10, 10), (30, 10), radius=0.75) / 20
+
+
+@pytest.mark.parametrize("kind", ["grid", "polygons"])
+@pytest.mark.parametrize("saved_after", [0, 1, 3, 12])
+def test_a_first_area_counts_soon_and_a_restored_world_waits_as_long(kind, saved_after):
+    mesh = pillared_mesh(kind)
+    world = pf.World(mesh)
+    for y, radius in ((50, 0), (60, 0.75)):
+        world.add_agent((30, y), radius=radius, speed=5).navigate_to((35, y))
+    play(world, 100)
+    for agent in world.agents:
+        agent.navigate_to((95, agent.position[1]))
+    before = play(world, 2)
+    mesh.add_area((80, 45, 5, 20), 50)
+    for old, new in zip(before, play(world, saved_after), strict=True):
+        assert math.dist(old, new) == pytest.approx(saved_after / 2, rel=0.01)  # nobody stops to wait
+    world.add_agent((30, 55), radius=0.75, speed=5).navigate_to((95, 55))
+    assert play_beside_a_copy(world, 20) == [
+        (95, 50),
+        (95, 60),
+        (95, 55),
+    ]  # crossing it would take 50 seconds
+
+
+@pytest.mark.parametrize("saved_after", [0, 2])
+def test_a_paused_search_waits_for_a_first_area(saved_after):
+    mesh = pillared_mesh("grid")
+    world = pf.World(mesh, node_budget=200)
+    agent = world.add_agent((10, 10), speed=40)
+    agent.navigate_to((1390, 1010))
+    play(world, 2)
+    assert world.stats["waiting"]
+    mesh.add_area((600, 600, 8, 8), 3)
+    nodes = world.stats["nodes"]
+    play(world, saved_after)
+    assert world.stats["nodes"] == nodes
+    assert play_beside_a_copy(world, 60) == [(1390, 1010)]
+
+
+@pytest.mark.parametrize("kind", ["grid", "polygons"])
+def test_a_mesh_whose_costs_were_made_in_slices_is_the_same_as_a_new_one(kind):
     mesh, rng = pillared_mesh(kind), np.random.default_rng(0)
     world = pf.World(mesh)
     world.add_agent((10, 10), radius=0.75, speed=40).navigate_to((30, 10))
     for _ in range(2):
-        for corner in rng.uniform(100, 400, (30, 2)):
-            mesh.add_obstacle((*corner, 5, 5))
-            play(world, 1)
+        play(world, 60)
         areas = [mesh.add_area((*rng.uniform(100, 400, 2), 40, 40), cost) for cost in (0.5, 3, 3)]
+        for corner in rng.uniform(100, 400, (60, 2)):
+            mesh.add_obstacle((*corner, 2, 2))
+            play(world, 1)
         ends, fresh = rng.uniform(100, 400, (2, 30, 2)), pickle.loads(pickle.dumps(mesh))
         for radius in (0, 0.75):
             paths, expected = (each.paths(*ends, radius=radius, workers=1) for each in (mesh, fresh))
@@ -220,6 +271,24 @@ def test_more_very_sizes_than_a_world_keeps_all_get_their_turn():
             agent.navigate_to((x, agent.position[1]))
         play(world, 50)
         assert play_beside_a_copy(world, 15) == [(x, 10 + i) for i in range(12)]
+
+
+@pytest.mark.parametrize("saved_after", [1, 5, 20])
+def test_long_scans_count_against_the_budget_whether_or_not_they_were_kept(saved_after):
+    grid, rng = pf.Grid.empty(500, 500), np.random.default_rng(saved_after)
+    for corner in rng.integers(20, 470, (200, 2)).tolist():
+        grid.fill((*corner, 6, 6), 0)
+    grid.fill((250, 10, 4, 4), 0.5)
+    ends = [((5.5, y), (495.5, 500 - y)) for y in (5.5, 100.5, 300.5)]
+    expanded = sum(grid.path(*each).expanded for each in ends)  # the grid keeps these scans; a copy will not
+    world = pf.World(grid, node_budget=1000)
+    for start, goal in ends:
+        world.add_agent(start, speed=40).navigate_to(goal)
+    play(world, saved_after)
+    copy = pickle.loads(pickle.dumps(world))
+    for _ in range(250):
+        assert play(world, 1) == play(copy, 1) and world.stats == copy.stats
+    assert play(world, 1) == [goal for _, goal in ends] and world.stats["nodes"] > 3 * expanded
 
 
 def test_a_field_cleared_in_slices_is_restored():

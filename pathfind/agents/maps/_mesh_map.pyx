@@ -24,9 +24,11 @@ from pathfind.mesh.storage._links cimport Link, Links
 from pathfind.mesh.storage._near_walls cimport Contact, NearWalls
 from pathfind.mesh.storage._surface cimport Box, Surface, bounds_of
 
+from itertools import zip_longest
 from weakref import WeakSet
 
-from pathfind.agents.maps.query import LARGE_CELLS, NO_LIMIT
+from pathfind.agents.maps.query import NO_LIMIT
+from pathfind.mesh._layer_cache import WALLS_SHARE
 from pathfind.mesh._size_classes import new_classes
 
 cdef double UNITS_ACROSS = 100  # polygons have no cells, so "nearby" is a share of the whole map
@@ -50,6 +52,18 @@ cdef Path stopping_short(Path path, double by):
     return Path([*path[:last], (end.x, end.y)], path.status, path.cost, expanded=path.expanded, jumps=path.jumps)
 
 
+cdef list usual_bodies(NavMesh mesh):
+    """Those whose layers are made with a MeshMap, and are of no size class."""
+    prepared = [(<Layer>each).body for each in mesh.layers.prepared.copy().values()]
+    return [of_radius(0), *([of_radius(mesh.radius)] if mesh.radius else []), *prepared]
+
+
+def usual_layers_in_steps(NavMesh mesh):
+    """Give them their costs, side by side. It is a generator, which yields the share done."""
+    for shares in zip_longest(*[mesh.layers.build_in_steps(body, False) for body in usual_bodies(mesh)], fillvalue=1):
+        yield min(shares)
+
+
 @cython.final
 cdef class MeshMap(Map):
     """Places and moves are tested against the walls themselves, so they cost the same for any mix of bodies."""
@@ -61,25 +75,22 @@ cdef class MeshMap(Map):
     cdef list spare_scratches
     cdef object paused  # a weak set of searches, which hold layers as of `version`
     cdef dict unfinished  # by class: the steps that are left of building its layer
+    cdef readonly bint defers_costs  # all ground counts as usual until `Clearances` has built the surfaces for costs
     cdef public object before_own_layer  # for the ClassQuery of each search that has a budget
 
     def __cinit__(self, NavMesh mesh not None):
         cdef const Surface* surface
         cdef Box bounds
-        cdef Footprint body
         self.nav = self.mesh = mesh
         self.own_body, self.version = of_radius(mesh.radius), -1
         self.walls, self.spare_scratches, self.unfinished = NearWalls(), [], {}
         self.paused = WeakSet()
-        # What a mesh builds when it is first needed must not be left for a tick.
-        prepared = [(<Layer>each).body for each in mesh.layers.prepared.copy().values()]
-        for body in [of_radius(0), self.own_body, *prepared]:
+        for body in usual_bodies(mesh):  # a mesh builds them when first needed, which must not be in a tick
             mesh.layer_for(body)
-            for _ in mesh.layers.build_in_steps(body, False) if mesh.layers.work > LARGE_CELLS else ():
-                pass
         if mesh.grid is not None:
             self.unit = mesh.grid.cell_size
             return
+        mesh.layers.tiles_of(mesh.layer_for(of_radius(0)))  # which any size, obstacle or area is cut from
         surface = (<PolygonLayers>mesh.layers).ground.surface
         if surface.polygon_count:
             bounds = bounds_of(surface)
@@ -91,8 +102,9 @@ cdef class MeshMap(Map):
             self.base, self.version = None, -1  # so that its surface can be used again, and those of searches too
             for search in list(self.paused) if self.paused else ():
                 search.close()
-            self.base, self.version = self.mesh.layer_for(of_radius(0)), version
-            self.uniform, self.least_cost = self.base.costs is None, self.base.least_cost
+            self.base = self.mesh.layers.walls(of_radius(0)) if self.defers_costs else self.mesh.layer_for(of_radius(0))
+            self.version, self.uniform = version, self.defers_costs or self.base.costs is None
+            self.least_cost = self.base.usual_cost if self.uniform else self.base.least_cost
         return 0
 
     cdef inline Footprint sized(self, Footprint body) noexcept:
@@ -129,7 +141,10 @@ cdef class MeshMap(Map):
         )
 
     cdef double cost(self, Point a, Point b) except -1:
-        return self.base.scale * cost_between(self.base, to_surface(self.base, a), to_surface(self.base, b))
+        a, b = to_surface(self.base, a), to_surface(self.base, b)
+        if self.uniform:
+            return self.base.scale * (self.base.usual_cost * distance(a, b))
+        return self.base.scale * cost_between(self.base, a, b)
 
     cdef double least_link_cost(self, Point a, Point b) noexcept:
         return INFINITY if self.base.all_links is None else self.base.all_links.least_cost(a, b, self.least_cost)
@@ -203,6 +218,30 @@ cdef class MeshMap(Map):
     def clearance_work(self):
         return self.mesh.layers.work
 
+    @property
+    def walls_share(self):
+        """How much of `clearance_work` is not for costs."""
+        return WALLS_SHARE
+
+    @property
+    def has_costs(self):
+        return self.mesh.layers.has_costs()
+
+    def defer_costs(self, bint defers):
+        if defers != self.defers_costs:
+            self.defers_costs, self.version = defers, -1
+            self.lock()
+
+    def build_costs(self, double share):
+        """Make that share of the layers that every search needs. With the last of it, costs begin to count."""
+        self.lock()
+        self.base, self.version = None, -1  # so that the layer with costs can use its surface
+        self.advance(None, usual_layers_in_steps(self.mesh), share)
+        if share >= 1:
+            self.mesh.layers.edits.note(Box(-INFINITY, -INFINITY, INFINITY, INFINITY))  # any route may be dearer now
+            self.defers_costs = False
+        self.lock()
+
     def clearance_classes(self, Footprint body, solid, smooth):
         return new_classes(self.mesh.layers, self.sized(body), smooth)
 
@@ -212,12 +251,16 @@ cdef class MeshMap(Map):
         cdef Footprint body = Footprint(read_amount(x, "size"), read_amount(y, "size"), is_box)
         self.lock()
         pin = self.mesh.layers.pin(body)
-        steps = self.unfinished.pop(size_class, None) or self.mesh.layers.build_in_steps(body, of_rects)
+        self.advance(size_class, self.mesh.layers.build_in_steps(body, of_rects), share)
+        return pin
+
+    cdef int advance(self, object key, object afresh, double share) except -1:
+        steps = self.unfinished.pop(key, afresh)
         for done in steps:
             if share < 1 and done >= share:
-                self.unfinished[size_class] = steps
+                self.unfinished[key] = steps
                 break
-        return pin
+        return 0
 
     def start_search(self, query):
         return MeshSearch(self, query)

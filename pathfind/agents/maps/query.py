@@ -4,7 +4,6 @@ from typing import NamedTuple, TypedDict
 
 from ...core.types import Point
 
-LARGE_CELLS = 400_000  # a map with more takes too long to cover in one tick
 NO_LIMIT = 2**53  # as a number of nodes
 
 

@@ -46,8 +46,10 @@ class Planner:
 
     @property
     def waiting(self) -> int:
-        queued = {*self.urgent, *self.routine, *self.long, *self.held, *(self.running or ())[:1]}
-        return sum(body.awaits_search for body in queued)
+        return sum(body.awaits_search for body in self._queued())
+
+    def _queued(self) -> dict[Body, None]:
+        return dict.fromkeys([*self.held, *(self.running or ())[:1], *self.urgent, *self.long, *self.routine])
 
     def withdraw(self, body: Body) -> None:
         """Forget the long search of an agent whose goal has changed. Other places in queues stay good."""
@@ -91,6 +93,10 @@ class Planner:
                 self.kernel.deliver_first_leg(body, Path(), body.map.current_version())
 
     def serve(self, requests: list[Body]) -> None:
+        for mesh in self.clearances.notice_costs():
+            for body in self._queued():
+                if body.map is mesh:
+                    self._hold(body)
         self.clearances.renew()
         self._take(requests)
         searches = bool(self.urgent or self.routine or self.long or self.running or self.fields)
@@ -269,6 +275,7 @@ class Planner:
         return {
             "debt": self.debt,
             "clearances": self.clearances.save(),
+            "meshes": self.clearances.save_meshes(),
             "rush_nodes": self._rush_nodes,
             "queues": [[body.owner for body in queue] for queue in (self.urgent, self.routine, self.long)],
             "held": [body.owner for body in self.held],
@@ -281,7 +288,7 @@ class Planner:
 
     def load(self, saved: dict[str, Any], targets: list[Target], maps: Maps) -> None:
         self.debt, self._rush_nodes = saved["debt"], saved["rush_nodes"]
-        self.clearances.load(saved["clearances"], maps)
+        self.clearances.load(saved["clearances"], saved["meshes"], maps)
         self.urgent, self.routine, self.long = (
             OrderedDict.fromkeys(map(body_of, queue)) for queue in saved["queues"]
         )

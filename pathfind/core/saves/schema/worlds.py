@@ -145,6 +145,7 @@ AGENTS_AT_WORK = Record(
         debt=COUNT,
         rush_nodes=COUNT,
         clearances=List(Tuple(NAV, OneOf(int, tuple), COUNT)),
+        meshes=List(Tuple(NAV, FLAG)),
         queues=Tuple(List(AGENT), List(AGENT), List(AGENT)),
         held=List(AGENT),
         running=Maybe(Tuple(AGENT, QUERY, VALUES)),
