@@ -1,5 +1,7 @@
 """Shortest any-angle paths by brute force, sharing nothing with the mesh."""
 
+from itertools import compress
+
 import numpy as np
 import shapely
 from scipy.sparse.csgraph import csgraph_from_dense, dijkstra
@@ -118,6 +120,9 @@ def random_level(rng, on_lattice):
     shapes = shapely.make_valid(
         [shapely.Polygon(each) for each in obstacles], method="structure", keep_collapsed=False
     )
+    # A part with no area would be a thin wall, which the oracle cannot represent.
+    solid = shapely.covers(shapely.buffer(shapes, 1e-6), [shapely.LinearRing(each) for each in obstacles])
+    obstacles, shapes = list(compress(obstacles, solid)), shapes[solid]
     return outline, obstacles, shapely.Polygon(outline).difference(shapely.union_all(shapes))
 
 

@@ -1,6 +1,7 @@
 """A shape as convex parts, each the inside of some lines."""
 
 cimport cython
+from libc.math cimport INFINITY
 
 from pathfind.core._memory cimport release, zeroed
 from pathfind.core._plane cimport cross, distance, minus, unit
@@ -26,7 +27,7 @@ cdef class ConvexParts:
         within = window[0] <= self.box.x0 and window[1] <= self.box.y0
         within = within and self.box.x1 <= window[2] and self.box.y1 <= window[3]
         winding = convex_winding(corners, SHORTEST_SIDE * step) if within else 0
-        rings = [corners[::winding]] if winding else triangles_of(corners, window, step)
+        rings = [corners[::winding]] if winding else triangles_of(corners, window, step, cost == INFINITY)
         self.parts = <Part*>zeroed(len(rings), sizeof(Part))
         self.lines = <Line*>zeroed(sum(map(len, rings)), sizeof(Line))
         for ring in rings:
@@ -79,5 +80,6 @@ cdef int add_part(ConvexParts whole, list ring) except -1:
         way = unit(minus(corner_at(ring, i + 1), at))
         whole.lines[part.first + i] = Line(at, Point(way.y, -way.x))
         part.box = box_union(part.box, Box(at.x, at.y, at.x, at.y))
+    whole.box = box_union(whole.box, part.box)
     whole.count += 1
     return 0

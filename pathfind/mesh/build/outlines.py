@@ -11,11 +11,12 @@ import numpy as np
 from ...core.errors import InvalidValueError, PathfindError, import_extra
 from ...geometry.game_objects import Key, picked, read_shapes
 from ...geometry.polygons import Box, Outline
-from ...geometry.rings import Floats, Rings, check_range, read_list, read_ring
+from ...geometry.rings import Floats, Rings, check_range, edges, read_list, read_ring
 from ...geometry.shapes import corners_of
 
 # Shapes are rounded to so many digits. Walls that are meant to touch then do, and no needle of wall is left.
 DIGITS = 12
+THIN_WALL = 1e5  # steps of that rounding: the thickness of a wall that is given with none
 
 
 @contextmanager
@@ -37,26 +38,23 @@ def triangles_inside(outline: Any, obstacles: Any, key: Key = None) -> Rings:
         )
         if key is not None:
             obstacles = [part for each in obstacles if (part := picked(each, key)) is not None]
-        ground = _read_area(shapely, outline, "The outline")
+        ground = _valid(shapely, _read_polygons(shapely, outline, "The outline"))
         if ground.is_empty:
             raise InvalidValueError("The outline has no area.")
-        walls = np.array(
-            [_read_area(shapely, each, f"Obstacle {i}") for i, each in enumerate(obstacles)], object
-        )
+        walls = [_read_polygons(shapely, each, f"Obstacle {i}") for i, each in enumerate(obstacles)]
         points = shapely.get_coordinates(ground)
-        # Rounding to the outline's step fails on points that are far larger, so those are cut off first.
-        margin = np.ptp(points, axis=0).max()
+        margin, step = np.ptp(points, axis=0).max(), precision(points)
         window = shapely.box(*points.min(axis=0) - margin, *points.max(axis=0) + margin)
-        beyond = ~shapely.covers(window, walls)
-        walls[beyond] = [_areas(shapely, each) for each in shapely.intersection(walls[beyond], window)]
-        return _triangles_between(shapely, [ground], walls, precision(points))
+        walls = [*_valid(shapely, walls), *_thin_walls(shapely, walls, window, step)]
+        return _triangles_between(shapely, [ground], _within(shapely, walls, window), step)
 
 
-def triangles_of(corners: Outline, window: Box, step: float) -> list[list[list[float]]]:
-    """What any polygon covers within a box."""
-    with _shapely("A shape that is not convex") as shapely:
-        area = shapely.intersection(_valid(shapely, shapely.Polygon(corners)), shapely.box(*window))
-        triangles = _triangles_between(shapely, [_areas(shapely, area)], [], step)
+def triangles_of(corners: Outline, window: Box, step: float, blocks: bool) -> list[list[list[float]]]:
+    """What any polygon covers within a box. If it `blocks`, so do its parts that have no area."""
+    with _shapely("A shape that is not convex or has no area") as shapely:
+        polygon, box = shapely.Polygon(corners), shapely.box(*window)
+        areas = [_valid(shapely, polygon), *(_thin_walls(shapely, [polygon], box, step) if blocks else ())]
+        triangles = _triangles_between(shapely, _within(shapely, areas, box), [], step)
     rings: list[list[list[float]]] = triangles.points.reshape(-1, 3, 2).tolist()
     return rings
 
@@ -70,18 +68,40 @@ def _valid(shapely: ModuleType, shapes: Any) -> Any:
     return shapely.make_valid(shapes, method="structure", keep_collapsed=False)
 
 
-def _read_area(shapely: ModuleType, shape: Any, name: str) -> Any:
+def _read_polygons(shapely: ModuleType, shape: Any, name: str) -> Any:
     if isinstance(shape, shapely.Geometry):
         check_range(shapely.get_coordinates(shape), name)
         if not isinstance(shape, shapely.Polygon | shapely.MultiPolygon):
             raise InvalidValueError(f"{name} must be a polygon, not a {shape.geom_type}. Buffer it first.")
-        return _valid(shapely, shapely.force_2d(shape))
+        return shapely.force_2d(shape)
     try:
         rings = [read_ring(corners_of(part), "A polygon") for part in read_shapes(shape)]
     except PathfindError as error:
         raise type(error)(f"{name}: {error}") from None
-    parts = [shapely.Polygon(ring) for ring in rings if len(ring) > 2]
-    return _valid(shapely, parts[0] if len(parts) == 1 else shapely.MultiPolygon(parts))
+    parts = [shapely.Polygon(ring if len(ring) > 2 else ring[[0, -1, -1, 0]]) for ring in rings]
+    return parts[0] if len(parts) == 1 else shapely.MultiPolygon(parts)
+
+
+def _thin_walls(shapely: ModuleType, shapes: list[Any], window: Any, step: float) -> list[Any]:
+    """Narrow strips along the parts of polygons that have no area, or too little to outlast rounding."""
+    reach = THIN_WALL * step / 2
+    polygons = shapely.get_parts(np.array(shapes, object))
+    suspect = ~shapely.is_valid(polygons) | (shapely.minimum_clearance(polygons) < 4 * step)
+    strips = []
+    for ring in shapely.get_exterior_ring(polygons[suspect & ~shapely.is_empty(polygons)]):
+        inside = _valid(shapely, shapely.Polygon(ring)).buffer(-2 * step, join_style="mitre")
+        sides = shapely.make_valid(shapely.linestrings(edges(shapely.get_coordinates(ring))))
+        bare = shapely.difference(shapely.intersection(sides, window), inside.buffer(reach / 2))
+        strips += list(shapely.buffer(bare, reach, cap_style="square"))
+    return strips
+
+
+def _within(shapely: ModuleType, shapes: list[Any], window: Any) -> Any:
+    """Rounding to a step fails on points that are far larger than it was chosen for, so those are cut off."""
+    areas = np.array(shapes, object)
+    beyond = ~shapely.covers(window, areas)
+    areas[beyond] = [_areas(shapely, each) for each in shapely.intersection(areas[beyond], window)]
+    return areas
 
 
 def _areas(shapely: ModuleType, shape: Any) -> Any:
