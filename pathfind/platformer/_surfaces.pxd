@@ -5,7 +5,7 @@
 # sides of its cell. The body only climbs at the middle.
 
 cimport cython
-from libc.math cimport fabs
+from libc.math cimport ceil, fabs
 from libc.stdint cimport int32_t
 
 from pathfind.core._plane cimport point
@@ -143,5 +143,7 @@ cdef inline bint locate(Surfaces surfaces, Point feet, Place* place) noexcept:
 
 
 cdef inline bint locate_landing(Surfaces surfaces, Point feet, Place* place) noexcept:
-    """A body that has caught a ladder by its side, between two rows, goes to its middle."""
-    return locate(surfaces, feet, place) or locate(surfaces, point(middle_of(feet.x), feet.y), place)
+    """A body that has caught a ladder by its side, between two rows, goes to its middle, or else down to a row."""
+    return locate(surfaces, feet, place) or locate(surfaces, point(middle_of(feet.x), feet.y), place) or (
+        locate(surfaces, point(feet.x, ceil(feet.y)), place) and place.before.hangs
+    )

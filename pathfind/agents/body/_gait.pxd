@@ -18,6 +18,7 @@ cdef struct GaitState:
     # The last tick's start, from which a game's own physics went on.
     Mover before
     bint acted  # it went on with a move; the buttons for that are only worked out if the game wants them
+    bint controlled  # the game has asked for those buttons, so its physics may be what makes the steps
     bint held, holding  # whether the game's physics had the jump button down in the tick before, and in this
     double speed  # on foot, in the world
     double dt

@@ -16,6 +16,7 @@ cdef extern from *:
 cdef int find_footing(Body body) except -1
 cdef int recover(MoveGraph graph, GaitState* gait) except -1
 cdef Point origin_of(MoveGraph graph, const GaitState* gait) noexcept
+cdef bint controls_lead_there(Body body, MoveGraph graph, const GaitState* gait) except -1
 cdef void put_body(Body body, MoveGraph graph, GaitState* gait) noexcept
 
 

@@ -7,6 +7,7 @@ from pathfind.agents.body._corridor cimport STRAIGHT
 from pathfind.agents.body._gait cimport Gait, watch_goal
 from pathfind.agents.body._motion cimport CROSSING, move_to, take_displacement
 from pathfind.agents.maps._platform_map cimport PlatformMap
+from pathfind.agents.motion._arrival cimport in_range_from
 from pathfind.core._plane cimport distance, same
 from pathfind.core._read cimport Point
 from pathfind.geometry._sweep cimport floor_of
@@ -138,13 +139,30 @@ cdef double after_landing(Body body, const GaitState* gait) except? -1:
 
 
 def buttons_of(Body body not None):
-    if body.gait is None or not isinstance(body.map, PlatformMap) or not body.gait.state.acted:
+    if body.gait is None or not isinstance(body.map, PlatformMap):
+        return 0.0, False, 0.0, False
+    body.gait.state.controlled = True
+    if not body.gait.state.acted:
         return 0.0, False, 0.0, False
     cdef MoveGraph graph = (<PlatformMap>body.map).graph
     cdef const GaitState* gait = &body.gait.state
     cdef Buttons buttons = last_buttons(&graph.physics, gait)
     fly_on(graph.surfaces, &gait.before, last_move(gait), after_landing(body, gait), gait.dt, &buttons)
     return buttons.run, buttons.jump, buttons.climb, buttons.drop
+
+
+cdef bint controls_lead_there(Body body, MoveGraph graph, const GaitState* gait) except -1:
+    """Whether a game's physics is sure to bear out an arrival in this tick.
+
+    It makes only the move that the tick began with, and its arcs are not quite the exact ones.
+    """
+    cdef const Physics* physics = &graph.physics
+    cdef Buttons buttons = last_buttons(physics, gait)
+    cdef Point feet = gait.before.feet
+    if gait.before.stance == FLYING or (gait.acted and is_flight(last_move(gait).kind)):
+        return not buttons.jump and in_range_from(body, centre_of(physics, feet))
+    feet = Point(feet.x + buttons.run * physics.run * gait.dt, feet.y - buttons.climb * physics.climb * gait.dt)
+    return distance(feet, gait.mover.feet) <= IN_PLACE or in_range_from(body, centre_of(physics, feet))
 
 
 cdef int observe(MoveGraph graph, GaitState* gait, Point feet) except -1:

@@ -14,7 +14,7 @@ from pathfind.agents.body._watchdog cimport note_progress
 from pathfind.agents.maps._platform_map cimport PlatformMap
 from pathfind.agents.motion._arrival cimport distance_to_range, has_reached_goal, in_range
 from pathfind.agents.motion._following cimport AT_GOAL, STUCK, UNDER_WAY, lock_map, progress_without_leg
-from pathfind.agents.motion._footing cimport gait_of, put_body, recover, set_move
+from pathfind.agents.motion._footing cimport controls_lead_there, gait_of, put_body, recover, set_move
 from pathfind.agents.motion._platform_routing cimport PlatformRouting
 from pathfind.core._plane cimport along, distance, minus, point, same, times
 from pathfind.core._read cimport Point
@@ -42,6 +42,8 @@ cdef inline int move_body(Following following, Body body, MoveGraph graph, doubl
     cdef Point start = body.motion.position
     cdef double left = dt
     cdef int progress
+    cdef bint controlled = gait.controlled
+    gait.controlled = False
     gait.held, gait.holding = gait.holding, False
     gait.before, gait.dt, gait.acted, gait.stretch_before = gait.mover, dt, False, -1
     if body.order.kind != NO_ORDER:
@@ -61,6 +63,8 @@ cdef inline int move_body(Following following, Body body, MoveGraph graph, doubl
             &body.watchdog,
             distance(start, body.corridor.waypoint) - distance(body.motion.position, body.corridor.waypoint),
         )
+    if progress == AT_GOAL and controlled and not controls_lead_there(body, graph, gait):
+        progress = UNDER_WAY
     if gait.misses >= MOST_MISSES:
         progress, gait.misses = STUCK, 0
     return following.conclude(body, progress, dt)
