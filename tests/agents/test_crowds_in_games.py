@@ -204,3 +204,48 @@ def test_a_stream_settles_although_its_first_is_jostled_on_the_very_goal(new_wor
     assert (
         finish(world, world.move_together(army(world, 50, (3, 8), 9, radius=0.38), (28, 12)), 18) == "arrived"
     )
+
+
+def upstairs(new_world, floor):
+    grid = walled(50, 30, (25, 0, 25, 30), floor)
+    grid.add_link((20, 15), (36, 14), duration=0.7)
+    world = new_world(grid)
+    return world, world.move_together(army(world, 60, (4, 10), 8, radius=0.4), (37.5, 14.5))
+
+
+def test_those_who_gather_at_the_head_of_the_stairs_shut_nobody_out(new_world):
+    world, order = upstairs(new_world, (30, 0, 20, 30))
+    assert finish(world, order, 30) == "arrived" and world.positions[:, 0].min() > 30
+
+
+def test_those_for_whom_a_tower_has_no_room_gather_at_the_foot_of_its_stairs(new_world):
+    world, order = upstairs(new_world, (35, 12, 5, 5))
+    assert finish(world, order, 40) == "arrived" and (world.positions[:, 0] > 30).sum() >= 25
+
+
+@pytest.mark.parametrize("fps", [15, 30, 60])
+def test_a_heavy_body_that_is_slow_to_speed_up_wades_through_a_throng(fps):
+    world = pf.World(pf.Grid.empty(50, 30))
+    finish(world, world.move_together(army(world, 80, (15, 10), 10, radius=0.4), (25, 15)), 20)
+    (ram,) = army(world, 1, (12, 15), radius=1.2, speed=1.5, mass=100, acceleration=2)
+    order = ram.navigate_to((38, 15))
+    trail = run(world, lambda: order.done, 30 * fps, 1 / fps)[2][:, -1]
+    assert order.result == "arrived"
+    assert np.diff(trail[:, 0], 2).max() * fps**2 < 2 * 1.5
+
+
+def test_a_heap_of_mixed_masses_comes_to_rest():
+    world = pf.World(pf.Grid.empty(50, 30))
+    for index in range(40):
+        army(world, 1, (25, 15), radius=0.4, mass=1 + 4 * (index % 2))
+    play(world, 30)
+    assert not np.ptp(run(world, lambda: False, 30)[2], axis=0).any()
+
+
+@pytest.mark.parametrize("fps", [30, 60])
+def test_nobody_trembles_as_a_mixed_army_packs_into_a_street(fps):
+    world = pf.World(walled(30, 14, (0, 0, 30, 14), (0, 3, 30, 8)))
+    order = world.move_together(mixed_wave(world, 35, (1, 3.6), 0), (25, 7))
+    steps = np.diff(run(world, lambda: order.done, 40 * fps, 1 / fps)[2], axis=0)
+    reverses = (steps[1:] * steps[:-1]).sum(axis=2) < -(0.015**2)
+    assert order.result == "arrived" and (reverses[1:] & reverses[:-1]).sum(axis=0).max() < fps / 4

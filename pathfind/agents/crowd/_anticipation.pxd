@@ -60,9 +60,7 @@ cdef inline bint is_avoided(const Disc* disc, const Disc* other, Point place) no
     if other.role != MOVER:
         if (other.own.gathering and share_goal(disc, other)) or covers_goal(other, place, disc):
             return False
-        if other.role == STANDING and outweighs(disc, other):  # unless it has been carried along
-            return other.own.letting_pass > 0 and squared_distance(place, other.own.post) > (4 * other.radius) ** 2
-        return True
+        return not (other.role == STANDING and outweighs(disc, other))
     if share_goal(disc, other):
         if other.own.gathering or other.own.pace < 0.5 or fabs(other.speed - disc.speed) < 0.05 * disc.speed:
             return False

@@ -27,8 +27,11 @@ cdef class Crowd:
     cdef bint step(self, MapLock lock, double dt) except -1
 
 
-cdef inline Point limited(Body body, Point velocity, double dt) noexcept:
-    """As near to a velocity as its limits on turning and acceleration allow. It turns the body."""
+cdef inline Point limited(Body body, Point velocity, double dt, double leaning) noexcept:
+    """As near to a velocity as its limits on turning and acceleration allow. It turns the body.
+
+    `leaning` is the seconds of acceleration that it has stored up against others.
+    """
     cdef double speed, aligned
     if body.motion.force == PUSH or body.traits.paused:
         return velocity
@@ -41,6 +44,6 @@ cdef inline Point limited(Body body, Point velocity, double dt) noexcept:
             speed = min(speed * aligned, body.traits.turn_rate * distance(body.motion.position, body.avoidance.aim))
         velocity = times(body.motion.facing, speed)
     if body.traits.acceleration != INFINITY:
-        velocity = capped(minus(velocity, body.motion.velocity), body.traits.acceleration * dt)
+        velocity = capped(minus(velocity, body.motion.velocity), body.traits.acceleration * (dt + leaning))
         return along(body.motion.velocity, velocity, 1)
     return velocity

@@ -10,12 +10,12 @@ from pathfind.agents.body._order cimport NO_ORDER
 from pathfind.agents.crowd._anticipation cimport looks_ahead, may_swerve, sum_swerves, swerved, tempered
 from pathfind.agents.crowd._giving_way cimport closing_limit, readiness
 from pathfind.agents.crowd._hold_ups cimport SLEEP_AFTER
-from pathfind.agents.crowd._neighbours cimport MOVER, TOUCHING, Disc, Encounter, heeds, near_and_ahead
+from pathfind.agents.crowd._neighbours cimport MOVER, TOUCHING, Disc, Encounter, heeds, near_and_ahead, outweighs
 from pathfind.agents.crowd._posts cimport meet_at_post
 from pathfind.agents.crowd._rings cimport Touch
 from pathfind.agents.crowd._solver cimport add_contact, add_touching
 from pathfind.agents.crowd._stepping cimport AWAKE, Step, wake
-from pathfind.agents.crowd._throngs cimport is_near_throng, meet_in_throng
+from pathfind.agents.crowd._throngs cimport is_near_throng, meet_in_throng, touch_through_link
 from pathfind.agents.crowd._traffic cimport Traffic, hold_right_of_way, meet_in_traffic, no_traffic
 from pathfind.core._memory cimport reserve
 from pathfind.core._plane cimport point, same, squared_distance
@@ -24,7 +24,7 @@ from pathfind.core._random cimport random_direction
 cdef double STRIDE = 0.6  # of its radius: the furthest that most bodies go in one step
 cdef double MOST_STEPS_A_SECOND = 600
 # Times the sum of two radii: by which a look ahead leads, within which two are neighbours, and keep room.
-cdef double LEAD = 1, NEAR = 1.6, CLOSE = 1.3
+cdef double LEAD = 1.75, NEAR = 1.6, CLOSE = 1.3
 cdef int32_t MOST_NEAR = 256  # more can only be heaped on one spot
 
 
@@ -92,12 +92,17 @@ cdef inline bint make_contact(Crowd crowd, int32_t me, const Encounter* met, dou
     return True
 
 
+cdef inline double leaning(Neighbours neighbours, const Disc* disc, int32_t blocker) noexcept:
+    """The seconds for which it has pushed at a lighter one. Speeding up afresh after each check, it would move none."""
+    return disc.own.impeded if blocker >= 0 and outweighs(disc, &neighbours.discs[blocker]) else 0
+
+
 cdef inline int meet_neighbours(Crowd crowd, int32_t me, MapLock lock, double dt) except -1:
     """Show each near neighbour to the parts that it concerns, which then finish the disc's wish."""
     cdef const Disc* disc = &crowd.neighbours.discs[me]
     cdef Step* step = &crowd.stepping.steps[me]
     cdef Point* velocity = &crowd.solver.velocities[me]
-    cdef Touch touch = Touch(0, 0, 0, False, False)
+    cdef Touch touch = touch_through_link(<Body>disc.body)
     cdef Traffic traffic = no_traffic()
     cdef Encounter met
     cdef bint in_contact = False, crowded = False
@@ -121,7 +126,7 @@ cdef inline int meet_neighbours(Crowd crowd, int32_t me, MapLock lock, double dt
     if crowded and disc.role == MOVER and disc.pushable:
         velocity[0] = tempered(disc, velocity[0], traffic.flow, in_contact, dt)
     if (<Body>disc.body).motion.force != CROSSING:
-        velocity[0] = limited(<Body>disc.body, velocity[0], dt)
+        velocity[0] = limited(<Body>disc.body, velocity[0], dt, leaning(crowd.neighbours, disc, step.blocker))
     return 0
 
 

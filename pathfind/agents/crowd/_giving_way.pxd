@@ -14,7 +14,7 @@ from pathfind.core._read cimport Point
 
 cdef extern from *:
     const double WHOLLY "1000.0"  # a weight that leaves the other next to nothing to give
-    const double LET_IN "5.0"  # the weight with which a throng makes room for one who joins it
+    const double LET_IN "5.0"  # how much more readily than one who joins it a throng gives way
     const double MARGIN "0.12"  # of the smaller radius: the room that two movers like to keep
     const double HEADWAY "0.5"  # how slowly they close to that; see `blend`
     const double ABREAST "0.7"  # of the distance at which two touch
@@ -79,7 +79,7 @@ cdef inline double readiness(const Disc* disc, const Disc* other, Point normal) 
             return 0
         return lightness * WHOLLY if goes_first(other, disc) else lightness
     if disc.own.gathering and share_goal(disc, other):
-        return LET_IN * lightness * is_let_in(other)
+        return LET_IN / (<Body>other.body).traits.mass * is_let_in(other)
     if other.own.nudging > 0 or outweighs(other, disc) or gives_way(other) or disc.own.manoeuvre == WAIT:
         return lightness * WHOLLY
     return 0 if other.pushable else lightness

@@ -12,7 +12,7 @@ from pathfind.agents.crowd._patience cimport is_blocked, is_foiled, is_held_up, 
 from pathfind.agents.crowd._posts cimport CALM, is_near_enough
 from pathfind.agents.crowd._right_of_way cimport RANK_STEP, is_confined, own_rank
 from pathfind.agents.crowd._stepping cimport Step
-from pathfind.agents.crowd._throngs cimport covers_goal, in_throng_of, share_goal
+from pathfind.agents.crowd._throngs cimport covers_goal, has_gathered_at_goal_of, in_throng_of, share_goal
 from pathfind.core._plane cimport along, distance, dot, norm, point, same, turned
 from pathfind.core._random cimport random_fraction
 from pathfind.core._read cimport Point
@@ -128,6 +128,8 @@ cdef Py_ssize_t get_by(HoldUps hold_ups, int32_t me, MapLock lock, bint may_sear
     cdef const Disc* ahead
     body.blocker = None
     if beyond_link:
+        if has_gathered_at_goal_of(other, body):
+            return 0
         moves = other.order.kind != NO_ORDER and other.order.speed > 0 and other.avoidance.manoeuvre != WAIT
     elif has_come_to_end(hold_ups, disc, step.blocker):
         return 0

@@ -5,7 +5,8 @@ from libc.stdint cimport int32_t, uint64_t
 
 from pathfind.agents.body._avoidance cimport DETOUR, Avoidance
 from pathfind.agents.body._body cimport Body
-from pathfind.agents.body._motion cimport CROSSING, Flag
+from pathfind.agents.body._motion cimport CROSSING, PUSH, Flag
+from pathfind.agents.body._order cimport NO_ORDER
 from pathfind.agents.crowd._spatial_hash cimport SpatialHash, collect
 from pathfind.core._plane cimport along, dot
 from pathfind.core._read cimport Point
@@ -116,7 +117,10 @@ cdef inline bint one_course(const Disc* a, const Disc* b) noexcept nogil:
 
 
 cdef inline bint outweighs(const Disc* a, const Disc* b) noexcept:
-    return (<Body>a.body).traits.mass >= HEAVY * (<Body>b.body).traits.mass
+    """One who only walks back to its post shoves nobody, or two could shove each other off theirs for ever."""
+    return (<Body>a.body).traits.mass >= HEAVY * (<Body>b.body).traits.mass and (
+        (<Body>a.body).order.kind != NO_ORDER or (<Body>a.body).motion.force == PUSH
+    )
 
 
 cdef inline double blend(const Disc* disc, double inertia, double dt) noexcept:

@@ -11,7 +11,7 @@ from pathfind.agents.crowd._spatial_hash cimport bucket_of, size_hash
 from pathfind.core._memory cimport release, reserve
 from pathfind.core._plane cimport along, distance, minus, norm, point, same, times, unit
 
-cdef double CELL = 6  # of a hash, in radii: as far as a disc looks
+cdef double CELL = 6  # of a hash, in radii
 cdef double MERGING = 8  # radii from a waypoint
 
 

@@ -64,7 +64,7 @@ cdef inline void meet_at_post(const Disc* disc, Point at, const Encounter* met, 
     cdef const Disc* other = met.other
     if met.apart < OVERLAPPING * met.touch and (<Body>other.body).order.kind == NO_ORDER and other.pushable:
         disc.own.post = at  # those who were put on one spot cannot all go back to it
-    if not (same(disc.own.post, at) or in_throng_of(disc, other)):
-        note_passer(disc.own, <Body>other.body, other.role == MOVER)
+    if not same(disc.own.post, at):
+        note_passer(disc.own, <Body>other.body, other.role == MOVER and not in_throng_of(disc, other))
         if disc.own.letting_pass > 0 and disc.role == STANDING and met.touching:
             step_aside(disc, other, met.normal, velocity)

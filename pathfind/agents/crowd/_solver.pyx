@@ -17,6 +17,7 @@ from pathfind.core._plane cimport along, capped, dot, minus, point, same, times
 cdef int FIRST_ROUNDS = 2, LATER_ROUNDS = 8  # before and after it is known who is pushed towards a wall
 cdef double WARM = 0.98  # the share of an impulse that is kept, which bounds those that can never be satisfied
 cdef double CREEPING = 2e-3  # of its speed; to push one who stands by less would only keep it awake
+cdef double REBOUND = 0.5  # of a velocity that reverses the last one, so that trembling dies away
 cdef double OCTANT = 0.383  # the sine of 22.5 degrees
 
 
@@ -97,12 +98,20 @@ cdef int add_new_walls(Solver solver, MapLock lock, double dt) except -1:
     return 0
 
 
-cdef inline Point within_means(const Disc* disc, Point velocity) noexcept:
-    """Nobody is pushed faster than it can walk. One who is not pushable may be stopped, but not sent back."""
+cdef inline Point within_means(const Disc* disc, Point velocity, double dt) noexcept:
+    """Nobody is pushed faster than it can walk, or gets on faster than it can speed up.
+
+    One who is not pushable may be stopped, but not sent back.
+    """
     cdef double top_speed = (<Body>disc.body).order.speed, least = CREEPING * top_speed * (disc.role != MOVER)
+    cdef double onward, most
     velocity = capped(velocity, max(disc.speed, top_speed))
-    if not disc.pushable and (<Body>disc.body).motion.force == NO_FORCE:
-        velocity = along(velocity, disc.way, -min(dot(velocity, disc.way), 0))
+    if (<Body>disc.body).motion.force == NO_FORCE:
+        if dot(velocity, disc.velocity) < 0:
+            velocity = times(velocity, REBOUND)
+        onward = dot(velocity, disc.way)
+        most = max(dot(disc.velocity, disc.way) + (<Body>disc.body).traits.acceleration * dt, 0)
+        velocity = along(velocity, disc.way, min(onward if disc.pushable else max(onward, 0), most) - onward)
     return velocity if dot(velocity, velocity) > least * least else point(0, 0)
 
 
@@ -136,7 +145,7 @@ cdef class Solver:
         sweep(self.contacts, self.count, self.velocities, LATER_ROUNDS)
         for me in self.touching[:self.touching_count]:
             disc = &self.neighbours.discs[me]
-            self.velocities[me] = within_means(disc, self.velocities[me])
+            self.velocities[me] = within_means(disc, self.velocities[me], dt)
             memset(disc.own.impulses, 0, sizeof(disc.own.impulses))
         for i in range(self.count):
             if self.contacts[i].impulse > 0:

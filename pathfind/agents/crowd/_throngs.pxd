@@ -81,6 +81,13 @@ cdef inline bint in_throng_of(const Disc* other, const Disc* disc) noexcept nogi
     return other.own.gathering != ALONE and share_goal(other, disc)
 
 
+cdef inline bint has_gathered_at_goal_of(Body other, Body body) noexcept:
+    cdef double least = min(other.traits.radius, body.traits.radius)
+    return other.avoidance.gathering >= GATHERED and (
+        squared_distance(other.avoidance.centre, body.avoidance.centre) < least * least
+    )
+
+
 cdef inline bint covers_goal(const Disc* other, Point place, const Disc* disc) noexcept nogil:
     cdef double touch = (disc.radius + other.radius) * (1 - 1e-6)
     return other.role != MOVER and other.own.manoeuvre == NO_MANOEUVRE and (
@@ -100,6 +107,12 @@ cdef inline void meet_in_throng(Touch* touch, const Disc* disc, const Encounter*
             touch.aside += 1 if cross(met.normal, disc.way) >= 0 else -1
     if other.role != MOVER and disc.role == MOVER and met.touching and (other.role == FIRM or not member):
         touch.covered |= covers_goal(other, place, disc)
+
+
+cdef inline Touch touch_through_link(Body body) noexcept:
+    """A throng that leaves it no room to land holds it up as if they touched."""
+    cdef bint touches = body.blocker is not None and has_gathered_at_goal_of(body.blocker, body)
+    return Touch(touches, touches, 0, touches, False)
 
 
 cdef inline bint is_near_throng(Throngs throngs, Py_ssize_t index, const Touch* touch) noexcept:

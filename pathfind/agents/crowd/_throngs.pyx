@@ -147,7 +147,7 @@ cdef double measure_spread(const Throng* throng, const Disc* disc, MapLock lock)
 
 
 cdef inline bint is_in_view(const Throng* throng, const Disc* disc, MapLock lock) except -1:
-    """Of the centre. One who is behind a wall would gain nothing by shifting."""
+    """Of the centre."""
     if throng.spread == 1:
         return True
     lock.hold((<Body>disc.body).map)
@@ -208,7 +208,8 @@ cdef bint has_settled(const Throng* throng, const Disc* disc, double apart, MapL
     elif apart > max(radius, body.order.range) or norm(middle(&throng.pack)) >= LOPSIDED * radius + disc.radius:
         return False
     lock.hold(body.map)
-    return not is_confined(body, disc.way, DOORWAY * disc.radius)  # where it would shut the rest out
+    # Behind a wall, the room may be far from full. In a doorway, it would shut the rest out.
+    return is_in_view(throng, disc, lock) and not is_confined(body, disc.way, DOORWAY * disc.radius)
 
 
 @cython.final
@@ -254,7 +255,7 @@ cdef class Throngs:
         cdef double aside = 0.5 * ((touch.aside > 0) - (touch.aside < 0))  # or a single file would stay one
         if outlying:
             aside = 1 if dot(turned(disc.way), middle(&throng.pack)) <= 0 else -1
-        if aside:
+        if aside and body.order.kind != NO_ORDER:
             velocity[0] = capped(along(velocity[0], turned(disc.way), aside * disc.speed), disc.speed)
         if body.order.kind == CHASE:
             update_chaser(disc, touch, apart, outlying)

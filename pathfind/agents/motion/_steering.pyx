@@ -117,7 +117,7 @@ cdef int move_steered(Following following, list steered, double dt) except -1:
             if not body.traits.group:
                 take_step(
                     &body.motion, body.map, body.traits.footprint,
-                    times(limited(body, body.avoidance.preferred, substep), substep), planes, 0, substep,
+                    times(limited(body, body.avoidance.preferred, substep, 0), substep), planes, 0, substep,
                 )
                 busy |= not same(body.motion.velocity, point(0, 0))
         if following.crowd.bodies:
@@ -292,7 +292,7 @@ cdef inline int review(Following following, Body body, double dt) except -1:
         note_progress(&body.watchdog, progress_made(body, dt))
     if waits_its_turn(body):
         reset_watchdog(&body.watchdog)
-    if body.corridor.source != NO_LEG and is_on_waypoint(body, dt):
+    if body.corridor.source != NO_LEG and not body.avoidance.settled and is_on_waypoint(body, dt):
         move_to(&body.motion, body.corridor.waypoint)
         progress = following.reach_waypoint(body)
     elif has_reached_goal(body):
