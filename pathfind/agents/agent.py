@@ -51,17 +51,18 @@ class Agent(Member[Body, AgentEventName]):
     @property
     def position(self) -> Point:
         """The centre, in world units. Set it to teleport, or to report where physics put the body."""
-        return self._body.position
+        position: Point = self._body.own_position
+        return position
 
     @position.setter
     def position(self, position: Pair) -> None:
-        self._body.position = position
+        self._body.own_position = position
 
     @property
     def map(self) -> Any:
         """In an atlas, the name of the map that it is on; else `None`."""
         system: AgentSystem | None = self._body.system
-        return None if system is None or system.travel is None else system.travel.name_of(self._body)
+        return None if system is None or system.travel is None else self._body.site.name
 
     @property
     def place(self) -> tuple[Any, Point]:
@@ -211,7 +212,8 @@ class Agent(Member[Body, AgentEventName]):
     @property
     def waypoint(self) -> Point | None:
         """The point that it is walking straight towards, or `None`."""
-        return self._body.waypoint
+        waypoint, site = self._body.waypoint, self._body.site
+        return waypoint if waypoint is None or site is None else site.own(waypoint)
 
     @property
     def controls(self) -> Controls:
@@ -234,7 +236,8 @@ class Agent(Member[Body, AgentEventName]):
         if self._body.system is None or self._body.intent is None or self._body.intent.kind == "drive":
             return Path(status="unplanned")
         with self._services().lock:
-            return self._body.path
+            system: AgentSystem = self._system()
+            return system.orders.path_of(self._body)
 
     @property
     def sees_target(self) -> bool:
@@ -246,7 +249,7 @@ class Agent(Member[Body, AgentEventName]):
         with self._services().lock:
             if (travel := self._system().travel) is not None and travel.is_elsewhere(self._body):
                 return False
-            return self._body.map.can_see(self.position, goal)
+            return self._body.map.can_see(self._body.position, goal)
 
     def navigate_to(
         self,
@@ -338,7 +341,8 @@ class Agent(Member[Body, AgentEventName]):
         options = read_options(speed, 0.0, False, True, REPATH_EVERY, None, waypoint_radius, None, loop)
         with system.services.lock:
             map = system.map_for(self._body, nav)
-            stops = map.in_world_units(points if isinstance(points, Path) else Path(points))
+            own = map if system.travel is None else system.travel.own_map(self._body)
+            stops = own.in_world_units(points if isinstance(points, Path) else Path(points))
             if not stops:
                 raise InvalidValueError("follow needs at least one point. Check that the path was found.")
             return system.orders.follow(
@@ -362,12 +366,15 @@ class Agent(Member[Body, AgentEventName]):
         "arrive" fires each time it gets that far away, and "blocked" each time it is cornered.
         """
         intent = _intent("flee", aimed(threat, key, anchor), read_options(speed), on_arrive, on_blocked)
-        if isinstance(threat, Nearest):
-            intent.target, intent.seeking, threat = None, Seeking(threat, self.position), self.position
-        else:
-            threat = intent.target
-        intent.roaming = Fleeing(read_amount(distance, "distance"), read_target(threat))
-        return self._roam(intent, nav)
+        system: AgentSystem = self._system()
+        with system.services.lock:
+            if isinstance(threat, Nearest):
+                here = self._body.position
+                intent.target, intent.seeking, found = None, Seeking(threat, here), Target(here)
+            else:
+                found = system.orders.aim(self._body, intent.target)
+            intent.roaming = Fleeing(read_amount(distance, "distance"), found)
+            return self._roam(intent, nav)
 
     def wander(
         self,
@@ -384,7 +391,7 @@ class Agent(Member[Body, AgentEventName]):
         """
         centre = None if around is None else as_point(around, "around")
         intent = _intent("wander", centre, read_options(speed))
-        home = centre or self.position
+        home = centre or self._body.position
         intent.roaming = Wandering(read_amount(distance, "distance"), read_span(pause, "pause"), home)
         return self._roam(intent, nav)
 
@@ -420,20 +427,20 @@ class Agent(Member[Body, AgentEventName]):
         with system.services.lock:
             map, (name, found) = system.map_for(self._body, nav), self._locate(target)
             if found is not None and system.travel is not None:
-                return system.travel.can_reach(self._body, (name, found.point))
+                return system.travel.can_reach(self._body, name, found.point)
             return found is not None and system.can_reach(self._body, found, map)
 
     def can_see(self, target: Any, distance: float | None = None, fov: float | None = None) -> bool:
-        """Whether a target's centre is in sight on its map. Other agents hide nothing.
+        """Whether a target's centre is in sight. Other agents hide nothing.
 
         `distance` limits its range, and `fov` is the whole angle round `facing`, in radians.
         """
         system: AgentSystem = self._system()
         with system.services.lock:
-            name, found = self._locate(target)
+            map, (name, found) = system.map_for(self._body, None), self._locate(target)
             is_there = found is not None and (found.member is None or found.member.system is not None)
-            point = found.point if found and is_there and name == self.map else None
-            return sees(self._body, point, system.map_for(self._body, None), distance, fov)
+            is_there = is_there and (system.travel is None or system.travel.is_beside(self._body, name))
+            return sees(self._body, found.point if found and is_there else None, map, distance, fov)
 
     def push(self, velocity: Pair, duration: float) -> None:
         """Knock it back: for `duration` seconds it moves at `velocity`, as far as walls and the crowd allow.
@@ -447,10 +454,12 @@ class Agent(Member[Body, AgentEventName]):
         """The name of a target's map, and the target."""
         if isinstance(target, Nearest):
             target = nearest_to(self._body, target, self._services().neighbors)
-            return self.map, None if target is None else read_target(target)
-        travel = self._system().travel
-        name, target = (None, target) if travel is None else travel.split(target)
-        return self.map if name is None else name, read_target(target)
+            if target is None:
+                return self.map, None
+        if (travel := self._system().travel) is None:
+            return None, read_target(target)
+        located: tuple[Any, Target] = travel.locate(self._body, target)
+        return located
 
     def _pursue(
         self,
@@ -468,7 +477,7 @@ class Agent(Member[Body, AgentEventName]):
             map = system.map_for(self._body, nav)
             if isinstance(target, Nearest):
                 intent = _intent(kind, None, options, on_arrive, on_blocked)
-                intent.seeking = Seeking(target, self.position)
+                intent.seeking = Seeking(target, self._body.position)
                 return system.orders.seek(self._body, intent, map)
             return system.orders.pursue(self._body, kind, target, options, map, on_arrive, on_blocked)
 

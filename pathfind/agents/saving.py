@@ -5,6 +5,7 @@ from typing import Any
 from .body._body import Body
 from .body.settings import Settings, read_settings
 from .body.state import AgentState
+from .maps.regions import Frame
 from .member import body_of, load_member, note_removal, save_member
 from .orders.saving import load_order, resume_order, save_order
 from .orders.targets import restore_target
@@ -49,7 +50,15 @@ def save_working_state(system: AgentSystem) -> dict[str, Any]:
             for body in system.bodies
         ],
         "targets": [
-            (each.source, each.point, each.key[1].nav, each.key[2], each.followers) for each in numbers
+            (
+                each.source,
+                each.point,
+                each.frame and each.frame.offset,
+                each.key[1].nav,
+                each.key[2],
+                each.followers,
+            )
+            for each in numbers
         ],
         "decisions": [(body.owner, time) for body, time in system.orders.decisions.items()],
         "first_check": first_check,
@@ -101,10 +110,12 @@ def _load_agent(body: Body, saved: dict[str, Any]) -> None:
 
 
 def _load_working_state(system: AgentSystem, saved: dict[str, Any]) -> None:
-    targets = [
-        system.orders.targets.enlist(restore_target(source, at), system.maps.of(nav), size_class, followers)
-        for source, at, nav, size_class, followers in saved["targets"]
-    ]
+    targets = []
+    for source, at, offset, nav, size_class, followers in saved["targets"]:
+        target = restore_target(source, at)
+        if offset is not None and system.travel is not None:
+            target.frame = Frame(system.travel.atlas, offset)
+        targets.append(system.orders.targets.enlist(target, system.maps.of(nav), size_class, followers))
     for body, state in zip(system.bodies, saved["bodies"], strict=True):
         superior, blocker = (each and body_of(each) for each in state["others"])
         body.load_working_state(

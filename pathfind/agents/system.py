@@ -34,7 +34,9 @@ class AgentSystem:
         self._agents: tuple[Any, ...] | None = ()
         self.planner = Planner(self._kernel, services.clock, node_budget)
         self.planner.clearances.watch(self.maps.usual)
-        self.travel = Travel(services, self.planner, self.maps, nav) if isinstance(nav, Atlas) else None
+        self.travel = (
+            Travel(services, self.planner, self.maps, self.bodies) if isinstance(nav, Atlas) else None
+        )
         self.orders = self.travel or LifeCycle(services, self.planner)
         self.marches = Marches(self.orders)
 
@@ -69,6 +71,8 @@ class AgentSystem:
     def remove(self, body: Body) -> None:
         self.orders.stop(body)
         self.planner.forget(body)
+        if self.travel is not None:
+            self.travel.remove(body)
         self.groups.change(body.settings, Settings())
         del self.bodies[body]
         self._agents, self._kernel_is_current, body.system = None, False, None
@@ -101,7 +105,7 @@ class AgentSystem:
 
     def decide(self, dt: float) -> None:
         if self.travel is not None:
-            self.travel.refresh(self.bodies)
+            self.travel.refresh()
         if self.orders.decisions:
             self.orders.decide(dt, len(self.bodies))
 
@@ -119,6 +123,8 @@ class AgentSystem:
         self.kernel.move(dt)
 
     def conclude(self) -> None:
+        if self.travel is not None:
+            self.travel.cross_borders(self.kernel.off_site())
         for body, name, detail in self._kernel.take_reports():
             if not (name == "blocked" and self.marches.mend(body, detail)):
                 self.orders.report(body, name, detail)

@@ -22,6 +22,7 @@ from .body._body import Body
 from .body.settings import Settings, read_settings
 from .brains import Brain
 from .maps.query import NO_LIMIT
+from .maps.regions import Regions
 from .maps.registry import Nav, blank_among
 from .member import Member, attach_early_sprite, body_of, note_removal
 from .orders.formations import Shape
@@ -74,7 +75,7 @@ class World:
         budget = NO_LIMIT if node_budget is None else read_whole(node_budget, "node_budget", 1, NO_LIMIT)
         services = Services(self, bool(terrain_speed))
         if isinstance(nav, Atlas):
-            services.neighbors = cast(Any, NeighborsByMap(services.lock, nav))
+            services.neighbors = cast(Any, NeighborsByMap(services.lock, Regions(nav)))
         self._agents = AgentSystem(
             services, None if _is_for_walkers(nav) else cast(Any, nav), seed % 2**64, budget
         )
@@ -197,12 +198,12 @@ class World:
             travel, start = self._agents.travel, cast(Pair, position)
             if travel is not None:
                 name, start = travel.atlas.read_place(position, "position")
-                self._agents.maps.of(travel.atlas[name])  # a graph without points is refused here
+                body_of(agent).site = travel.site_of(name)
             agent.position, agent.speed = start, speed
             given: Any = radius, size, avoid, group, acceleration, turn_rate, mass, pushable
             self._agents.add(body_of(agent), read_settings(Settings(*given)))
             if travel is not None:
-                travel.add(body_of(agent), name)
+                travel.add(body_of(agent))
             self._services.neighbors.add(body_of(agent))
             self._give_brain(agent, brain)
             return agent
@@ -296,7 +297,7 @@ class World:
         """The agents and walkers whose centres are within `distance` of a point, nearest first.
 
         Given an agent or walker for the point, it leaves that one out. `group` keeps only its agents. In an
-        atlas a point is `(name, point)`, and only those on that map count.
+        atlas a point is `(name, point)`, and only those on that map or on grids joined to it count.
         """
         at, excluded = self._center(point)
         return self._services.neighbors.within(at, distance, group, excluded)
@@ -351,6 +352,9 @@ class World:
         """Where a search for neighbours is centred, and whom it leaves out."""
         if isinstance(self._nav, Grid | HexGrid) and self._nav.wrap:
             raise StateError("within and nearest do not work on a grid with wrap. Use reachable_cells.")
+        if (travel := self._agents.travel) is not None:
+            with self._services.lock:
+                travel.regroup()
         return (point.position, point) if isinstance(point, Member) else (point, None)
 
     def _bodies_of(self, agents: Iterable[Agent]) -> list[Body]:
@@ -387,7 +391,7 @@ class World:
                 "agents_added": agents.added,
                 "agents": save_agents(agents),
                 "marches": agents.marches.all,
-                "travel": agents.travel and agents.travel.save(list(agents.bodies)),
+                "travel": agents.travel and agents.travel.save(),
                 "walkers": None if isinstance(walkers, Floors) else save_walkers(walkers),
                 "walker_floors": walkers.save() if isinstance(walkers, Floors) else None,
                 "machines": services.brains.machines,
@@ -415,7 +419,8 @@ class World:
                 id(nav): nav for nav, *_ in (*planner["cache"], *planner["clearances"], *planner["meshes"])
             }
         if saved["travel"] is not None:
-            navs |= {id(grid): grid for _, grid, _, _ in saved["travel"]["padded"]}
+            for region in saved["travel"]["regions"]:
+                navs |= {id(nav): nav for nav, *_ in (*region["maps"].values(), region["mosaic"] or [None])}
         if (blank := blank_among(navs.values())) is not None:
             saves.when_restored(blank, lambda: self._restore(saved))
             return
@@ -435,7 +440,7 @@ class World:
         services.events.load(saved["pending_calls"])
         load_agents(self._agents, saved)
         if (travel := self._agents.travel) is not None:
-            travel.load(saved["travel"], list(self._agents.bodies), saved["working"] is not None)
+            travel.load(saved["travel"], saved["working"] is not None)
         if isinstance(self._walkers, Floors):
             self._walkers.load(saved["walker_floors"])
         else:

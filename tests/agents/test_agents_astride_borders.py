@@ -129,14 +129,17 @@ def test_one_who_grows_on_the_way():
     assert order.result == "arrived" and ogre.position == pytest.approx((4, 5.9))
 
 
-def test_stop_distance_reaches_through_a_window_over_a_border():
+def test_stop_distance_at_a_window_over_a_border_is_as_on_one_grid():
     cells = np.ones((8, 16), bool)
     cells[:7, 7] = False
-    world = pf.World(cut_up(cells, 8))
-    world.nav[0, 0].set_opaque((7, 1), False)
-    archer = world.add_agent(((0, 0), (6, 1.5)), speed=4)
+    world, one = pf.World(cut_up(cells, 8)), pf.World(pf.Grid(cells))
+    world.nav[0, 0].set_opaque((7, 1), False), one.nav.set_opaque((7, 1), False)
+    archer, twin = world.add_agent(((0, 0), (6, 1.5)), speed=4), one.add_agent((6, 1.5), speed=4)
     walk(world, archer, order := archer.navigate_to(((8, 0), (1, 1.5)), stop_distance=4))
-    assert order.result == "arrived" and archer.place == ((0, 0), (6, 1.5))
+    twin.navigate_to((9, 1.5), stop_distance=4)
+    for _ in range(300):
+        one.tick(DT)
+    assert order.result == twin.state == "arrived" and dist(whole(archer), twin.position) < 1e-6
 
 
 def test_it_keeps_the_links_and_windows_of_its_grid():

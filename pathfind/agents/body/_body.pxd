@@ -11,8 +11,9 @@ from pathfind.agents.body._target cimport Target
 from pathfind.agents.body._traits cimport Traits
 from pathfind.agents.body._watchdog cimport Watchdog, queue_behind
 from pathfind.agents.maps._map cimport Map
+from pathfind.agents.maps._site cimport Site
 from pathfind.core._path cimport UNPLANNED, Path
-from pathfind.core._plane cimport distance, norm
+from pathfind.core._plane cimport distance, minus, norm
 from pathfind.core._read cimport Point
 
 
@@ -36,11 +37,16 @@ cdef class Body:
     cdef uint64_t random  # a stream of its own, so that what others draw does not affect it
     cdef readonly object owner, settings
     cdef public object system, intent, listeners
+    cdef public Site site  # in an atlas, the map that it is on; its points are in the coordinates of that one's region
     cdef object neighbors  # the index that holds it, or None; the index sets it
 
     cdef void begin(self, Kind kind, Map map, Point goal, int stop) noexcept
     cdef list parts(self)
     cdef void look_at(self, Point spot) noexcept
+
+
+cdef inline Point own_position(Body body) noexcept:
+    return body.motion.position if body.site is None else minus(body.motion.position, body.site.shift)
 
 
 cdef inline bint has_next_stop(Body body) noexcept:

@@ -88,8 +88,11 @@ class Body:
     def configure(self, settings: Settings, group: int, avoids: int) -> None:
         """Take on checked settings. One who has grown into a wall moves out of it."""
     floor: int
-    def enter(self, floor: int, origin: Point, entry: Point, seconds: float) -> None:
-        """Appear on another floor at `origin`, and glide to `entry` in so many seconds."""
+    site: Any
+    own_position: Any
+    """As the game sees it."""
+    def enter(self, entry: Point, seconds: float) -> None:
+        """Appear at the far end of a link, and wait there for so many seconds."""
     def push(self, velocity: Pair, duration: float) -> None: ...
     def set_speed(self, speed: float) -> None:
         """It replaces the speed of the present order too."""

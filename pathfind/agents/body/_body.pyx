@@ -128,6 +128,22 @@ cdef class Body:
             note_progress(&self.watchdog, distance(was, waypoint) - distance(to, waypoint))
 
     @property
+    def own_position(self):
+        """As the game sees it."""
+        cdef Point at = own_position(self)
+        return at.x, at.y
+
+    @own_position.setter
+    def own_position(self, value):
+        cdef Point to
+        if self.site is None:
+            self.position = value
+        else:
+            read_point(value, "position", &to)
+            if not same(to, own_position(self)):
+                self.position = to.x + self.site.shift.x, to.y + self.site.shift.y
+
+    @property
     def floor(self):
         return self.motion.floor
 
@@ -135,13 +151,11 @@ cdef class Body:
     def floor(self, int floor):
         set_floor(&self.motion, floor)
 
-    def enter(self, int floor, origin, entry, double seconds):
-        """Appear on another floor at `origin`, and glide to `entry` in so many seconds."""
-        cdef Point start, end
-        read_point(origin, "origin", &start)
+    def enter(self, entry, double seconds):
+        """Appear at the far end of a link, and wait there for so many seconds."""
+        cdef Point end
         read_point(entry, "entry", &end)
-        set_floor(&self.motion, floor)
-        move_to(&self.motion, start if seconds > 0 else end)
+        move_to(&self.motion, end)
         apply_force(&self.motion, CROSSING, end, seconds)
         if self.traits.steered:
             take_post(self.avoidance, end)

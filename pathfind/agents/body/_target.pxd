@@ -24,4 +24,5 @@ cdef class Target:
     cdef public FlowField field
     cdef public Py_ssize_t followers
     cdef public object key
+    cdef public object frame  # in an atlas, what turns the source's coordinates into its region's; else None
     cpdef bint locate(self) except -1

@@ -11,10 +11,15 @@ class Target:
     field: FlowField | None
     followers: int
     key: Any
+    frame: Any
     def __init__(self, target: object, member: object = None) -> None: ...
     @staticmethod
     def restored(source: object, at: Point) -> Target:
         """One that was saved. The source may still be blank, so it is not looked at before the next tick."""
+    def copy(self) -> Target:
+        """One that nobody follows yet."""
+    def put_in(self, frame: Any) -> None:
+        """Give a frame to one that has just been read. An agent's body is in its region's coordinates already."""
     def last_seen(self, at: Point) -> None: ...
     @property
     def point(self) -> Point: ...

@@ -18,6 +18,10 @@ cdef inline bint is_plain(number) noexcept:
     return type(number) is float or type(number) is int
 
 
+cdef inline Point shifted(Point at, offset) except *:
+    return point(at.x + <double>offset[0], at.y + <double>offset[1])
+
+
 cdef int kind_of(target) except -1:
     if type(target) is tuple:
         return POINT
@@ -60,6 +64,19 @@ cdef class Target:
         target.last_seen(at)
         return target
 
+    def copy(self):
+        """One that nobody follows yet."""
+        cdef Target target = Target.__new__(Target)
+        target.source, target.member, target.frame = self.source, self.member, self.frame
+        target.kind, target.at, target.motion, target.traits = self.kind, self.at, self.motion, self.traits
+        target.radius, target.group = self.radius, self.group
+        return target
+
+    def put_in(self, frame):
+        """Give a frame to one that has just been read. An agent's body is in its region's coordinates already."""
+        if self.kind != AGENT:
+            self.frame, self.at = frame, shifted(self.at, frame.offset_of(self.source))
+
     def last_seen(self, at):
         read_point(at, "A saved target", &self.at)
 
@@ -94,5 +111,7 @@ cdef class Target:
             read_point(anchor_of(self.source), "The target's centre", &at)
         elif self.kind == FUNCTION:
             read_point(self.source(), "What the target function returns", &at)
+        if self.frame is not None and self.kind not in (POINT, AGENT):
+            at = shifted(at, self.frame.offset_of(self.source))
         self.at = at
         return self.member is None or self.member.system is not None

@@ -36,5 +36,7 @@ class Kernel:
     def consult_field(self, target: Target) -> None:
         """Its field has news, which those who follow it or wait for a search should have in this tick."""
     def move(self, dt: float) -> None: ...
+    def off_site(self) -> list[Body]:
+        """The bodies in an atlas whose centres are not on their maps."""
     def take_reports(self) -> list[tuple[Body, Any, Any]]:
         """What has happened, as `(body, event, detail)`."""

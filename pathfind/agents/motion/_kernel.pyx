@@ -3,15 +3,15 @@
 cimport cython
 from libc.stdint cimport int64_t
 
-from pathfind.agents.body._body cimport Body
+from pathfind.agents.body._body cimport Body, own_position
 from pathfind.agents.body._corridor cimport FIELD, NO_LEG, STRAIGHT
-from pathfind.agents.body._motion cimport Motion
 from pathfind.agents.body._order cimport ARRIVED, DRIVE, NO_ORDER, reach_from, set_goal, set_off
 from pathfind.agents.body._replanning cimport NOW, REQUESTED, hurry, saw_map
 from pathfind.agents.body._target cimport Target
 from pathfind.agents.body._watchdog cimport note_goal_moved
 from pathfind.agents.crowd._crowd cimport Crowd
 from pathfind.agents.maps._map cimport MapLock
+from pathfind.agents.maps._site cimport holds
 from pathfind.agents.motion._following cimport Following, lock_map
 from pathfind.agents.motion._platform_routing cimport PlatformRouting
 from pathfind.agents.motion._platforming cimport move_under_gravity
@@ -85,12 +85,12 @@ cdef class Kernel:
         array = np.empty((len(self.bodies), 2))
         cdef double[:, ::1] rows = array
         cdef int which = ("position", "velocity", "facing").index(name)
-        cdef const Motion* motion
+        cdef Body body
         cdef Point value
         cdef Py_ssize_t i
         for i in range(min(rows.shape[0], len(self.bodies))):
-            motion = &(<Body>self.bodies[i]).motion
-            value = motion.position if which == 0 else motion.velocity if which == 1 else motion.facing
+            body = <Body>self.bodies[i]
+            value = own_position(body) if which == 0 else body.motion.velocity if which == 1 else body.motion.facing
             rows[i, 0], rows[i, 1] = value.x, value.y
         array.flags.writeable = False
         return array
@@ -208,6 +208,11 @@ cdef class Kernel:
                 move_steered(self.following, self.steered, dt)
         finally:
             self.lock.release()
+
+    def off_site(self):
+        """The bodies in an atlas whose centres are not on their maps."""
+        cdef Body body
+        return [body for body in self.bodies if body.site is not None and not holds(body.site, body.motion.position)]
 
     def take_reports(self):
         """What has happened, as `(body, event, detail)`."""

@@ -3,6 +3,7 @@
 from math import dist, inf
 from typing import Any
 
+from ...core import Path
 from ...core.timers import Timers
 from ...core.types import Point
 from ..body._body import Body
@@ -33,6 +34,20 @@ class LifeCycle:
         self.events, self.clock, self.planner = services.events, services.clock, planner
         self.targets, self.neighbors = Targets(), services.neighbors
         self.decisions: Timers[Body] = Timers()  # when each who roams or seeks next picks a place or a target
+
+    # Between the game's coordinates and a body's, which differ only in an atlas
+
+    def aim(self, body: Body, source: Any) -> Target:
+        """A target that is not pursued as it was given: a threat, or the choice of a `Nearest`."""
+        return read_target(source)
+
+    def stops_of(self, body: Body) -> Path[Point]:
+        """The points of its `follow`."""
+        stops: Path[Point] = body.intent.target
+        return stops
+
+    def path_of(self, body: Body) -> Path[Point]:
+        return body.path
 
     # Giving orders. A repeat of the last order stands for it.
 
@@ -81,7 +96,7 @@ class LifeCycle:
             return self._renew(body, intent.target, intent.options, intent.on_arrive, intent.on_blocked)
         order = self.start(body, intent)
         self.targets.leave(body.target)
-        body.follow(intent.target, 0, map, intent.options)
+        body.follow(self.stops_of(body), 0, map, intent.options)
         return order
 
     def drive(self, body: Body, intent: Intent, map: Map, velocity: Point) -> Order:
@@ -133,7 +148,7 @@ class LifeCycle:
             self._drop_goal(body, IDLE)
             self._pick_target(body)
         elif body.state is BLOCKED:
-            target = None if old.kind == "follow" else read_target(old.target)
+            target = None if old.kind == "follow" else self.aim(body, old.target)
             self.start(
                 body,
                 Intent(
@@ -150,7 +165,7 @@ class LifeCycle:
                 ),
             )
             if target is None:
-                body.follow(old.target, body.progress["next_point"], body.map, old.options)
+                body.follow(self.stops_of(body), body.progress["next_point"], body.map, old.options)
             elif old.roaming is None:
                 self.head_for(body, target, body.map)
             else:
@@ -165,7 +180,7 @@ class LifeCycle:
         """Its size has changed, and with it the field that it can share and the search that it needs."""
         self.planner.withdraw(body)
         if body.target is not None:
-            self.targets.move(body, read_target(body.target.source), afresh=True)
+            self.targets.move(body, body.target.copy(), afresh=True)
 
     def start(self, body: Body, intent: Intent) -> Order:
         body.map.check_order(intent.kind, intent.options)
@@ -230,10 +245,7 @@ class LifeCycle:
         """Take in what the kernel reports: the end of a way, or a passage through a link."""
         intent: Intent = body.intent
         if name == "link":
-            event = Event(
-                name, body.owner, intent.subject, body.path, link=detail, kind=body.map.link_kind(*detail)
-            )
-            self.events.announce(event, body.listeners)
+            self._announce_link(body, detail, body.map.link_kind(*detail))
         elif isinstance(intent.roaming, Fleeing) and detail in ("crowded", "stuck"):
             self._stop_fleeing(body, intent.roaming, "blocked", "cornered")
         elif intent.roaming is not None:
@@ -256,8 +268,12 @@ class LifeCycle:
         own = intent.on_arrive if name == "arrive" else intent.on_blocked
         if own is not None or body.listeners is not None:
             self.events.announce(
-                Event(name, body.owner, intent.subject, body.path, reason), body.listeners, own
+                Event(name, body.owner, intent.subject, self.path_of(body), reason), body.listeners, own
             )
+
+    def _announce_link(self, body: Body, ends: tuple[Point, Point], kind: Any) -> None:
+        event = Event("link", body.owner, body.intent.subject, body.path, link=ends, kind=kind)
+        self.events.announce(event, body.listeners)
 
     def _end(self, body: Body, state: AgentState, reason: str | None, goal: Point) -> None:
         body.intent.ending = Ending(body.position, goal, body.map.current_version())
@@ -283,7 +299,7 @@ class LifeCycle:
         if intent.target is not None:
             if intent.target is not old:
                 self.planner.withdraw(body)
-                self.head_for(body, read_target(intent.target), body.map, goes_on=True)
+                self.head_for(body, self.aim(body, intent.target), body.map, goes_on=True)
         elif old is not None or body.state is not BLOCKED:
             self._drop_goal(body, BLOCKED)
             self._announce(body, "blocked", "no_target")
@@ -294,14 +310,16 @@ class LifeCycle:
         """Whether the nearest is still the one with whom an order ended, and has not moved."""
         old = body.intent
         nearest = nearest_to(body, old.seeking.wanted, self.neighbors)
-        return nearest is old.target and (nearest is None or nearest.position == old.ending.goal)
+        return nearest is old.target and (
+            nearest is None or self.neighbors.position_of(nearest, body) == old.ending.goal
+        )
 
     def _pick_threat(self, body: Body, fleeing: Fleeing, seeking: Seeking) -> None:
         body.intent.target = threat = nearest_to(body, seeking.wanted, self.neighbors)
         if threat is None:
             self._stop_fleeing(body, fleeing, "arrive", None)
         else:
-            fleeing.threat = read_target(threat)
+            fleeing.threat = self.aim(body, threat)
             self._keep_away(body, fleeing)
 
     # Fleeing and wandering, which pick a place now and then and send the agent there

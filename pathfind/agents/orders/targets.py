@@ -75,7 +75,8 @@ class Targets:
 
     def enlist(self, target: Target, map: Map, size_class: int | None, followers: int) -> Target:
         by_value = not target.moves or isinstance(target.source, MethodType | Part)
-        target.key = target.source if by_value else id(target.source), map, size_class
+        identity = (target.source if by_value else id(target.source)), target.frame
+        target.key = identity, map, size_class
         shared = self.all.setdefault(target.key, target)
         if shared.moves:
             self.moving[shared] = None

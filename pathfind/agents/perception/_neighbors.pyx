@@ -10,7 +10,7 @@ from libc.stdint cimport int64_t
 from pathfind.agents.body._body cimport Body
 from pathfind.agents.perception._point_tree cimport Item, PointTree
 from pathfind.agents.walkers._body cimport WalkerBody, position_of
-from pathfind.core._plane cimport same
+from pathfind.core._plane cimport along, same
 from pathfind.core._read cimport Point, read_limit, read_point
 
 from reprlib import repr as brief
@@ -24,12 +24,15 @@ cdef int64_t WALKER_RANK = 1LL << 62  # ties go by the order of `agents` and the
 cdef class Entry:
     cdef object body, member, group
     cdef int64_t rank
+    cdef Point offset  # of a walker
     cdef PointTree group_tree  # or None
     cdef Py_ssize_t slot, group_slot
 
 
 cdef inline Point place_of(Entry entry) noexcept:
-    return (<Body>entry.body).motion.position if type(entry.body) is Body else position_of(<WalkerBody>entry.body)
+    if type(entry.body) is Body:
+        return (<Body>entry.body).motion.position
+    return along(position_of(<WalkerBody>entry.body), entry.offset, 1)
 
 
 cdef inline object group_of(object body):
@@ -44,10 +47,11 @@ cdef class Neighbors:
     cdef dict entries  # by body, in the order of adding; each is None until the first query
     cdef PointTree everybody  # None until then
     cdef dict groups
+    cdef dict offsets  # of walkers in an atlas, by body
     cdef int64_t epoch, added
 
     def __cinit__(self, lock):
-        self.lock, self.entries, self.groups = lock, {}, {}
+        self.lock, self.entries, self.groups, self.offsets = lock, {}, {}, {}
 
     def add(self, body):
         """Take in the `Body` of an agent, or a `WalkerBody`."""
@@ -60,6 +64,7 @@ cdef class Neighbors:
         cdef Entry entry
         with self.lock:
             entry = self.entries.pop(body, None)
+            self.offsets.pop(body, None)
             if type(body) is Body:
                 (<Body>body).neighbors = None
             if entry is not None:
@@ -81,6 +86,19 @@ cdef class Neighbors:
                 self.join_group(entry)
             elif entry.group_tree is not None:
                 entry.group_tree.move(entry.group_slot, place_of(entry))
+
+    def set_offset(self, body, offset):
+        """A walker counts as being this far from its `position`."""
+        cdef Entry entry
+        with self.lock:
+            self.offsets[body], entry = offset, self.entries.get(body)
+            if entry is not None:
+                entry.offset.x, entry.offset.y = offset
+                self.update(body)
+
+    def position_of(self, member, beside):
+        """Where a member is, in the coordinates of the body `beside`; None if it is in another region."""
+        return member.position
 
     def expire(self):
         """Note that any body may have moved."""
@@ -137,6 +155,8 @@ cdef class Neighbors:
     cdef int enter(self, body) except -1:
         cdef Entry entry = Entry.__new__(Entry)
         entry.body, entry.member = body, body.owner
+        if body in self.offsets:
+            entry.offset.x, entry.offset.y = self.offsets[body]
         entry.rank, self.added = self.added + (0 if type(body) is Body else WALKER_RANK), self.added + 1
         self.everybody.add(item_of(entry, &entry.slot))
         self.entries[body] = entry

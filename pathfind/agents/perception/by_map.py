@@ -1,26 +1,35 @@
-"""NeighborsByMap: in an atlas, members are near only to those on their own map."""
+"""NeighborsByMap: in an atlas, members are near only to those on their own map, or on grids joined to it."""
 
 from typing import Any
 
-from ...graph import Atlas
+from ...core.types import Point
+from ..body._body import Body
+from ..maps.regions import Regions, moved
+from ..member import body_of
 from ._neighbors import Neighbors
 
 
 class NeighborsByMap:
-    """It has the methods of `Neighbors`, and keeps one for each map. A point is `(name, point)`."""
+    """It has the methods of `Neighbors`, and keeps one for each region. A point is `(name, point)`."""
 
-    def __init__(self, lock: Any, atlas: Atlas) -> None:
-        self.lock, self.atlas = lock, atlas
-        self.by_name: dict[Any, Neighbors] = {}
+    def __init__(self, lock: Any, regions: Regions) -> None:
+        self.lock, self.regions = lock, regions
+        self.by_floor: dict[int, Neighbors] = {}
         self.homes: dict[Any, Neighbors] = {}  # by body
         self.asked: set[Neighbors] = set()  # since the last `expire`
 
     def _of(self, name: Any) -> Neighbors:
-        return self.by_name.get(name) or self.by_name.setdefault(name, Neighbors(self.lock))
+        floor = self.regions.floor_of(name)
+        return self.by_floor.get(floor) or self.by_floor.setdefault(floor, Neighbors(self.lock))
 
     def add(self, body: Any) -> None:
         self.homes[body] = self._of(body.owner.map)
         self.homes[body].add(body)
+        self._note_offset(body)
+
+    def _note_offset(self, body: Any) -> None:
+        if not isinstance(body, Body):
+            self.homes[body].set_offset(body, self.regions.offset_of(body.map))
 
     def remove(self, body: Any) -> None:
         if (home := self.homes.pop(body, None)) is not None:
@@ -29,17 +38,37 @@ class NeighborsByMap:
     def update(self, body: Any) -> None:
         with self.lock:
             if (home := self.homes.get(body)) is self._of(body.owner.map):
+                self._note_offset(body)
                 home.update(body)
             elif home is not None:
                 self.remove(body)
                 self.add(body)
 
+    def regroup(self) -> None:
+        """The regions have changed."""
+        self.by_floor = {}
+        for body in list(self.homes):
+            self.remove(body)
+            self.add(body)
+
     def expire(self) -> None:
         while self.asked:
             self.asked.pop().expire()
 
-    def _locate(self, point: Any, member: Any) -> tuple[Neighbors, Any]:
-        name, point = self.atlas.read_place(point, "point") if member is None else (member.map, point)
+    def position_of(self, member: Any, beside: Any) -> Point | None:
+        return self._position(member) if self.homes.get(body_of(member)) is self.homes[beside] else None
+
+    def _position(self, member: Any) -> Point:
+        if isinstance(body := body_of(member), Body):
+            return body.position
+        return moved(member.position, self.regions.offset_of(member.map))
+
+    def _locate(self, point: Any, member: Any) -> tuple[Neighbors, Point]:
+        if member is None:
+            name, own = self.regions.atlas.read_place(point, "point")
+            point = moved(own, self.regions.offset_of(name))
+        else:
+            name, point = member.map, self._position(member)
         self.asked.add(found := self._of(name))
         return found, point
 

@@ -56,19 +56,20 @@ class Seeking:
     def choose(self, body: Body, chosen: Any, neighbors: Neighbors) -> Any:
         """The member to go for, given the one that is `chosen` so far. Either may be None."""
         here, nearest = body.position, nearest_to(body, self.wanted, neighbors)
-        if chosen is not None and chosen.world is not None and self._is_eligible(chosen, body):
-            if distance_between(here, chosen.position) <= distance_between(self.closest, chosen.position):
+        if (there := self._locate(chosen, body, neighbors)) is not None:
+            if distance_between(here, there) <= distance_between(self.closest, there):
                 self.closest = here
-            bar, limit = (
-                SWITCH_SHARE * distance_between(self.closest, chosen.position),
-                self.wanted.max_distance,
-            )
-            beaten = nearest is not None and distance_between(here, nearest.position) + body.radius < bar
+            bar, limit = SWITCH_SHARE * distance_between(self.closest, there), self.wanted.max_distance
+            rival = None if nearest is None else neighbors.position_of(nearest, body)
+            beaten = rival is not None and distance_between(here, rival) + body.radius < bar
             if not beaten and (limit is None or bar <= limit):
                 return chosen
         self.closest = here
         return nearest
 
-    def _is_eligible(self, member: Any, body: Body) -> bool:
+    def _locate(self, member: Any, body: Body, neighbors: Neighbors) -> Point | None:
+        """None for one that can no longer be chosen."""
+        if member is None or member.world is None:
+            return None
         in_group = self.wanted.group is None or member.group == self.wanted.group
-        return in_group and bool(member.map == body.owner.map)
+        return neighbors.position_of(member, body) if in_group else None

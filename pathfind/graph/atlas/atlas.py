@@ -1,7 +1,6 @@
 """Atlas: named maps, and the routes over them."""
 
 from collections.abc import Hashable, Iterator, Mapping
-from math import dist, inf
 from reprlib import repr as brief
 from threading import RLock
 from types import MappingProxyType
@@ -14,7 +13,7 @@ from ...grid import Grid
 from ...mesh import NavMesh
 from .._graph import Graph
 from ._overlay import Overlay, entry_of, read_place
-from .clusters import ROUNDING, AtlasMap, Body, Cluster, Entry, Mosaic, groups_of, misfit
+from .clusters import AtlasMap, Body, Cluster, Entry, Mosaic, groups_of, misfit
 from .route import AtlasLink, Place, Route, new_link
 
 MOST_OVERLAYS = 8  # kinds of body whose searches are remembered
@@ -177,32 +176,6 @@ class Atlas:
     def _path_by_cells(self, start: Place, goal: Place) -> Route:
         """For walkers."""
         return self._search(start, goal, BY_CELLS)
-
-    def _mosaic_of(self, one: Any, other: Any) -> Mosaic | None:
-        """The mosaic that holds two maps, up to date."""
-        self._overlay(BY_CELLS)  # which groups the maps
-        cluster = self._clusters.get(one)
-        if not (isinstance(cluster, Mosaic) and other in cluster.entries):
-            return None
-        cluster.refresh()
-        return cluster
-
-    def _gap(self, one: Place, other: Place) -> tuple[float, bool]:
-        """The distance between two places on grids that touch, and whether the line between is clear."""
-        with self._lock:
-            if (mosaic := self._mosaic_of(one[0], other[0])) is None:
-                return inf, False
-            a, b = mosaic.point_of(one), mosaic.point_of(other)
-            return dist(a, b), mosaic.nav.line_of_sight(a, b)
-
-    def _can_glide(self, one: Place, other: Place, radius: float, size: Point | None) -> bool:
-        """Whether a body can move straight between two places on grids that touch."""
-        with self._lock:
-            if (mosaic := self._mosaic_of(one[0], other[0])) is None:
-                return False
-            a, b = mosaic.point_of(one), mosaic.point_of(other)
-            least = ROUNDING * mosaic.nav.cell_size  # with no radius, the question would be one of sight
-            return mosaic.nav.line_of_sight(a, b, radius=0 if size else max(radius, least), size=size)
 
     def _search(self, start: Any, goal: Any, body: tuple[float, Point | None, bool, bool]) -> Route:
         """`body` has the fields of a `Body`. A plain tuple is quicker to make, and is the same key."""

@@ -22,6 +22,7 @@ from ..fields import (
     Field,
     Instance,
     List,
+    Mapping,
     Maybe,
     Number,
     OneOf,
@@ -90,17 +91,22 @@ ORDER = Variants(
 )
 
 TRAVEL = Record(  # in an atlas
-    names=List(OBJECT),  # of maps, by floor
-    floors=List(COUNT),  # by agent
-    padded=List(Tuple(OBJECT, Instance("Grid"), COUNT, Instance("Grid"))),  # name, map, margin and copy
+    regions=List(
+        Record(
+            maps=Mapping(OBJECT, Tuple(Instance("Grid", "NavMesh", "Graph"), Maybe(POINT), OBJECT)),
+            mosaic=Maybe(Tuple(Instance("Grid"), List(COUNT))),  # their copy, and their versions in it
+        )
+    ),
+    names=List(OBJECT),  # of each agent's map
+    origins=List(Tuple(AGENT, POINT)),  # of the coordinates that an order was given in
     journeys=List(
         Record(
             agent=AGENT,
             source=OBJECT,
             map=OBJECT,
             point=VECTOR,
-            # The exit, the next map, the entry, the shift over a border, the duration and the kind.
-            crossings=List(Tuple(POINT, OBJECT, POINT, Maybe(VECTOR), AMOUNT, OBJECT)),
+            # The exit, the next map, the entry, the duration and the kind.
+            crossings=List(Tuple(POINT, OBJECT, POINT, AMOUNT, OBJECT)),
             version=WHOLE,
             reported=FLAG,
         )
@@ -136,7 +142,7 @@ AGENTS_AT_WORK = Record(
             target=Maybe(COUNT),
         )
     ),
-    targets=List(Tuple(OBJECT, VECTOR, NAV, Maybe(COUNT), COUNT)),
+    targets=List(Tuple(OBJECT, VECTOR, Maybe(POINT), NAV, Maybe(COUNT), COUNT)),
     decisions=List(Tuple(AGENT, LIMIT)),
     first_check=COUNT,
     requests=List(AGENT),
