@@ -162,6 +162,15 @@ def test_orders_go_on_while_maps_come_and_go(scene):
     assert list(streamed.world.states) == list(still.world.states)
 
 
+def test_a_save_remembers_where_a_threat_on_a_removed_map_is():
+    cut, copy = Cut(field()), Cut(field())
+    cut.add((15, 9), speed=1).flee(SimpleNamespace(map=(16, 8), position=(1, 1)), distance=6)
+    cut.world.nav.remove_map((16, 8))
+    copy.world = pickle.loads(pickle.dumps(cut.world))
+    trail = cut.play(6)
+    assert (copy.play(6) == trail).all() and dist(trail[-1, 0], (17, 9)) >= 6
+
+
 def test_bodies_keep_apart_at_a_border_and_not_between_planes():
     cut = Cut(field())
     head_on(cut)

@@ -260,6 +260,8 @@ class Travel(LifeCycle):
         origin = self._note_origin(body, intent)
         if isinstance(intent.roaming, Wandering) and intent.target is not None:
             intent.roaming.home = moved(intent.target, origin)
+        elif isinstance(intent.roaming, Fleeing) and intent.roaming.threat.frame is not None:
+            self.origins[body] = intent.roaming.threat.frame.offset  # it may name a map of its own
         return super().roam(body, intent, map)
 
     def _note_origin(self, body: Body, intent: Intent) -> Point:
