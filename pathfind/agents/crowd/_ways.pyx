@@ -20,7 +20,7 @@ cdef inline double add_segment(Way* way, Point start, Point end, double left) no
 
 cdef int add_way(Way* way, Body body, double length, bint through_links) except -1:
     """Add up to `length` of the way from where the body stands. Its map must be locked."""
-    cdef Point at = body.motion.position
+    cdef Point at = body.motion.position, end
     cdef Path path = body.detour
     cdef Py_ssize_t first = body.avoidance.point, i
     if body.avoidance.manoeuvre == NO_MANOEUVRE:
@@ -43,7 +43,9 @@ cdef int add_way(Way* way, Body body, double length, bint through_links) except 
             if not through_links:
                 break
             at = point_of(path, i)
-        length, at = add_segment(way, at, point_of(path, i), length), point_of(path, i)
+        # The waypoint may have slid on from the route's own point.
+        end = body.corridor.waypoint if i == first and path is body.route else point_of(path, i)
+        length, at = add_segment(way, at, end, length), end
         if length <= 0:
             break
     return 0

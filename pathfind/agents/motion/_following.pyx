@@ -26,7 +26,7 @@ from pathfind.agents.body._watchdog cimport (
 from pathfind.agents.crowd._landing cimport find_landing
 from pathfind.agents.motion._arrival cimport distance_to_range, has_reached_goal, in_range
 from pathfind.core._half_planes cimport HalfPlane
-from pathfind.core._path cimport FOUND, GOAL_BLOCKED, LIMIT, status_of
+from pathfind.core._path cimport FOUND, GOAL_BLOCKED, LIMIT, UNPLANNED, status_of
 from pathfind.core._plane cimport capped, distance, dot, minus, norm, same, squared_distance, times, unit
 from pathfind.geometry._footprint cimport Footprint, at_least
 
@@ -68,9 +68,10 @@ cdef inline double headway_of(Body body) noexcept:
 
 
 cdef inline int watch(Body body, double dt) noexcept:
-    """The watchdog's verdict. Time without a speed does not count, nor time in the queue for a first search."""
+    """The watchdog's verdict. Time without a speed does not count, nor time spent waiting for a route."""
     if body.order.speed == 0 or (body.avoidance.searching and not body.avoidance.search_pause) or (
-        body.corridor.source == NO_LEG and body.replanning.plan == REQUESTED
+        body.replanning.plan == REQUESTED
+        and (body.corridor.source == NO_LEG or (body.corridor.source == ROUTE and body.corridor.outcome == UNPLANNED))
     ):
         return CARRY_ON
     cdef double step = headway_of(body)

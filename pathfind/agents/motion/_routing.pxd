@@ -13,6 +13,7 @@ cdef class Routing:
     cdef int check_way(self, Body body) except -1
     cdef int check_footing(self, Body body) except -1
     cdef int check_edits(self, Body body) except -1
+    cdef int give_up_way(self, Body body, bint leg_is_open) except -1
     cdef int request_search(self, Body body) except -1
     cdef int take_first_leg(self, Body body, Path leg) except -1
     cdef int take_any_leg(self, Body body) except -1

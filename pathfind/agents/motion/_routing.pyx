@@ -3,10 +3,12 @@
 Everything here runs with the agent's map locked.
 """
 
+from libc.math cimport INFINITY
+
 from pathfind.agents.body._body cimport needs_leg, teleport_distance
 from pathfind.agents.body._corridor cimport (
     NO_LEG, Corridor, drop_leg, forget_straight_cost, go_by_field, go_by_route, go_straight, has_failed,
-    is_link_end, note_cost, note_search, point_of, set_outcome,
+    is_link_end, note_cost, note_search, point_of, set_outcome, slide_waypoint,
 )
 from pathfind.agents.body._motion cimport CROSSING, move_to, take_displacement
 from pathfind.agents.body._order cimport CHASE, DRIVE, FOLLOW, set_goal
@@ -17,7 +19,7 @@ from pathfind.agents.body._replanning cimport (
 from pathfind.agents.body._watchdog cimport REPLAN_AFTER, reset_watchdog
 from pathfind.agents.maps._map cimport Leg, Map
 from pathfind.agents.motion._arrival cimport in_range_from
-from pathfind.core._path cimport FOUND, UNPLANNED, UNREACHABLE
+from pathfind.core._path cimport FOUND, UNPLANNED, UNREACHABLE, route_add_point
 from pathfind.core._plane cimport along, distance, dot, minus, point
 from pathfind.core._random cimport random_fraction
 from pathfind.geometry._footprint cimport Footprint, at_least, longest_half
@@ -29,6 +31,9 @@ cdef double NO_DEARER = 1 + 1e-9, DEARER = 1 + 1e-6  # factors that allow for ro
 cdef double LINE_START = 32  # units of the map
 cdef double FIRST_STEP = 0.2  # seconds
 cdef Py_ssize_t STEPS_BACK = 3  # how many passed waypoints one who was pushed aside may return to
+cdef int REJOIN_SPOTS = 5  # how many places on a leg are tried by one who is beside it
+cdef double WORTH_A_BEND = 2  # what going back to a leg must save, in units of the cheapest ground
+cdef int HALVINGS = 12  # of the search for where a leg is closed
 
 
 cdef inline bint begins_too_dearly(Body body, Point spot) except -1:
@@ -73,13 +78,71 @@ cdef bint try_straight(Body body, Point spot) except -1:
     return True
 
 
+cdef inline Point nearest_on_leg(Path route, Py_ssize_t leg, Point at) noexcept:
+    """A leg has the index of the point at its end."""
+    cdef Point start = point_of(route, leg - 1), way = minus(point_of(route, leg), start)
+    cdef double reach = dot(minus(at, start), way)
+    return start if reach <= 0 else along(start, way, min(reach / dot(way, way), 1))
+
+
+cdef Py_ssize_t nearest_leg(Body body) except -1:
+    """Of those that it can walk straight to, or 0. While it waited, it may have gone a long way along the route."""
+    cdef Point position = body.motion.position, spot
+    cdef double least = DEARER * distance(position, point_of(body.route, 0))
+    cdef Py_ssize_t leg, nearest = 0
+    for leg in range(1, body.route.route.count):
+        spot = nearest_on_leg(body.route, leg, position)
+        if distance(position, spot) < least and not is_link_end(body.route, leg):
+            if body.map.can_move(position, spot, body.traits.footprint):
+                nearest, least = leg, distance(position, spot)
+    return nearest
+
+
+cdef inline double least_lead(Body body) noexcept:
+    """A steered body turns before it reaches a waypoint. It would pass a nearer one without turning to it."""
+    if not body.traits.steered:
+        return 0
+    return max(body.order.waypoint_radius, body.traits.radius) + 2 * CHECK_EVERY * body.order.speed + (
+        dot(body.motion.velocity, body.motion.velocity) / (2 * body.traits.acceleration)
+    )
+
+
+cdef bint rejoin_leg(Body body, Py_ssize_t leg) except -1:
+    """Head for a place on a leg close by, if that is cheaper than the line to its end, which may run beside a road."""
+    cdef Map map = body.map
+    cdef Point position = body.motion.position, end = point_of(body.route, leg)
+    cdef Point foot = nearest_on_leg(body.route, leg, position), best = end, spot
+    cdef double length = distance(foot, end), gap = distance(position, foot), ahead = least_lead(body), least = INFINITY
+    cdef double cost
+    if not body.order.smooth or gap < 1e-6 * map.unit or ahead >= length or is_link_end(body.route, leg):
+        return False
+    cdef double to_beat = map.cost(position, end) - WORTH_A_BEND * map.least_cost * map.unit
+    if to_beat <= map.least_cost * distance(position, end):
+        return False
+    for _ in range(REJOIN_SPOTS):
+        if ahead >= length:
+            break
+        spot = along(foot, minus(end, foot), ahead / length)
+        if map.can_move(position, spot, body.traits.footprint):
+            cost = map.cost(position, spot) - map.cost(foot, spot)
+            if cost < least:
+                best, least = spot, cost
+        ahead = max(2 * ahead, gap / 2, map.unit)
+    if least + map.cost(foot, end) >= to_beat or not map.can_move(best, end, body.traits.footprint):
+        return False
+    go_by_route(&body.corridor, body.route, leg - 1)
+    slide_waypoint(&body.corridor, best)
+    return True
+
+
 cdef bint join_route(Body body, bint off_leg) except -1:
-    """Skip the waypoints that can be seen past, or go back to one if the present one is out of reach."""
+    """Skip the waypoints that can be seen past. One who is off its leg goes back to it, or to an earlier waypoint."""
     cdef Corridor* corridor = &body.corridor
     cdef Map map = body.map
     cdef Path route = body.route
     cdef Point position = body.motion.position, after
     cdef Py_ssize_t index
+    cdef bint may_be_beside = off_leg and not map.uniform
     while body.order.smooth and not corridor.at_link and corridor.index + 1 < route.route.count:
         after = point_of(route, corridor.index + 1)
         if not map.can_move(position, after, body.traits.footprint):
@@ -90,15 +153,22 @@ cdef bint join_route(Body body, bint off_leg) except -1:
             break
         go_by_route(corridor, route, corridor.index + 1)
         off_leg = False
-    if not off_leg:
+    cdef bint slid = not same(corridor.waypoint, point_of(route, corridor.index))  # onto the next leg
+    if may_be_beside and 0 < corridor.index + slid < route.route.count:
+        if rejoin_leg(body, corridor.index + slid):
+            return True
+        if slid and map.can_move(position, corridor.next, body.traits.footprint):
+            go_by_route(corridor, route, corridor.index + 1)
+            return True
+    if not off_leg or (slid and map.can_move(position, corridor.waypoint, body.traits.footprint)):
         return True
     for index in range(corridor.index, max(corridor.index - STEPS_BACK, 0) - 1, -1):
-        if index != corridor.index and may_search_again(&body.replanning) and (
+        if (slid or index != corridor.index) and may_search_again(&body.replanning) and (
             dot(minus(point_of(route, index), position), minus(corridor.waypoint, position)) < 0 or index == 0
         ):
             break  # a new search is better than turning back
         if map.can_move(position, point_of(route, index), body.traits.footprint):
-            if index != corridor.index:
+            if slid or index != corridor.index:
                 go_by_route(corridor, route, index)
             return True
         if is_link_end(route, index):
@@ -125,6 +195,36 @@ cdef bint rest_is_open(Body body) except -1:
         elif not body.map.can_move(point_of(route, i - 1), point_of(route, i), body.traits.footprint):
             return False
     return True
+
+
+cdef inline bint is_two_way(Body body, Point a, Point b) except -1:
+    return body.map.can_move(a, b, body.traits.footprint) and body.map.can_move(b, a, body.traits.footprint)
+
+
+cdef Path open_part(Body body):
+    """The route from where it stands, as far as it is open and, like any first leg, can be walked back."""
+    cdef Path part = Path.__new__(Path)
+    cdef Point at = body.motion.position, end = body.corridor.waypoint, middle
+    cdef Py_ssize_t index = body.corridor.index
+    route_add_point(&part.route, at.x, at.y)
+    while is_two_way(body, at, end):
+        route_add_point(&part.route, end.x, end.y)
+        index += 1
+        if index == body.route.route.count or is_link_end(body.route, index):
+            return part
+        at, end = end, point_of(body.route, index)
+    cdef Point reached = at
+    for _ in range(HALVINGS):
+        if distance(reached, end) < body.map.unit:
+            break
+        middle = along(reached, minus(end, reached), 0.5)
+        if is_two_way(body, reached, middle):
+            reached = middle
+        else:
+            end = middle
+    if not same(reached, at) and is_two_way(body, at, reached):
+        route_add_point(&part.route, reached.x, reached.y)
+    return part
 
 
 cdef inline void enclose(Point* low, Point* high, Point at) noexcept:
@@ -282,7 +382,7 @@ cdef class Routing:
         """Set out on a route that was searched from `start`. False if it has moved, and cannot join it."""
         cdef Corridor* corridor = &body.corridor
         cdef Map map = body.map
-        cdef Py_ssize_t count = route.route.count
+        cdef Py_ssize_t count = route.route.count, first
         cdef bint off_leg = not same(body.motion.position, start)
         if count and not off_leg and not same(start, point_of(route, 0)):
             # One who is inside a wall comes out of it, but one who is only cramped may not cross a wall.
@@ -299,7 +399,8 @@ cdef class Routing:
         if body.order.kind == DRIVE:
             body.route = None
         elif count:
-            go_by_route(corridor, route, 0 if count == 1 or is_link_end(route, 1) else 1)
+            first = 0 if count == 1 or is_link_end(route, 1) else 1
+            go_by_route(corridor, route, max(first, nearest_leg(body)) if off_leg else first)
             if off_leg and not join_route(body, True):
                 drop_leg(corridor, False)
                 set_outcome(corridor, UNPLANNED)
@@ -307,6 +408,16 @@ cdef class Routing:
             note_cost(corridor, route, map.least_cost * route.route.length if map.uniform else route_cost(body))
         answered(&body.replanning, goal, self.now, &body.random)
         return True
+
+    cdef int give_up_way(self, Body body, bint leg_is_open) except -1:
+        """What is left of a route is a better start than a first leg, which knows only the ground close by."""
+        cdef Path part
+        if body.corridor.source == ROUTE and may_search_again(&body.replanning):
+            part = open_part(body)
+            if part.route.count > 1:
+                return self.take_first_leg(body, part)
+        drop_leg(&body.corridor, leg_is_open)
+        return 0
 
     cdef int check_edits(self, Body body) except -1:
         """After edits to the map, give up a way that they have closed or made dearer."""
@@ -318,12 +429,12 @@ cdef class Routing:
             return 0
         if corridor.source != NO_LEG:
             if not map.can_move(body.motion.position, corridor.waypoint, body.traits.footprint):
-                drop_leg(corridor, False)
+                self.give_up_way(body, False)
                 spoilt = True
             elif (corridor.at_link and not map.linked(corridor.waypoint, corridor.next, body.traits.footprint)) or (
                 corridor.source == ROUTE and not rest_is_open(body)
             ) or could_end_nearer(body):
-                drop_leg(corridor, True)
+                self.give_up_way(body, True)
                 spoilt = True
             elif corridor.source == ROUTE and not map.uniform:
                 spoilt = route_cost(body) > corridor.route_cost * DEARER
