@@ -46,7 +46,7 @@ def building(name: str, grid: pf.Grid, **options: bool | int) -> Row:
 
 
 def routes(name: str, nav: pf.Platformer) -> Row:
-    ends, twin = places(nav, 400), pf.Platformer(nav.grid, **BODY)
+    ends, twin = places(nav, 3000), pf.Platformer(nav.grid, **BODY)
     pairs = [pair for pair in zip(ends[::2], ends[1::2], strict=True) if twin.path(*pair)]
     timed_once(nav.path, pairs[::2])  # the first routes measure landmarks
     pairs = pairs[1::2]

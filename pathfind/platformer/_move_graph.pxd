@@ -7,7 +7,6 @@ from libc.math cimport fabs
 from libc.stdint cimport int32_t, int64_t
 from libc.string cimport memset
 
-from pathfind.core._hub_labels cimport HubLabels
 from pathfind.core._lock cimport Lock
 from pathfind.core._read cimport Point
 from pathfind.geometry._sweep cimport Box
@@ -58,7 +57,6 @@ cdef class MoveGraph:
     cdef int64_t version  # as of `begin`
     cdef int64_t spot_count
     cdef int64_t searched  # nodes, since the last edit or the last landmark
-    cdef HubLabels labels  # begun once searches have cost about as much, and used when they are whole
     cdef bint broken  # an update was cut short
     cdef readonly int64_t redone  # how many times a node's moves have been found
 

@@ -154,7 +154,6 @@ cdef int update(MoveGraph graph) except -1:
     cdef int y, height = floor_of(graph.physics.height) + 1
     cdef NodeList heads = NodeList(NULL, 0, 0)
     graph.broken, graph.searches.landmarks, graph.searched = True, None, 0
-    graph.labels = graph.searches.labels = None
     tiles.read(graph.markings_read != graph.markings)
     graph.markings_read, graph.version = graph.markings, tiles.version + graph.markings
     for y in range(1, tiles.height):

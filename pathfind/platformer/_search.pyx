@@ -4,14 +4,12 @@ cimport cython
 from libc.math cimport INFINITY, fabs
 from libc.stdint cimport int32_t
 
-from pathfind.core._hub_labels cimport BUILDING, BUILT
 from pathfind.core._path cimport FOUND, GOAL_BLOCKED, START_BLOCKED, UNREACHABLE, Outcome
 from pathfind.core._plane cimport distance, point, squared_distance
 from pathfind.core._priced cimport add_priced
 from pathfind.core._queue cimport queue_make_exact
 from pathfind.core._read cimport read_point
-from pathfind.graph.prepared._labelling cimport labels_for
-from pathfind.graph.prepared._landmarks cimport LANDMARKS, new_landmarks
+from pathfind.graph.prepared._landmarks cimport new_landmarks
 from pathfind.graph.storage._query cimport UNLIMITED
 from pathfind.platformer._landings cimport Flight, take_off_near
 from pathfind.platformer._move cimport NO_MOVE, RUN
@@ -20,8 +18,6 @@ from pathfind.platformer._mover cimport FLYING, Mover, fits, fly
 from pathfind.platformer._physics cimport ROUNDING, centre_of, clamp, feet_of
 from pathfind.platformer._route cimport route_from
 from pathfind.platformer._surfaces cimport Row, Spot, is_on_ladder, locate_landing, next_corner, spot_at
-
-cdef int LABEL_COST = 256  # about what hub labels cost to build, in searched nodes for each spot
 
 
 cdef bint come_down(MoveGraph graph, Point feet, Point velocity, Place* place) except -1:
@@ -135,22 +131,13 @@ cdef Point nearest_reached(MoveGraph graph, Planner planner, Point goal) except 
     return point(clamp(goal.x, spots[spot.first].x, spots[spot.last].x), at.y)
 
 
-cdef int earn_index(MoveGraph graph) except -1:
-    """Add landmarks, and at last hub labels, as searches pay for them. They change no route, only its price."""
-    if graph.searches.landmarks is None or graph.searches.landmarks.chosen < LANDMARKS:
-        if graph.searched > 2 * graph.spot_count:
-            graph.searched = 0
-            if graph.searches.landmarks is None:
-                graph.searches.landmarks = new_landmarks(graph.network, None)
-            graph.searches.landmarks.choose_next()
-    elif graph.labels is None:
-        if graph.searched > LABEL_COST * graph.spot_count:
-            graph.searched, graph.labels = 0, labels_for(graph.network)
-    elif graph.labels.progress == BUILDING:
-        graph.labels.build(graph.searched // 8)  # a little with each search, so that no frame is slow
-        graph.searched %= 8
-        if graph.labels.progress == BUILT:
-            graph.searches.labels = graph.labels
+cdef int earn_landmark(MoveGraph graph) except -1:
+    """Add a landmark whenever searches have cost about as much as one. They change no route, only its price."""
+    if graph.searched > 2 * graph.spot_count:
+        graph.searched = 0
+        if graph.searches.landmarks is None:
+            graph.searches.landmarks = new_landmarks(graph.network, None)
+        graph.searches.landmarks.choose_next()
     return 0
 
 
@@ -199,7 +186,7 @@ cdef class RouteSearch:
                     go_on_foot(graph, self.route, source.at, end.at)
                     return True
         if not repeatable:
-            earn_index(graph)
+            earn_landmark(graph)
         self.planner = graph.searches.borrow()
         graph.searches.end_read()  # holding the graph keeps its network from changing
         add_ends(graph, &self.planner.query.sources, &source)
@@ -237,7 +224,7 @@ cdef class RouteSearch:
 
     cdef int close(self) except -1:
         if self.planner is not None:
-            self.planner.labels = self.planner.astar.landmarks = None
+            self.planner.astar.landmarks = None
             self.graph.searches.idle.append(self.planner)
             self.planner = None
         return 0

@@ -161,24 +161,3 @@ def test_arcades_level_with_ladders():
     places = [left for left, _ in plain.surfaces]
     reached = [sum(each.path(a, b).found for a in places for b in places) for each in (plain, nav)]
     assert 0 < reached[0] < reached[1]
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_many_searches_change_no_route_before_or_after_an_edit(seed):
-    rng, level = random.Random(seed), random_level(seed, air_jumps=seed % 2)
-    nav = level.nav()
-    for _ in range(2):
-        places = [(rng.uniform(a[0], b[0]), a[1]) for a, b in rng.choices(nav.surfaces, k=200)]
-        trips = list(zip(places[::2], places[1::2], strict=True))
-        fresh = pickle.loads(pickle.dumps(nav))
-        expected = [fresh.path(*trip, partial=True) for trip in trips]
-        for _ in range(300):
-            routes = [nav.path(*trip, partial=True) for trip in trips]
-            assert [(each.status, each.cost) for each in routes] == [(e.status, e.cost) for e in expected]
-            if not any(each.expanded for each in routes if each.found):
-                break
-        else:
-            pytest.fail("Hub labels never took over.")
-        assert list(map(list, routes)) == list(map(list, expected))
-        for x in range(8, 20):
-            nav.grid.set_cost((x, 9), 0)
