@@ -89,8 +89,9 @@ cdef inline double middle_of(double x) noexcept nogil:
 
 
 cdef inline Point next_corner(Point at, Point to) noexcept nogil:
-    """On the way by foot to a place in another row, which leads along the middle of that place's ladder."""
-    cdef double middle = middle_of(to.x)
+    """On the way by foot to a place. It changes rows along the middle of a ladder: its own if it is between two
+    rows, where it cannot run, and otherwise that place's."""
+    cdef double middle = middle_of(at.x if at.y > floor_of(at.y + ROUNDING) + ROUNDING else to.x)
     if fabs(at.y - to.y) <= ROUNDING:
         return to
     return Point(middle, to.y if fabs(at.x - middle) <= ROUNDING else at.y)

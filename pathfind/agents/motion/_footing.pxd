@@ -1,12 +1,16 @@
 # Whether a body under gravity stands, hangs or flies, after something other than its own moves has changed that.
 # The body's map must be locked.
 
+from libc.math cimport fabs
+
 from pathfind.agents.body._body cimport Body
 from pathfind.agents.body._gait cimport GaitState
 from pathfind.core._read cimport Point
+from pathfind.geometry._sweep cimport floor_of
 from pathfind.platformer._move cimport NO_MOVE, Move, is_flight
 from pathfind.platformer._move_graph cimport MoveGraph
 from pathfind.platformer._mover cimport FLYING
+from pathfind.platformer._physics cimport ROUNDING, Physics
 
 
 cdef extern from *:
@@ -35,6 +39,13 @@ cdef inline void set_move(GaitState* gait, const Move* move) noexcept:
         gait.move.kind = NO_MOVE
     else:
         gait.move = move[0]
+
+
+cdef inline bint is_level_with(const Physics* physics, double y, double level) noexcept:
+    """Whether feet at y count as at a level. Not if the head is a row higher, where a wall could stop its run."""
+    return fabs(y - level) <= IN_PLACE and (
+        floor_of(y - physics.height + ROUNDING) >= floor_of(level - physics.height + ROUNDING)
+    )
 
 
 cdef inline bint is_in_flight(const GaitState* gait) noexcept:

@@ -11,7 +11,7 @@ from pathfind.agents.motion._arrival cimport in_range_from
 from pathfind.core._plane cimport distance, same
 from pathfind.core._read cimport Point
 from pathfind.geometry._sweep cimport floor_of
-from pathfind.platformer._move cimport RUN
+from pathfind.platformer._move cimport FALL, RUN
 from pathfind.platformer._mover cimport (
     HANGING, STANDING, Buttons, Mover, buttons_for, can_take_off, fits, fly, fly_on, has_floor, has_ladder,
     is_sidestepping,
@@ -19,7 +19,7 @@ from pathfind.platformer._mover cimport (
 from pathfind.platformer._physics cimport ROUNDING, Physics, centre_of, clamp, feet_of
 from pathfind.platformer._route cimport PlatformRoute
 from pathfind.platformer._search cimport are_joined, best_landing, locate_goal
-from pathfind.platformer._surfaces cimport Place, Spot, locate, locate_landing, middle_of, spot_at
+from pathfind.platformer._surfaces cimport Place, Spot, is_on_ladder, locate, locate_landing, middle_of, spot_at
 from pathfind.platformer._tiles cimport FLOOR, SOLID
 
 # In cells. Engines leave a body that rests a little above the floor, or a little inside it.
@@ -32,7 +32,20 @@ cdef Point origin_of(MoveGraph graph, const GaitState* gait) noexcept:
     cdef Point feet = gait.move.end if is_in_flight(gait) else gait.mover.feet
     cdef bint hangs = gait.move.steering.grabs if is_in_flight(gait) else gait.mover.stance == HANGING
     cdef Place place
-    return place.at if hangs and locate_landing(graph.surfaces, feet, &place) else feet
+    if not hangs:
+        return feet
+    return place.at if locate_landing(graph.surfaces, feet, &place) else rung_in_reach(graph, feet)
+
+
+cdef Point rung_in_reach(MoveGraph graph, Point feet) noexcept:
+    """For one who hangs where no route goes: a spot in a ladder's cell that it holds, or else where it is."""
+    cdef double middle = middle_of(feet.x)
+    cdef int y
+    if fits(graph.tiles, &graph.physics, Point(middle, feet.y)):
+        for y in range(floor_of(feet.y - ROUNDING) + 1, floor_of(feet.y - graph.physics.height), -1):
+            if spot_at(graph.surfaces, middle, y) != NULL and is_on_ladder(graph.tiles, middle, y - 1):
+                return Point(middle, y)
+    return feet
 
 
 cdef void put_body(Body body, MoveGraph graph, GaitState* gait) noexcept:
@@ -95,11 +108,16 @@ cdef bint stands(MoveGraph graph, Mover* mover) noexcept:
     return False
 
 
+cdef inline bint is_below_top(MoveGraph graph, Point feet) noexcept:
+    """Whether a climb has a little left. However little, the side of a ledge would stop the run that follows."""
+    return feet.y > floor_of(feet.y + 0.5) + ROUNDING and has_ladder(graph.tiles, &graph.physics, feet)
+
+
 cdef void hang(MoveGraph graph, Mover* mover) noexcept:
     """If it is all but at a ladder's middle, or level with one of its spots, put it exactly there."""
     cdef double middle = middle_of(mover.feet.x), x = mover.feet.x, y = mover.feet.y
     cdef const Spot* spot = spot_at(graph.surfaces, middle, floor_of(y + 0.5))
-    if spot != NULL and spot.hangs and fabs(y - floor_of(y + 0.5)) <= IN_PLACE:
+    if spot != NULL and spot.hangs and is_level_with(&graph.physics, y, floor_of(y + 0.5)):
         y = floor_of(y + 0.5)
     mover[0] = Mover(Point(middle if fabs(x - middle) <= IN_PLACE else x, y), 0, HANGING, 0, 0)
 
@@ -138,6 +156,15 @@ cdef double after_landing(Body body, const GaitState* gait) except? -1:
     return gait.mover.feet.x if gait.mover.stance == STANDING and gait.mover.feet.y == end.y else end.x
 
 
+cdef bint is_held_past_edge(MoveGraph graph, const Mover* mover, const Move* move) noexcept:
+    """One who has climbed to a floor keeps its hold, so it must let go to fall off that floor beside the ladder."""
+    return (
+        move.kind == FALL and fabs(mover.feet.y - move.start.y) <= IN_PLACE
+        and has_ladder(graph.tiles, &graph.physics, mover.feet)
+        and not has_floor(graph.tiles, &graph.physics, mover.feet.x, floor_of(move.start.y + 0.5), FLOOR)
+    )
+
+
 def buttons_of(Body body not None):
     if body.gait is None or not isinstance(body.map, PlatformMap):
         return 0.0, False, 0.0, False
@@ -148,6 +175,7 @@ def buttons_of(Body body not None):
     cdef const GaitState* gait = &body.gait.state
     cdef Buttons buttons = last_buttons(&graph.physics, gait)
     fly_on(graph.surfaces, &gait.before, last_move(gait), after_landing(body, gait), gait.dt, &buttons)
+    buttons.drop |= is_held_past_edge(graph, &gait.before, last_move(gait))
     return buttons.run, buttons.jump, buttons.climb, buttons.drop
 
 
@@ -186,7 +214,8 @@ cdef int observe(MoveGraph graph, GaitState* gait, Point feet) except -1:
     # Only a body that has slowed has landed. One that just reaches a floor may not be able to jump yet.
     # An engine that pushes it out of the floor may even lift it a little.
     if not flew or (not jumped and speed <= before.speed - 1e-6 * fabs(before.speed)):
-        stands(graph, mover)
+        if not (buttons.climb > 0 and speed < 0 and is_below_top(graph, feet)):
+            stands(graph, mover)
     if mover.stance == FLYING and (buttons.climb or before.stance == HANGING):
         if not (jumped or buttons.drop) and has_ladder(graph.tiles, &graph.physics, feet):
             hang(graph, mover)

@@ -20,7 +20,7 @@ from pathfind.agents.maps._map cimport Leg
 from pathfind.agents.maps._platform_map cimport PlatformField, PlatformMap
 from pathfind.agents.motion._arrival cimport in_range_from
 from pathfind.agents.motion._footing cimport (
-    IN_PLACE, drop_ground_move, gait_of, is_in_flight, origin_of, put_body, set_move,
+    IN_PLACE, drop_ground_move, gait_of, is_in_flight, is_level_with, origin_of, put_body, set_move,
 )
 from pathfind.core._path cimport FOUND, UNPLANNED, Path
 from pathfind.core._plane cimport distance, point, same
@@ -29,11 +29,11 @@ from pathfind.core._read cimport Point
 from pathfind.platformer._landings cimport Flight, take_off_near
 from pathfind.platformer._move cimport CLIMB, LINK, NO_MOVE, RUN, Move, is_flight
 from pathfind.platformer._move_graph cimport Source, Teleport, flight_move, ground_move, owner_of
-from pathfind.platformer._mover cimport FLYING, HANGING, has_ladder
+from pathfind.platformer._mover cimport FLYING, HANGING, fits, has_ladder
 from pathfind.platformer._physics cimport ROUNDING, Physics, centre_of, feet_of
 from pathfind.platformer._route cimport PlatformRoute
-from pathfind.platformer._search cimport are_joined, come_down, least_by_link, locate_goal
-from pathfind.platformer._surfaces cimport locate, locate_landing, next_corner
+from pathfind.platformer._search cimport are_joined, best_landing, come_down, least_by_link, locate_goal
+from pathfind.platformer._surfaces cimport locate, next_corner
 
 cdef double CHECK_EVERY = 0.15  # seconds, and up to twice that
 cdef double AT_REST = 0.1  # the seconds after which a target that hangs in the air is not expected to come down
@@ -136,18 +136,19 @@ cdef class PlatformRouting(Routing):
         cdef Approach approach = LOST
         cdef Place here
         cdef Move move
-        cdef Point before
+        cdef Point before, to
         cdef bint more
         if corridor.source == NO_LEG:
             return False
         if not locate(graph.surfaces, gait.mover.feet, &here):
-            if not (
-                gait.mover.stance == HANGING and locate_landing(graph.surfaces, gait.mover.feet, &here)
-                or locate_goal(graph, gait.mover.feet, &here)
-            ):
+            if gait.mover.stance == HANGING:
+                if not locate(graph.surfaces, origin_of(graph, gait), &here):
+                    return let_go(graph, gait) or lose_way(body)
+            elif not locate_goal(graph, gait.mover.feet, &here):
                 return lose_way(body)
-            if distance(here.at, gait.mover.feet) > IN_PLACE:  # as when it overhangs a ledge
-                ground_move(&graph.physics, gait.mover.feet, here.at, &move)
+            if not is_at(graph, gait.mover.feet, &here, IN_PLACE):  # as when it overhangs a ledge
+                to = next_corner(gait.mover.feet, here.at) if gait.mover.stance == HANGING else here.at
+                ground_move(&graph.physics, gait.mover.feet, to, &move)
                 if move.kind == CLIMB and fabs(here.at.x - gait.mover.feet.x) > IN_PLACE:
                     return lose_way(body)
                 set_move(gait, &move)
@@ -188,25 +189,53 @@ cdef bint lose_way(Body body) except -1:
     return False
 
 
+cdef bint let_go(MoveGraph graph, GaitState* gait) except -1:
+    """For one who hangs with no place to climb to. False if it has none to fall to either."""
+    cdef Move move
+    cdef Point feet = gait.mover.feet
+    if not (fits(graph.tiles, &graph.physics, feet) and best_landing(graph, feet, 0, feet, &move)):
+        return False
+    set_move(gait, &move)
+    return True
+
+
 cdef void go_to(Body body, MoveGraph graph, Point feet) noexcept:
     cdef Point end = centre_of(&graph.physics, feet)
     cdef Leg leg = Leg(end, end, 0, False)
     go_by_field(&body.corridor, end if is_in_flight(&body.gait.state) else body.motion.position, &leg)
 
 
+cdef inline bint is_at(MoveGraph graph, Point feet, const Place* place, double slack) noexcept:
+    """Feet that are below a floor must climb all the way up to it."""
+    cdef bint is_level = is_level_with(&graph.physics, feet.y, place.at.y) and (
+        place.before.hangs or feet.y <= place.at.y + ROUNDING
+    )
+    return distance(feet, place.at) <= (slack if is_level else ROUNDING)
+
+
+cdef bint leads_on_foot(MoveGraph graph, Place here, Point to) noexcept:
+    cdef Place next
+    while distance(here.at, to) > ROUNDING:
+        if not locate(graph.surfaces, next_corner(here.at, to), &next) or not are_joined(graph, &here, &next):
+            return False
+        here = next
+    return True
+
+
 cdef Approach go_for(MoveGraph graph, GaitState* gait, Place* here, Move* move, double slack) noexcept:
     """Begin a move as the map now has it, or the run or climb that leads to it. Steps within `slack` count as made."""
     cdef bint on_foot = move.kind == RUN or move.kind == CLIMB
-    cdef Place there, next
+    cdef Place there, next = here[0]
     cdef Point to = move.end if on_foot else move.start
     if not locate(graph.surfaces, to, &there):
         return LOST
     if move.kind == RUN and there.before.hangs and fabs(here.at.x - to.x) <= slack and fabs(here.at.y - to.y) > slack:
         return PASSED  # it caught the ladder a little higher than planned, and may not need to go down
+    if not leads_on_foot(graph, here[0], to):
+        return LOST
     while distance(here.at, to) > ROUNDING:
-        if not locate(graph.surfaces, next_corner(here.at, to), &next) or not are_joined(graph, here, &next):
-            return LOST
-        if distance(here.at, next.at) > (slack if next.before.hangs or next.at.y >= here.at.y else ROUNDING):
+        locate(graph.surfaces, next_corner(here.at, to), &next)
+        if not is_at(graph, here.at, &next, slack):
             ground_move(&graph.physics, here.at, next.at, move)
             return take(gait, move)
         here[0], gait.mover.feet = next, next.at
