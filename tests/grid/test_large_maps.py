@@ -14,6 +14,7 @@ from scipy.sparse.csgraph import dijkstra, minimum_spanning_tree
 import pathfind as pf
 
 SEEDS = range(int(os.environ.get("PATHFIND_SEEDS", "12")))
+WRAPS = (None, "x", None, "xy")
 RULES = ("clear", "clear", "never", "one_side", "always")
 
 
@@ -255,14 +256,67 @@ def test_short_queries_of_a_new_size_give_what_they_do_once_the_whole_map_is_ero
 
 
 @pytest.mark.parametrize("options", [{}, {"adjacent": True}, {"heuristic": "manhattan"}, {"slack": 0.1}])
-def test_a_short_query_of_a_new_size_allocates_for_little_of_a_large_map(options):
+@pytest.mark.parametrize("goal", [(1010, 1000), (1012, 1022)])
+def test_a_short_query_of_a_new_size_allocates_for_little_of_a_large_map(options, goal):
     grid = pf.Grid.empty(2000, 2000)
     grid.fill((1000, 995, 1, 10), 0)
     tracemalloc.start()
     try:
-        assert grid.cell_path((990, 1000), (1010, 1000), size=2, **options)
+        assert grid.cell_path((990, 1000), goal, size=2, **options)
         near = len(tracemalloc.take_snapshot().traces)
         assert grid.cell_path((990, 1000), (1100, 1000), size=2)
         assert len(tracemalloc.take_snapshot().traces) > 4 * near  # regions take a block for each patch
     finally:
         tracemalloc.stop()
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_fleeing_from_a_limited_field_counts_all_beyond_it_as_goals(seed):
+    rng = np.random.default_rng(seed)
+    costs = rng.choice([0, 1, 3], (90, 110), p=[0.2, 0.8, 0] if seed % 2 else [0.2, 0.5, 0.3])
+    grid = (
+        pf.HexGrid(costs) if seed % 6 == 5 else pf.Grid(costs, diagonal=RULES[seed % 5], wrap=WRAPS[seed % 4])
+    )
+    cells = np.argwhere(costs)[:, ::-1]
+    threats = [tuple(cells[3]), *map(tuple, rng.choice(cells, seed % 3))]
+    if seed % 3:
+        grid.add_link(threats[0], cells[4000], cost=20, two_way=False)
+        grid.add_link(cells[6000], threats[1], cost=1, two_way=False)
+    threat = grid.distance_field(threats, max_cost=rng.choice([6, 12, 40]))
+    away = threat.flee(eagerness=1.5)
+    near = np.where(threat.distances < np.inf, threat.distances, np.nan)
+    head_starts = np.nan_to_num(1.5 * (np.nanmax(near) - near))
+    expected = grid.distance_field({(x, y): head_starts[y, x] for x, y in cells}).distances
+    grid.fill((0, 0, 110, 90), 1)  # a field is a snapshot
+    assert np.allclose([[away.distance((x, y)) for x in range(110)] for y in range(90)], expected)
+    assert np.allclose(away.distances, expected)
+
+
+def test_fleeing_from_a_limited_field_searches_little_of_a_large_map():
+    threat = pf.Grid.empty(1000, 1000).distance_field((500, 500), max_cost=30)
+    tracemalloc.start()
+    try:
+        away = threat.flee()
+        assert tracemalloc.get_traced_memory()[1] < 10 * 1000 * 1000  # its arrays, and no queue of every cell
+    finally:
+        tracemalloc.stop()
+    assert away.path((501, 500))[-1] == (530, 500) and away.distance((0, 0)) == 0
+
+
+def test_slack_behind_new_walls_keeps_its_promise_and_never_doubles_the_nodes():
+    rng = np.random.default_rng(0)
+    costs = hills(rng, 300)
+    costs[50::100] = costs[:, 50::100] = costs.min() / 2
+    grid = pf.Grid(costs)
+    grid.prepare()
+    grid.fill((100, 0, 2, 260), 0)
+    grid.fill((200, 40, 2, 260), 0)
+    for start, goal in rng.integers(90, size=(4, 2, 2)) + np.array([(0, 0), (210, 210)]):
+        exact = grid.cell_path(start, goal)
+        for slack in (0.03, 0.1, 0.3):
+            path = grid.cell_path(start, goal, slack=slack)
+            assert path.cost <= (1 + slack) * exact.cost and 4096 < path.expanded < 2 * exact.expanded
+            search = grid.start_search(start, goal, slack=slack)
+            while search.step(501) is None:
+                pass
+            assert search.path == path

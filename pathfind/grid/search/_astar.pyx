@@ -8,7 +8,7 @@ from pathfind.core._bits cimport lowest_bit, prefetch
 from pathfind.core._heap cimport HeapEntry
 from pathfind.core._memory cimport allocate_zeroed, out_of_memory, release, reserve
 from pathfind.core._path cimport route_mark_link
-from pathfind.core._queue cimport queue_reset, queue_take
+from pathfind.core._queue cimport Queue, queue_push, queue_reset, queue_take
 from pathfind.grid.search._dead_ends cimport in_dead_end
 from pathfind.grid.search._heuristic cimport COLUMNS, axis_bound, block_bound, landmark_bound, remaining
 from pathfind.grid.search._state cimport (
@@ -26,6 +26,7 @@ cdef enum:
     POCKET = 100  # cells; the largest enclosure that is looked for round the goals
     RUN = 20  # cells that are passed without queueing; more would often have to be passed again for less
     DIAGONAL_RUN = 4
+    HEAP_SPELL = 2048  # expansions between tries to do without the heap that slack has called for
     NO_GAIN = -1  # these two stand in for a set of steps
     MUST_QUEUE = 255
 
@@ -197,14 +198,17 @@ cdef int new_generation(AStar search) except -1 nogil:
 
 
 cdef inline double bucket_width(AStar search, const SearchState* state) noexcept nogil:
-    """The better the heuristic, the closer together the totals, and the finer they must be sorted."""
+    """The better the heuristic, the closer together the totals, and the finer they must be sorted.
+
+    Slack spreads them out again.
+    """
     cdef double step = cheapest_step(search.terrain)
     if not state.goals.count:
         return step
     step = max(step, min(search.terrain.base_cost / 16, 256 * step))  # a few very cheap cells matter little
     if state.heuristic.table == NULL:
         return step / (2 if mostly_irregular(search.terrain) else 4)
-    return step / (128 if mostly_irregular(search.terrain) else 16)
+    return step * max(1.0 / (128 if mostly_irregular(search.terrain) else 16), min(state.slack, 0.25))
 
 
 cdef inline void mark(AStar search, Py_ssize_t index, uint32_t bits) noexcept nogil:
@@ -221,6 +225,16 @@ cdef inline void track_nearest(AStar search, const SearchState* state, Cell cell
         and cost < search.visits[at(search.terrain, search.end.x, search.end.y)].cost
     ):
         search.end, search.end_gap = cell, gap
+
+
+cdef int return_to_buckets(Queue* queue) except -1 nogil:
+    """Keys fall only while a search with slack makes headway. Behind an obstacle, buckets are far quicker."""
+    cdef Py_ssize_t count = queue.heap.size, i
+    if count:
+        queue_reset(queue, queue.heap.entries[0].key, queue.width, False)
+    for i in range(count):
+        queue_push(queue, queue.heap.entries[i].key, queue.heap.entries[i].item)
+    return 0
 
 
 cdef inline int run(AStar search, SearchState* state, int64_t stop, bint basic, bint uses_landmarks) except -1 nogil:
@@ -244,6 +258,8 @@ cdef inline int run(AStar search, SearchState* state, int64_t stop, bint basic, 
         taken = <int>max(min(state.expanded >> 6, state.max_nodes - state.expanded, WAVE), 1)
         if must_pause(state, taken, stop):
             return False
+        if state.queue.exact and state.slack and state.expanded % HEAP_SPELL == HEAP_SPELL - 1 and search.reopens:
+            return_to_buckets(&state.queue)
         taken = queue_take(&state.queue, state.best, entries, taken)
         if not taken:
             return True

@@ -20,7 +20,7 @@ from pathfind.grid.storage._clearance cimport is_large
 from pathfind.grid.storage._nearest cimport squared_distance_to
 from pathfind.grid.storage._regions cimport add_cell, keep_nearest, region_of
 from pathfind.grid.storage._seams cimport seam_length, touches, wrapped
-from pathfind.grid.storage._steps cimport DX, DY, NEVER, direction_of, is_hex, same_cell, steps_apart
+from pathfind.grid.storage._steps cimport CLEAR, DX, DY, NEVER, direction_of, is_hex, same_cell, steps_apart
 from pathfind.grid.storage._terrain cimport is_open
 
 cdef enum:
@@ -251,7 +251,7 @@ cdef inline Algorithm choose_algorithm(CellPlanner planner) noexcept nogil:
 
 cdef bint is_short(CellPlanner planner) noexcept nogil:
     """Whether a query may be searching only a part of its clearance map: see `_short_queries`."""
-    return is_large(planner.source) and steps_apart(NEVER, planner.state.start, planner.state.goals.items[0]) <= NEAR
+    return is_large(planner.source) and steps_apart(CLEAR, planner.state.start, planner.state.goals.items[0]) <= NEAR
 
 
 cdef bint suits_jps(Terrain terrain) noexcept nogil:

@@ -9,7 +9,7 @@ cimport cython
 
 from pathfind.core._memory cimport release, reserve
 from pathfind.grid.storage._regions cimport Gate, find
-from pathfind.grid.storage._steps cimport NEVER, steps_apart
+from pathfind.grid.storage._steps cimport CLEAR, steps_apart
 from pathfind.grid.storage._terrain cimport can_prune, is_plain
 
 cdef enum:
@@ -29,7 +29,7 @@ cdef class DeadEnds:
         self.active = False
         if not (
             is_plain(self.regions.terrain) and can_prune(self.regions.terrain)
-            and steps_apart(NEVER, start, goal) > NEAR
+            and steps_apart(CLEAR, start, goal) > NEAR
             and self.regions.root_count * CELLS_PER_NODE <= self.regions.terrain.costs.shape[0]
         ):
             return 0

@@ -5,7 +5,7 @@ from libc.stdint cimport int64_t, uint8_t
 from pathfind.core._path cimport Cell
 from pathfind.core._queue cimport Queue
 from pathfind.grid.storage._regions cimport CellList
-from pathfind.grid.storage._steps cimport step_back
+from pathfind.grid.storage._steps cimport NO_STEP, step_back
 from pathfind.grid.storage._terrain cimport Terrain, at
 
 
@@ -25,9 +25,12 @@ cdef class Dijkstra:
     cdef Queue queue
     cdef Py_ssize_t cleared  # how many distances are ready for the next `begin`
     cdef Span* spans  # for each row, the only distances that are set; NULL if all are
+    cdef bint all_goals  # every open cell is a goal, unless it is reseeded; `moves` tells which are open
     cdef void clear(self, Py_ssize_t count) noexcept nogil
     cdef void begin(self, double ceiling, bint outward) noexcept nogil
     cdef int begin_near(self, double ceiling, Py_ssize_t seed_count) except -1 nogil
+    cdef int begin_all_goals(self) except -1 nogil
+    cdef int reseed(self, Cell cell, double distance) except -1 nogil
     cdef void clear_rest(self) noexcept nogil
     cdef int seed(self, Cell cell, double distance) except -1 nogil
     cdef int advance(self, int64_t budget) except -1 nogil
@@ -39,7 +42,7 @@ cdef Dijkstra new_dijkstra(Terrain terrain)
 cdef inline double distance_at(Dijkstra dijkstra, Cell cell) noexcept nogil:
     cdef Py_ssize_t index = at(dijkstra.terrain, cell.x, cell.y)
     if dijkstra.spans != NULL and not dijkstra.spans[cell.y + 1].first <= index < dijkstra.spans[cell.y + 1].stop:
-        return INFINITY
+        return 0 if dijkstra.all_goals and dijkstra.moves[index] == NO_STEP else INFINITY
     return dijkstra.distances[index]
 
 

@@ -14,7 +14,7 @@ from pathfind.core._queue cimport queue_free, queue_push, queue_reset, queue_tak
 from pathfind.grid.search._state cimport BETTER, WAVE, list_steps, note_link_parent
 from pathfind.grid.storage._steps cimport BY_LINK, DX, DY, NO_STEP, pack, unpack
 from pathfind.grid.storage._terrain cimport (
-    IRREGULAR, LINKED, Link, LinkCursor, at, can_prune, cheapest_step, is_open, links_at, next_link, onward,
+    IRREGULAR, LINKED, WALL, Link, LinkCursor, at, can_prune, cheapest_step, is_open, links_at, next_link, onward,
 )
 
 import numpy as np
@@ -61,6 +61,26 @@ cdef class Dijkstra:
         self.begin(ceiling, False)
         return 0
 
+    cdef int begin_all_goals(self) except -1 nogil:
+        """`begin` a new search's only run, with every open cell a goal. It spreads only from reseeded ones."""
+        cdef const uint8_t* flags = &self.terrain.flags[0]
+        cdef uint8_t* moves = &self.moves[0]
+        cdef Py_ssize_t i
+        self.spans = <Span*>zeroed(self.terrain.height + 2, sizeof(Span))
+        self.all_goals = True
+        for i in range(self.moves.shape[0]):
+            moves[i] = 0 if flags[i] & WALL else NO_STEP
+        self.begin(INFINITY, False)
+        return 0
+
+    cdef int reseed(self, Cell cell, double distance) except -1 nogil:
+        """`seed`, even with a greater head start than the cell has."""
+        if not is_open(self.terrain, cell.x, cell.y):
+            return 0
+        clear_round(self, cell, distance)
+        self.distances[at(self.terrain, cell.x, cell.y)] = INFINITY
+        return offer(self, pack(cell.x, cell.y), at(self.terrain, cell.x, cell.y), distance, NO_STEP)
+
     cdef void clear_rest(self) noexcept nogil:
         """Set the distances that lie outside the spans, for one who reads the whole array."""
         cdef Py_ssize_t first = 0
@@ -90,9 +110,14 @@ cdef class Dijkstra:
 
 cdef inline void clear_range(Dijkstra dijkstra, Py_ssize_t first, Py_ssize_t stop) noexcept nogil:
     cdef double* distances = &dijkstra.distances[0]
+    cdef const uint8_t* moves = &dijkstra.moves[0]
     cdef Py_ssize_t i
-    for i in range(first, stop):
-        distances[i] = INFINITY
+    if dijkstra.all_goals:
+        for i in range(first, stop):
+            distances[i] = 0 if moves[i] == NO_STEP else INFINITY
+    else:
+        for i in range(first, stop):
+            distances[i] = INFINITY
 
 
 cdef inline double reach_of(Dijkstra dijkstra, double cost) noexcept nogil:
@@ -104,7 +129,7 @@ cdef inline void clear_round(Dijkstra dijkstra, Cell cell, double distance) noex
     """Widen the spans to hold all that steps from a cell could lead to."""
     if dijkstra.spans == NULL:
         return
-    cdef int reach = <int>reach_of(dijkstra, dijkstra.ceiling - distance), y
+    cdef int reach = 1 if dijkstra.all_goals else <int>reach_of(dijkstra, dijkstra.ceiling - distance), y
     cdef Py_ssize_t first, stop
     cdef Span* span
     for y in range(max(cell.y - reach, -1), min(cell.y + reach, dijkstra.terrain.height) + 1):

@@ -7,11 +7,11 @@ from pathfind.core._memory cimport reserve
 from pathfind.core._path cimport START_BLOCKED, UNREACHABLE, Cell, Path, Route, route_mark_link
 from pathfind.core._read cimport Point, read_amount, read_point
 from pathfind.grid.search._cell_planner cimport UNLIMITED
-from pathfind.grid.search._dijkstra cimport distance_at, new_dijkstra, step_from
+from pathfind.grid.search._dijkstra cimport Span, distance_at, new_dijkstra, step_from
 from pathfind.grid.storage._seams cimport seam_direction, seam_length, unwrapped
-from pathfind.grid.storage._steps cimport BY_LINK, NO_STEP, cuts_corners, is_hex, unpack
+from pathfind.grid.storage._steps cimport BY_LINK, DX, DY, NO_STEP, cuts_corners, is_hex, unpack
 from pathfind.grid.storage._storage cimport begin_read, end_read, read_cell, read_cells, terrain_of
-from pathfind.grid.storage._terrain cimport Terrain, is_open
+from pathfind.grid.storage._terrain cimport LINKED, Link, LinkCursor, at, is_open, links_at, next_link
 
 from collections.abc import Mapping
 
@@ -53,6 +53,60 @@ cdef DistanceField field_from_goals(Storage storage, object goal_cells, double c
     finally:
         end_read(storage)
     return field
+
+
+cdef inline Span columns_of(Dijkstra dijkstra, int y) noexcept:
+    """Those of a row that may hold a finite distance."""
+    if dijkstra.spans == NULL or dijkstra.all_goals:
+        return Span(0, dijkstra.terrain.width)
+    cdef Span span = dijkstra.spans[y + 1]
+    cdef Py_ssize_t first = at(dijkstra.terrain, 0, y)
+    return Span(max(span.first - first, 0), min(span.stop - first, dijkstra.terrain.width))
+
+
+cdef int seed_flight(Dijkstra flight, Dijkstra threat, double eagerness) except -1:
+    """Begin the search of a field that leads away from another's goals."""
+    cdef double farthest = 0, distance
+    cdef bint bounded = threat.ceiling < INFINITY
+    cdef int x, y
+    cdef Span columns
+    for y in range(threat.terrain.height):
+        columns = columns_of(threat, y)
+        for x in range(columns.first, columns.stop):
+            distance = distance_at(threat, Cell(x, y))
+            if distance < INFINITY:
+                farthest = max(farthest, distance)
+    if bounded:  # or the field would lead the cells beyond back towards the threat
+        flight.begin_all_goals()
+    else:
+        flight.begin(INFINITY, False)
+    for y in range(threat.terrain.height):
+        columns = columns_of(threat, y)
+        for x in range(columns.first, columns.stop):
+            distance = distance_at(threat, Cell(x, y))
+            if distance < INFINITY:
+                flight.reseed(Cell(x, y), eagerness * (farthest - distance))
+                if bounded:
+                    seed_exits(flight, threat, Cell(x, y))
+    return 0
+
+
+cdef int seed_exits(Dijkstra flight, Dijkstra threat, Cell cell) except -1:
+    """Seed the cells beyond the threat's field that one move from a cell leads to."""
+    cdef int steps = flight.terrain.steps[at(flight.terrain, cell.x, cell.y)], direction
+    cdef Cell other
+    cdef Link link
+    cdef LinkCursor cursor
+    for direction in range(8):
+        other = Cell(cell.x + DX[direction], cell.y + DY[direction])
+        if steps >> direction & 1 and distance_at(threat, other) == INFINITY:
+            flight.reseed(other, 0)
+    if flight.terrain.flags[at(flight.terrain, cell.x, cell.y)] & LINKED:
+        cursor = links_at(&flight.terrain.links.leaving, cell)
+        while next_link(flight.terrain, &cursor, &link):
+            if distance_at(threat, link.end) == INFINITY:
+                flight.reseed(link.end, 0)
+    return 0
 
 
 @cython.final
@@ -148,25 +202,13 @@ cdef class DistanceField:
         even past its pursuer, when there is much more room beyond. It must be above 1. Cells beyond this
         field's `max_cost` are far enough.
         """
-        cdef double factor = read_amount(eagerness, "eagerness"), farthest = 0, distance
-        cdef int x, y
+        cdef double factor = read_amount(eagerness, "eagerness")
         if factor <= 1:
             raise InvalidValueError(f"eagerness must be above 1, not {factor}, or nothing is worth running to.")
-        self.dijkstra.clear_rest()
-        for distance in self.dijkstra.distances:
-            if distance < INFINITY:
-                farthest = max(farthest, distance)
         field = blank_field(self.storage)
-        cdef Terrain terrain = begin_read(self.storage)
+        begin_read(self.storage)
         try:
-            field.dijkstra.begin(INFINITY, False)
-            for y in range(terrain.height):
-                for x in range(terrain.width):
-                    distance = distance_at(self.dijkstra, Cell(x, y))
-                    if distance < INFINITY:
-                        field.dijkstra.seed(Cell(x, y), factor * (farthest - distance))
-                    elif self.dijkstra.ceiling < INFINITY:  # or the field would lead these back towards the goals
-                        field.dijkstra.seed(Cell(x, y), 0)
+            seed_flight(field.dijkstra, self.dijkstra, factor)
             finish(field)
         finally:
             end_read(self.storage)
