@@ -9,7 +9,7 @@ from pathfind.core._plane cimport distance, same
 from pathfind.mesh._bodies cimport place_goal
 from pathfind.mesh._layer cimport inset_for, made_exact, to_surface, to_world
 from pathfind.mesh._link_search cimport find_reach, find_way
-from pathfind.mesh._walks cimport EXACT, MIDPOINTS, cost_between, first_walk
+from pathfind.mesh._walks cimport EXACT, FUNNEL, MIDPOINTS, cost_between, first_walk
 from pathfind.mesh.search._funnel cimport straighten
 from pathfind.mesh.search._scratch cimport (
     ARRIVED, AT_VERTEX, GAVE_UP, PAUSED, Endpoint, Points, are_connected, holds_region, place_endpoint,
@@ -174,6 +174,8 @@ cdef bint find_route(
     cdef int progress
     route.count = route.link_count = route.expanded = 0
     route.of_cells = False
+    if scratch.slack and options.method == EXACT:  # with slack, Polyanya would expand each corner many times over
+        options.method = FUNNEL
     place_ends(layer, base, scratch, start, goal)
     if not scratch.start.count:
         route.outcome = START_BLOCKED

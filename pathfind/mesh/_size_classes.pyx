@@ -171,9 +171,13 @@ cdef double gap_to_goal(ClassQuery query, Path path) noexcept:
     return distance(point_of(path, path.route.count - 1), query.goal) if path.route.count else 0
 
 
+cdef inline double most_excess(ClassQuery query) noexcept:
+    return MOST_EXCESS * (1 + query.scratch.slack)
+
+
 cdef bint is_near_best(ClassQuery query, Path path, Path smaller) noexcept:
     if path.route.outcome == FOUND:
-        return smaller.route.outcome != FOUND or path.route.cost <= MOST_EXCESS * smaller.route.cost
+        return smaller.route.outcome != FOUND or path.route.cost <= most_excess(query) * smaller.route.cost
     return smaller.route.outcome != FOUND and (
         gap_to_goal(query, path) <= gap_to_goal(query, smaller) + max(query.body.x, query.body.y) / 2
     )
@@ -219,7 +223,7 @@ cdef class ClassQuery:
             if base.cells is not None or (
                 path.route.outcome == FOUND
                 and base.all_links is None
-                and path.route.cost <= MOST_EXCESS * base.least_cost * distance(start, goal)
+                and path.route.cost <= most_excess(self) * base.least_cost * distance(start, goal)
             ):
                 return path
             smaller = search(self, class_body(self, False), self.start, self.goal)

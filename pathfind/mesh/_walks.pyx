@@ -20,6 +20,7 @@ from pathfind.mesh.storage._surface cimport NONE
 
 # A way through sample points may cost this much more than it will once they are in their best places.
 cdef double BEFORE_REFRACTION = 1.03
+cdef double MOST_SLACK = 4  # with more, a search over costs gains little on the shortest way, and may still be long
 cdef int BISECTIONS = 6
 
 
@@ -80,10 +81,14 @@ cdef int search(Layer layer, Scratch scratch, Method method, double most) except
         if progress != ARRIVED:
             return progress
         scratch.cost = cost_of(layer, &scratch.path)
-        if layer.costs is None or not may_be_cheaper(layer.costs, scratch, length_of(&scratch.path)):
+        if layer.costs is None or scratch.slack > MOST_SLACK:
+            return ARRIVED
+        if not may_be_cheaper(layer.costs, scratch, length_of(&scratch.path)):
             return ARRIVED
         scratch.path, scratch.shortest, scratch.shortest_cost = scratch.shortest, scratch.path, scratch.cost
-    progress = cheapest_path(layer.costs, scratch, BEFORE_REFRACTION * min(scratch.shortest_cost, most))
+    # Slack raises the keys by up to its share, so the bound on them must rise too.
+    most = BEFORE_REFRACTION * (1 + scratch.slack) * min(scratch.shortest_cost, most)
+    progress = cheapest_path(layer.costs, scratch, most)
     if progress == PAUSED:
         return PAUSED
     scratch.path, scratch.shortest, scratch.cost = scratch.shortest, scratch.path, scratch.shortest_cost

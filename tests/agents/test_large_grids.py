@@ -3,9 +3,11 @@
 import math
 import pickle
 import tracemalloc
+from itertools import pairwise
 
 import numpy as np
 import pytest
+from scipy.ndimage import gaussian_filter
 
 import pathfind as pf
 
@@ -319,6 +321,48 @@ def test_a_long_search_on_a_busy_map_ends_without_a_long_tick():
         if world.stats["searches"]:
             return
     pytest.fail("The search never ended.")
+
+
+def busy_mesh(kind):
+    rng = np.random.default_rng(0)
+    if "clutter" in kind:
+        costs = 1.0 * (rng.random((500, 500)) > 0.1)
+        costs[:-30, 150] = costs[30:, 350] = 0
+        costs[:, 200:300] *= 1 + ("muddy" in kind)
+    else:
+        costs = np.digitize(gaussian_filter(rng.normal(size=(500, 500)), 8), [0, 0.02]) + 2.0
+        costs[100::150] = costs[:, 100::150] = 1
+    costs[:8, :8] = costs[-8:, -8:] = 1
+    grid = pf.Grid(costs)
+    if kind == "links":
+        grid.add_link((20, 400), (30, 420), cost=5)
+    world = pf.World(pf.NavMesh(grid))
+    agent = world.add_agent((1.5, 1.5), speed=1)
+    agent.navigate_to((grid.width - 1.5, grid.height - 1.5))
+    return grid, world, agent
+
+
+@pytest.mark.parametrize(
+    ("kind", "period"), [("bands", 1), ("bands", 15), ("links", 2), ("clutter", 12), ("muddy clutter", 1)]
+)
+def test_a_long_search_on_a_busy_mesh_ends_without_a_long_tick_and_plays_on_alike(kind, period):
+    games = [busy_mesh(kind)]
+    grid, world, agent = games[0]
+    for tick in range(250):
+        before = world.stats["nodes"]
+        if tick == period + 1:
+            assert not world.stats["searches"]
+            games.append(pickle.loads(pickle.dumps(games[0])))
+        for each_grid, each_world, _ in games:
+            if tick % period == 0:
+                each_grid.set_blocked((300, 5), tick // period % 2)
+            each_world.tick(0.01)
+        assert world.stats["nodes"] - before < 20_000
+        assert list(agent.path) == list(games[-1][2].path)
+        if world.stats["searches"]:
+            break
+    assert len(games) == 2 and agent.path[-1] == (grid.width - 1.5, grid.height - 1.5)
+    assert all(world.nav.line_of_sight(a, b) for a, b in pairwise(agent.path)) or kind == "links"
 
 
 def test_a_walkers_long_search_on_a_busy_map_ends():

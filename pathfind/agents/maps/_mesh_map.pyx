@@ -28,6 +28,7 @@ from itertools import zip_longest
 from weakref import WeakSet
 
 from pathfind.agents.maps.query import NO_LIMIT
+from pathfind.grid.search.restarts import LONGEST_SLICE, least_slice, slack_after
 from pathfind.mesh._layer_cache import WALLS_SHARE
 from pathfind.mesh._size_classes import new_classes
 
@@ -40,6 +41,8 @@ cdef double GRAZE = 1e-8  # a step that ends no deeper in a wall is off by round
 # A physics engine in float32 leaves a body up to this share of its coordinates inside a wall that it touches.
 cdef double FLOAT32_ROUNDING = 2.0 ** -22
 cdef double MOST_ROUNDING = 0.01  # units
+# The most nodes that one edit counts as losing. A little slack will do where edits are rare, and more ignores roads.
+cdef int64_t MOST_LOST = 8 * LONGEST_SLICE
 cdef int64_t NODES_PER_POINT = 2  # checking and writing a point of a route takes as long as so many nodes
 
 
@@ -277,7 +280,7 @@ cdef class MeshMap(Map):
 cdef class MeshSearch(SlicedSearch):
     """An edit makes it start afresh, so that it can be saved as a count of nodes, and replayed.
 
-    It then takes slices at least as long as all the work that it lost, so it ends however busy the map is.
+    `restarts` says how it still ends, however busy the map is.
     """
 
     cdef MeshMap map
@@ -319,12 +322,13 @@ cdef class MeshSearch(SlicedSearch):
         cdef Path path
         if self.version != version:
             self.close()
-            self.version, self.lost, self.spent = version, self.lost + self.spent, 0
+            self.version, self.lost, self.spent = version, self.lost + min(self.spent, MOST_LOST), 0
         if self.running is None:
             self.begin(self.limit)
+            self.running.scratch.slack = slack_after(self.lost)
         self.running.before_own_layer = self.map.before_own_layer if nodes < NO_LIMIT else None
         before = self.spent
-        self.running.scratch.resume_query(before + max(min(nodes, LLONG_MAX // 2), self.lost))
+        self.running.scratch.resume_query(before + max(min(nodes, LLONG_MAX // 2), least_slice(self.lost)))
         try:
             path = self.running.route()
         except MemoryError:

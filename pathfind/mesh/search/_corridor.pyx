@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int32_t
 
-from pathfind.core._heap cimport heap_pop, heap_push
+from pathfind.core._heap cimport heap_pop
 from pathfind.core._memory cimport reserve
 from pathfind.core._plane cimport along, distance, minus
 from pathfind.mesh.search._funnel cimport pull_string
@@ -19,6 +19,7 @@ from pathfind.mesh.search._scratch cimport (
     Turn,
     add_point,
     add_turn,
+    enqueue,
     is_in,
     leads_to,
     reverse_points,
@@ -91,7 +92,7 @@ cdef inline int cross_portals(
         cost = estimate(onward, origin_of(edge), end_of(surface, edge), scratch.goal.at)
         if mark.stamp != scratch.stamp or cost < mark.cost:
             mark[0] = Mark(cost, scratch.stamp, add_node(scratch, onward, node, edge.twin))
-            heap_push(&scratch.heap, cost, mark.turn)
+            enqueue(scratch, cost, distance(origin_of(edge), scratch.goal.at), mark.turn)
     return 0
 
 

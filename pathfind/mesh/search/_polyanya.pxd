@@ -8,6 +8,10 @@ from pathfind.mesh.storage._links cimport LinkIndex, may_join
 from pathfind.mesh.storage._surface cimport NONE, Surface, l1_norm
 
 
+cdef enum:
+    CLOSED = -2  # as the `turn` of a mark or sample: the place takes no other
+
+
 cdef struct Pricing:
     # What the rest of a way costs at least, where costs are unequal.
     double usual, least  # per length

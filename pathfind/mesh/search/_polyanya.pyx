@@ -11,13 +11,14 @@ corners is followed from one to the next instead, by turns that do not bend.
 
 from libc.math cimport INFINITY, fabs
 
-from pathfind.core._heap cimport HeapEntry, heap_pop, heap_push
+from pathfind.core._heap cimport HeapEntry, heap_pop
 from pathfind.core._memory cimport reserve
 from pathfind.core._plane cimport along, cross, distance, dot, minus, norm, squared_distance
 from pathfind.mesh.storage._links cimport leads_to_link
 from pathfind.mesh.storage._locate cimport Location, walk_straight
 from pathfind.mesh.search._scratch cimport (
-    ARRIVED, GAVE_UP, IN_POLYANYA, NOT_PAUSED, PAUSED, Mark, Turn, add_point, add_turn, anywhere, is_in, leads_to,
+    ARRIVED, GAVE_UP, IN_POLYANYA, NOT_PAUSED, PAUSED, Mark, Turn, add_point, add_turn, anywhere, enqueue, is_in,
+    leads_to,
 )
 from pathfind.mesh.storage._surface cimport (
     Edge, bends_left, end_of, fan_left, last_in_fan, mirror_goal, nearest_on_segment, origin_of, region_of,
@@ -88,6 +89,15 @@ cdef inline int32_t find_shadow(
         edge = border.twin if leftwards else edges[border.twin].next
 
 
+cdef inline double rest_from(const Search* search, Point at, int32_t edge) noexcept nogil:
+    """The least cost to the goal from a point in an edge's polygon."""
+    if search.pricing != NULL:
+        return estimate_from(search, at)
+    if search.links != NULL:
+        return by_targets(search.targets, at, region_of(search.surface, search.surface.edges[edge].polygon))
+    return distance(at, search.goal.at)
+
+
 cdef inline int see_corner(
     Search* search, Scratch scratch, int32_t edge, bint on_right, bint on_left
 ) except -1 nogil:
@@ -95,12 +105,12 @@ cdef inline int see_corner(
     cdef const Edge* edges = search.surface.edges
     cdef int32_t corner = edges[edge].corner
     cdef Point at = origin_of(&edges[edge]), ray = minus(at, search.eye)
-    cdef double cost = 0, epsilon = search.surface.epsilon
+    cdef double cost = 0, rest, epsilon = search.surface.epsilon
     cdef Mark* mark = &scratch.marks[corner]
     if search.has_goal:
         cost = search.cost + norm(ray)
         if mark.stamp == scratch.stamp:
-            if cost > mark.cost + (epsilon if mark.turn == NONE else -epsilon):
+            if mark.turn == CLOSED or cost > mark.cost + (epsilon if mark.turn == NONE else -epsilon):
                 return 0
             if mark.turn != NONE:
                 scratch.turns[mark.turn].dominated = True
@@ -115,13 +125,8 @@ cdef inline int see_corner(
         return 0
     if search.has_goal:
         mark.turn = add_turn(scratch, Turn(at, cost, search.root, edge, leftwards, False))
-        if search.pricing != NULL:
-            cost = search.weight * cost + estimate_from(search, at)
-        elif search.links != NULL:
-            cost += by_targets(search.targets, at, region_of(search.surface, edges[edge].polygon))
-        else:
-            cost += distance(at, search.goal.at)
-        return heap_push(&scratch.heap, cost, ~mark.turn)
+        rest = rest_from(search, at, edge)
+        return enqueue(scratch, search.weight * cost + rest, rest, ~mark.turn)
     mark.stamp = scratch.stamp
     add_turn(scratch, Turn(at, norm(ray), search.root, edge, leftwards, False))
     return 0
@@ -319,8 +324,12 @@ cdef inline int queue_cones(Search* search, Scratch scratch, Py_ssize_t first) e
         else:
             cost = least_cost(search, &scratch.cones[i], search.goal.at)
         if cost < search.best:
-            heap_push(&scratch.heap, cost, <int32_t>i)
+            enqueue(scratch, cost, rest_beyond(search, &scratch.cones[i]) if scratch.slack else 0, <int32_t>i)
     return 0
+
+
+cdef double rest_beyond(const Search* search, const Cone* cone) noexcept nogil:
+    return rest_from(search, best_crossing(search.surface, cone, search.eye, search.goal.at), cone.edge)
 
 
 cdef inline int expand_item(Search* search, Scratch scratch, int32_t item) except -1 nogil:

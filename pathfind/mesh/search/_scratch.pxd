@@ -3,7 +3,7 @@
 cimport cython
 from libc.stdint cimport int32_t, uint32_t
 
-from pathfind.core._heap cimport Heap
+from pathfind.core._heap cimport Heap, heap_push
 from pathfind.core._memory cimport reserve
 from pathfind.core._read cimport Point
 from pathfind.mesh.storage._links cimport PlacedLink
@@ -176,6 +176,7 @@ cdef class Scratch:
     cdef Py_ssize_t bend_count, bend_capacity
     cdef NearWalls walls
     cdef long long expanded, limit, pause_at
+    cdef double slack  # the share by which searches overrate the rest of a way, as in weighted A*
     cdef WalkLog log
     cdef Pause paused
     cdef double best  # of a paused exact search: the best way to the goal so far, and its last turn
@@ -243,6 +244,11 @@ cdef inline int32_t add_turn(Scratch scratch, Turn turn) except -1 nogil:
     scratch.turns[scratch.turn_count] = turn
     scratch.turn_count += 1
     return <int32_t>scratch.turn_count - 1
+
+
+cdef inline int enqueue(Scratch scratch, double total, double rest, int32_t item) except -1 nogil:
+    """Queue a node by the least cost of a way through it, of which `rest` is yet to come."""
+    return heap_push(&scratch.heap, total + scratch.slack * rest if scratch.slack else total, item)
 
 
 cdef inline int add_target(Targets* targets, Target target) except -1 nogil:

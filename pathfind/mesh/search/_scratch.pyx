@@ -47,9 +47,10 @@ cdef class Scratch:
         heap_free(&self.heap)
 
     cdef void begin_query(self, long long limit) noexcept nogil:
-        """Forget the last query. The new one gives up after `limit` nodes, and does not pause."""
+        """Forget the last query. The new one gives up after `limit` nodes, does not pause, and has no slack."""
         self.expanded, self.limit, self.pause_at, self.paused = 0, limit, LLONG_MAX, NOT_PAUSED
         self.log.count = self.log.next = self.log.points.count = 0
+        self.slack = 0
 
     cdef void resume_query(self, long long pause_at) noexcept nogil:
         """Get ready to run the query again, until it has expanded `pause_at` nodes in all."""

@@ -10,16 +10,16 @@ has the complement of the edge by which it enters.
 from libc.math cimport INFINITY, ceil, fabs, sqrt
 from libc.stdint cimport int32_t
 
-from pathfind.core._heap cimport heap_pop, heap_push
+from pathfind.core._heap cimport heap_pop
 from pathfind.core._memory cimport reserve
 from pathfind.core._plane cimport along, cross, distance, dot, minus
 from pathfind.core._read cimport Point
 from pathfind.mesh.search._polyanya cimport (
-    Pricing, Search, estimate, estimate_from, expand_polygon, expand_queued, queue_new_cones, use_root,
+    CLOSED, Pricing, Search, estimate, estimate_from, expand_polygon, expand_queued, queue_new_cones, use_root,
 )
 from pathfind.mesh.search._scratch cimport (
     ARRIVED, GAVE_UP, IN_WEIGHTED, NOT_PAUSED, PAUSED, Bend, Cone, Endpoint, Mark, Sample, Target, Turn,
-    add_target, add_turn, place_endpoint,
+    add_target, add_turn, enqueue, place_endpoint,
 )
 from pathfind.mesh.storage._costs cimport Patch, cost_beside, is_border, width_of
 from pathfind.mesh.storage._locate cimport Location, location_near
@@ -161,7 +161,7 @@ cdef int cross_border(
     while sample.share >= 0:
         at = along(origin_of(own), side, sample.share)
         ray = minus(at, search.eye)
-        if cone == NULL or (cross(cone.right, ray) >= 0 and cross(ray, cone.left) >= 0):
+        if sample.turn != CLOSED and (cone == NULL or (cross(cone.right, ray) >= 0 and cross(ray, cone.left) >= 0)):
             cost = search.weight * (search.cost + sqrt(dot(ray, ray)))
             key = cost + estimate_from(search, at) if cost < sample.cost * (1 - 1e-12) else INFINITY
             if key < search.best:
@@ -171,7 +171,7 @@ cdef int cross_border(
                 sample.turn = add_turn(
                     scratch, Turn(at, cost / cost_beside(costs.open, own.twin), search.root, ~own.twin, False, False)
                 )
-                heap_push(&scratch.heap, key, ~sample.turn)
+                enqueue(scratch, key, key - cost, ~sample.turn)
         sample += 1
     return 0
 
@@ -241,6 +241,22 @@ cdef int begin(Search* search, CostSurface costs, Scratch scratch) except -1 nog
     return 0
 
 
+cdef void close(CostSurface costs, Scratch scratch, int32_t turn) noexcept nogil:
+    """Take no cheaper way to a turn's place. With slack there are many, and each would be followed up anew.
+
+    Should that lose the goal, the shortest way stands.
+    """
+    cdef int32_t edge = scratch.turns[turn].edge
+    if edge >= 0:
+        scratch.marks[costs.walled.edges[edge].corner].turn = CLOSED
+        return
+    cdef Sample* sample = &scratch.samples[scratch.marks[costs.open.edge_count + costs.open.edges[~edge].twin].turn]
+    while sample.share >= 0:
+        if sample.turn == turn:
+            sample.turn = CLOSED
+        sample += 1
+
+
 cdef int expand(Search* search, CostSurface costs, Scratch scratch, int32_t item) except -1 nogil:
     cdef const Edge* edges = search.surface.edges
     cdef Py_ssize_t first = scratch.cone_count
@@ -248,6 +264,8 @@ cdef int expand(Search* search, CostSurface costs, Scratch scratch, int32_t item
     cdef Turn turn = scratch.turns[search.root]
     if turn.dominated:
         return 0
+    if scratch.slack and item < 0:
+        close(costs, scratch, ~item)
     # A way may follow a border on its cheap side, and cross it further on. No cone covers that.
     if item >= 0:
         expand_queued(search, scratch, item)
