@@ -250,3 +250,11 @@ def test_nobody_trembles_as_a_mixed_army_packs_into_a_street(fps):
     steps = np.diff(run(world, lambda: order.done, 40 * fps, 1 / fps)[2], axis=0)
     reverses = (steps[1:] * steps[:-1]).sum(axis=2) < -(0.015**2)
     assert order.result == "arrived" and (reverses[1:] & reverses[:-1]).sum(axis=0).max() < fps / 4
+
+
+@pytest.mark.parametrize("gathering_at", [13, 14, 15])
+def test_a_throng_that_has_gathered_at_a_gate_makes_way_for_a_truck(new_world, gathering_at):
+    world = new_world(walled(25, 12, (12, 0, 1, 12), (12, 4, 1, 3)))
+    finish(world, world.move_together(army(world, 40, (15, 3), 8, speed=2), (gathering_at, 5.5)), 30)
+    (truck,) = army(world, 1, (2, 5.5), radius=1.2, mass=50)
+    assert finish(world, truck.navigate_to((23, 5.5)), 20) == "arrived"

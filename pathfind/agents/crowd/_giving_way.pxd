@@ -78,7 +78,7 @@ cdef inline double readiness(const Disc* disc, const Disc* other, Point normal) 
         if has_slowed(disc) and other.speed > disc.speed and other.pushable:
             return 0
         return lightness * WHOLLY if goes_first(other, disc) else lightness
-    if disc.own.gathering and share_goal(disc, other):
+    if disc.own.gathering and share_goal(disc, other) and not gives_way(other):
         return LET_IN / (<Body>other.body).traits.mass * is_let_in(other)
     if other.own.nudging > 0 or outweighs(other, disc) or gives_way(other) or disc.own.manoeuvre == WAIT:
         return lightness * WHOLLY

@@ -1,11 +1,14 @@
 # One with no order keeps a post. When it is nudged off that, it lets the traffic pass, and then walks back.
+#
+# It has a few tries at that. Only those who are not such bystanders themselves renew them, so bystanders who jostle
+# each other always come to rest.
 
 from pathfind.agents.body._avoidance cimport RETURN_TRIES, Avoidance
 from pathfind.agents.body._body cimport Body, is_going_somewhere
 from pathfind.agents.body._order cimport NO_ORDER
 from pathfind.agents.crowd._neighbours cimport MOVER, STANDING, Disc, Encounter
 from pathfind.agents.crowd._throngs cimport in_throng_of
-from pathfind.core._plane cimport along, cross, distance, dot, point, same, times, turned
+from pathfind.core._plane cimport along, cross, distance, dot, point, same, squared_distance, times, turned
 from pathfind.core._read cimport Point
 
 
@@ -16,12 +19,16 @@ cdef extern from *:
     const double OVERLAPPING "0.98"  # of the distance at which two touch, and nearer than any step brings them
 
 
+cdef inline bint is_at_post(Body body) noexcept:
+    return squared_distance(body.avoidance.post, body.motion.position) < 1e-12 * body.traits.radius * body.traits.radius
+
+
 cdef inline bint walks_back(Body body) noexcept:
     cdef Avoidance* own = body.avoidance
-    if same(own.post, body.motion.position):
-        return False
-    if not body.traits.group or distance(own.post, body.motion.position) < 1e-6 * body.traits.radius:
-        own.post, own.tries = body.motion.position, RETURN_TRIES
+    if not body.traits.group or is_at_post(body):
+        own.post = body.motion.position
+        if own.tries and not same(own.preferred, point(0, 0)):  # a try that succeeds is spent too
+            own.tries -= 1
         return False
     if own.letting_pass > 0 or not own.tries:
         return False
@@ -42,10 +49,10 @@ cdef inline bint is_near_enough(Body body, Body other) noexcept:
 cdef inline void note_passer(Avoidance* own, Body other, bint moves) noexcept:
     """It lets traffic pass, and tries again whenever a neighbour's move may open the way.
 
-    Those with no order hand both on. Tries fade as they do, so that all come to rest.
+    Bystanders hand both on, but with one try fewer.
     """
     if moves and is_going_somewhere(other):
-        own.tries, own.letting_pass = RETURN_TRIES, LET_PASS
+        own.letting_pass = LET_PASS
     elif other.order.kind == NO_ORDER:
         if moves:
             own.tries = max(own.tries, other.avoidance.tries - 1)
@@ -62,7 +69,10 @@ cdef inline void step_aside(const Disc* disc, const Disc* other, Point normal, P
 
 cdef inline void meet_at_post(const Disc* disc, Point at, const Encounter* met, Point* velocity) noexcept:
     cdef const Disc* other = met.other
-    if met.apart < OVERLAPPING * met.touch and (<Body>other.body).order.kind == NO_ORDER and other.pushable:
+    if (<Body>other.body).order.kind != NO_ORDER or not other.pushable:
+        if met.apart < 0.999 * met.touch or (other.role == MOVER and not in_throng_of(disc, other)):
+            disc.own.tries = RETURN_TRIES
+    elif met.apart < OVERLAPPING * met.touch:
         disc.own.post = at  # those who were put on one spot cannot all go back to it
     if not same(disc.own.post, at):
         note_passer(disc.own, <Body>other.body, other.role == MOVER and not in_throng_of(disc, other))
