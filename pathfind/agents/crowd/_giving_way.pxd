@@ -77,7 +77,8 @@ cdef inline double readiness(const Disc* disc, const Disc* other, Point normal) 
     if disc.role == MOVER:
         if has_slowed(disc) and other.speed > disc.speed and other.pushable:
             return 0
-        return lightness * WHOLLY if goes_first(other, disc) else lightness
+        # In a stream, a large body that gave way as much as a small one would be shouldered to the back.
+        return lightness * (WHOLLY if goes_first(other, disc) else other.radius / disc.radius)
     if disc.own.gathering and share_goal(disc, other) and not gives_way(other):
         return LET_IN / (<Body>other.body).traits.mass * is_let_in(other)
     if other.own.nudging > 0 or outweighs(other, disc) or gives_way(other) or disc.own.manoeuvre == WAIT:
