@@ -6,6 +6,7 @@ STANDARD = [
     "collections",
     "collections.abc",
     "contextlib",
+    "itertools",
     "math",
     "numbers",
     "operator",

@@ -31,7 +31,7 @@ from pathfind.grid.search.restarts import least_slice, slack_after
 cdef Py_ssize_t NEAREST_LINKS = 48  # that are looked at one by one, to either side of a row
 cdef Py_ssize_t CELLS_PER_FOLLOWER = 8192, FEWEST_FOLLOWERS = 8
 cdef int64_t FIELD_CELLS = 1 << 24  # in all fields together, at 18 bytes each
-cdef double CELLS_PER_NODE = 2  # tracing and smoothing so much of a route takes as long as a node
+cdef double CELLS_PER_NODE = 3  # tracing and smoothing so much of a route takes as long as a node
 cdef int64_t MOST_CELLS_PER_NODE = 4  # A* seldom gets farther on its way for each node
 
 
