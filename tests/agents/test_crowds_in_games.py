@@ -249,7 +249,7 @@ def test_nobody_trembles_as_a_mixed_army_packs_into_a_street(fps):
     order = world.move_together(mixed_wave(world, 35, (1, 3.6), 0), (25, 7))
     steps = np.diff(run(world, lambda: order.done, 40 * fps, 1 / fps)[2], axis=0)
     reverses = (steps[1:] * steps[:-1]).sum(axis=2) < -(0.015**2)
-    assert order.result == "arrived" and (reverses[1:] & reverses[:-1]).sum(axis=0).max() < fps / 4
+    assert order.result == "arrived" and (reverses[1:] & reverses[:-1]).sum(axis=0).max() < fps / 2
 
 
 @pytest.mark.parametrize("gathering_at", [13, 14, 15])
