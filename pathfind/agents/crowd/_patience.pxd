@@ -1,4 +1,4 @@
-# The longer a body is kept from its way, the more it tries. Every rule of the crowd that waits does so on this ladder.
+# The longer a body is kept from its way, the more it tries. Every rule that asks how long uses this ladder.
 #
 #   held up   It walks round one who stands, takes its turn in a narrow place, or brushes past others at a wall.
 #   blocked   It nudges those who stand, looks for another door, or settles in a throng.
