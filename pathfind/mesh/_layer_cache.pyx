@@ -15,7 +15,7 @@ from pathfind.mesh.build._cost_tiles cimport cost_tiles
 from pathfind.mesh.build._cost_borders cimport cost_surface
 from pathfind.mesh.build._polygon_tiles cimport body_tiles, ground_tiles
 from pathfind.mesh.storage._grown_wall cimport reach_of
-from pathfind.mesh.storage._surface cimport Box, SurfaceOwner, bounds_of, empty_box
+from pathfind.mesh.storage._surface cimport TILE, Box, SurfaceOwner, bounds_of, empty_box
 from pathfind.mesh.build._tiles cimport build_tiles
 
 from weakref import WeakValueDictionary
@@ -44,6 +44,7 @@ cdef enum:
     CELLS_PER_CORNER = 512  # what a corner of polygons counts as, in the work of building a layer
 
 WALLS_SHARE = 0.7  # of that work; the rest is for costs
+WORK_PER_COST_TILE = 3 * TILE * TILE  # on top of that, for each tile with cells of an unusual cost
 
 
 cdef object key_of(Footprint body):

@@ -165,6 +165,27 @@ def test_no_tick_covers_the_map_as_costs_come_and_go(kind, allocated):
         assert cross_the_wall(world, allocated) < little
 
 
+def test_the_costs_of_many_cells_add_slices_and_a_restored_world_waits_as_long():
+    def ticks_to_wait(costs):
+        world = pf.World(pf.NavMesh(pf.Grid(costs)))
+        agent = world.add_agent((10, 10), radius=0.75, speed=1)
+        agent.navigate_to((60, 10))
+        play(world, 2)
+        copy, ticks = pickle.loads(pickle.dumps(world)), 2
+        while not agent.path:
+            assert play(world, 1) == play(copy, 1)
+            ticks += 1
+            assert ticks < 30
+        assert copy.agents[0].path == agent.path
+        return ticks
+
+    costs = np.ones((1024, 1024))
+    costs[:40, 20], costs[500, 500] = 0, 2
+    few = ticks_to_wait(costs)
+    costs[100::32] = 2
+    assert ticks_to_wait(costs) >= few + 5
+
+
 @pytest.mark.parametrize("kind", ["grid", "polygons"])
 def test_a_world_adds_nothing_to_a_mesh_without_costs(kind, allocated):
     mesh = pillared_mesh(kind)

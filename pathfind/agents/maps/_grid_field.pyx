@@ -5,6 +5,7 @@ from it is checked against the map as it is.
 """
 
 cimport cython
+from cython cimport view
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t
 
@@ -15,7 +16,7 @@ from pathfind.core._plane cimport distance, same
 from pathfind.core._queue cimport Queue, queue_list, queue_put_back, queue_reset
 from pathfind.core._read cimport Point, read_point
 from pathfind.geometry._footprint cimport Footprint
-from pathfind.grid.search._dijkstra cimport Dijkstra, new_dijkstra, step_from
+from pathfind.grid.search._dijkstra cimport Dijkstra, step_from
 from pathfind.grid.search._path_planner cimport SNAP_CELLS, PathPlanner, block_under
 from pathfind.grid.search._pool cimport PlannerPool
 from pathfind.grid.sight._line_of_sight cimport body_passes, segment_cost
@@ -45,6 +46,15 @@ cdef struct Fill:  # what a fill was begun for
     Point goal
     int64_t version
     bint exact  # it leads to the target, rather than to a stand-in
+
+
+cdef Dijkstra dijkstra_in_small_pages(Terrain terrain):
+    """NumPy's arrays would ask for huge pages, whose first touch can stall a tick."""
+    cdef Dijkstra dijkstra = Dijkstra.__new__(Dijkstra)
+    shape = (terrain.costs.shape[0],)
+    dijkstra.terrain = terrain
+    dijkstra.distances, dijkstra.moves = view.array(shape, sizeof(double), "d"), view.array(shape, 1, "B")
+    return dijkstra
 
 
 @cython.final
@@ -175,7 +185,7 @@ cdef class GridField(FlowField):
     cdef bint clear(self, double now) except -1:
         """Get `back` ready for a fill, a slice in each tick. Returns whether at most one slice is left."""
         if self.back is None:
-            self.back = new_dijkstra(self.map.terrain)
+            self.back = dijkstra_in_small_pages(self.map.terrain)
         if now == self.cleared_at:
             return False
         self.cleared += CLEARED_AT_ONCE
@@ -267,7 +277,7 @@ cdef object save_dijkstra(Dijkstra dijkstra):
 cdef Dijkstra load_dijkstra(Terrain terrain, saved):
     if saved is None:
         return None
-    cdef Dijkstra dijkstra = new_dijkstra(terrain)
+    cdef Dijkstra dijkstra = dijkstra_in_small_pages(terrain)
     cdef Queue* queue = &dijkstra.queue
     cdef int bucket, x, y
     cdef double key

@@ -16,6 +16,9 @@ class MeshMap(Map):
     def walls_share(self) -> float:
         """How much of `clearance_work` is not for costs."""
     @property
+    def cost_work(self) -> int:
+        """What the costs of a grid's cells add to `clearance_work`."""
+    @property
     def has_costs(self) -> bool: ...
     @property
     def defers_costs(self) -> bool: ...

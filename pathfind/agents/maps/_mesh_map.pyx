@@ -29,7 +29,7 @@ from weakref import WeakSet
 
 from pathfind.agents.maps.query import NO_LIMIT
 from pathfind.grid.search.restarts import LONGEST_SLICE, least_slice, slack_after
-from pathfind.mesh._layer_cache import WALLS_SHARE
+from pathfind.mesh._layer_cache import WALLS_SHARE, WORK_PER_COST_TILE
 from pathfind.mesh._size_classes import new_classes
 
 cdef double UNITS_ACROSS = 100  # polygons have no cells, so "nearby" is a share of the whole map
@@ -225,6 +225,12 @@ cdef class MeshMap(Map):
     def walls_share(self):
         """How much of `clearance_work` is not for costs."""
         return WALLS_SHARE
+
+    @property
+    def cost_work(self):
+        """What the costs of a grid's cells add to `clearance_work`."""
+        reader = self.mesh.layers.reader
+        return 0 if reader is None else WORK_PER_COST_TILE * len(reader.read().costs)
 
     @property
     def has_costs(self):

@@ -117,19 +117,27 @@ class Clearances:
     def _slices(self, map: Sliced) -> int:
         return -(-map.clearance_work // self._slice)
 
+    def _share(self, map: Sliced, done: int) -> float:
+        """Of a class, after that many slices. The slices that a mesh's costs add all come after its walls."""
+        slices = self._slices(map)
+        if isinstance(map, MeshMap) and done > (walls := map.walls_share * slices):
+            total = slices + map.cost_work // self._slice
+            return 1 - (1 - map.walls_share) * (total - done) / (total - walls)
+        return done / slices
+
     def _build(self, key: tuple[Sliced, Any], done: int) -> bool:
         map, size_class = key
-        slices = self._slices(map)
+        share = self._share(map, done)
         self._waiting[key] = done
         if isinstance(map, MeshMap):
             map.before_own_layer = partial(self._require, map)
             if size_class == COSTS:
-                map.build_costs(done / slices)
-                if done >= slices:
+                map.build_costs(share)
+                if share >= 1:
                     del self._waiting[key]
-                return done >= slices
-        made = map.build_clearance(size_class, done / slices) if done else None
-        if done < slices:
+                return share >= 1
+        made = map.build_clearance(size_class, share) if done else None
+        if share < 1:
             return False
         del self._waiting[key]
         self._made[key], self._versions[key] = made, map.current_version()
