@@ -258,3 +258,12 @@ def test_a_throng_that_has_gathered_at_a_gate_makes_way_for_a_truck(new_world, g
     finish(world, world.move_together(army(world, 40, (15, 3), 8, speed=2), (gathering_at, 5.5)), 30)
     (truck,) = army(world, 1, (2, 5.5), radius=1.2, mass=50)
     assert finish(world, truck.navigate_to((23, 5.5)), 20) == "arrived"
+
+
+@pytest.mark.parametrize("pushable", [False, True])
+@pytest.mark.parametrize("aside", [0.2, 0.5, 0.6, 0.7, 0.8])
+def test_one_whose_chaser_stands_by_its_goal_arrives(pushable, aside):
+    world = pf.World(pf.Grid.empty(16, 11))
+    (hero,) = army(world, 1, (8, 5.5), radius=0.375, speed=5, pushable=pushable)
+    army(world, 1, (6.2, 5.5 + aside), radius=0.375)[0].chase(hero, stop_distance=2)
+    assert finish(world, hero.navigate_to((6.2, 5.5)), 2) == "arrived"

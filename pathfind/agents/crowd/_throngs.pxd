@@ -11,7 +11,7 @@ from pathfind.agents.body._avoidance cimport ALONE, GATHERED, NO_MANOEUVRE
 from pathfind.agents.body._body cimport Body
 from pathfind.agents.body._corridor cimport FIELD, ROUTE, Corridor, way_left
 from pathfind.agents.body._order cimport CHASE
-from pathfind.agents.crowd._neighbours cimport FIRM, MOVER, RESTING, Disc, Encounter, Neighbours
+from pathfind.agents.crowd._neighbours cimport FIRM, MOVER, RESTING, Disc, Encounter, Neighbours, is_target_of
 from pathfind.agents.crowd._rings cimport Ring, Touch, is_in_range
 from pathfind.agents.maps._map cimport MapLock
 from pathfind.core._plane cimport cross, distance, dot, squared_distance
@@ -50,9 +50,12 @@ cdef class Throngs:
     cdef int update(self, Py_ssize_t index, const Touch* touch, Point* velocity, MapLock lock) except -1
 
 
-cdef inline bint share_goal(const Disc* a, const Disc* b) noexcept nogil:
+cdef inline bint share_goal(const Disc* a, const Disc* b) noexcept:
+    """A chaser's goal is its target, which does not make the target one of its throng as that nears its own."""
     cdef double least = min(a.radius, b.radius)
-    return squared_distance(a.own.centre, b.own.centre) < least * least
+    return squared_distance(a.own.centre, b.own.centre) < least * least and not (
+        is_target_of(a, b) or is_target_of(b, a)
+    )
 
 
 cdef inline double way_to_centre(const Disc* disc) noexcept:
@@ -77,7 +80,7 @@ cdef inline bint has_place_before(const Disc* disc, const Disc* other) noexcept:
     return apart - disc.radius < way_to_centre(other) - other.radius
 
 
-cdef inline bint in_throng_of(const Disc* other, const Disc* disc) noexcept nogil:
+cdef inline bint in_throng_of(const Disc* other, const Disc* disc) noexcept:
     return other.own.gathering != ALONE and share_goal(other, disc)
 
 
