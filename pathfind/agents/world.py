@@ -279,13 +279,14 @@ class World:
         Args:
             agents: Agents of this world. Each also fires its own "arrive" or "blocked".
             goal: A target, as for `navigate_to`. A formation goes to where it is now, and is centred on it.
+                In an atlas, one that names no map is on the first agent's.
             formation: "line", "box", "wedge", "keep" (as they stand now), or one offset from the goal for
                 each agent. With `None` they pack round the goal.
             match_speed: All go at the speed of the slowest.
             facing: The direction that they face at the end. By default a shape faces the way that it came.
         """
-        if formation is not None and isinstance(self._nav, Atlas | Graph | Platformer):
-            raise StateError("A formation needs one grid, mesh or open plane. Leave out formation.")
+        if formation is not None and isinstance(self._nav, Graph | Platformer):
+            raise StateError("A formation needs a grid, mesh or open plane. Leave out formation.")
         with self._services.lock:
             bodies = self._bodies_of(agents)
             request = read_request(len(bodies), goal, formation, match_speed, facing)

@@ -53,6 +53,8 @@ cdef int read_any_point(object pair, str name, Point* point) except -1:
         x, y = pair[0], pair[1]
     except (TypeError, LookupError):
         raise InvalidTypeError(f"{name} must be an (x, y) pair, not {brief(pair)}.") from None
+    if type(y) is tuple:  # such as a place in an atlas
+        raise InvalidTypeError(f"{name} must be a plain (x, y) point, not {brief(pair)}.")
     point.x = read_number(x, name)
     point.y = read_number(y, name)
     if fabs(point.x) > 1e15 or fabs(point.y) > 1e15:

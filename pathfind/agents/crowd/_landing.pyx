@@ -61,3 +61,16 @@ cdef bint find_landing(list crowd, Body body, Point* landing) except -1:
         return True
     body.blocker = nearest
     return False
+
+
+def free_place_near(bodies, Body body not None, end):
+    """Where to land for one who cannot wait for room: at the end itself, if that is free or nothing near it is."""
+    cdef Point landing = point(end[0], end[1])
+    cdef list crowd = [other for other in bodies if is_heeded(other, body)] if body.traits.avoids else []
+    if not is_free(landing, body.traits.radius, crowd):
+        body.map.lock()
+        try:
+            find_place(crowd, body, &landing, BEYOND_THRONG)
+        finally:
+            body.map.unlock()
+    return landing.x, landing.y

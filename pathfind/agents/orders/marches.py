@@ -15,18 +15,22 @@ from ...core import Path, saves
 from ...core._read import as_point
 from ...core.errors import InvalidValueError
 from ...core.types import Pair, Point
+from ...graph import Graph
 from ..body._body import Body
 from ..body.options import read_options
 from ..crowd._assignment import untangle
 from ..handles import Outcome
 from ..maps._map import Map
 from ..maps.query import NO_LIMIT, Query
-from ..member import body_of
+from ..maps.regions import moved
+from ..member import Member, body_of
+from ..perception.nearest import Nearest
 from . import formations
 from .formations import Formation, Points, as_complex, as_pairs
 from .life_cycle import LifeCycle
 from .order import Intent, Order, intent_of
 from .targets import read_target
+from .travel import Travel
 
 MAX_IN_FORMATION = 2000
 REVIEW_EVERY = 0.25  # seconds
@@ -34,7 +38,7 @@ SLOWEST = 0.4  # of its speed, for one who is ahead by the spacing or more
 
 
 class Request(NamedTuple):
-    goal: Any
+    goal: Any  # that of a formation is a point, or in an atlas a place
     formation: Formation | None
     match_speed: bool
     facing: Point | None
@@ -106,12 +110,12 @@ class Marches:
     """The world's lock is held throughout."""
 
     def __init__(self, orders: LifeCycle) -> None:
-        self.orders = orders
+        self.orders, self.travel = orders, orders if isinstance(orders, Travel) else None
         self.all: list[March] = []  # one that has ended stays for as long as it is repeated in every tick
 
     def give(self, bodies: list[Body], request: Request, map: Map) -> March:
         if request.formation is not None:
-            request = request._replace(goal=read_target(request.goal).point)
+            request = request._replace(goal=self._fixed(request.goal, bodies))
         elif any(request.goal is body.owner for body in bodies):
             raise InvalidValueError("An agent cannot be its own target. Leave it out of the group.")
         march = next((each for each in self.all if _is_repeat(each, bodies, request)), None)
@@ -126,6 +130,30 @@ class Marches:
                 self._conclude(each)
         march._given = self.orders.clock.ticks
         return march
+
+    def _fixed(self, goal: Any, bodies: list[Body]) -> Any:
+        """Where a goal is now. If it names no map, a repeat keeps the one that it was first given on."""
+        if self.travel is None:
+            return read_target(goal).point
+        name, inner = self.travel.split(goal)
+        point = inner.position if isinstance(inner, Member) else read_target(inner).point
+        if name is not None or not bodies:
+            return name, point
+        for march in self.all:
+            is_same_group = march._orders and intent_of(march._orders[0]) is bodies[0].intent
+            if is_same_group and march._request.formation is not None and march._request.goal[1] == point:
+                return march._request.goal
+        return bodies[0].site.name, point
+
+    def _goal_for(self, bodies: list[Body], request: Request) -> Point | None:
+        """A formation's goal in the bodies' coordinates. None if they cannot all walk there in formation."""
+        if self.travel is None:
+            goal: Point = request.goal
+            return goal
+        name, point = request.goal
+        if isinstance(bodies[0].map.nav, Graph) or not all(self.travel.is_beside(b, name) for b in bodies):
+            return None
+        return moved(point, self.travel.regions.offset_of(name))
 
     def review(self) -> None:
         clock = self.orders.clock
@@ -150,8 +178,8 @@ class Marches:
         stops, station = list(body.intent.target), int(body.progress["next_point"]) + 1
         if station == len(stops):
             station -= 1
-            place = _other_place(body, march)
-            if place == stops[-1]:
+            goal = self._goal_for([body], march._request)
+            if goal is None or (place := _other_place(body, march, goal)) == stops[-1]:
                 return False
             body.intent.target = Path([*stops[:-1], place])
         body.follow(body.intent.target, station, body.map, body.intent.options)
@@ -159,9 +187,14 @@ class Marches:
 
     def _send(self, bodies: list[Body], request: Request, map: Map) -> tuple[list[Order], list[bool]]:
         speed = _shared_speed(bodies, request)
-        plan = _plan(bodies, request, map) if bodies and request.formation is not None else None
+        if not bodies:
+            return [], []
+        if self.travel is not None:
+            map = bodies[0].system.map_for(bodies[0], None)
+        goal = None if request.formation is None else self._goal_for(bodies, request)
+        plan = None if goal is None else _plan(bodies, request._replace(goal=goal), map)
         if plan is None:  # if there is no way, each finds out why
-            return [self._send_alone(body, request.goal, speed) for body in bodies], []
+            return [self._send_alone(body, request, speed, bodies[0]) for body in bodies], []
         for body in bodies:
             self.orders.stop(body, "replaced", map)
         stops, open_legs = plan
@@ -169,11 +202,15 @@ class Marches:
         intents = (
             Intent(kind="follow", target=Path(as_pairs(own).tolist()), options=options) for own in stops.T
         )
-        return [self.orders.follow(*each, map) for each in zip(bodies, intents, strict=True)], open_legs
+        follow = self.orders.follow if self.travel is None else self.travel.follow_in_region
+        return [follow(*each, map) for each in zip(bodies, intents, strict=True)], open_legs
 
-    def _send_alone(self, body: Body, goal: Any, speed: float | None) -> Order:
+    def _send_alone(self, body: Body, request: Request, speed: float | None, first: Body) -> Order:
         """The order is its own, never a repeat that an earlier march also waits for."""
-        old = body.intent and body.intent.order
+        old, goal = body.intent and body.intent.order, request.goal
+        if self.travel is not None and not isinstance(goal, Nearest):
+            name, goal = (first.site.name, goal) if request.formation is None else goal
+            return self.travel.send(body, goal, name, read_options(speed))
         order: Order = body.owner.navigate_to(goal, speed=speed)
         if order is old:
             self.orders.stop(body, "replaced")
@@ -272,9 +309,9 @@ def _plan(bodies: list[Body], request: Request, map: Map) -> tuple[Points, list[
     return places, [all(fits[max(station - 1, 0) : station + 2]) for station in kept]
 
 
-def _other_place(body: Body, march: March) -> Point:
+def _other_place(body: Body, march: March, goal: Point) -> Point:
     own: Point = body.intent.target[-1]
-    route = _route(as_complex([body.position]), body, march._request.goal, body.map)
+    route = _route(as_complex([body.position]), body, goal, body.map)
     if route is None:
         return own
     others = [intent_of(order).target for order in march._orders if order is not body.intent.order]

@@ -17,10 +17,11 @@ from ...grid import Grid
 from ..body._body import Body
 from ..body._target import Target
 from ..body.options import Options
+from ..crowd._landing import free_place_near
 from ..events import AgentEventName, Event, Handler, read_function
 from ..maps._map import Map
 from ..maps._site import Site
-from ..maps.regions import Frame, moved, moved_path, named_map
+from ..maps.regions import ORIGIN, Frame, moved, moved_path, named_map
 from ..maps.registry import Maps, Nav
 from ..member import Member, body_of
 from ..perception.by_map import NeighborsByMap
@@ -168,16 +169,21 @@ class Travel(LifeCycle):
             self._teleport(body, site, place[1])
 
     def _teleport(self, body: Body, site: Site, point: Point) -> None:
+        velocity = body.progress["velocity"]
         self._enter(body, site, point, 0)
         if (journey := self.journeys.get(body)) is not None and body.intent.ending is None:
             self._restart(body, journey)
         elif body.intent is not None and body.intent.result is None:
-            self.stop(body)  # its points were on another map
+            if body.intent.kind == "drive":
+                body.drive(velocity, body.map, body.intent.options)
+            else:
+                self.stop(body)  # its points were on another map
 
-    def _enter(self, body: Body, site: Site, entry: Point, seconds: float) -> None:
+    def _enter(self, body: Body, site: Site, entry: Point, seconds: float, gives_way: bool = False) -> None:
         self._drop_goal(body, body.state, self.maps.of(site.region.nav))
         body.site, body.floor = site, self.regions.floor_of(site.name)
-        body.enter(site.shared(entry), seconds)
+        end = site.shared(entry)
+        body.enter(free_place_near(self.bodies, body, end) if gives_way else end, seconds)
         self.neighbors.update(body)
         for other, journey in self.journeys.items():
             if journey.source is body.owner and other.intent.ending is None:
@@ -256,6 +262,11 @@ class Travel(LifeCycle):
         self._note_origin(body, intent)
         return super().follow(body, intent, map)
 
+    def follow_in_region(self, body: Body, intent: Intent, map: Map) -> Order:
+        """Its points are in the region's coordinates, so that those of a formation can be swapped."""
+        self.origins[body] = ORIGIN
+        return super().follow(body, intent, map)
+
     def roam(self, body: Body, intent: Intent, map: Map) -> Order:
         origin = self._note_origin(body, intent)
         if isinstance(intent.roaming, Wandering) and intent.target is not None:
@@ -299,6 +310,14 @@ class Travel(LifeCycle):
         name = body.site.name if name is None else name
         read.put_in(Frame(self.atlas, self.regions.offset_of(name)))
         return self._set_out(body, intent, read, name)
+
+    def send(self, body: Body, source: Any, default_map: Any, options: Options) -> Order:
+        """A `navigate_to` that is never a repeat, to a target on `default_map` unless it names its own."""
+        name, inner = self.split(source)
+        name = default_map if name is None else name
+        target = self._read(inner, self.regions.offset_of(name))
+        given = (name, inner) if is_place(source) else target.source
+        return self._set_out(body, Intent(kind="navigate_to", target=given, options=options), target, name)
 
     def _repeats(
         self, body: Body, journey: Journey, kind: Kind, options: Options, name: Any, target: Target
@@ -504,7 +523,7 @@ class Travel(LifeCycle):
         exit, name, entry, seconds, kind = journey.crossings.pop(0)
         if body.listeners is not None:
             self._tell_link(body, (body.site.own(exit), entry), kind)
-        self._enter(body, self.regions.site_of(name), entry, seconds)
+        self._enter(body, self.regions.site_of(name), entry, seconds, gives_way=True)
         if journey.crossings:
             self._head_for_exit(body, journey)
         elif self.is_beside(body, journey.map):

@@ -76,20 +76,32 @@ class Floors:
         self._groups = {key: group for group in groups if len(group) > 1 for key in _keys(group)}
         stale = [each for each in self._all() if self._is_stale(each)]
         bodies = [body for system in stale for body in system.bodies]
+        grids = {body: self._successor(body.map, body.grid) for body in bodies}
+        kept = {key: system for key, system in self.systems.items() if system not in stale}
         areas: dict[tuple[Any, int], Area] = {}  # first, as one may be too large to make
-        for body in bodies:
-            if (body.map, id(body.grid)) not in areas:
-                area = Area(self._group_of(body.map, body.grid))
+        for body, grid in grids.items():
+            if (key := (body.map, id(grid))) not in areas and key not in kept:
+                area = Area(self._group_of(body.map, grid))
                 areas |= dict.fromkeys(_keys(area.entries), area)
-        self.systems = {key: system for key, system in self.systems.items() if system not in stale}
-        self.edits = edits
+        self.systems, self.edits = kept, edits
         for area in dict.fromkeys(areas.values()):
             self._open(area)
-        transfer({body: self.systems[body.map, id(body.grid)] for body in bodies})
+        transfer({body: self.systems[body.map, id(grid)] for body, grid in grids.items()})
+
+    def _successor(self, name: Any, grid: Grid) -> Grid:
+        """The grid that goes by a name now, if it has the cells of the one that did; or else that one."""
+        present = (entry := self.atlas._entries.get(name)) and entry.nav
+        if present is grid or not isinstance(present, Grid):
+            return grid
+        spare = present.width - grid.width, present.height - grid.height
+        # The walkers of two old grids may have reserved the same cell, so only one grid's can move.
+        if spare == (0, 0) or (min(spare) >= 0 and sum(key[0] == name for key in self.systems) == 1):
+            return present
+        return grid
 
     def _is_stale(self, system: FloorSystem) -> bool:
         name, grid = next(iter(system.area.grids.items()))
-        return self._group_of(name, grid) != system.area.entries
+        return self._group_of(name, self._successor(name, grid)) != system.area.entries
 
     def add(
         self, body: WalkerBody, place: Any, speed: float, reserve: bool, yields: bool, priority: float

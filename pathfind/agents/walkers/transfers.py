@@ -6,7 +6,7 @@ from ...core import Path
 from ...core.types import Cell
 from ._body import Errand, WalkerBody
 from ._shifts import is_open_from, shifted_path
-from .areas import shifted
+from .areas import Area, shifted
 from .travel import FloorSystem
 
 
@@ -32,15 +32,25 @@ def _steps_to_undo(destinations: dict[WalkerBody, FloorSystem]) -> set[WalkerBod
     followers = {(body.system, body.next_cell): body for body in stepping if body.reserves}
     undone: set[WalkerBody] = set()
     for body in stepping:
-        if body.grid.in_bounds(body.own(body.next_cell)):
-            continue
-        name = body.system.area.spot_of(body.next_cell)[0]
-        if destinations[body].area.grids.get(name) is not body.system.area.grids[name]:
+        if not _step_fits(body, destinations[body].area):
             behind: WalkerBody | None = body
             while behind is not None and behind not in undone:
                 undone.add(behind)
                 behind = followers.get((behind.system, behind.cell)) if behind.reserves else None
     return undone
+
+
+def _step_fits(body: WalkerBody, area: Area) -> bool:
+    """Whether both ends of its step are the same cells of the same maps in another area."""
+    shift, old = body.own(area.corners[body.map]), body.system.area
+    name = old.spot_of(body.next_cell)[0]
+    if name != body.map and area.grids.get(name) is not old.grids[name]:
+        return False
+    return all(
+        area.grid.in_bounds(there := shifted(cell, shift)) and area.spot_of(there) == old.spot_of(cell)
+        for cell in (body.cell, body.next_cell)
+        if cell is not None
+    )
 
 
 class Transfer:
