@@ -68,6 +68,10 @@ def test_random_bodies_arrive_at_their_goals(seed):
         (247, (771.823, 128.904), (707.823, 96.904), 30, False, 24.083),  # in range on the exact arc only
         (155, (844.427, 288.085), (592, 457.808), 60, False, 0),  # it catches a ladder above its last spot
         (459, (530.772, 101.655), (656, 203.363), 33.828, True, 0),
+        # It catches a ladder off its middle, beside the corner of a wall.
+        (5312, (861.756, 176.765), (393.897, 336.765), 30, True, 0),
+        (6178, (474.745, 130.907), (496, 207.354), 30, True, 0),
+        (6630, (440.366, 275.049), (368, 438.54), 30, False, 0),
     ],
 )
 def test_the_games_physics_has_the_last_word(seed, start, goal, rate, x_first, stop_distance):

@@ -137,7 +137,7 @@ cdef class PlatformRouting(Routing):
         cdef Place here
         cdef Move move
         cdef Point before, to
-        cdef bint more
+        cdef bint more, cornered
         if corridor.source == NO_LEG:
             return False
         if not locate(graph.surfaces, gait.mover.feet, &here):
@@ -148,8 +148,11 @@ cdef class PlatformRouting(Routing):
                 return lose_way(body)
             if not is_at(graph, gait.mover.feet, &here, IN_PLACE):  # as when it overhangs a ledge
                 to = next_corner(gait.mover.feet, here.at) if gait.mover.stance == HANGING else here.at
+                cornered = gait.mover.stance == HANGING and not fits(graph.tiles, &graph.physics, to)
+                if cornered:  # it has caught a ladder off its middle, and must climb clear of a wall to get there
+                    to = point(gait.mover.feet.x, here.at.y)
                 ground_move(&graph.physics, gait.mover.feet, to, &move)
-                if move.kind == CLIMB and fabs(here.at.x - gait.mover.feet.x) > IN_PLACE:
+                if move.kind == CLIMB and not cornered and fabs(here.at.x - gait.mover.feet.x) > IN_PLACE:
                     return lose_way(body)
                 set_move(gait, &move)
                 return True
