@@ -72,6 +72,9 @@ def test_random_bodies_arrive_at_their_goals(seed):
         (5312, (861.756, 176.765), (393.897, 336.765), 30, True, 0),
         (6178, (474.745, 130.907), (496, 207.354), 30, True, 0),
         (6630, (440.366, 275.049), (368, 438.54), 30, False, 0),
+        # A hop from a ladder to a ledge a few pixels away.
+        (6693, (301.395, 445.41), (481.301, 221.41), 30, False, 0),
+        (11316, (819.837, 536.508), (53.015, 312.508), 60, False, 0),
     ],
 )
 def test_the_games_physics_has_the_last_word(seed, start, goal, rate, x_first, stop_distance):

@@ -224,13 +224,17 @@ cdef int observe(MoveGraph graph, GaitState* gait, Point feet) except -1:
             recover(graph, gait)
         elif was_knocked(&graph.physics, gait, buttons.run, jumped):
             check_support(graph, gait)
-    elif not is_flight(gait.move.kind) or distance(mover.feet, gait.move.start) > AT_START or (
-        flew and mover.stance == HANGING
-    ):
+    elif not is_flight(gait.move.kind) or is_over(&gait.move, mover, flew):
         if flew and is_flight(gait.move.kind):
             count_misses(graph, gait)
         set_move(gait, NULL)
     return 0
+
+
+cdef inline bint is_over(const Move* flight, const Mover* resting, bint flew) noexcept:
+    """Or else it has yet to take off. A hop from a ladder to a ledge may end very near to its start."""
+    cdef double gone = distance(resting.feet, flight.start)
+    return gone > AT_START or (flew and (resting.stance == HANGING or distance(resting.feet, flight.end) < gone))
 
 
 cdef inline bint was_knocked(const Physics* physics, const GaitState* gait, double run, bint jumped) noexcept:
