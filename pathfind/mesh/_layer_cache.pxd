@@ -26,6 +26,7 @@ cdef class LayerCache:
     cdef GridReader reader  # None for polygons
     cdef Edits edits
     cdef double radius  # the mesh's own
+    cdef double unit  # a cell or what stands for one, in the surface's units
     cdef dict exact_layers, rect_layers  # by `key_of` their body
     cdef dict prepared  # the layer as it was when prepared, by the same key
     cdef object pins  # by the same key, for as long as anybody holds them

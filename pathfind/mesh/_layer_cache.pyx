@@ -2,6 +2,7 @@
 
 cimport cython
 
+from pathfind.core._plane cimport distance
 from pathfind.core._read cimport Point
 from pathfind.geometry._footprint cimport of_radius
 from pathfind.mesh.prepared._indexed_search cimport IndexedSearch, indexed_search_for, indexed_search_past
@@ -41,6 +42,7 @@ cdef enum:
     USUAL_CELLS = 512 * 512  # a map that gets the usual budgets for preparing
     USUAL_POLYGONS = 10_000
     MOST_BUDGETS = 8
+    UNITS_ACROSS = 100  # polygons have no cells, so "nearby" is a share of the whole map
     CELLS_PER_CORNER = 512  # what a corner of polygons counts as, in the work of building a layer
 
 WALLS_SHARE = 0.7  # of that work; the rest is for costs
@@ -89,7 +91,7 @@ class Pin:
 cdef class LayerCache:
     def __cinit__(self):
         self.exact_layers, self.rect_layers, self.prepared, self.pins = {}, {}, {}, WeakValueDictionary()
-        self.edits = Edits()
+        self.edits, self.unit = Edits(), 1
 
     cdef Layer layer(self, Footprint body, bint of_rects):
         """The layer as of now. `of_rects` asks for a grid's rectangles, and means nothing for polygons."""
@@ -338,4 +340,5 @@ cdef LayerCache polygon_layers(object rings, double radius, bint are_triangles, 
     cdef double margin = max(box.x1 - box.x0, box.y1 - box.y0)
     layers.edits.window = box.x0 - margin, box.y0 - margin, box.x1 + margin, box.y1 + margin
     layers.edits.step = layers.step
+    layers.unit = distance(Point(box.x0, box.y0), Point(box.x1, box.y1)) / UNITS_ACROSS or 1
     return layers

@@ -146,13 +146,16 @@ class NavMesh:
         smooth: bool = True,
         partial: bool = False,
         max_nodes: int | None = None,
+        snap: float | None = None,
     ) -> Path[Point]:
         """The cheapest path between two points: exactly so, or within about 1% over unequal costs.
 
-        The body has a `radius`, or is a box of `size=(w, h)`. A start where it does not fit moves to the nearest
-        place where it does. A goal that is too near a wall moves by at most 1.5 radii, or 0.75 of a box's longer
-        side, and never across a wall. With `partial`, a goal in a wall or out of reach gives the path to the
-        nearest place that can be reached.
+        The body has a `radius`, or is a box of `size=(w, h)`. A goal that is too near a wall moves by at most 1.5
+        radii, or 0.75 of a box's longer side, and never across a wall. With `partial`, a goal in a wall or out of
+        reach gives the path to the nearest place that can be reached.
+
+        A start inside a wall moves to the nearest free place within `snap`. On a grid's mesh that is in cells, and
+        8 by default. Among polygons it is in world units, and by default 8% of the level's diagonal.
 
         `exact=False` picks a row of `polygons` by A* over their portals, and pulls the path tight in those.
         `smooth=False` gives the middles of those portals instead. `max_nodes` limits the search.
@@ -168,6 +171,7 @@ class NavMesh:
         smooth: bool = True,
         partial: bool = False,
         max_nodes: int | None = None,
+        snap: float | None = None,
         workers: int | None = None,
     ) -> list[Path[Point]]:
         """A list with the `path` for each start and goal. A single pair on either side serves every query.

@@ -10,6 +10,7 @@ from pathfind.core._path cimport Path, Route
 from pathfind.core._read cimport Point, read_amount, read_point, read_whole
 from pathfind.geometry._footprint cimport of_radius
 from pathfind.geometry._size cimport read_size
+from pathfind.grid.search._path_planner cimport SNAP_CELLS
 from pathfind.mesh._bodies cimport body_passes
 from pathfind.mesh._layer cimport find_location, index_without_gaps, move_onto, without_gaps
 from pathfind.mesh._layer_cache cimport grid_layers, polygon_layers
@@ -271,13 +272,17 @@ cdef class NavMesh:
         """
         return random_point(self.ready().walls(self.read_body(radius, size)), rng, near, distance)
 
-    def path(self, start, goal, *, radius=None, size=None, exact=True, smooth=True, partial=False, max_nodes=None):
+    def path(
+        self, start, goal, *, radius=None, size=None, exact=True, smooth=True, partial=False, max_nodes=None, snap=None
+    ):
         """The cheapest path between two points: exactly so, or within about 1% over unequal costs.
 
-        The body has a `radius`, or is a box of `size=(w, h)`. A start where it does not fit moves to the nearest
-        place where it does. A goal that is too near a wall moves by at most 1.5 radii, or 0.75 of a box's longer
-        side, and never across a wall. With `partial`, a goal in a wall or out of reach gives the path to the
-        nearest place that can be reached.
+        The body has a `radius`, or is a box of `size=(w, h)`. A goal that is too near a wall moves by at most 1.5
+        radii, or 0.75 of a box's longer side, and never across a wall. With `partial`, a goal in a wall or out of
+        reach gives the path to the nearest place that can be reached.
+
+        A start inside a wall moves to the nearest free place within `snap`. On a grid's mesh that is in cells, and
+        8 by default. Among polygons it is in world units, and by default 8% of the level's diagonal.
 
         `exact=False` picks a row of `polygons` by A* over their portals, and pulls the path tight in those.
         `smooth=False` gives the middles of those portals instead. `max_nodes` limits the search.
@@ -285,10 +290,12 @@ cdef class NavMesh:
         cdef Point source, target
         read_point(start, "start", &source)
         read_point(goal, "goal", &target)
-        cdef PathOptions options = read_options(exact, smooth, partial)
+        cdef PathOptions options = read_options(self.ready(), exact, smooth, partial, snap)
         cdef long long limit = read_max_nodes(max_nodes)
         cdef Layer layer = self.ready().layer(self.read_body(radius, size), options.method != EXACT), base = None
-        if (layer.body.x or layer.body.y) and find_location(layer, target).polygon < 0:
+        if (layer.body.x or layer.body.y) and (
+            find_location(layer, target).polygon < 0 or find_location(layer, source).polygon < 0
+        ):
             base = self.layers.walls(of_radius(0))
         cdef Path path = Path.__new__(Path)
         cdef Scratch scratch = self.borrow_scratch()
@@ -301,7 +308,7 @@ cdef class NavMesh:
 
     def paths(
         self, starts, goals, *, radius=None, size=None, exact=True, smooth=True, partial=False, max_nodes=None,
-        workers=None,
+        snap=None, workers=None,
     ):
         """A list with the `path` for each start and goal. A single pair on either side serves every query.
 
@@ -312,7 +319,7 @@ cdef class NavMesh:
         check_range(starts, "starts")
         check_range(goals, "goals")
         batch.mesh, batch.starts, batch.goals = self, starts, goals
-        batch.options = read_options(exact, smooth, partial)
+        batch.options = read_options(self.ready(), exact, smooth, partial, snap)
         batch.limit = read_max_nodes(max_nodes)
         batch.layer = self.ready().layer(self.read_body(radius, size), batch.options.method != EXACT)
         if batch.layer.body.x or batch.layer.body.y:
@@ -354,8 +361,9 @@ cdef class NavMesh:
             saves.load(self, state, restore)
 
 
-cdef inline PathOptions read_options(bint exact, bint smooth, bint partial) noexcept:
-    return PathOptions(MIDPOINTS if not smooth else EXACT if exact else FUNNEL, partial)
+cdef inline PathOptions read_options(LayerCache layers, bint exact, bint smooth, bint partial, snap) except *:
+    cdef double reach = SNAP_CELLS * layers.unit if snap is None else read_amount(snap, "snap")
+    return PathOptions(MIDPOINTS if not smooth else EXACT if exact else FUNNEL, partial, reach)
 
 
 cdef inline long long read_max_nodes(max_nodes) except -1:

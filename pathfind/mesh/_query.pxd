@@ -8,11 +8,14 @@ from pathfind.mesh.search._scratch cimport Scratch
 cdef struct PathOptions:
     Method method
     bint partial
+    # How far a start may move, in the surface's units. With INFINITY it goes to the nearest place even across a wall,
+    # which is for agents: they must get out of any obstacle, and check the first point of each route themselves.
+    double snap
 
 
 # Search as `NavMesh.path` does, in world units, after the scratch's `begin_query` or `resume_query`. Returns
 # False if it has paused. Otherwise `route` is overwritten, and its `outcome` says how it went. `base` is the
-# layer for bodies of no size, and may be None if the body fits at the goal. The only error is MemoryError.
+# layer for bodies of no size, and may be None if the body fits at both ends. The only error is MemoryError.
 cdef bint find_route(
     Layer layer, Layer base, Scratch scratch, Point start, Point goal, PathOptions options, Route* route
 ) except -1 nogil

@@ -6,8 +6,9 @@ from pathfind.core._path cimport (
     FOUND, GOAL_BLOCKED, LIMIT, START_BLOCKED, UNREACHABLE, route_add_point, route_mark_link,
 )
 from pathfind.core._plane cimport distance, same
-from pathfind.mesh._bodies cimport place_goal
-from pathfind.mesh._layer cimport inset_for, made_exact, to_surface, to_world
+from pathfind.geometry._footprint cimport most_goal_shift
+from pathfind.mesh._bodies cimport move_to_fit, place_goal
+from pathfind.mesh._layer cimport can_go_straight, find_location, inset_for, made_exact, to_surface, to_world
 from pathfind.mesh._link_search cimport find_reach, find_way
 from pathfind.mesh._walks cimport EXACT, FUNNEL, MIDPOINTS, cost_between, first_walk
 from pathfind.mesh.search._funnel cimport straighten
@@ -15,7 +16,7 @@ from pathfind.mesh.search._scratch cimport (
     ARRIVED, AT_VERTEX, GAVE_UP, PAUSED, Endpoint, Points, are_connected, holds_region, place_endpoint,
 )
 from pathfind.mesh.storage._locate cimport Location, nearest_in_polygon, nearest_location, next_near
-from pathfind.mesh.storage._surface cimport NONE, Surface, region_of
+from pathfind.mesh.storage._surface cimport NONE, Box, Surface, bounds_of, region_of
 
 # Distances that differ by no more than this share, plus so many epsilons, are a tie.
 cdef double TIE_SHARE = 1e-15
@@ -68,8 +69,25 @@ cdef int snap_endpoint(const Surface* surface, Endpoint* end, const Endpoint* ot
     return place_endpoint(surface, end, best.at, best.polygon)
 
 
-cdef int place_ends(Layer layer, Layer base, Scratch scratch, Point start, Point goal) except -1 nogil:
-    """Put the start on the surface, and the goal too if the goal rule allows."""
+cdef int move_start(Layer layer, Layer base, Scratch scratch, Point start, Point goal, double snap) except -1 nogil:
+    """A start on free ground stays on its side of every wall. One in a wall has no side."""
+    cdef double rounding = 8 * inset_for(layer, layer.body)
+    if snap == INFINITY or base is None or find_location(base, start).polygon == NONE:
+        return snap_endpoint(layer.surface, &scratch.start, &scratch.goal, snap + rounding)
+    cdef Box box = bounds_of(base.surface)
+    snap = min(snap + most_goal_shift(layer.body) / layer.scale, box.x1 - box.x0 + box.y1 - box.y0)
+    snap_endpoint(layer.surface, &scratch.start, &scratch.goal, snap + rounding)
+    if not scratch.start.count or can_go_straight(base, start, to_world(layer, scratch.start.at)):
+        return 0
+    cdef bint fits = move_to_fit(base, scratch.walls, layer.body, snap * layer.scale, goal, &start)
+    place_endpoint(layer.surface, &scratch.start, to_surface(layer, start), NONE)
+    if fits and not scratch.start.count:
+        snap_endpoint(layer.surface, &scratch.start, &scratch.goal, rounding)
+    return 0
+
+
+cdef int place_ends(Layer layer, Layer base, Scratch scratch, Point start, Point goal, double snap) except -1 nogil:
+    """Put each end on the surface, if its rule allows."""
     cdef const Surface* surface = layer.surface
     cdef double reach = layer.build_error
     place_endpoint(surface, &scratch.start, to_surface(layer, start), NONE)
@@ -79,7 +97,7 @@ cdef int place_ends(Layer layer, Layer base, Scratch scratch, Point start, Point
             place_endpoint(surface, &scratch.goal, to_surface(layer, goal), NONE)
             reach = 8 * inset_for(layer, layer.body)
     if not scratch.start.count:
-        snap_endpoint(surface, &scratch.start, &scratch.goal, INFINITY)
+        move_start(layer, base, scratch, start, goal, snap)
     if not scratch.goal.count and reach > 0:
         snap_endpoint(surface, &scratch.goal, &scratch.start, reach)
     if scratch.start.count and scratch.goal.count and 0 < distance(scratch.start.at, scratch.goal.at) <= reach:
@@ -176,7 +194,7 @@ cdef bint find_route(
     route.of_cells = False
     if scratch.slack and options.method == EXACT:  # with slack, Polyanya would expand each corner many times over
         options.method = FUNNEL
-    place_ends(layer, base, scratch, start, goal)
+    place_ends(layer, base, scratch, start, goal, options.snap)
     if not scratch.start.count:
         route.outcome = START_BLOCKED
         return True
@@ -207,7 +225,7 @@ cdef int find_first_leg(
 ) except -1 nogil:
     route.count = route.link_count = scratch.jump_count = 0
     scratch.link_cost = 0
-    place_ends(layer, base, scratch, start, goal)
+    place_ends(layer, base, scratch, start, goal, INFINITY)
     if not are_connected(layer.surface, &scratch.start, &scratch.goal):
         return 0
     first_walk(layer, scratch)

@@ -14,7 +14,6 @@ from pathfind.core._read cimport Point, read_amount, read_point
 from pathfind.geometry._footprint cimport Footprint, most_goal_shift, of_radius, of_size
 from pathfind.mesh._bodies cimport body_passes, first_contact, is_point, move_to_fit, place_goal
 from pathfind.mesh._layer cimport Layer, can_go_straight, find_location, move_onto, to_surface
-from pathfind.mesh._layer_cache cimport PolygonLayers
 from pathfind.mesh._navmesh cimport NavMesh
 from pathfind.mesh._query cimport PathOptions
 from pathfind.mesh._size_classes cimport ClassQuery
@@ -22,7 +21,7 @@ from pathfind.mesh._walks cimport EXACT, MIDPOINTS, cost_between
 from pathfind.mesh.search._scratch cimport Scratch
 from pathfind.mesh.storage._links cimport Link, Links
 from pathfind.mesh.storage._near_walls cimport Contact, NearWalls
-from pathfind.mesh.storage._surface cimport Box, Surface, bounds_of
+from pathfind.mesh.storage._surface cimport Box
 
 from itertools import zip_longest
 from weakref import WeakSet
@@ -32,7 +31,6 @@ from pathfind.grid.search.restarts import LONGEST_SLICE, least_slice, slack_afte
 from pathfind.mesh._layer_cache import WALLS_SHARE, WORK_PER_COST_TILE
 from pathfind.mesh._size_classes import new_classes
 
-cdef double UNITS_ACROSS = 100  # polygons have no cells, so "nearby" is a share of the whole map
 # A body of no size stops this many units short of a wall. At a point where two walls meet it would be on both
 # sides of them, and its next route could leave by the wrong one.
 cdef double SHORT = 1e-4
@@ -82,8 +80,6 @@ cdef class MeshMap(Map):
     cdef public object before_own_layer  # for the ClassQuery of each search that has a budget
 
     def __cinit__(self, NavMesh mesh not None):
-        cdef const Surface* surface
-        cdef Box bounds
         self.nav = self.mesh = mesh
         self.own_body, self.version = of_radius(mesh.radius), -1
         self.walls, self.spare_scratches, self.unfinished = NearWalls(), [], {}
@@ -94,10 +90,7 @@ cdef class MeshMap(Map):
             self.unit = mesh.grid.cell_size
             return
         mesh.layers.tiles_of(mesh.layer_for(of_radius(0)))  # which any size, obstacle or area is cut from
-        surface = (<PolygonLayers>mesh.layers).ground.surface
-        if surface.polygon_count:
-            bounds = bounds_of(surface)
-            self.unit = distance(point(bounds.x0, bounds.y0), point(bounds.x1, bounds.y1)) / UNITS_ACROSS
+        self.unit = mesh.layers.unit
 
     cdef int lock(self) except -1:
         cdef int64_t version = self.mesh.current_version()
@@ -303,7 +296,7 @@ cdef class MeshSearch(SlicedSearch):
         read_point(query.start, "start", &self.start)
         read_point(query.goal, "goal", &self.goal)
         self.body = map.sized(of_radius(query.radius) if query.size is None else of_size(query.size[0], query.size[1]))
-        self.options = PathOptions(EXACT if query.smooth else MIDPOINTS, query.partial)
+        self.options = PathOptions(EXACT if query.smooth else MIDPOINTS, query.partial, INFINITY)
         self.limit = LLONG_MAX if query.max_nodes is None else query.max_nodes
 
     cpdef close(self):

@@ -14,6 +14,7 @@ from ...core.types import Point
 from ...graph import Route
 from ...graph.atlas.route import Place
 from ...grid import Grid
+from ...mesh import NavMesh
 from ..body._body import Body
 from ..body._target import Target
 from ..body.options import Options
@@ -456,6 +457,9 @@ class Travel(LifeCycle):
         start, size = (body.site.name, body.own_position), body.settings.size
         if start[0] not in self.atlas or goal[0] not in self.atlas:
             return Route(Status.UNREACHABLE)
+        if isinstance(mesh := self.atlas[start[0]], NavMesh):  # where an agent leaves a wall of any depth
+            free = mesh.nearest_point(start[1], radius=None if size else body.radius or None, size=size)
+            start = start[0], free or start[1]
         return self.atlas.path(start, goal, radius=0 if size else body.radius, size=size, smooth=smooth)
 
     def _open_ground_near(self, place: Place) -> Place:

@@ -99,8 +99,10 @@ class Cluster:
             snap = SNAP_CELLS if snaps else 0
             return nav.path(start, goal, radius=body.radius, size=body.size, smooth=body.smooth, snap=snap)
         if isinstance(nav, NavMesh):
-            radius, smooth = body.radius or None, body.smooth
-            return nav.path(start, goal, radius=radius, size=body.size, exact=smooth, smooth=smooth)
+            radius, smooth, reach = body.radius or None, body.smooth, None if snaps else 0
+            return nav.path(
+                start, goal, radius=radius, size=body.size, exact=smooth, smooth=smooth, snap=reach
+            )
         return nav.path(start, goal)
 
     def lower_bounds(self, starts: Floats, goals: Floats, body: Body, snapped: float = 0) -> Floats:
