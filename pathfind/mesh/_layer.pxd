@@ -32,9 +32,7 @@ cdef class Layer:
     cdef Links all_links  # None if the mesh has none
     cdef PlacedLinks links  # those that the body can use; None if there are none
     cdef TileGrid tile_grid  # None for polygons as they were given
-    # For polygons: the obstacles, and the most that there had been at once.
-    cdef dict obstacles
-    cdef Py_ssize_t most_obstacles
+    cdef dict obstacles  # for polygons
     # For a grid; otherwise None.
     cdef OpenCells cells
     cdef const Lattice* lattice

@@ -6,6 +6,7 @@ from pathfind.core._plane cimport distance, same
 from pathfind.mesh.build._stitching cimport stitch
 from pathfind.mesh.storage._locate cimport in_sight, nearest_location, next_containing
 from pathfind.mesh.storage._surface cimport NONE
+from pathfind.mesh.storage._tiling cimport Window, all_tiles, next_tile
 
 
 @cython.final
@@ -31,7 +32,7 @@ cdef Layer grid_layer(TileGrid tile_grid, SurfaceOwner owner, Footprint body, In
 cdef Layer copy_of(Layer layer):
     cdef Layer copy = polygon_layer(layer.owner, layer.body, layer.build_error, layer.indexed)
     copy.origin, copy.scale, copy.tile_grid = layer.origin, layer.scale, layer.tile_grid
-    copy.obstacles, copy.most_obstacles = layer.obstacles, layer.most_obstacles
+    copy.obstacles = layer.obstacles
     copy.cells, copy.lattice = layer.cells, layer.lattice
     return copy
 
@@ -46,11 +47,13 @@ cdef Layer without_gaps(Layer layer):
 
 
 cdef int32_t index_without_gaps(Layer layer, int32_t polygon) noexcept nogil:
-    cdef int32_t own = layer.surface.polygons[polygon].tile, tile
     if layer.surface.tiles == NULL:
         return polygon
-    for tile in range(own):
+    cdef Window window = all_tiles(&layer.surface.frame)
+    cdef int32_t own = layer.surface.polygons[polygon].tile, tile = next_tile(&layer.surface.frame, &window, NONE)
+    while tile != own:
         polygon += <int32_t>layer.surface.tiles[tile].mesh.polygon_count
+        tile = next_tile(&layer.surface.frame, &window, tile)
     return polygon - layer.surface.tiles[own].polygons.first
 
 

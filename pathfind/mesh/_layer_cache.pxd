@@ -52,8 +52,8 @@ cdef class PolygonLayers(LayerCache):
     cdef double step  # to which its points are rounded
     cdef dict latest_tiles  # one item, which any thread may replace: the layer of the ground in tiles
     cdef list spares  # for that
-    cdef Layer tiled_ground(self, dict obstacles, Py_ssize_t most_obstacles)
-    cdef Layer cut(self, Footprint body, dict obstacles, Py_ssize_t most_obstacles, CacheEntry earlier)
+    cdef Layer tiled_ground(self, dict obstacles)
+    cdef Layer cut(self, Footprint body, dict obstacles, CacheEntry earlier)
 
 
 cdef object key_of(Footprint body)

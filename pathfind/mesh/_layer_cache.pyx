@@ -14,6 +14,7 @@ from pathfind.mesh._layer cimport copy_of, grid_layer, polygon_layer, shrunk, wi
 from pathfind.mesh.prepared._indexing cimport build_index
 from pathfind.mesh.build._cost_tiles cimport cost_tiles
 from pathfind.mesh.build._cost_borders cimport cost_surface
+from pathfind.mesh.build._cut_tiles cimport changed_shapes
 from pathfind.mesh.build._polygon_tiles cimport body_tiles, ground_tiles
 from pathfind.mesh.storage._grown_wall cimport reach_of
 from pathfind.mesh.storage._surface cimport TILE, Box, SurfaceOwner, bounds_of, empty_box
@@ -247,49 +248,50 @@ cdef LayerCache grid_layers(object grid, double radius, bint walls_only):
 cdef class PolygonLayers(LayerCache):
     @property
     def work(self):
-        return CELLS_PER_CORNER * corners_of(self, self.edits.most_obstacles)
+        """Rounded up to a power of two, so that it seldom changes while a world is counting slices of it."""
+        corners = max(self.ground.surface.edge_count // 3, 4 * self.edits.most_obstacles)
+        return CELLS_PER_CORNER * (1 << int(corners).bit_length())
 
     def cut_in_steps(self, Footprint body, _of_rects):
-        cdef Layer base = self.tiled_ground(self.edits.obstacles.copy(), self.edits.most_obstacles)
+        cdef Layer base = self.tiled_ground(self.edits.obstacles.copy())
         return body_in_steps(base.tile_grid, base.owner, shrunk(self.ground, body, 1), self.step)
 
     cdef Layer build(self, Footprint body, bint of_rects, CacheEntry earlier):
         cdef Layer prepared = self.prepared.get(key_of(body)), layer
         cdef dict obstacles = self.edits.obstacles.copy()
         if prepared is None:
-            return self.cut(body, obstacles, self.edits.most_obstacles, earlier)
+            return self.cut(body, obstacles, earlier)
         before, now = set(prepared.obstacles.values()), set(obstacles.values())
         if before == now:
             return copy_of(prepared)
-        layer = self.cut(body, obstacles, self.edits.most_obstacles, earlier)
+        layer = self.cut(body, obstacles, earlier)
         removed = [each for each in prepared.obstacles.values() if each not in now]
         layer.indexed = indexed_search_past(prepared.indexed.index, removed, reach_of(body))
         return layer
 
-    cdef Layer tiled_ground(self, dict obstacles, Py_ssize_t most_obstacles):
+    cdef Layer tiled_ground(self, dict obstacles):
         cdef Layer tiled = self.latest_tiles.pop(None, None)
         cdef TileGrid earlier
-        if tiled is None or tiled.most_obstacles != most_obstacles or tiled.obstacles != obstacles:
-            corners = corners_of(self, most_obstacles)
+        if tiled is None or any(changed_shapes(tiled.obstacles, obstacles)):
             earlier = None if tiled is None else tiled.tile_grid
             tiled = copy_of(self.ground)
-            tiled.obstacles, tiled.most_obstacles = obstacles, most_obstacles
-            tiled.tile_grid = ground_tiles(self.ground.owner, obstacles, corners, self.step, earlier)
+            tiled.obstacles = obstacles
+            tiled.tile_grid = ground_tiles(self.ground.owner, obstacles, self.step, earlier)
             tiled.owner = stitch(tiled.tile_grid, self.spares)
             tiled.surface = &tiled.owner.surface
         self.latest_tiles[None] = tiled
         return tiled
 
     cdef TileGrid tiles_of(self, Layer layer):
-        return layer.tile_grid or self.tiled_ground({}, self.edits.most_obstacles).tile_grid
+        return layer.tile_grid or self.tiled_ground({}).tile_grid
 
-    cdef Layer cut(self, Footprint body, dict obstacles, Py_ssize_t most_obstacles, CacheEntry earlier):
+    cdef Layer cut(self, Footprint body, dict obstacles, CacheEntry earlier):
         cdef Layer ground = self.ground, layer = copy_of(ground), base
         cdef TileGrid tile_grid
-        layer.body, layer.obstacles, layer.most_obstacles = body, obstacles, most_obstacles
+        layer.body, layer.obstacles = body, obstacles
         if is_point(ground, body) and not obstacles:
             return layer
-        base = self.tiled_ground(obstacles, most_obstacles)
+        base = self.tiled_ground(obstacles)
         layer.tile_grid, layer.owner = base.tile_grid, base.owner
         if not is_point(ground, body):
             tile_grid = earlier.tile_grid
@@ -304,11 +306,6 @@ cdef class PolygonLayers(LayerCache):
     cdef list polygons(self, Layer layer):
         rings = rings_of(layer) if self.public_numbers(layer) is None else self.rings
         return [list(map(tuple, ring.tolist())) for ring in rings.split()]
-
-
-cdef object corners_of(PolygonLayers layers, Py_ssize_t most_obstacles):
-    """Rounded up, so that the size of tiles changes only when obstacles outgrow the ground, or double after that."""
-    return 1 << int(max(layers.ground.surface.edge_count // 3, 4 * most_obstacles)).bit_length()
 
 
 def scaled(steps, double low, double high):

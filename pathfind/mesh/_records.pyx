@@ -30,9 +30,7 @@ cdef dict record_of(LayerCache layers):
     prepared = layers.prepared.copy()
     record = {"radius": layers.radius, "prepared": [fields_of((<Layer>layer).body) for layer in prepared.values()]}
     record |= record_of_edits(layers.edits)
-    record["prepared_obstacles"] = [
-        (shape_records((<Layer>layer).obstacles or {}), (<Layer>layer).most_obstacles) for layer in prepared.values()
-    ]
+    record["prepared_obstacles"] = [shape_records((<Layer>layer).obstacles or {}) for layer in prepared.values()]
     if layers.reader is not None:
         return record | {
             "kind": "grid",
@@ -77,8 +75,8 @@ cdef int prepare_again(LayerCache layers, dict record) except -1:
         return 0
     for body, saved in zip(record["prepared"], then, strict=True):
         if layers.reader is None:
-            obstacles = shapes_of(layers.edits, saved[0])
-            layers.prepare((<PolygonLayers>layers).cut(body_of(body), obstacles, saved[1], nothing), None)
+            obstacles = shapes_of(layers.edits, saved)
+            layers.prepare((<PolygonLayers>layers).cut(body_of(body), obstacles, nothing), None)
         else:
             cells = cells_of(layers.reader, saved)
             tile_grid = build_tiles(cells, body_of(body), False, None)

@@ -7,14 +7,16 @@ cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint32_t
 from libc.string cimport memset
 
-from pathfind.core._memory cimport release, reserve, zeroed
-from pathfind.mesh.build._cut_tiles cimport changed_tiles
+from pathfind.core._memory cimport release, reserve
+from pathfind.mesh.build._cut_tiles cimport changed_tiles, tiles_under
 from pathfind.mesh.build._stitching cimport Lease, StitchedSurface, stitch
 from pathfind.mesh.build._tiles cimport OPEN_CORNER, TileMesh
 from pathfind.mesh.storage._costs cimport Patch, cost_beside, width_of
 from pathfind.mesh.storage._surface cimport (
-    NONE, WALL, Edge, GoalBounds, Polygon, Surface, Tile, any_goal, box_union, empty_box, fan_right, mark_corner,
+    NONE, WALL, Edge, GoalBounds, Polygon, Surface, Tile, TileFrame, any_goal, box_union, empty_box, fan_right,
+    mark_corner,
 )
+from pathfind.mesh.storage._tiling cimport Window, all_tiles, box_of_tile, is_leaf, next_tile
 
 cdef Py_ssize_t RECENT_PATCHES = 32
 cdef double COMPACT = 1.3  # two squares side by side come to 1.25
@@ -38,7 +40,7 @@ cdef class Borders:
     cdef uint8_t* is_cheap  # per cluster: whether it has cheap ground
     cdef int32_t* cheap_clusters  # for each order, how many of those have a lower one
     cdef int32_t* cheap_polygons  # the same within one tile
-    cdef Py_ssize_t edge_capacity, flag_capacity, cluster_capacity, polygon_capacity
+    cdef Py_ssize_t tile_capacity, patch_capacity, edge_capacity, flag_capacity, cluster_capacity, polygon_capacity
 
     def __dealloc__(self):
         release(self.tiles)
@@ -62,15 +64,13 @@ cdef CostSurface cost_surface(TileGrid tile_grid, double usual_cost, list spares
     return costs if borders.varied_count else None
 
 
-cdef Borders new_borders(Py_ssize_t tile_count, double usual_cost):
-    cdef Borders borders = Borders.__new__(Borders)
+cdef int add_tiles(Borders borders, Py_ssize_t count) except -1:
     cdef Py_ssize_t tile
-    borders.usual_cost = borders.least_cost = usual_cost
-    borders.patches = <Patch*>zeroed(tile_count, sizeof(Patch))
-    borders.tiles = <TileCosts*>zeroed(tile_count, sizeof(TileCosts))
-    for tile in range(tile_count):
-        borders.tiles[tile].cheap.cost = usual_cost
-    return borders
+    reserve(&borders.patches, &borders.patch_capacity, count, sizeof(Patch))
+    reserve(&borders.tiles, &borders.tile_capacity, count, sizeof(TileCosts))
+    for tile in range(0 if borders.tile_grid is None else borders.tile_grid.frame.count, count):
+        borders.tiles[tile] = TileCosts(Patch(empty_box(), borders.usual_cost), False)
+    return 0
 
 
 def catch_up(StitchedSurface stitched, double usual_cost):
@@ -79,7 +79,9 @@ def catch_up(StitchedSurface stitched, double usual_cost):
     cdef Borders borders = stitched.derived
     stitched.derived = None  # they are of no use if this fails part way
     if borders is None or borders.usual_cost != usual_cost:
-        borders = new_borders(tile_grid.columns * tile_grid.rows, usual_cost)
+        borders = Borders.__new__(Borders)
+        borders.usual_cost = borders.least_cost = usual_cost
+    add_tiles(borders, tile_grid.frame.count)
     reserve(&borders.edges, &borders.edge_capacity, stitched.surface.edge_capacity, sizeof(Edge))
     cdef list changed = changed_tiles(tile_grid, borders.tile_grid)
     cdef const Surface* surface = &stitched.surface
@@ -91,7 +93,7 @@ def catch_up(StitchedSurface stitched, double usual_cost):
     for tile in changed:
         touches_cheap |= note_costs(borders, surface, tile)
     if touches_cheap:
-        list_patches(borders, surface.columns * surface.rows)
+        list_patches(borders, &surface.frame)
     cdef bint recounts = touches_cheap or stitched.walks != borders.walks or borders.tile_grid is None
     if recounts:
         count_cheap_clusters(borders, surface)
@@ -102,20 +104,15 @@ def catch_up(StitchedSurface stitched, double usual_cost):
     for done, tile in enumerate(near):
         mark_corners(&walled, &surface.tiles[tile], tile_grid.meshes[tile])
         yield 0.5 + 0.5 * done / len(near)
-    for tile in range(surface.columns * surface.rows if recounts and len(near) < surface.columns * surface.rows else 0):
+    for tile in range(surface.frame.count if recounts and len(near) < surface.frame.count else 0):
         bound_arcs(borders, surface, &surface.tiles[tile])
     borders.tile_grid, borders.walks = tile_grid, stitched.walks
     stitched.derived = borders
 
 
 cdef set tiles_round(TileGrid tile_grid, list tiles):
-    cdef Py_ssize_t tile, row, column, columns = tile_grid.columns
-    return {
-        row * columns + column
-        for tile in tiles
-        for row in range(max(tile // columns - 1, 0), min(tile // columns + 2, tile_grid.rows))
-        for column in range(max(tile % columns - 1, 0), min(tile % columns + 2, columns))
-    }
+    cdef const TileFrame* frame = &tile_grid.frame
+    return {near for tile in tiles if is_leaf(frame, tile) for near in tiles_under(frame, box_of_tile(frame, tile))}
 
 
 cdef bint note_costs(Borders borders, const Surface* surface, Py_ssize_t number) noexcept:
@@ -150,13 +147,15 @@ cdef void add_patch(Borders borders, Patch patch) noexcept:
     borders.patch_count += 1
 
 
-cdef void list_patches(Borders borders, Py_ssize_t tile_count) noexcept:
-    cdef TileCosts tile
+cdef void list_patches(Borders borders, const TileFrame* frame) noexcept:
+    cdef Window window = all_tiles(frame)
+    cdef int32_t tile = next_tile(frame, &window, NONE)
     borders.patch_count, borders.least_cost = 0, borders.usual_cost
-    for tile in borders.tiles[:tile_count]:
-        if tile.cheap.cost < borders.usual_cost:
-            borders.least_cost = min(borders.least_cost, tile.cheap.cost)
-            add_patch(borders, tile.cheap)
+    while tile != NONE:
+        if borders.tiles[tile].cheap.cost < borders.usual_cost:
+            borders.least_cost = min(borders.least_cost, borders.tiles[tile].cheap.cost)
+            add_patch(borders, borders.tiles[tile].cheap)
+        tile = next_tile(frame, &window, tile)
 
 
 cdef inline void accumulate(int32_t* counts, Py_ssize_t count) noexcept:
@@ -170,7 +169,7 @@ cdef int count_cheap_clusters(Borders borders, const Surface* surface) except -1
     cdef const Tile* tile
     reserve(&borders.cheap_clusters, &borders.cluster_capacity, count + 1, sizeof(int32_t))
     memset(borders.cheap_clusters, 0, (count + 1) * sizeof(int32_t))
-    for number in range(surface.columns * surface.rows):
+    for number in range(surface.frame.count):
         tile = &surface.tiles[number]
         if borders.tiles[number].cheap.cost < borders.usual_cost:
             for i in range(tile.clusters.first, tile.clusters.first + tile.mesh.clusters.node_count):

@@ -6,7 +6,9 @@ from libc.stdint cimport int32_t
 
 from pathfind.core._read cimport Point
 from pathfind.mesh.build._convex_parts cimport ConvexParts
-from pathfind.mesh.build._cut_tiles cimport TileCutter, changed_tiles, framed_like, shapes_by_tile, tiles_under_changes
+from pathfind.mesh.build._cut_tiles cimport (
+    TileCutter, changed_shapes, changed_tiles, framed_like, if_older, shapes_by_tile, tiles_under,
+)
 from pathfind.mesh.build._draft cimport BOTH, Draft, Line
 from pathfind.mesh.build._tiles cimport owner_of
 from pathfind.mesh.storage._surface cimport TILE, Box, Surface
@@ -72,7 +74,8 @@ cdef class CostCutter(TileCutter):
         if source.cells is not None:  # a body's walls are an inset away from the lines between cells
             draft.tolerance = 4 * source.lattice.inset
         if any(cell_costs):
-            block.left, block.top = <int>(tile % source.columns * TILE), <int>(tile // source.columns * TILE)
+            block.left = <int>(tile % source.frame.columns * TILE)
+            block.top = <int>(tile // source.frame.columns * TILE)
             for i in range(4):
                 block.tiles[i] = <const double*><char*>cell_costs[i] if cell_costs[i] else NULL
             cut_by_cells(draft, &block)
@@ -94,12 +97,12 @@ cdef CostCutter cost_cutter(TileGrid source, dict areas, OpenCells cells, double
 
 
 cdef dict recipes_for(TileGrid made, object tiles):
-    cdef dict recipes = shapes_by_tile(made, made.shapes, tiles)
+    cdef dict recipes = shapes_by_tile(&made.frame, made.shapes.values(), tiles)
     cdef dict costs = {} if made.cells is None else made.cells.costs
     cdef Py_ssize_t tile, column, row, i
     usual = 1 if made.cells is None else made.cells.usual_cost
     for tile in tiles:
-        column, row = tile % made.columns, tile // made.columns
+        column, row = tile % made.frame.columns, tile // made.frame.columns
         block = [costs.get((column + i % 2, row + i // 2)) if costs else None for i in range(4)]
         recipes[tile] = owner_of(made.source, tile), recipes[tile], usual, block
     return recipes
@@ -109,20 +112,21 @@ cdef object stale_tiles(TileGrid made, TileGrid earlier):
     """Those whose recipes may have changed."""
     cdef Py_ssize_t column, row, i
     if earlier is None or (made.cells is not None and made.cells.usual_cost != earlier.cells.usual_cost):
-        return range(made.columns * made.rows)
-    cdef set tiles = tiles_under_changes(made, made.shapes, earlier.shapes)
-    tiles.update(changed_tiles(made.source, earlier.source))
+        return range(made.frame.count)
+    cdef set tiles = set(changed_tiles(made.source, earlier.source))
+    for shapes in changed_shapes(earlier.shapes, made.shapes):
+        for shape in shapes.values():
+            tiles.update(tiles_under(&made.frame, (<ConvexParts>shape).box))
     if made.cells is not earlier.cells:
         for (column, row), _ in made.cells.costs.items() ^ earlier.cells.costs.items():
             for i in range(4):
-                tiles.add(max(row - i // 2, 0) * made.columns + max(column - i % 2, 0))
+                tiles.add(max(row - i // 2, 0) * made.frame.columns + max(column - i % 2, 0))
     return tiles
 
 
 cdef TileGrid cost_tiles(TileGrid source, dict areas, OpenCells cells, double tolerance, TileGrid earlier):
     cdef CostCutter cutter = cost_cutter(source, areas, cells, tolerance)
-    if earlier is not None and earlier.frame.side != source.frame.side:
-        earlier = None
+    earlier = if_older(earlier, source)
     return cutter.cut(recipes_for(cutter.made, stale_tiles(cutter.made, earlier)), earlier)
 
 

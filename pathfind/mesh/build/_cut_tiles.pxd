@@ -3,7 +3,7 @@
 
 from pathfind.mesh.build._draft cimport Draft
 from pathfind.mesh.build._tiles cimport TileGrid
-from pathfind.mesh.storage._surface cimport Box
+from pathfind.mesh.storage._surface cimport Box, TileFrame
 
 
 cdef class TileCutter:
@@ -15,8 +15,8 @@ cdef class TileCutter:
 
 
 cdef TileGrid framed_like(TileGrid model)
-cdef Box box_of_tile(TileGrid tile_grid, Py_ssize_t tile) noexcept
-cdef list tiles_under(TileGrid tile_grid, Box box)
+cdef list tiles_under(const TileFrame* frame, Box box)  # the leaves
 cdef list changed_tiles(TileGrid tile_grid, TileGrid earlier)
-cdef dict shapes_by_tile(TileGrid tile_grid, dict shapes, object tiles)
-cdef set tiles_under_changes(TileGrid tile_grid, dict shapes, dict earlier)
+cdef TileGrid if_older(TileGrid earlier, TileGrid tile_grid)
+cdef dict shapes_by_tile(const TileFrame* frame, object shapes, object tiles)
+cdef tuple changed_shapes(dict old, dict new)

@@ -1,15 +1,16 @@
 """Cuts the tiles whose recipes have changed, and makes their seams agree."""
 
+from cpython.dict cimport PyDict_Next
 from cpython.exc cimport PyErr_CheckSignals
+from cpython.object cimport PyObject
 from libc.stdint cimport int32_t
 
 from pathfind.mesh.build._convex_parts cimport ConvexParts
-from pathfind.mesh.build._draft cimport overlap
 from pathfind.mesh.build._half_edges cimport pack
-from pathfind.mesh.build._seams cimport Seams, agree, conform, seams_of
-from pathfind.mesh.build._tiles cimport TileOwner, finish_tile, inherit_tiles, owner_of, renew_tile, tile_beside
-from pathfind.mesh.storage._locate cimport Window, tiles_in
-from pathfind.mesh.storage._surface cimport NONE, Edge, Surface, box_union, empty_box
+from pathfind.mesh.build._seams cimport Seams, agree, conform, seams_facing, seams_of
+from pathfind.mesh.build._tiles cimport TileOwner, finish_tile, inherit_tiles, owner_of, renew_tile
+from pathfind.mesh.storage._surface cimport NONE, Edge, Surface, box_union, empty_box, overlap
+from pathfind.mesh.storage._tiling cimport Window, box_of_tile, is_leaf, next_beside, next_tile, tiles_in
 
 
 cdef class TileCutter:
@@ -29,13 +30,13 @@ cdef class TileCutter:
         cdef int side
         inherit_tiles(made, earlier)
         for tile, recipe in recipes.items():
-            if earlier is None or owner_of(earlier, tile).recipe != recipe:
+            if earlier is None or tile >= earlier.frame.count or owner_of(earlier, tile).recipe != recipe:
                 drafts[tile] = start_tile(self, tile, recipe, earlier)
         for tile in list(drafts) if earlier is not None else ():
             for side in range(4):
-                other = tile_beside(made, tile, side)
-                if other != NONE and other not in drafts and seam_has_changed(self, earlier, tile, side):
-                    drafts[other] = start_tile(self, other, owner_of(earlier, other).recipe, earlier)
+                for other in leaves_beside(made, tile, side):
+                    if other not in drafts and seam_has_changed(self, earlier, other, side ^ 2):
+                        drafts[other] = start_tile(self, other, owner_of(earlier, other).recipe, earlier)
         while drafts:
             tile, draft = drafts.popitem()
             end_tile(self, tile, draft)
@@ -45,21 +46,35 @@ cdef class TileCutter:
 def cut_in_steps(TileCutter cutter, recipe_of):
     """A first `cut`, as a generator that yields the share done after each tile."""
     cdef TileGrid made = cutter.made
-    cdef Py_ssize_t tile, count = made.columns * made.rows
+    cdef Py_ssize_t tile, other, count = made.frame.count, steps = 0
     cdef dict drafts = {}
     inherit_tiles(made, None)
-    for tile in range(count + made.columns):
-        if tile < count:
-            drafts[tile] = start_tile(cutter, tile, recipe_of(tile), None)
-        if tile >= made.columns:  # all beside that one are now started
-            end_tile(cutter, tile - made.columns, drafts.pop(tile - made.columns))
-        yield <double>(tile + 1) / (count + made.columns)
+    for tile in range(count):
+        for other in [tile] + [other for side in range(4) for other in leaves_beside(made, tile, side)]:
+            if made.meshes[other] == NULL:
+                drafts[other] = start_tile(cutter, other, recipe_of(other), None)
+                steps += 1
+                yield <double>steps / (count + 1)
+        end_tile(cutter, tile, drafts.pop(tile))
     return made
 
 
+cdef list leaves_beside(TileGrid tile_grid, Py_ssize_t tile, int side):
+    """There are none unless it is a leaf itself."""
+    cdef list leaves = []
+    cdef int32_t other = next_beside(&tile_grid.frame, tile, side, NONE) if is_leaf(&tile_grid.frame, tile) else NONE
+    while other != NONE:
+        leaves.append(other)
+        other = next_beside(&tile_grid.frame, tile, side, other)
+    return leaves
+
+
 cdef Draft start_tile(TileCutter cutter, Py_ssize_t tile, object recipe, TileGrid earlier):
-    cdef Draft draft = Draft.__new__(Draft)
+    """Only a leaf has a recipe and a draft."""
     cdef TileOwner owner = renew_tile(cutter.made, tile, earlier)
+    if not is_leaf(&cutter.made.frame, tile):
+        return None
+    cdef Draft draft = Draft.__new__(Draft)
     PyErr_CheckSignals()
     draft.tolerance, draft.epsilon = cutter.tolerance, cutter.made.epsilon
     cutter.fill(draft, tile, recipe)
@@ -68,11 +83,11 @@ cdef Draft start_tile(TileCutter cutter, Py_ssize_t tile, object recipe, TileGri
 
 
 cdef bint seam_has_changed(TileCutter cutter, TileGrid earlier, Py_ssize_t tile, int side) except -1:
-    """Whether the tile beside one that was cut again would now split its edges elsewhere."""
-    cdef Seams old = owner_of(earlier, tile).seams, new = owner_of(cutter.made, tile).seams
-    cdef Seams beside = owner_of(earlier, tile_beside(earlier, tile, side)).seams
-    return not agree(old, side, new, side, 0) and not (
-        agree(old, side, beside, side ^ 2, cutter.tolerance) and agree(new, side, beside, side ^ 2, cutter.tolerance)
+    """Whether a tile beside one that was cut again would now split its edges elsewhere."""
+    cdef Seams old = seams_facing(earlier, tile, side), new = seams_facing(cutter.made, tile, side)
+    cdef Seams own = owner_of(earlier, tile).seams
+    return not agree(old, new, side, 0) and not (
+        agree(old, own, side, cutter.tolerance) and agree(new, own, side, cutter.tolerance)
     )
 
 
@@ -87,12 +102,12 @@ cdef bint has_same_edges(const Surface* a, const Surface* b) noexcept:
 cdef int end_tile(TileCutter cutter, Py_ssize_t tile, Draft draft) except -1:
     cdef TileGrid made = cutter.made
     cdef Surface* surface = &made.meshes[tile].surface
-    cdef Py_ssize_t other
     cdef int32_t i
     cdef int side
+    if draft is None:
+        return 0
     for side in range(4):
-        other = tile_beside(made, tile, side)
-        conform(draft, owner_of(made, tile).seams, side, None if other == NONE else owner_of(made, other).seams)
+        conform(draft, owner_of(made, tile).seams, side, seams_facing(made, tile, side))
     if cutter.only_copies(owner_of(made, tile).recipe):
         if has_same_edges(&draft.unpacked, &made.source.meshes[tile].surface):
             made.meshes[tile] = made.source.meshes[tile]  # which the recipe keeps alive
@@ -110,57 +125,72 @@ cdef int end_tile(TileCutter cutter, Py_ssize_t tile, Draft draft) except -1:
 
 cdef TileGrid framed_like(TileGrid model):
     cdef TileGrid made = TileGrid.__new__(TileGrid)
-    made.frame, made.epsilon, made.columns, made.rows = model.frame, model.epsilon, model.columns, model.rows
+    made.frame, made.quads, made.epsilon = model.frame, model.quads, model.epsilon
     return made
 
 
-cdef Box box_of_tile(TileGrid tile_grid, Py_ssize_t tile) noexcept:
-    cdef double x = tile_grid.frame.origin.x, y = tile_grid.frame.origin.y, side = tile_grid.frame.side
-    cdef Py_ssize_t column = tile % tile_grid.columns, row = tile // tile_grid.columns
-    return Box(x + column * side, y + row * side, x + (column + 1) * side, y + (row + 1) * side)
-
-
-cdef list tiles_under(TileGrid tile_grid, Box box):
-    cdef Window window = tiles_in(&tile_grid.frame, <int32_t>tile_grid.columns, <int32_t>tile_grid.rows, box)
-    cdef Py_ssize_t row, column
-    return [
-        row * tile_grid.columns + column
-        for row in range(window.top, window.bottom + 1)
-        for column in range(window.left, window.right + 1)
-    ]
-
-
-cdef list changed_tiles(TileGrid tile_grid, TileGrid earlier):
-    cdef Py_ssize_t tile
-    return [
-        tile for tile in range(tile_grid.columns * tile_grid.rows)
-        if earlier is None or earlier.meshes[tile] != tile_grid.meshes[tile]
-    ]
-
-
-cdef set tiles_under_changes(TileGrid tile_grid, dict shapes, dict earlier):
-    """The tiles under the shapes that only one of two tables has."""
-    cdef set tiles = set()
-    cdef dict table, other
-    for table, other in (shapes, earlier), (earlier, shapes):
-        for serial, shape in table.items():
-            if other.get(serial) is not shape:
-                tiles.update(tiles_under(tile_grid, (<ConvexParts>shape).box))
+cdef list tiles_under(const TileFrame* frame, Box box):
+    cdef Window window = tiles_in(frame, box)
+    cdef int32_t tile = next_tile(frame, &window, NONE)
+    cdef list tiles = []
+    while tile != NONE:
+        tiles.append(tile)
+        tile = next_tile(frame, &window, tile)
     return tiles
 
 
-cdef dict shapes_by_tile(TileGrid tile_grid, dict shapes, object tiles):
-    """For each of some tiles, a list of the shapes that may touch it, oldest first."""
+cdef list changed_tiles(TileGrid tile_grid, TileGrid earlier):
+    cdef Py_ssize_t tile, known = 0 if earlier is None else earlier.frame.count
+    return [
+        tile for tile in range(tile_grid.frame.count) if tile >= known or earlier.meshes[tile] != tile_grid.meshes[tile]
+    ]
+
+
+cdef TileGrid if_older(TileGrid earlier, TileGrid tile_grid):
+    """Tiles only grow in number. More of them come from another thread's history, and are of no use."""
+    return earlier if earlier is not None and earlier.frame.count <= tile_grid.frame.count else None
+
+
+cdef tuple changed_shapes(dict old, dict new):
+    """Two tables: the shapes to remove from one, and then those to add, to get another.
+
+    Both are in order of serial number. Going through them side by side is several times quicker than looking up.
+    """
+    cdef dict removed = {}, added = {}
+    cdef Py_ssize_t in_old = 0, in_new = 0
+    cdef PyObject* old_serial
+    cdef PyObject* old_shape
+    cdef PyObject* new_serial
+    cdef PyObject* new_shape
+    cdef bint has_old = PyDict_Next(old, &in_old, &old_serial, &old_shape)
+    cdef bint has_new = PyDict_Next(new, &in_new, &new_serial, &new_shape)
+    cdef bint kept, gone
+    while has_old or has_new:
+        kept = has_old and has_new and old_shape == new_shape
+        gone = not kept and has_old and (not has_new or <object>old_serial <= <object>new_serial)
+        if gone:
+            removed[<object>old_serial] = <object>old_shape
+        elif not kept:
+            added[<object>new_serial] = <object>new_shape
+        if kept or gone:
+            has_old = PyDict_Next(old, &in_old, &old_serial, &old_shape)
+        if not gone:
+            has_new = PyDict_Next(new, &in_new, &new_serial, &new_shape)
+    return removed, added
+
+
+cdef dict shapes_by_tile(const TileFrame* frame, object shapes, object tiles):
+    """For each of some tiles, a list of the shapes that may touch it, in order."""
     cdef dict found = {tile: [] for tile in tiles}
     cdef Box bounds = empty_box()
     cdef ConvexParts shape
-    cdef double slack = 2 * tile_grid.frame.overhang
+    cdef double slack = 2 * frame.overhang
     for tile in found:
-        bounds = box_union(bounds, box_of_tile(tile_grid, tile))
+        bounds = box_union(bounds, box_of_tile(frame, tile))
     bounds = Box(bounds.x0 - slack, bounds.y0 - slack, bounds.x1 + slack, bounds.y1 + slack)
-    for shape in shapes.values():
+    for shape in shapes:
         if overlap(shape.box, bounds):
-            for tile in tiles_under(tile_grid, shape.box):
+            for tile in tiles_under(frame, shape.box):
                 if tile in found:
                     found[tile].append(shape)
     return found

@@ -38,7 +38,3 @@ cdef class Draft:
     cdef void remove(self, int32_t piece, int32_t border) noexcept
     cdef int clip(self, Line line) except -1
     cdef int cover(self, const Line* lines, Py_ssize_t count, Box box, double cost) except -1
-
-
-cdef inline bint overlap(Box a, Box b) noexcept nogil:
-    return (a.x0 <= b.x1) & (b.x0 <= a.x1) & (a.y0 <= b.y1) & (b.y0 <= a.y1)

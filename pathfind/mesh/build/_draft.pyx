@@ -6,7 +6,9 @@ from libc.math cimport INFINITY
 from pathfind.core._memory cimport release, reserve
 from pathfind.core._plane cimport along, dot, minus
 from pathfind.mesh.build._half_edges cimport add_edge, close_ring, join
-from pathfind.mesh.storage._surface cimport NONE, SEAM, WALL, Edge, box_union, empty_box, origin_of, surface_free
+from pathfind.mesh.storage._surface cimport (
+    NONE, SEAM, WALL, Edge, box_union, empty_box, origin_of, overlap, surface_free,
+)
 
 
 cdef inline double height_of(const Edge* edge, Line line) noexcept:

@@ -3,8 +3,8 @@ from pathfind.mesh.build._tiles cimport TileGrid
 from pathfind.mesh.storage._surface cimport SurfaceOwner
 
 
-# Some ground, less a table of obstacles, in tiles that suit so many corners. `earlier` may be None.
-cdef TileGrid ground_tiles(SurfaceOwner ground, dict obstacles, double corners, double tolerance, TileGrid earlier)
+# Some ground, less a table of obstacles, in tiles. `earlier` may be None.
+cdef TileGrid ground_tiles(SurfaceOwner ground, dict obstacles, double tolerance, TileGrid earlier)
 
 # Where a body's centre can be on such tiles. `stitched` is their surface.
 cdef TileGrid body_tiles(TileGrid source, SurfaceOwner stitched, Footprint body, double tolerance, TileGrid earlier)

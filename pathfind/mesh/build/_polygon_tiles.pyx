@@ -9,17 +9,17 @@ from pathfind.core._memory cimport release, reserve
 from pathfind.core._plane cimport along
 from pathfind.core._read cimport Point
 from pathfind.mesh.build._convex_parts cimport ConvexParts
-from pathfind.mesh.build._cut_tiles cimport (
-    TileCutter, box_of_tile, changed_tiles, framed_like, shapes_by_tile, tiles_under, tiles_under_changes,
-)
-from pathfind.mesh.build._draft cimport Draft, Line, overlap
+from pathfind.mesh.build._cut_tiles cimport TileCutter, changed_tiles, framed_like, if_older, tiles_under
+from pathfind.mesh.build._draft cimport Draft, Line
+from pathfind.mesh.build._quadtree cimport split_tiles
 from pathfind.mesh.build._simplify cimport simplify
 from pathfind.mesh.build._tiles cimport owner_of
 from pathfind.mesh.storage._grown_wall cimport MOST_FACES, GrownWall, Wall, grow_wall, reach_of, wall_at
 from pathfind.mesh.storage._locate cimport next_near
 from pathfind.mesh.storage._surface cimport (
-    NONE, WALL, Box, Edge, Surface, Tile, TileFrame, bounds_of, box_around, end_of, grown_by, origin_of,
+    NONE, WALL, Box, Edge, Surface, Tile, TileFrame, bounds_of, box_around, end_of, grown_by, origin_of, overlap,
 )
+from pathfind.mesh.storage._tiling cimport box_of_tile, is_leaf
 
 from pathfind.mesh.build._cut_tiles import cut_in_steps
 
@@ -31,7 +31,7 @@ cdef double MARGIN = 0.0137035999
 
 @cython.final
 cdef class GroundCutter(TileCutter):
-    """A recipe is the list of a tile's obstacles."""
+    """A recipe is the table of a tile's obstacles."""
 
     cdef SurfaceOwner ground
     cdef int32_t* polygons
@@ -41,10 +41,10 @@ cdef class GroundCutter(TileCutter):
         release(self.polygons)
 
     cdef int fill(self, Draft draft, Py_ssize_t tile, object recipe) except -1:
-        cdef Box box = box_of_tile(self.made, tile)
+        cdef Box box = box_of_tile(&self.made.frame, tile)
         cdef Point low = Point(box.x0, box.y0), high = Point(box.x1, box.y1)
         cdef Point middle = Point((low.x + high.x) / 2, (low.y + high.y) / 2)
-        cdef double reach = self.made.frame.side / 2 + self.made.frame.overhang
+        cdef double reach = (high.x - low.x) / 2 + self.made.frame.overhang
         cdef int32_t polygon = next_near(&self.ground.surface, middle, reach, NONE)
         cdef Py_ssize_t count = 0
         cdef ConvexParts obstacle
@@ -58,30 +58,27 @@ cdef class GroundCutter(TileCutter):
         draft.clip(Line(high, Point(1, 0)))
         draft.clip(Line(low, Point(0, -1)))
         draft.clip(Line(high, Point(0, 1)))
-        for obstacle in recipe:
+        for obstacle in recipe.values():
             obstacle.lay_on(draft)
         return simplify(draft)
 
 
-cdef GroundCutter ground_cutter(SurfaceOwner ground, dict obstacles, double corners, double tolerance):
+cdef TileFrame roots_for(const Surface* ground, double tolerance) except *:
+    cdef Box bounds = bounds_of(ground) if ground.polygon_count else Box(0, 0, 1, 1)
+    cdef double width = bounds.x1 - bounds.x0, height = bounds.y1 - bounds.y0
+    cdef double corners = 1 << int(ground.edge_count // 3).bit_length()
+    cdef double side = max(sqrt(width * height * CORNERS_PER_TILE / corners), max(width, height) / MOST_ACROSS)
+    cdef int32_t columns = <int32_t>ceil(width / side + 2 * MARGIN), rows = <int32_t>ceil(height / side + 2 * MARGIN)
+    cdef Point origin = Point(bounds.x0 - MARGIN * side, bounds.y0 - MARGIN * side)
+    return TileFrame(origin, side, 4 * tolerance, columns, rows, columns * rows, NULL)
+
+
+cdef TileGrid ground_tiles(SurfaceOwner ground, dict obstacles, double tolerance, TileGrid earlier):
     cdef GroundCutter cutter = GroundCutter.__new__(GroundCutter)
     cdef TileGrid made = TileGrid.__new__(TileGrid)
-    cdef Box bounds = bounds_of(&ground.surface) if ground.surface.polygon_count else Box(0, 0, 1, 1)
-    cdef double width = bounds.x1 - bounds.x0, height = bounds.y1 - bounds.y0
-    cdef double side = max(sqrt(width * height * CORNERS_PER_TILE / corners), max(width, height) / MOST_ACROSS)
-    made.frame = TileFrame(Point(bounds.x0 - MARGIN * side, bounds.y0 - MARGIN * side), side, 4 * tolerance)
-    made.columns, made.rows = <Py_ssize_t>ceil(width / side + 2 * MARGIN), <Py_ssize_t>ceil(height / side + 2 * MARGIN)
-    made.epsilon, made.shapes = ground.surface.epsilon, obstacles
+    made.frame, made.epsilon, made.shapes = roots_for(&ground.surface, tolerance), ground.surface.epsilon, obstacles
     cutter.made, cutter.ground, cutter.tolerance = made, ground, tolerance
-    return cutter
-
-
-cdef TileGrid ground_tiles(SurfaceOwner ground, dict obstacles, double corners, double tolerance, TileGrid earlier):
-    cdef GroundCutter cutter = ground_cutter(ground, obstacles, corners, tolerance)
-    cdef TileGrid made = cutter.made
-    if earlier is None or earlier.frame.side != made.frame.side:
-        return cutter.cut(shapes_by_tile(made, obstacles, range(made.columns * made.rows)), None)
-    return cutter.cut(shapes_by_tile(made, obstacles, tiles_under_changes(made, obstacles, earlier.shapes)), earlier)
+    return cutter.cut(split_tiles(made, earlier), earlier)
 
 
 cdef int compare_walls(const void* first, const void* second) noexcept nogil:
@@ -106,7 +103,7 @@ cdef class BodyCutter(TileCutter):
         release(self.walls)
 
     cdef Box reach_of_tile(self, Py_ssize_t tile) noexcept:
-        return grown_by(box_of_tile(self.made, tile), reach_of(self.body))
+        return grown_by(box_of_tile(&self.made.frame, tile), reach_of(self.body))
 
     cdef int find_walls(self, Py_ssize_t tile) except -1:
         """They are sorted, since a tile that is cut again numbers the same walls in another order."""
@@ -116,7 +113,7 @@ cdef class BodyCutter(TileCutter):
         cdef Py_ssize_t other
         cdef int32_t index
         self.count = 0
-        for other in tiles_under(self.made, box):
+        for other in tiles_under(&self.made.frame, box):
             near = &self.surface.tiles[other]
             for index in range(near.edges.first, near.edges.first + near.mesh.edge_count):
                 edge = &self.surface.edges[index]
@@ -129,6 +126,8 @@ cdef class BodyCutter(TileCutter):
         return 0
 
     cdef tuple recipe_of(self, Py_ssize_t tile):
+        if not is_leaf(&self.made.frame, tile):
+            return None
         self.find_walls(tile)
         walls = (<char*>self.walls)[:self.count * sizeof(Wall)] if self.count else b""
         return owner_of(self.made.source, tile), hash(walls)
@@ -151,7 +150,7 @@ cdef class BodyCutter(TileCutter):
 
 cdef BodyCutter body_cutter(TileGrid source, SurfaceOwner stitched, Footprint body, double tolerance):
     cdef BodyCutter cutter = BodyCutter.__new__(BodyCutter)
-    cdef double most = source.frame.side * max(source.columns, source.rows)
+    cdef double most = source.frame.side * max(source.frame.columns, source.frame.rows)
     cutter.made, cutter.surface, cutter.tolerance = framed_like(source), &stitched.surface, tolerance
     cutter.made.source, cutter.body = source, Footprint(min(body.x, most), min(body.y, most), body.is_box)
     return cutter
@@ -165,9 +164,9 @@ def body_in_steps(TileGrid source, SurfaceOwner stitched, Footprint body, double
 
 cdef TileGrid body_tiles(TileGrid source, SurfaceOwner stitched, Footprint body, double tolerance, TileGrid earlier):
     cdef BodyCutter cutter = body_cutter(source, stitched, body, tolerance)
-    if earlier is None or earlier.frame.side != source.frame.side:
-        earlier, tiles = None, range(source.columns * source.rows)
-    else:
-        changed = changed_tiles(source, earlier.source)
-        tiles = {near for tile in changed for near in tiles_under(source, cutter.reach_of_tile(tile))}
+    earlier = if_older(earlier, source)
+    cdef set tiles = set(changed_tiles(source, None if earlier is None else earlier.source))
+    for tile in list(tiles) if earlier is not None else ():
+        if is_leaf(&source.frame, tile):
+            tiles.update(tiles_under(&source.frame, cutter.reach_of_tile(tile)))
     return cutter.cut({tile: cutter.recipe_of(tile) for tile in tiles}, earlier)

@@ -13,10 +13,6 @@ cdef struct Rects:
     Py_ssize_t count, capacity
 
 
-cdef enum Side:  # of a tile or a rectangle, in the order of its edges
-    LOW_Y, HIGH_X, HIGH_Y, LOW_X
-
-
 cdef int cut_rects(
     uint8_t* cells, Py_ssize_t stride, int32_t width, int32_t height, Rects* rects
 ) except -1 nogil

@@ -8,6 +8,7 @@ from pathfind.core._read cimport Point
 from pathfind.mesh.build._half_edges cimport add_edge, close_ring, join
 from pathfind.mesh.build._lattice cimport RASTER_STRIDE
 from pathfind.mesh.storage._surface cimport NONE, SEAM, WALL
+from pathfind.mesh.storage._tiling cimport HIGH_X, HIGH_Y, LOW_X, LOW_Y
 
 import numpy as np
 

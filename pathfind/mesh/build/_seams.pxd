@@ -6,6 +6,7 @@ from libc.stdint cimport int32_t
 
 from pathfind.core._read cimport Point
 from pathfind.mesh.build._draft cimport Draft
+from pathfind.mesh.build._tiles cimport TileGrid
 
 
 cdef struct Span:
@@ -24,5 +25,6 @@ cdef class Seams:
 
 
 cdef Seams seams_of(Draft draft)
-cdef bint agree(Seams first, int side, Seams second, int second_side, double tolerance) noexcept
-cdef int conform(Draft draft, Seams own, int side, Seams beside) except -1
+cdef Seams seams_facing(TileGrid tile_grid, Py_ssize_t tile, int side)
+cdef bint agree(Seams first, Seams second, int side, double tolerance) noexcept
+cdef int conform(Draft draft, Seams own, int side, Seams facing) except -1

@@ -8,7 +8,7 @@ cimport cython
 from libc.stdint cimport int32_t, uint32_t
 from libc.string cimport memset
 
-from pathfind.core._memory cimport release, zeroed
+from pathfind.core._memory cimport release, reserve, zeroed
 from pathfind.core._plane cimport same
 from pathfind.core._read cimport Point
 from pathfind.mesh.build._dead_ends cimport bound_bridge, is_past_bridge, walk_from
@@ -17,11 +17,15 @@ from pathfind.mesh.storage._surface cimport (
     NONE, Edge, Arc, Node, Polygon, Range, Surface, Tile, empty_box, end_of, fan_left, fan_right, graph_reserve,
     mark_corner, origin_of, surface_reserve,
 )
-from pathfind.mesh.build._tiles cimport OPEN_CORNER, TILES_WITH_GIL, TileMesh, tile_beside
+from pathfind.mesh.storage._tiling cimport (
+    LOW_X, LOW_Y, Window, all_tiles, box_of_tile, is_leaf, next_beside, next_tile, tile_beside, tiles_in,
+)
+from pathfind.mesh.build._tiles cimport OPEN_CORNER, TILES_WITH_GIL, TileMesh
 
 
 cdef enum:
     MOST_SPARES = 2  # one to change while a reader still has the other
+    TILES_PER_STEP = 32
     STITCHES_WITH_GIL = 16 * TILES_WITH_GIL  # stitching is far quicker than cutting
 
 
@@ -52,21 +56,22 @@ cdef Lease stitch(TileGrid tile_grid, list spares):
         stitched = spares.pop()
     except IndexError:
         stitched = None
-    if stitched is None or stitched.surface.frame.side != tile_grid.frame.side:
-        stitched = empty_surface(tile_grid)
-    cdef Py_ssize_t count = 0, tile
-    cdef int32_t* changed = <int32_t*>zeroed(tile_grid.columns * tile_grid.rows, sizeof(int32_t))
+    if stitched is None or stitched.surface.frame.count > tile_grid.frame.count:
+        stitched = StitchedSurface.__new__(StitchedSurface)
+    cdef Py_ssize_t count = 0, known = stitched.surface.frame.count, tile
     cdef TileMesh** before = NULL if stitched.tile_grid is None else stitched.tile_grid.meshes
+    take_frame(stitched, tile_grid)
+    cdef int32_t* changed = <int32_t*>zeroed(tile_grid.frame.count, sizeof(int32_t))
     try:
-        for tile in range(tile_grid.columns * tile_grid.rows):
-            if before == NULL or before[tile] != tile_grid.meshes[tile]:
+        for tile in range(tile_grid.frame.count):
+            if tile >= known or before[tile] != tile_grid.meshes[tile]:
                 changed[count] = <int32_t>tile
                 count += 1
         if count <= STITCHES_WITH_GIL:
-            stitched.walks += swap_tiles(&stitched.surface, before, tile_grid, changed, count)
+            stitched.walks += swap_tiles(&stitched.surface, before, known, tile_grid, changed, count)
         else:
             with nogil:
-                stitched.walks += swap_tiles(&stitched.surface, before, tile_grid, changed, count)
+                stitched.walks += swap_tiles(&stitched.surface, before, known, tile_grid, changed, count)
     finally:
         release(changed)
     stitched.tile_grid = tile_grid
@@ -75,52 +80,55 @@ cdef Lease stitch(TileGrid tile_grid, list spares):
 
 
 def stitch_in_steps(TileGrid tile_grid, list spares):
-    """Add a surface to the spares. It is a generator, which yields the share done after each row of tiles."""
-    cdef StitchedSurface stitched = empty_surface(tile_grid)
-    cdef Py_ssize_t count = tile_grid.columns * tile_grid.rows, tile
+    """Add a surface to the spares. It is a generator, which yields the share done after every few tiles."""
+    cdef StitchedSurface stitched = StitchedSurface.__new__(StitchedSurface)
+    cdef Py_ssize_t count = tile_grid.frame.count, tile
     cdef int phase
-    for tile in range(count):
-        allocate_ranges(&stitched.surface, &stitched.surface.tiles[tile], &tile_grid.meshes[tile].surface)
+    take_frame(stitched, tile_grid)
+    allocate_in_order(&stitched.surface, tile_grid)
     reserve_ranges(&stitched.surface, True)
     for phase in range(MARK + 1):
         for tile in range(count):
             stitch_tile(&stitched.surface, tile_grid, <int32_t>tile, phase, True, False)
-            if (tile + 1) % tile_grid.columns == 0:
+            if (tile + 1) % TILES_PER_STEP == 0:
                 yield <double>(phase * count + tile) / ((MARK + 1) * count)
     walk_clusters(&stitched.surface)
-    bound_clusters(&stitched.surface, True)
+    bound_clusters(&stitched.surface, count, True)
     stitched.tile_grid = tile_grid
     spares.append(stitched)
 
 
-cdef StitchedSurface empty_surface(TileGrid tile_grid):
-    cdef StitchedSurface stitched = StitchedSurface.__new__(StitchedSurface)
-    stitched.surface.tiles = <Tile*>zeroed(tile_grid.columns * tile_grid.rows, sizeof(Tile))
-    stitched.surface.columns, stitched.surface.rows = <int32_t>tile_grid.columns, <int32_t>tile_grid.rows
-    stitched.surface.frame, stitched.surface.epsilon = tile_grid.frame, tile_grid.epsilon
-    return stitched
+cdef int take_frame(StitchedSurface stitched, TileGrid tile_grid) except -1:
+    """The tiles that it gains have no mesh yet."""
+    cdef Surface* whole = &stitched.surface
+    reserve(&whole.tiles, &stitched.tile_capacity, tile_grid.frame.count, sizeof(Tile))
+    memset(whole.tiles + whole.frame.count, 0, (tile_grid.frame.count - whole.frame.count) * sizeof(Tile))
+    whole.frame, whole.epsilon = tile_grid.frame, tile_grid.epsilon
+    return 0
 
 
 cdef int swap_tiles(
-    Surface* whole, TileMesh** before, TileGrid tile_grid, const int32_t* changed, Py_ssize_t count
+    Surface* whole, TileMesh** before, Py_ssize_t known, TileGrid tile_grid, const int32_t* changed, Py_ssize_t count
 ) except -1 nogil:
-    """`before` has the meshes that are in the surface now, or is NULL. Returns whether it walked the clusters."""
+    """`before` has the `known` meshes that are in the surface now. Returns whether it walked the clusters."""
     cdef int32_t tile
     cdef int phase
-    cdef bint alike = before != NULL
+    cdef bint alike = known == tile_grid.frame.count
     for tile in changed[:count]:
         alike = alike and have_same_clusters(before[tile], tile_grid.meshes[tile])
-    if before != NULL and not alike:
-        bound_clusters(whole, False)
-    for tile in changed[:count]:
+    if not alike:
+        bound_clusters(whole, known, False)
+    if not known:
+        allocate_in_order(whole, tile_grid)
+    for tile in changed[:count if known else 0]:
         allocate_ranges(whole, &whole.tiles[tile], &tile_grid.meshes[tile].surface)
-    reserve_ranges(whole, before == NULL)
+    reserve_ranges(whole, not known)
     for phase in range(MARK + 1):
         for tile in changed[:count]:
-            stitch_tile(whole, tile_grid, tile, phase, before == NULL, alike)
+            stitch_tile(whole, tile_grid, tile, phase, not known, alike)
     if not alike:
         walk_clusters(whole)
-        bound_clusters(whole, True)
+        bound_clusters(whole, whole.frame.count, True)
     return not alike
 
 
@@ -138,11 +146,15 @@ cdef void stitch_tile(
     if phase == COPY:
         copy_polygons(whole, tile)
         copy_clusters(whole, &whole.tiles[tile], alike)
+    elif not is_leaf(&whole.frame, tile):
+        return
     elif phase == JOIN:
         for side in range(2 if is_new else 4):
             stitch_side(whole, tile_grid, tile, side)
     else:
-        mark_open_corners(whole, tile_grid, tile, not is_new)
+        mark_open_corners(whole, tile_grid, tile)
+        if not is_new:
+            mark_corners_round(whole, tile_grid, tile)
         if alike:
             bound_tile(whole, &whole.tiles[tile])
 
@@ -185,6 +197,17 @@ cdef void allocate_ranges(Surface* whole, Tile* tile, const Surface* mesh) noexc
     fit(&tile.polygons, mesh.polygon_count, &whole.polygon_count)
     fit(&tile.clusters, mesh.clusters.node_count, &whole.clusters.node_count)
     fit(&tile.arcs, mesh.clusters.arc_count, &whole.clusters.arc_count)
+
+
+cdef void allocate_in_order(Surface* whole, TileGrid tile_grid) noexcept nogil:
+    cdef Window window = all_tiles(&whole.frame)
+    cdef int32_t tile
+    for tile in range(whole.frame.count):
+        whole.tiles[tile].mesh = &tile_grid.meshes[tile].surface
+    tile = next_tile(&whole.frame, &window, NONE)
+    while tile != NONE:
+        allocate_ranges(whole, &whole.tiles[tile], whole.tiles[tile].mesh)
+        tile = next_tile(&whole.frame, &window, tile)
 
 
 cdef void copy_polygons(Surface* whole, int32_t number) noexcept nogil:
@@ -252,35 +275,48 @@ cdef inline void weld(Surface* whole, const Tile* tile, int32_t edge, const Tile
     move_vertex(whole, tile, tile.mesh.edges[edge].next, origin_of(onto.mesh.edges + twin))
 
 
-cdef void stitch_side(Surface* whole, TileGrid tile_grid, Py_ssize_t tile, int side) noexcept nogil:
-    cdef Py_ssize_t other = tile_beside(tile_grid, tile, side), i
+cdef void stitch_side(Surface* whole, TileGrid tile_grid, int32_t tile, int side) noexcept nogil:
+    """Join the whole of a seam, from the side of the larger tile."""
+    cdef int32_t other = tile_beside(&whole.frame, tile, side), edge, twin
     if other == NONE:
         return
+    if tile_beside(&whole.frame, other, side ^ 2) != tile:
+        tile, side = other, side ^ 2
     cdef const TileMesh* mine = tile_grid.meshes[tile]
-    cdef const TileMesh* theirs = tile_grid.meshes[other]
-    cdef int32_t edge, twin
-    for i in range(mine.starts[side + 1] - mine.starts[side]):
-        edge = whole.tiles[tile].edges.first + mine.pending[mine.starts[side] + i]
-        twin = whole.tiles[other].edges.first + theirs.pending[theirs.starts[side ^ 2] + i]
-        join(whole.edges, edge, twin)
-        connect_arc(whole, &whole.tiles[tile], edge, &whole.tiles[other], twin)
-        connect_arc(whole, &whole.tiles[other], twin, &whole.tiles[tile], edge)
-        if tile > other:
-            weld(whole, &whole.tiles[tile], edge, &whole.tiles[other], twin)
-        else:
-            weld(whole, &whole.tiles[other], twin, &whole.tiles[tile], edge)
+    cdef const TileMesh* theirs
+    cdef Py_ssize_t done = mine.starts[side], i
+    other = next_beside(&whole.frame, tile, side, NONE)
+    while other != NONE:
+        theirs = tile_grid.meshes[other]
+        for i in range(theirs.starts[side ^ 2], theirs.starts[(side ^ 2) + 1]):
+            edge = whole.tiles[tile].edges.first + mine.pending[done]
+            twin = whole.tiles[other].edges.first + theirs.pending[i]
+            done += 1
+            join(whole.edges, edge, twin)
+            connect_arc(whole, &whole.tiles[tile], edge, &whole.tiles[other], twin)
+            connect_arc(whole, &whole.tiles[other], twin, &whole.tiles[tile], edge)
+            if side == LOW_X or side == LOW_Y:
+                weld(whole, &whole.tiles[tile], edge, &whole.tiles[other], twin)
+            else:
+                weld(whole, &whole.tiles[other], twin, &whole.tiles[tile], edge)
+        other = next_beside(&whole.frame, tile, side, other)
 
 
-cdef void mark_open_corners(Surface* whole, TileGrid tile_grid, Py_ssize_t tile, int reach) noexcept nogil:
-    """Mark the corners on the borders of the tiles within reach of one."""
-    cdef Py_ssize_t x = tile % tile_grid.columns, y = tile // tile_grid.columns, row, column, i
-    cdef const TileMesh* mesh
-    for row in range(max(y - reach, 0), min(y + reach + 1, tile_grid.rows)):
-        for column in range(max(x - reach, 0), min(x + reach + 1, tile_grid.columns)):
-            tile = row * tile_grid.columns + column
-            mesh = tile_grid.meshes[tile]
-            for i in range(mesh.starts[OPEN_CORNER], mesh.starts[OPEN_CORNER + 1]):
-                mark_corner(whole, whole.tiles[tile].edges.first + mesh.pending[i])
+cdef void mark_open_corners(Surface* whole, TileGrid tile_grid, int32_t tile) noexcept nogil:
+    """Mark the corners on a tile's border."""
+    cdef const TileMesh* mesh = tile_grid.meshes[tile]
+    cdef Py_ssize_t i
+    for i in range(mesh.starts[OPEN_CORNER], mesh.starts[OPEN_CORNER + 1]):
+        mark_corner(whole, whole.tiles[tile].edges.first + mesh.pending[i])
+
+
+cdef void mark_corners_round(Surface* whole, TileGrid tile_grid, int32_t tile) noexcept nogil:
+    cdef Window window = tiles_in(&whole.frame, box_of_tile(&whole.frame, tile))
+    cdef int32_t other = next_tile(&whole.frame, &window, NONE)
+    while other != NONE:
+        if other != tile:
+            mark_open_corners(whole, tile_grid, other)
+        other = next_tile(&whole.frame, &window, other)
 
 
 cdef inline void bound_cluster(Surface* whole, int32_t cluster, bint bounded) noexcept nogil:
@@ -297,9 +333,10 @@ cdef void bound_tile(Surface* whole, const Tile* tile) noexcept nogil:
         bound_cluster(whole, whole.clusters.arcs[tile.arcs.first + i].target, True)
 
 
-cdef void bound_clusters(Surface* whole, bint bounded) noexcept nogil:
-    cdef int32_t tile, i
-    for tile in range(whole.columns * whole.rows):
+cdef void bound_clusters(Surface* whole, Py_ssize_t tile_count, bint bounded) noexcept nogil:
+    cdef Py_ssize_t tile
+    cdef int32_t i
+    for tile in range(tile_count):
         for i in range(whole.tiles[tile].mesh.clusters.node_count):
             bound_cluster(whole, whole.tiles[tile].clusters.first + i, bounded)
 
@@ -309,6 +346,6 @@ cdef void walk_clusters(Surface* whole) noexcept nogil:
     cdef uint32_t order = 0
     for i in range(whole.clusters.node_count):
         whole.clusters.nodes[i].region = NONE
-    for tile in range(whole.columns * whole.rows):
+    for tile in range(whole.frame.count):
         for i in range(whole.tiles[tile].mesh.clusters.node_count):
             order = walk_from(&whole.clusters, whole.tiles[tile].clusters.first + i, order)

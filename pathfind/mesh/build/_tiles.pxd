@@ -5,13 +5,15 @@ from libc.stdint cimport int32_t
 from pathfind.core._read cimport Point
 from pathfind.geometry._footprint cimport Footprint
 from pathfind.mesh.build._lattice cimport OpenCells, Lattice
-from pathfind.mesh.build._rects cimport HIGH_X, HIGH_Y, LOW_X, LOW_Y, Rects
-from pathfind.mesh.storage._surface cimport NONE, Surface, TileFrame
+from pathfind.mesh.build._rects cimport Rects
+from pathfind.mesh.storage._surface cimport Surface, TileFrame
+from pathfind.mesh.storage._tiling cimport HIGH_X, HIGH_Y, LOW_X, LOW_Y
 
 
 cdef enum:
     OPEN_CORNER = 4  # a kind of pending edge, after the four Sides of seams
     TILES_WITH_GIL = 64  # more are cut without it
+    OWNERS_PER_PAGE = 32
 
 
 cdef struct TileMesh:
@@ -32,9 +34,9 @@ cdef class TileGrid:
     # A map for one size of body, as a part for each tile. Immutable.
     cdef TileFrame frame
     cdef double epsilon
-    cdef Py_ssize_t columns, rows
-    cdef TileMesh** meshes  # row by row
-    cdef list owners  # which own them, in a list for each row
+    cdef bytearray quads  # the frame's, which other TileGrids may share
+    cdef TileMesh** meshes  # empty but for leaves
+    cdef list owners  # which own them, in pages that are shared in the same way
     # If it is made from a grid's cells:
     cdef OpenCells cells
     cdef Lattice lattice
@@ -51,7 +53,7 @@ cdef int finish_tile(TileMesh* mesh) except -1 nogil  # once its surface is pack
 
 
 cdef inline TileOwner owner_of(TileGrid tile_grid, Py_ssize_t tile):
-    return tile_grid.owners[tile // tile_grid.columns][tile % tile_grid.columns]
+    return tile_grid.owners[tile // OWNERS_PER_PAGE][tile % OWNERS_PER_PAGE]
 
 
 cdef inline int side_of_seam(Point way) noexcept nogil:
@@ -59,9 +61,3 @@ cdef inline int side_of_seam(Point way) noexcept nogil:
     if fabs(way.x) > fabs(way.y):
         return LOW_Y if way.x > 0 else HIGH_Y
     return HIGH_X if way.y > 0 else LOW_X
-
-
-cdef inline Py_ssize_t tile_beside(TileGrid tile_grid, Py_ssize_t tile, int side) noexcept nogil:
-    cdef Py_ssize_t column = tile % tile_grid.columns + (side == HIGH_X) - (side == LOW_X)
-    cdef Py_ssize_t row = tile // tile_grid.columns + (side == HIGH_Y) - (side == LOW_Y)
-    return row * tile_grid.columns + column if 0 <= column < tile_grid.columns and 0 <= row < tile_grid.rows else NONE

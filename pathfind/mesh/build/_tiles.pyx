@@ -14,8 +14,9 @@ from pathfind.mesh.build._half_edges cimport merge_triangles, pack
 from pathfind.mesh.build._lattice cimport RASTER_STRIDE, TileRaster, lattice_for, raster_row, read_raster, row_of
 from pathfind.mesh.build._rects cimport cut_rects, add_rect_edges
 from pathfind.mesh.storage._surface cimport (
-    SEAM, TILE, WALL, Edge, build_tree, end_of, mark_corner, origin_of, surface_free,
+    NONE, SEAM, TILE, WALL, Edge, build_tree, end_of, mark_corner, origin_of, surface_free,
 )
+from pathfind.mesh.storage._tiling cimport tile_beside
 from pathfind.mesh.build._triangles cimport triangulate
 
 
@@ -46,7 +47,7 @@ cdef class TileGrid:
 cdef TileGrid build_tiles(OpenCells cells, Footprint body, bint of_rects, TileGrid earlier):
     """`earlier` is None, or one of the same size, body and kind, whose meshes are kept if possible."""
     cdef TileGrid tile_grid = begin_tiles(cells, body, of_rects, earlier)
-    stale = range(tile_grid.columns * tile_grid.rows) if earlier is None else find_stale(tile_grid, earlier.cells)
+    stale = range(tile_grid.frame.count) if earlier is None else find_stale(tile_grid, earlier.cells)
     start_tiles(tile_grid, stale, earlier)
     for_tiles(tile_grid, stale, build_tile)
     return tile_grid
@@ -55,11 +56,11 @@ cdef TileGrid build_tiles(OpenCells cells, Footprint body, bint of_rects, TileGr
 def tiles_in_steps(OpenCells cells, Footprint body, bint of_rects):
     """A first `build_tiles`, as a generator that yields the share done after each row of tiles."""
     cdef TileGrid tile_grid = begin_tiles(cells, body, of_rects, None)
-    start_tiles(tile_grid, range(tile_grid.columns), None)
-    tiles = range(tile_grid.columns * tile_grid.rows)
-    for first in tiles[::tile_grid.columns]:
-        stop = first + tile_grid.columns
-        start_tiles(tile_grid, tiles[stop:stop + tile_grid.columns], None)  # a tile needs those beside it started
+    start_tiles(tile_grid, range(tile_grid.frame.columns), None)
+    tiles = range(tile_grid.frame.count)
+    for first in tiles[::tile_grid.frame.columns]:
+        stop = first + tile_grid.frame.columns
+        start_tiles(tile_grid, tiles[stop:stop + tile_grid.frame.columns], None)  # a tile needs those beside it started
         for_tiles(tile_grid, tiles[first:stop], build_tile)
         yield stop / len(tiles)
     return tile_grid
@@ -68,9 +69,10 @@ def tiles_in_steps(OpenCells cells, Footprint body, bint of_rects):
 cdef TileGrid begin_tiles(OpenCells cells, Footprint body, bint of_rects, TileGrid earlier):
     cdef TileGrid tile_grid = TileGrid.__new__(TileGrid)
     tile_grid.cells, tile_grid.lattice, tile_grid.of_rects = cells, lattice_for(cells, body), of_rects
-    tile_grid.columns, tile_grid.rows = cells.stride, len(cells.bands)
+    cdef int32_t columns = <int32_t>cells.stride, rows = <int32_t>len(cells.bands)
     # For a body with a size, a tile's polygons lie up to half a cell further on than its cells.
-    tile_grid.frame, tile_grid.epsilon = TileFrame(Point(0.5, 0.5), TILE, 0.5), tile_grid.lattice.epsilon
+    tile_grid.frame = TileFrame(Point(0.5, 0.5), TILE, 0.5, columns, rows, columns * rows, NULL)
+    tile_grid.epsilon = tile_grid.lattice.epsilon
     inherit_tiles(tile_grid, earlier)
     return tile_grid
 
@@ -82,34 +84,33 @@ cdef int start_tiles(TileGrid tile_grid, object tiles, TileGrid earlier) except 
 
 
 cdef int inherit_tiles(TileGrid tile_grid, TileGrid earlier) except -1:
-    """Begin with the tiles of another, or with none."""
-    cdef Py_ssize_t count = tile_grid.columns * tile_grid.rows
-    tile_grid.meshes = <TileMesh**>zeroed(count, sizeof(TileMesh*))
-    if earlier is None:
-        tile_grid.owners = [[None] * tile_grid.columns for _ in range(tile_grid.rows)]
-    else:
-        tile_grid.owners = earlier.owners.copy()
-        memcpy(tile_grid.meshes, earlier.meshes, count * sizeof(TileMesh*))
+    """Begin with the tiles of another, or with none. Those that it lacks must then be renewed."""
+    tile_grid.meshes = <TileMesh**>zeroed(tile_grid.frame.count, sizeof(TileMesh*))
+    tile_grid.owners = [] if earlier is None else earlier.owners.copy()
+    while len(tile_grid.owners) * OWNERS_PER_PAGE < tile_grid.frame.count:
+        tile_grid.owners.append([None] * OWNERS_PER_PAGE)
+    if earlier is not None:
+        memcpy(tile_grid.meshes, earlier.meshes, earlier.frame.count * sizeof(TileMesh*))
     return 0
 
 
 cdef TileOwner renew_tile(TileGrid tile_grid, Py_ssize_t tile, TileGrid earlier):
     """Give a tile an empty mesh of its own."""
-    cdef Py_ssize_t row = tile // tile_grid.columns
+    cdef Py_ssize_t page = tile // OWNERS_PER_PAGE
     cdef TileOwner owner = TileOwner.__new__(TileOwner)
-    if earlier is not None and tile_grid.owners[row] is earlier.owners[row]:
-        tile_grid.owners[row] = list(earlier.owners[row])
-    tile_grid.owners[row][tile % tile_grid.columns], tile_grid.meshes[tile] = owner, &owner.mesh
+    if earlier is not None and page < len(earlier.owners) and tile_grid.owners[page] is earlier.owners[page]:
+        tile_grid.owners[page] = list(earlier.owners[page])
+    tile_grid.owners[page][tile % OWNERS_PER_PAGE], tile_grid.meshes[tile] = owner, &owner.mesh
     return owner
 
 
 cdef set find_stale(TileGrid tile_grid, OpenCells before):
     cdef Py_ssize_t reach = max(tile_grid.lattice.x.ahead[1], tile_grid.lattice.y.ahead[1]) + 1
-    cdef Py_ssize_t columns = tile_grid.columns, band, x, y, column, row
+    cdef Py_ssize_t columns = tile_grid.frame.columns, band, x, y, column, row
     cdef uint64_t changes
     cdef set stale = set()
     cdef int side
-    for band in range(tile_grid.rows):
+    for band in range(tile_grid.frame.rows):
         if before.words[band] == tile_grid.cells.words[band]:
             continue
         for y in range(band * TILE, min((band + 1) * TILE, before.height)):
@@ -117,14 +118,14 @@ cdef set find_stale(TileGrid tile_grid, OpenCells before):
                 changes = row_of(before, y)[x] ^ row_of(tile_grid.cells, y)[x]
                 if not changes:
                     continue
-                for row in range(max(y - reach, 0) // TILE, min((y + reach) // TILE + 1, tile_grid.rows)):
+                for row in range(max(y - reach, 0) // TILE, min((y + reach) // TILE + 1, tile_grid.frame.rows)):
                     for column in range(
                         max(x * TILE + lowest_bit(changes) - reach, 0) // TILE,
                         min((x * TILE + highest_bit(changes) + reach) // TILE + 1, columns),
                     ):
                         stale.add(row * columns + column)
     if tile_grid.of_rects:  # a tile's rectangles have a point wherever those of the next tile end
-        stale |= {tile_beside(tile_grid, x, side) for x in stale for side in range(4)} - {NONE}
+        stale |= {tile_beside(&tile_grid.frame, x, side) for x in stale for side in range(4)} - {NONE}
     return stale
 
 
@@ -155,9 +156,9 @@ cdef int work_on_tiles(
     TileGrid tile_grid, const int32_t* tiles, Py_ssize_t count, TileWork work, Surface* unpacked
 ) except -1 nogil:
     cdef TileRaster raster
-    cdef int32_t tile
+    cdef int32_t tile, columns = tile_grid.frame.columns
     for tile in tiles[:count]:
-        read_raster(tile_grid.cells, &tile_grid.lattice, tile % tile_grid.columns, tile // tile_grid.columns, &raster)
+        read_raster(tile_grid.cells, &tile_grid.lattice, tile % columns, tile // columns, &raster)
         unpacked.edge_count = 0
         work(tile_grid, tile, &raster, unpacked)
     return 0
@@ -174,7 +175,7 @@ cdef int build_tile(TileGrid tile_grid, Py_ssize_t tile, TileRaster* raster, Sur
     cdef int side
     if tile_grid.of_rects:
         for side in range(4):
-            other = tile_beside(tile_grid, tile, side)
+            other = tile_beside(&tile_grid.frame, tile, side)
             beside[side] = &tile_grid.meshes[other].rects if other != NONE else NULL
         add_rect_edges(raster, &mesh.rects, beside, unpacked)
     else:

@@ -5,9 +5,8 @@ from libc.math cimport INFINITY
 
 from pathfind.core._read cimport Point
 from pathfind.grid.storage._frame cimport Frame
-from pathfind.mesh.build._draft cimport overlap
 from pathfind.mesh.storage._links cimport links_of
-from pathfind.mesh.storage._surface cimport box_around, box_union, empty_box
+from pathfind.mesh.storage._surface cimport box_around, box_union, empty_box, overlap
 
 from threading import RLock
 

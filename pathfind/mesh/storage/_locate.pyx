@@ -4,9 +4,10 @@ from libc.math cimport INFINITY, sqrt
 
 from pathfind.core._plane cimport along, cross, distance, dot, minus
 from pathfind.mesh.storage._surface cimport (
-    FAN_OUT, NONE, Edge, Tile, box_gap_squared, end_of, fan_left, fan_right, nearest_on_segment,
+    FAN_OUT, NONE, Edge, Tile, TileFrame, box_gap_squared, end_of, fan_left, fan_right, nearest_on_segment,
     origin_of, region_of, l1_norm,
 )
+from pathfind.mesh.storage._tiling cimport Window, is_root, next_tile, tiles_in
 
 cdef double ALONG_BORDER = 1024  # epsilons, which is more than cutting moves a border
 
@@ -60,27 +61,22 @@ cdef int32_t next_near(const Surface* surface, Point point, double reach, int32_
     if surface.tiles == NULL:
         return next_in_tree(surface, point, reach, after)
     cdef Window window = tiles_near(surface, point, reach)
-    cdef int32_t row = window.top, column = window.left
+    cdef int32_t number = next_tile(&surface.frame, &window, NONE) if after == NONE else surface.polygons[after].tile
     cdef const Tile* tile
     if after != NONE:
-        row = surface.polygons[after].tile // surface.columns
-        column = surface.polygons[after].tile % surface.columns
-        after -= surface.tiles[surface.polygons[after].tile].polygons.first
-    while row <= window.bottom:
-        tile = &surface.tiles[row * surface.columns + column]
+        after -= surface.tiles[number].polygons.first
+    while number != NONE:
+        tile = &surface.tiles[number]
         if tile.mesh.polygon_count:
             after = next_in_tree(tile.mesh, point, reach, after)
             if after != NONE:
                 return tile.polygons.first + after
-        column += 1
-        if column > window.right:
-            row, column = row + 1, window.left
+        number = next_tile(&surface.frame, &window, number)
     return NONE
 
 
 cdef inline Window tiles_near(const Surface* surface, Point point, double reach) noexcept nogil:
-    cdef Box box = Box(point.x - reach, point.y - reach, point.x + reach, point.y + reach)
-    return tiles_in(&surface.frame, surface.columns, surface.rows, box)
+    return tiles_in(&surface.frame, Box(point.x - reach, point.y - reach, point.x + reach, point.y + reach))
 
 
 cdef inline int32_t next_in_tree(const Surface* surface, Point point, double reach, int32_t after) noexcept nogil:
@@ -129,21 +125,25 @@ cdef Location nearest_location(const Surface* surface, Point point, int32_t regi
     cdef Nearest nearest = Nearest(point, region, Location(point, NONE), INFINITY)
     cdef const Tile* tile
     cdef Window window
-    cdef int32_t row, column
-    cdef double reach = 0, side = surface.frame.side
+    cdef const TileFrame* frame = &surface.frame
+    cdef int32_t number
+    cdef double reach = 0, step = frame.side
     if surface.tiles == NULL:
         search_boxes(surface, surface, 0, &nearest, surface.top_level, 0)
         return nearest.best
     while True:
         window = tiles_near(surface, point, reach)
-        for row in range(window.top, window.bottom + 1):
-            for column in range(window.left, window.right + 1):
-                tile = &surface.tiles[row * surface.columns + column]
-                if tile.mesh.polygon_count:
-                    search_boxes(surface, tile.mesh, tile.polygons.first, &nearest, tile.mesh.top_level, 0)
+        number = next_tile(frame, &window, NONE)
+        while number != NONE:
+            tile = &surface.tiles[number]
+            if tile.mesh.polygon_count:
+                search_boxes(surface, tile.mesh, tile.polygons.first, &nearest, tile.mesh.top_level, 0)
+            if not is_root(frame, number):
+                step = min(step, frame.quads[number].box.x1 - frame.quads[number].box.x0)
+            number = next_tile(frame, &window, number)
         if sqrt(nearest.gap_squared) <= reach:
             return nearest.best
-        reach = 2 * reach + side if reach < side * max(surface.columns, surface.rows) else INFINITY
+        reach = 2 * reach + step if reach < frame.side * max(frame.columns, frame.rows) else INFINITY
         reach = min(reach, sqrt(nearest.gap_squared))
 
 

@@ -75,10 +75,25 @@ cdef struct Tile:
     Range edges, polygons, clusters, arcs
 
 
+cdef enum QuadState:
+    LEAF, SPLIT, UNUSED  # only a leaf has polygons; the quarters of a leaf are unused
+
+
+cdef struct Quad:
+    # A tile's place in a quadtree.
+    Box box
+    int32_t parent, quarters  # the first of four, row by row; either may be NONE
+    QuadState state
+
+
 cdef struct TileFrame:
+    # See _tiling.pxd.
     Point origin
-    double side
+    double side  # of a root
     double overhang  # how far a tile's polygons may reach past its square
+    int32_t columns, rows  # of roots
+    int32_t count  # of all tiles
+    const Quad* quads  # for each tile; NULL for a grid's, which are never split
 
 
 cdef struct Surface:
@@ -93,10 +108,9 @@ cdef struct Surface:
     Py_ssize_t level_starts[MAX_LEVELS]
     int top_level
     Graph clusters  # see build/_dead_ends.pyx
-    # A surface that can change is stitched from tiles, row by row. It has only level 0 of the tree, and after edits its
+    # A surface that can change is stitched from tiles. It has only level 0 of the tree, and after edits its
     # arrays have gaps, where the boxes are empty. Nothing that a query gives may depend on where a tile lies.
     Tile* tiles
-    int32_t columns, rows
     TileFrame frame
     double epsilon  # points this near to a line are on it
 
@@ -208,6 +222,10 @@ cdef inline Box empty_box() noexcept nogil:
 
 cdef inline Box box_union(Box a, Box b) noexcept nogil:
     return Box(min(a.x0, b.x0), min(a.y0, b.y0), max(a.x1, b.x1), max(a.y1, b.y1))
+
+
+cdef inline bint overlap(Box a, Box b) noexcept nogil:
+    return (a.x0 <= b.x1) & (b.x0 <= a.x1) & (a.y0 <= b.y1) & (b.y0 <= a.y1)
 
 
 cdef inline Box box_around(Point a, Point b) noexcept nogil:

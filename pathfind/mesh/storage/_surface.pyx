@@ -58,7 +58,7 @@ cdef bint mark_corner(Surface* surface, int32_t wall) noexcept nogil:
 cdef Box bounds_of(const Surface* surface) noexcept nogil:
     cdef Box bounds = empty_box()
     cdef TileFrame frame = surface.frame
-    cdef Point far = Point(frame.origin.x + surface.columns * frame.side, frame.origin.y + surface.rows * frame.side)
+    cdef Point far = Point(frame.origin.x + frame.columns * frame.side, frame.origin.y + frame.rows * frame.side)
     cdef int i
     if surface.tiles != NULL:
         return grown_by(box_around(frame.origin, far), Point(frame.overhang, frame.overhang))

@@ -40,12 +40,11 @@ _MESH: dict[str, Field] = {
     "shapes": SHAPES,
     "next_serial": COUNT,
     "edits": COUNT,  # which its version counts
-    "most_obstacles": COUNT,  # that it has had at once, which sets the size of its tiles
+    "most_obstacles": COUNT,  # that it has had at once, by which a world reckons the work of building it
     "log": Working(
         List(Tuple(COUNT, _EDGE, _EDGE, _EDGE, _EDGE))
     ),  # of the latest edits: the version, and the box
-    # For each prepared body: the obstacles of that time, and `most_obstacles`.
-    "prepared_obstacles": Working(List(Tuple(SHAPES, COUNT))),
+    "prepared_obstacles": Working(List(SHAPES)),  # for each prepared body, as they were then
     "attributes": ATTRIBUTES,
 }
 CORNERS = Array("float64", 2)  # of one polygon after another, anticlockwise with y up
