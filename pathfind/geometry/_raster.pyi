@@ -8,3 +8,6 @@ def draw_outline(mask: NDArray[np.uint8], corners: NDArray[np.float64], margin: 
 
     Corners are in cells from the mask's corner, within +-1e8.
     """
+
+def draw_thin_edges(mask: NDArray[np.uint8], corners: NDArray[np.float64]) -> None:
+    """Where an edge runs along a line between two cells that are both unset, set the higher one."""

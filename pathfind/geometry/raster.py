@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ..core.errors import InvalidValueError
 from ..core.types import Point
 from ._raster import TOUCH_DISTANCE as TOUCH
-from ._raster import draw_outline
+from ._raster import draw_outline, draw_thin_edges
 from .shapes import Circle, Shape, moved
 
 FARTHEST = 1e8  # cells from the origin
@@ -28,7 +28,8 @@ def rasterize(
 ) -> Footprint:
     """The cells of a grid of `size` that a shape covers, once grown (or shrunk) by `margin`.
 
-    A shape too thin to cover any keeps the cell at its middle; a thin rectangle keeps its middle line.
+    A shape too thin to cover any keeps the cell at its middle; a thin rectangle keeps its middle line. A part
+    with no area that lies on a line between cells covers those on the line's higher side.
     """
     shape, margin = moved(shape, -origin[0], -origin[1]), margin / cell_size
     if isinstance(shape, Circle):
@@ -65,19 +66,25 @@ def _polygon(corners: NDArray[np.float64], margin: float, size: tuple[int, int])
         raise InvalidValueError(f"A polygon must lie within {FARTHEST:g} cells of the grid's origin.")
     growth = max(margin, 0.0)
     (x0, y0), (x1, y1) = corners.min(axis=0) - growth, corners.max(axis=0) + growth
-    left, top, box = _box(x0, y0, x1, y1, size)
+    box = left, top, cells = _box(x0, y0, x1, y1, size)
+    if min(x1 - x0, y1 - y0) <= 4 * TOUCH:  # an upright line, or a point
+        return box
     corners = corners - (left, top)
-    mask = _centers_inside(corners, box.shape)
-    draw_outline(mask.view(np.uint8), corners, growth)
-    if margin < 0 and mask.any():
-        rim = np.zeros_like(mask)  # only cells near the outline can be lost
-        draw_outline(rim.view(np.uint8), corners, -margin)
-        rim &= mask
-        mask[rim] = _depths(corners, rim) > -margin + TOUCH
-        if not mask.any() and x0 >= 0 and y0 >= 0 and x1 <= size[0] and y1 <= size[1]:
-            return _middle_cell(corners, Footprint(left, top, box))
-    if not mask.any() and min(x1 - x0, y1 - y0) <= 4 * TOUCH:  # it lies along the lines between cells
-        mask = box
+    # With a cell more all round, both sides of every edge are known.
+    padded = _centers_inside(corners + 1, (cells.shape[0] + 2, cells.shape[1] + 2))
+    draw_outline(padded.view(np.uint8), corners + 1, growth)
+    if margin >= 0 or not padded.any():
+        draw_thin_edges(padded.view(np.uint8), corners + 1)
+        width = min(cells.shape[1] + int(padded[:, -1].any()), size[0] - left)
+        height = min(cells.shape[0] + int(padded[-1].any()), size[1] - top)
+        return Footprint(left, top, padded[1 : 1 + height, 1 : 1 + width].copy())
+    mask = padded[1:-1, 1:-1].copy()
+    rim = np.zeros_like(mask)  # only cells near the outline can be lost
+    draw_outline(rim.view(np.uint8), corners, -margin)
+    rim &= mask
+    mask[rim] = _depths(corners, rim) > -margin + TOUCH
+    if not mask.any() and x0 >= 0 and y0 >= 0 and x1 <= size[0] and y1 <= size[1]:
+        return _middle_cell(corners, box)
     return Footprint(left, top, mask)
 
 

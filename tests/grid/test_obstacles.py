@@ -1,6 +1,7 @@
 """Obstacles and walls from game objects."""
 
 import pickle
+from itertools import pairwise
 from types import SimpleNamespace
 
 import numpy as np
@@ -132,3 +133,24 @@ def test_a_thin_wall_along_a_line_of_the_grid_survives_rounding():
     grid = pf.Grid.empty(8, 8)
     grid.add_obstacle([(3, 0), (3 + 4e-16, 8), (3, 8)])
     assert not grid.connected((0, 0), (7, 0))
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_a_bent_wall_with_no_area_blocks_as_its_straight_parts_do(seed):
+    rng = np.random.default_rng(seed)
+    points = [tuple(rng.integers(-1, 10, 2))]
+    for turn in range(3):
+        points.append(tuple(np.add(points[-1], np.eye(2)[turn % 2] * rng.choice([-4, -2, 2, 3]))))
+    whole, parts = pf.Grid.empty(8, 8), pf.Grid.empty(8, 8)
+    whole.add_obstacle([*points, *points[-2:0:-1]])
+    for a, b in pairwise(points):
+        parts.add_obstacle((*np.minimum(a, b), *abs(np.subtract(a, b))))
+    assert blocked(whole) == blocked(parts)
+
+
+def test_a_spike_along_a_line_of_the_grid_blocks_and_a_polygon_outside_does_not():
+    grid = pf.Grid.empty(6, 3)
+    grid.add_obstacle([(0, 0), (2, 0), (2, 2), (5, 2), (2, 2), (0, 2)])
+    grid.add_obstacle([(-2, 0), (0, 0), (0, 3), (-1, 3)])
+    grid.add_obstacle([(3, 0), (6, 0), (4, -2)])
+    assert str(grid).split() == ["##....", "##....", "..###."]
