@@ -1,8 +1,10 @@
 """Graphs beside rustworkx, and atlases beside one big grid."""
 
+import gc
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
+from functools import partial
+from itertools import pairwise, product
 from math import dist
 
 import numpy as np
@@ -117,6 +119,75 @@ def atlas_rows(title: str, cells: np.ndarray, doors: bool = False) -> Iterator[R
         yield Row(f"{title}: {work}", ours, "one big grid", peer, 0.5 if half.stop is None else None)
 
 
+class Overworld:
+    """A square window of levels of 64x64 that slides east, under 500 characters who keep travelling."""
+
+    def __init__(self, cells: np.ndarray, count: int, walkers: bool) -> None:
+        self.cells, self.count, self.walkers, self.rng = cells, count, walkers, np.random.default_rng(0)
+        self.atlas, self.columns = pf.Atlas(), range(count)
+        for x in self.columns:
+            self.add_column(x, self.levels(x))
+        self.world = pf.World(self.atlas)
+        self.populate(self.columns)
+
+    def levels(self, x: int) -> list[pf.Grid]:
+        strip = self.cells[:, x % 10 * 64 :][:, :64]
+        return [pf.Grid(strip[64 * y : 64 * y + 64]) for y in range(self.count)]
+
+    def add_column(self, x: int, levels: list[pf.Grid]) -> None:
+        for y, level in enumerate(levels):
+            self.atlas.add_map((x, y), level, at=(64 * x, 64 * y))
+
+    def place(self, columns: range) -> tuple:
+        while True:
+            name = int(self.rng.choice(columns)), int(self.rng.integers(self.count))
+            if not self.atlas[name].is_blocked(cell := self.rng.integers(64, size=2)):
+                return name, tuple(cell + (0 if self.walkers else 0.5))
+
+    @property
+    def members(self) -> tuple:
+        return self.world.walkers if self.walkers else self.world.agents
+
+    def populate(self, columns: range) -> None:
+        add = self.world.add_walker if self.walkers else partial(self.world.add_agent, radius=0.4)
+        for _ in range(500 - len(self.members)):
+            add(self.place(columns), speed=4)
+
+    def tick(self) -> float:
+        for member in [each for each in self.members if each.state != "moving"][:25]:
+            (member.walk_to if self.walkers else member.navigate_to)(self.place(self.columns))
+        return timed(lambda: self.world.tick(1 / 60))
+
+    def slide(self) -> float:
+        """The worst of the frame in which a column goes and one comes, and of the half second after it."""
+        gone, new = self.columns.start, self.columns.stop
+        levels, self.columns = self.levels(new), range(gone + 1, new + 1)
+        for member in [each for each in self.members if each.map[0] == gone]:
+            self.world.remove(member)
+
+        def frame() -> None:
+            for y in range(self.count):
+                self.atlas.remove_map((gone, y))
+            self.add_column(new, levels)
+            self.world.tick(1 / 60)
+
+        first = timed(frame)
+        self.populate(self.columns[-1:])
+        return max(first, *(self.tick() for _ in range(30)))
+
+
+def streaming_rows(cells: np.ndarray) -> Iterator[Row]:
+    for count, walkers in product((3, 5, 10), (False, True)):
+        game = Overworld(cells, count, walkers)
+        gc.collect()  # or a tick would pay for freeing the last game
+        for _ in range(60):
+            game.tick()
+        first, *later = (game.slide() for _ in range(13))
+        title = f"{count}x{count} levels that slide, 500 {'walkers' if walkers else 'agents'}"
+        yield Row(f"{title}: the worst frame of the first slide", first, detail=True)
+        yield Row(f"{title}: the worst frame of later slides", max(later), detail=count != 10)
+
+
 def run(quick: bool) -> Iterator[Row]:
     yield from planar_rows("planar graph of 10,000 nodes", 1)
     rows = planar_rows("the same, costs 1 to 3 times the length", 3)
@@ -124,6 +195,7 @@ def run(quick: bool) -> Iterator[Row]:
     noise = np.random.default_rng(0).random((640, 640)) > 0.1
     city = np.tile(open_cells("Berlin_0_512"), (2, 2))[:640, :640]
     yield from atlas_rows("100 levels that touch, a city", city)
+    yield from streaming_rows(city)
     yield from details(atlas_rows("100 levels that touch, a tenth walls", noise))
     yield from details(atlas_rows("100 levels that touch, empty", np.ones_like(noise)))
     yield from details(atlas_rows("100 linked levels, a tenth walls", noise, doors=True))

@@ -79,6 +79,11 @@ class Agent(Member[Body, AgentEventName]):
             system.services.neighbors.update(self._body)
 
     @property
+    def plane_position(self) -> Point:
+        """Its `position` plus the `at` of its map in an atlas, even if that map has been removed."""
+        return self._body.position
+
+    @property
     def velocity(self) -> Point:
         """World units per second, over the last tick."""
         return self._body.velocity
@@ -427,7 +432,7 @@ class Agent(Member[Body, AgentEventName]):
         with system.services.lock:
             map, (name, found) = system.map_for(self._body, nav), self._locate(target)
             if found is not None and system.travel is not None:
-                return system.travel.can_reach(self._body, name, found.point)
+                return system.travel.journeys.can_reach(self._body, name, found.point)
             return found is not None and system.can_reach(self._body, found, map)
 
     def can_see(self, target: Any, distance: float | None = None, fov: float | None = None) -> bool:

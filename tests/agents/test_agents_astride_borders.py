@@ -155,3 +155,44 @@ def test_it_keeps_the_links_and_windows_of_its_grid():
     assert ogre.sees_target
     walk(world, ogre, order)
     assert order.result == "arrived" and kinds == ["tunnel"]
+
+
+@pytest.mark.parametrize("options", BODIES)
+@pytest.mark.parametrize("order", ["navigate_to", "drive", "later"])
+@pytest.mark.parametrize("name", [(0, 0), (0, 8)])
+def test_it_does_not_jump_when_the_map_under_a_part_of_it_goes(options, order, name):
+    atlas = cut_up(np.ones((16, 16), bool), 8)
+    world = pf.World(atlas)
+    ogre = world.add_agent(((0, 0), (2, 7.9)), speed=2, **options)
+    ogre.drive((1, 0)) if order == "drive" else order == "later" or ogre.navigate_to((6, 7.9))
+    trail = []
+    for tick in range(60):
+        if tick == 5:
+            atlas.remove_map(name)
+        if tick == 25 and order == "later":
+            ogre.navigate_to((6, 6))
+        world.tick(DT)
+        trail.append(ogre.plane_position)
+    assert np.hypot(*np.diff(trail, axis=0).T).max() <= 2 * DT + 1e-6
+    assert trail[-1][0] > 3 and trail[-1][1] <= 7.2 + 1e-6
+
+
+@pytest.mark.parametrize("velocity", [(4, 0), (-4, 0), (0, 4), (4, 4), (-4, 4)])
+def test_its_map_has_the_cell_under_it_when_it_is_exactly_on_a_border(velocity):
+    atlas = cut_up(np.ones((24, 24), bool), 8)
+    world = pf.World(atlas)
+    imp = world.add_agent(((8, 8), (4, 4)), speed=9)
+    imp.drive(velocity)
+    for _ in range(8):
+        world.tick(0.25)
+        assert imp.map == tuple(each // 8 * 8 for each in imp.plane_position)
+
+
+def test_a_goal_on_the_far_edge_of_its_map_is_reached_on_that_map():
+    world, links = pf.World(cut_up(np.ones((8, 16), bool), 8)), []
+    imp = world.add_agent(((0, 0), (4, 4)), speed=4)
+    imp.on("link", links.append), imp.navigate_to((8, 4))
+    for _ in range(8):
+        world.tick(0.25)
+        assert imp.map == (0, 0)
+    assert imp.position == (8, 4) and not links

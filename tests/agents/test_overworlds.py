@@ -60,25 +60,85 @@ def test_walkers_move_to_the_grid_that_replaces_theirs(name, absence, width, wal
     assert [(walker.map, walker.cell) for walker in walkers] == [("b", (3, row)) for row in range(3)]
 
 
-def test_a_walker_stays_on_its_grid_if_the_new_one_lacks_its_cell():
+@pytest.mark.parametrize("name", ["c", "cave"])
+@pytest.mark.parametrize("absence", [0, 1])
+def test_walkers_go_to_the_nearest_free_cells_of_a_smaller_grid(name, absence):
     atlas, world = overworld()
-    walker, old = world.add_walker(("cave", (9, 3)), speed=4), atlas["cave"]
-    atlas.remove_map("cave")
-    atlas.add_map("cave", screen(4))
+    walkers = [world.add_walker((name, (x, 3)), speed=0, reserve=True) for x in (9, 12, 3, 1)]
+    at, small = atlas.position(name), screen(4)
+    small.set_blocked((3, 2))
+    atlas.remove_map(name)
+    run(world, absence)
+    atlas.add_map(name, small, at=at)
     run(world, 0.1)
-    assert walker.grid is old and walker.cell == (9, 3)
+    assert all(walker.grid is small for walker in walkers)
+    assert [walker.cell for walker in walkers] == [(3, 4), (2, 3), (3, 3), (1, 3)]
 
 
-@pytest.mark.parametrize("width", [4, 16, 20])
-def test_walkers_of_two_old_grids_do_not_clash_on_a_new_one(width):
+def test_a_walker_stays_on_its_grid_while_the_new_one_has_no_room():
     atlas, world = overworld()
-    walkers = []
-    for grid in (screen(4), screen(width)):
-        walkers.append(world.add_walker(("cave", (2, 3)), speed=4, reserve=True))
-        atlas.remove_map("cave")
-        atlas.add_map("cave", grid)
-        run(world, 0.1)
-    assert walkers[0].grid is not walkers[1].grid
+    walkers, old = [world.add_walker(("cave", (x, 0)), speed=4, reserve=True) for x in (0, 1)], atlas["cave"]
+    atlas.remove_map("cave")
+    atlas.add_map("cave", pf.Grid.empty(1, 1))
+    run(world, 0.1)
+    assert [walker.grid for walker in walkers] == [atlas["cave"], old]
+    assert world.add_walker(("cave", (0, 0)), speed=4).grid is atlas["cave"]
+    atlas.remove_map("cave")
+    atlas.add_map("cave", screen())
+    run(world, 0.1)
+    assert all(walker.grid is atlas["cave"] for walker in world.walkers)
+    assert walkers[0].cell != walkers[1].cell
+
+
+@pytest.mark.parametrize("name", ["a", "c", "cave"])
+def test_a_walker_is_teleported_by_its_place(name):
+    world, heard = overworld()[1], []
+    porter, pacer, dog = (world.add_walker(("a", (3, y)), speed=4, reserve=True) for y in (5, 7, 9))
+    porter.on("link", heard.append)
+    moves = porter.walk_to(("b", (5, 5))), pacer.walk(*"EEEE"), dog.walk_to(pacer)
+    run(world, 0.1)
+    porter.place, pacer.place = (name, (8, 2)), (name, (8, 8))
+    assert (porter.place, porter.position, porter.next_cell) == ((name, (8, 2)), (136, 40), None)
+    assert world.within((name, (136, 40)), 1) == [porter] and not heard
+    with pytest.raises(ValueError, match="reserved"):
+        porter.place = name, (8, 8)
+    with pytest.raises(pf.PathfindError, match="outside"):
+        porter.place = name, (80, 8)
+    porter.place = porter.place
+    run(world, 20)
+    assert [move.result for move in moves] == ["arrived", "stopped", "touched"]
+    assert (porter.place, pacer.place, dog.map) == (("b", (5, 5)), (name, (8, 8)), name)
+
+
+def test_a_walker_on_one_grid_has_no_place_to_set():
+    walker = pf.World(screen()).add_walker((1, 1), speed=1)
+    assert (walker.place, walker.plane_position) == ((None, (1, 1)), (24, 24))
+    with pytest.raises(pf.PathfindError, match="one map"):
+        walker.place = "a", (2, 2)
+
+
+def test_characters_can_be_drawn_when_their_map_has_gone():
+    atlas, world = overworld()
+    world.add_agent(("c", (24, 40)), speed=1), world.add_walker(("c", (1, 2)), speed=1)
+    world.add_agent(("cave", (24, 40)), speed=1), world.add_walker(("cave", (1, 2)), speed=1)
+    for name in "b", "c", "cave":
+        atlas.remove_map(name)
+        for each in world, pickle.loads(pickle.dumps(world)):
+            for _ in range(2):
+                assert [one.plane_position for one in each.agents + each.walkers] == [
+                    (280, 140),
+                    (24, 40),
+                ] * 2
+                each.tick(DT)
+
+
+def test_the_target_and_path_of_a_member_of_a_formation():
+    world = overworld()[1]
+    agents = astride(world)
+    world.move_together(agents, ("c", (100, 88)), [(0, 20 * row - 50) for row in range(6)])
+    run(world, 0.1)
+    assert agents[0].map == "a" and agents[0].target[-1] == pytest.approx((356, 138))
+    assert agents[0].path[-1] == pytest.approx((612, 38))
 
 
 def test_the_walls_of_a_new_grid_count_at_once():

@@ -125,7 +125,11 @@ def test_a_step_onto_a_map_that_goes_is_taken_back():
     moves = [walker.walk_to(((5, 0), walker.cell)) for walker in walkers]
     world.tick(0.5)
     atlas.remove_map((5, 0))
-    world.tick(1)
+    for x in 4.9, 4.8, 4.7, 4.6, 4.5, 4.5:
+        world, moves = pickle.loads(pickle.dumps((world, moves)))
+        world.tick(0.1)
+        atlas, walkers = world.nav, world.walkers
+        assert [each.position[0] for each in walkers] == pytest.approx([x, x - 1])
     assert [(move.reason, walker.cell) for move, walker in zip(moves, walkers, strict=True)] == [
         ("unreachable", (4, 0)),
         ("unreachable", (3, 0)),
@@ -173,7 +177,10 @@ def test_streaming_under_a_crowd(seed):
     for tick in range(150):
         if tick % 30 == 0:
             copy = pickle.loads(pickle.dumps(game))
-        assert game.tick() == copy.tick() and nearest_pair(game.world.walkers) > 0.7
+        assert game.tick() == copy.tick()
+        # One who takes a step back is still partly in a cell that it no longer has.
+        assert nearest_pair([each for each in game.world.walkers if each.next_cell != each.cell]) > 0.7
+        assert len({each.place for each in game.world.walkers}) == 20
     for walker in game.world.walkers:
         walker.off("link", game.stream)
     game.world.tick(0.1)

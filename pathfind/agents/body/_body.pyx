@@ -15,11 +15,12 @@ from pathfind.agents.body._order cimport (
     set_drive, set_options, set_speed, set_stop,
 )
 from pathfind.agents.body._replanning cimport (
-    NOW, REQUESTED, begin_plan, hurry, invalidate, lift_throttle, set_policy, withdraw,
+    NOW, REQUESTED, begin_plan, hurry, invalidate, lift_throttle, saw_map, set_policy, withdraw,
 )
 from pathfind.agents.body._target cimport AGENT
 from pathfind.agents.body._traits cimport init_traits, set_pace, set_traits, speed_factor
 from pathfind.agents.body._watchdog cimport has_given_up, note_goal_moved, note_progress, reset_watchdog
+from pathfind.agents.maps._site cimport holds
 from pathfind.core._memory cimport allocate_zeroed, out_of_memory, release
 from pathfind.core._path cimport route_add_point
 from pathfind.core._plane cimport along, minus, norm, point, same, unit
@@ -160,6 +161,23 @@ cdef class Body:
         if self.traits.steered:
             take_post(self.avoidance, end)
         reset_watchdog(&self.watchdog)
+
+    def step_clear(self):
+        """If it hangs over the edge of its site where the next map has gone, glide to where it fits."""
+        cdef Point at = self.motion.position, spot = at, half = point(self.traits.footprint.x, self.traits.footprint.y)
+        if self.site is None or not self.traits.speed or self.motion.force == CROSSING or (
+            holds(self.site, minus(at, half)) and holds(self.site, along(at, half, 1))
+        ):
+            return
+        self.map.lock()
+        try:
+            self.map.place(&spot, self.traits.footprint)
+        finally:
+            self.map.unlock()
+        if not same(spot, at):
+            apply_force(&self.motion, CROSSING, spot, distance(at, spot) / self.traits.speed)
+            if self.traits.steered:
+                take_post(self.avoidance, spot)
 
     @property
     def velocity(self):
@@ -362,6 +380,11 @@ cdef class Body:
 
     def retarget(self, Target target not None):
         self.target = target
+
+    def change_map(self, Map map not None):
+        """Go on as after an edit of all its map, on a grid that has the same coordinates."""
+        self.map = map
+        saw_map(&self.replanning, 0)
 
     def repath(self):
         invalidate(&self.replanning)

@@ -18,6 +18,10 @@ cdef class Site:
     def holds(self, at):
         return holds(self, point(at[0], at[1]))
 
+    def owns(self, at):
+        """Whether one of its cells holds a point. Its far edges belong to the next map."""
+        return self.low.x <= at[0] < self.high.x and self.low.y <= at[1] < self.high.y
+
     def shared(self, at):
         return at[0] + self.shift.x, at[1] + self.shift.y
 

@@ -68,6 +68,11 @@ class Clearances:
         if not self._request(map, size_class):
             raise NotReadyError
 
+    def forget(self, map: Map) -> None:
+        for table in self._waiting, self._made, self._versions:
+            for key in [key for key in table if key[0] is map]:
+                del table[key]
+
     def advance(self, slices: int) -> bool:
         """Work on the class that has waited longest. Returns whether it is finished."""
         key = next(iter(self._waiting))

@@ -4,7 +4,7 @@ Grids that touch are one region, with one grid and one set of coordinates, so a 
 what the game gives and gets is in the coordinates of a single map.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from math import inf
 from typing import Any, NamedTuple
 
@@ -14,7 +14,9 @@ from ...core import Path
 from ...core.types import Point
 from ...geometry.anchors import Part
 from ...graph import Atlas
-from ...graph.atlas.clusters import Entry, Mosaic, groups_of, placement_of
+from ...graph.atlas.layout import Entry, Group, forerunners, placement_of
+from ...graph.atlas.mosaic import Mosaic
+from ...graph.atlas.outlines import Survey, survey_of
 from ._site import Site
 
 ORIGIN = (0.0, 0.0)
@@ -27,13 +29,24 @@ class Region:
     Its mosaic is not the atlas's, so that it is saved as it stands.
     """
 
-    def __init__(self, entries: Mapping[Any, Entry]) -> None:
-        self.entries, first, alone = dict(entries), next(iter(entries.values())), len(entries) == 1
-        self.mosaic = None if alone and first.at in (None, ORIGIN) else Mosaic(self.entries)
+    def __init__(self) -> None:
+        self.entries: Group = {}
+        self.mosaic: Mosaic | None = None
+        self.sites: dict[Any, Site] = {}
+
+    def take(self, group: Group, survey: Survey | None) -> None:
+        """Become another group, which has a survey if it needs a mosaic."""
+        self.hold(group, Mosaic.of(survey, self.mosaic) if survey else None)
+
+    def hold(self, group: Group, mosaic: Mosaic | None) -> None:
         self.sites = {
-            name: Site(name, self, entry.at or ORIGIN, EVERYWHERE if alone else placement_of(entry))
-            for name, entry in entries.items()
+            name: self.sites[name] if self.entries.get(name) == entry else self._new_site(name, entry)
+            for name, entry in group.items()
         }
+        self.entries, self.mosaic = group, mosaic
+
+    def _new_site(self, name: Any, entry: Entry) -> Site:
+        return Site(name, self, entry.at or ORIGIN, EVERYWHERE if entry.at is None else placement_of(entry))
 
     @property
     def nav(self) -> Any:
@@ -44,7 +57,17 @@ class Region:
             self.mosaic.refresh()
 
     def site_at(self, point: Point) -> Site | None:
-        return next((site for site in self.sites.values() if site.holds(point)), None)
+        sites = self.sites.values()
+        owner = next((site for site in sites if site.owns(point)), None)
+        return owner or next((site for site in sites if site.holds(point)), None)
+
+
+def _needs_mosaic(group: Group) -> bool:
+    return len(group) > 1 or next(iter(group.values())).at not in (None, ORIGIN)
+
+
+def _survey(group: Group) -> Survey | None:
+    return Survey(group) if _needs_mosaic(group) else None
 
 
 class Regions:
@@ -54,7 +77,7 @@ class Regions:
         self.atlas = atlas
         self.all: list[Region] = []
         self.sites: dict[Any, Site] = {}
-        self._groups: dict[Any, dict[Any, Entry]] = {}
+        self._groups: list[Group] = []
         self._floors: dict[Any, int] = {}
         self._edits: int | None = None
 
@@ -62,24 +85,46 @@ class Regions:
     def is_stale(self) -> bool:
         return self._edits != self.atlas._edits
 
-    def regroup(self, in_use: Iterable[Site]) -> None:
-        """Take in the maps that have come and gone. One that is removed stays, alone, while it is in use."""
-        with self.atlas._lock:
-            edits, groups = self.atlas._edits, list(groups_of(self.atlas._entries))
-        by_name = {name: group for group in groups for name in group}
-        regions = [each for each in self.all if by_name.get(next(iter(each.entries))) == each.entries]
-        sites = {name: site for each in regions for name, site in each.sites.items()}
+    def regroup(self, in_use: Iterable[Site]) -> bool:
+        """Take in the maps that have come and gone, and say whether any have.
+
+        One that is removed stays, alone, while it is in use.
+        """
+        edits, live = self.atlas._groups()
+        if live is self._groups:
+            self._edits = edits
+            return False
+        floors = {name: number for number, group in enumerate(live) for name in group}
+        used, groups = set(), live.copy()
         for site in in_use:
-            if site.name not in sites:
-                group = by_name.get(site.name) or {site.name: site.region.entries[site.name]}
-                regions.append(site.region if site.region.entries == group else Region(group))
-                sites |= regions[-1].sites
-        self.all, self.sites, self._groups, self._edits = regions, sites, by_name, edits
-        self._floors = {name: number for number, group in enumerate(groups) for name in group}
+            if site.name not in floors:
+                floors[site.name] = len(groups)
+                groups.append({site.name: site.region.entries[site.name]})
+            used.add(floors[site.name])
+        matches = forerunners(groups, (each.entries for each in self.all))
+        regions, changes = [], []
+        for number in sorted(used | matches.keys()):
+            group, region = groups[number], self.all[matches[number]] if number in matches else Region()
+            if region.entries != group:
+                survey = survey_of(group) if _needs_mosaic(group) else None
+                if survey is None and _needs_mosaic(group) and number not in used:
+                    continue
+                changes.append((region, group, survey or _survey(group)))  # it may refuse, so it comes first
+            regions.append(region)
+        for region, group, survey in changes:
+            region.take(group, survey)
+        for region in set(self.all).difference(regions):
+            region.hold({}, None)  # its sites refer back to it, and a mosaic must not wait for the collector
+        self.all, self.sites = regions, {name: site for each in regions for name, site in each.sites.items()}
+        self._groups, self._floors, self._edits = live, floors, edits
+        return True
 
     def site_of(self, name: Any) -> Site:
         if name not in self.sites:
-            self._keep(Region(self._groups.get(name) or {name: self.atlas._entry(name)}))
+            group = next((each for each in self._groups if name in each), {name: self.atlas._entry(name)})
+            region = Region()
+            region.take(group, _survey(group))
+            self._keep(region)
         self.sites[name].region.refresh()
         return self.sites[name]
 
@@ -89,7 +134,11 @@ class Regions:
 
     def floor_of(self, name: Any) -> int:
         """A number that the maps of one region share."""
-        return self._floors.setdefault(name, len(self._floors))
+        floor = self._floors.get(name)
+        return self._floors.setdefault(name, len(self._floors)) if floor is None else floor
+
+    def are_joined(self, name: Any, other: Any) -> bool:
+        return self.floor_of(name) == self.floor_of(other)
 
     def offset_of(self, name: Any) -> Point:
         if name in self.sites:
@@ -104,9 +153,8 @@ class Regions:
 
     def load(self, saved: list[dict[str, Any]]) -> None:
         for record in saved:
-            region = Region({name: Entry(*entry) for name, entry in record["maps"].items()})
-            if region.mosaic:
-                region.mosaic.resume(*record["mosaic"])
+            region, group = Region(), {name: Entry(*entry) for name, entry in record["maps"].items()}
+            region.hold(group, record["mosaic"] and Mosaic.restored(group, *record["mosaic"]))
             self._keep(region)
 
 

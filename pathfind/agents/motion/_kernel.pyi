@@ -37,6 +37,6 @@ class Kernel:
         """Its field has news, which those who follow it or wait for a search should have in this tick."""
     def move(self, dt: float) -> None: ...
     def off_site(self) -> list[Body]:
-        """The bodies in an atlas whose centres are not on their maps."""
+        """The bodies in an atlas that may be on another map now."""
     def take_reports(self) -> list[tuple[Body, Any, Any]]:
         """What has happened, as `(body, event, detail)`."""

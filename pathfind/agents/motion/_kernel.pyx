@@ -52,6 +52,14 @@ cdef inline bint track_target(Body body) noexcept:
     )
 
 
+cdef inline bint is_off_site(Body body) noexcept:
+    """A map's far edges belong to the next, as a cell's do. One who stands there keeps the map that it was given."""
+    cdef Point at = body.motion.position
+    return not holds(body.site, at) or (
+        (at.x == body.site.high.x or at.y == body.site.high.y) and not same(body.motion.velocity, Point(0, 0))
+    )
+
+
 @cython.final
 cdef class Kernel:
     """Runs a world's bodies. Its lists must not change during a phase, which the world's lock ensures."""
@@ -210,9 +218,9 @@ cdef class Kernel:
             self.lock.release()
 
     def off_site(self):
-        """The bodies in an atlas whose centres are not on their maps."""
+        """The bodies in an atlas that may be on another map now."""
         cdef Body body
-        return [body for body in self.bodies if body.site is not None and not holds(body.site, body.motion.position)]
+        return [body for body in self.bodies if body.site is not None and is_off_site(body)]
 
     def take_reports(self):
         """What has happened, as `(body, event, detail)`."""

@@ -210,7 +210,7 @@ class Marches:
         old, goal = body.intent and body.intent.order, request.goal
         if self.travel is not None and not isinstance(goal, Nearest):
             name, goal = (first.site.name, goal) if request.formation is None else goal
-            return self.travel.send(body, goal, name, read_options(speed))
+            return self.travel.journeys.send(body, goal, name, read_options(speed))
         order: Order = body.owner.navigate_to(goal, speed=speed)
         if order is old:
             self.orders.stop(body, "replaced")

@@ -66,6 +66,12 @@ class Planner:
         self.routine.pop(body, None)
         self.held.pop(body, None)
 
+    def forget_map(self, map: Map) -> None:
+        """Let go of a mosaic that all agents have left."""
+        self.clearances.forget(map)
+        for key in [key for key in self.cache if key[0] is map]:
+            del self.cache[key]
+
     def _hold(self, body: Body) -> None:
         self.forget(body)
         self.held[body] = None
@@ -84,10 +90,13 @@ class Planner:
             if (target := body.target) is not None and target.field is None and target.followers > 1:
                 self._offer_field(target)
 
+    def review_held(self) -> None:
+        held, self.held = self.held, OrderedDict()
+        self._take([body for body in held if body.awaits_search])
+
     def _make_clearances(self, slices: int) -> None:
         if self.clearances.advance(slices):
-            held, self.held = self.held, OrderedDict()
-            self._take([body for body in held if body.awaits_search])
+            self.review_held()
         for body in islice(self.held, self.budget // SEARCH_FEE):
             if body.awaits_search and body.waypoint is None:  # any step must do for a leg
                 self.kernel.deliver_first_leg(body, Path(), body.map.current_version())

@@ -8,10 +8,12 @@ from ...core.errors import InvalidValueError
 from ...core.types import Point
 from ...geometry.anchors import Anchor, Part
 from ...geometry.game_objects import Key
+from ...graph import Atlas
 from ..body._body import Body
 from ..body._target import Target
 from ..body.options import Options
 from ..maps._map import Map
+from ..maps.regions import Frame, named_map
 from ..member import Member, body_of
 from ..perception.nearest import Nearest
 
@@ -21,6 +23,24 @@ def read_target(source: object) -> Target:
         return Target(source)
     body = body_of(source)
     return body.as_target() if isinstance(body, Body) else Target(source, body)
+
+
+def read_target_in(frame: Frame, source: object) -> Target:
+    target = read_target(source)
+    target.put_in(frame)
+    return target
+
+
+def is_place(source: Any) -> bool:
+    return type(source) is tuple and len(source) == 2 and hasattr(source[1], "__len__")
+
+
+def split_target(atlas: Atlas, source: Any) -> tuple[Any, Any]:
+    """The name of a target's map, or None if it does not say; and the target without it."""
+    if is_place(source):
+        return atlas.read_place(source, "target")
+    name = named_map(source)
+    return name if isinstance(source, Member) or name in atlas else None, source
 
 
 def aimed(source: object, key: Key, anchor: Anchor) -> object:

@@ -45,11 +45,22 @@ class NeighborsByMap:
                 self.add(body)
 
     def regroup(self) -> None:
-        """The regions have changed."""
+        """The regions have changed. Where one has only lost members, the rest stay as they are."""
+        floors: dict[int, list[Any]] = {}
+        for body in self.homes:
+            name = body.site.name if type(body) is Body else body.map
+            floors.setdefault(self.regions.floor_of(name), []).append(body)
+        kept: set[Neighbors | None] = set()
         self.by_floor = {}
-        for body in list(self.homes):
-            self.remove(body)
-            self.add(body)
+        for floor, bodies in sorted(floors.items(), key=lambda each: -len(each[1])):
+            homes = set(map(self.homes.get, bodies))
+            if len(homes) == 1 and not homes <= kept:
+                self.by_floor[floor] = self.homes[bodies[0]]
+                kept |= homes
+                continue
+            for body in bodies:
+                self.remove(body)
+                self.add(body)
 
     def expire(self) -> None:
         while self.asked:

@@ -28,6 +28,7 @@ cdef struct Stride:  # the present step. `_motion` writes it.
     Stage stage
     Cell cell, next
     double length  # in cells, times the ground's cost if that slows it
+    Point overhang  # from its cell's centre to where the step began. Only one that is taken back has any.
     double share, since  # how much of it was done, and when
     double due  # when it ends; for one who stands, when it next chooses
 
@@ -97,6 +98,7 @@ cdef inline Point position_of(WalkerBody body) noexcept:
     cdef Cell ahead = unwrapped(body.grid.storage.terrain, body.stride.next, body.stride.cell)
     cdef Point end = body.grid.storage.center_of(on_own_grid(body, ahead))
     cdef double share = progress(&body.stride, body.clock.time)
+    start = Point(start.x + body.stride.overhang.x, start.y + body.stride.overhang.y)
     return Point(start.x + (end.x - start.x) * share, start.y + (end.y - start.y) * share)
 
 

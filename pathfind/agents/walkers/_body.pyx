@@ -70,7 +70,7 @@ cdef class WalkerBody:
             return None
         return {
             "to": self.next_cell, "length": self.stride.length, "share": self.stride.share,
-            "at_time": self.stride.since,
+            "at_time": self.stride.since, "overhang": (self.stride.overhang.x, self.stride.overhang.y),
         }
 
 

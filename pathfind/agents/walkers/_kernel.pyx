@@ -22,7 +22,7 @@ from pathfind.grid.joint._occupancy cimport BY_TURNS, FIXED, NOBODY, Site, is_wa
 from pathfind.grid.joint._pibt cimport Pibt, UnitList, add_unit, new_pibt
 from pathfind.grid.storage._steps cimport BY_LINK, NEVER, same_cell
 from pathfind.grid.storage._storage cimport Storage, begin_read, end_read, read_cell
-from pathfind.grid.storage._terrain cimport Terrain, inside
+from pathfind.grid.storage._terrain cimport WALL, Terrain, inside
 
 from operator import attrgetter
 
@@ -114,6 +114,10 @@ cdef class Kernel:
         self.motion.pick_up(body)
         body.number, body.errand, body.pursued = NOBODY, IDLE, None
 
+    def free_cell(self, WalkerBody body not None):
+        """Withdraw any claim on a walker's cell on which no step has begun, so that it can be put down there again."""
+        self.motion.withdraw(follower_of(self.motion, body))
+
     def set_speed(self, WalkerBody body not None, double speed):
         self.motion.set_speed(body, speed)
 
@@ -196,6 +200,25 @@ cdef class Kernel:
         """Whether a cell is held by someone who will not move."""
         self.routes.traffic.viewer, self.routes.traffic.immovable = NOBODY, FIXED if in_turn else BY_TURNS
         return is_walled_off(&self.routes.traffic, self.index(cell))
+
+    def walled_routes(self):
+        """The walkers whose routes have a wall ahead."""
+        cdef const Route* route
+        cdef WalkerBody body
+        cdef Py_ssize_t i
+        found = []
+        self.lock(None)
+        try:
+            for body in self.motion.bodies:
+                if body is not None and body.errand == ROUTE:
+                    route = self.routes.routes + body.number
+                    for i in range(route.left):
+                        if self.pibt.graph.flags[route.items[i].cell] & WALL:
+                            found.append(body)
+                            break
+        finally:
+            self.unlock()
+        return found
 
     def home_of(self, WalkerBody body not None):
         """The cell to which an idle walker is going back, or `None`."""

@@ -153,6 +153,7 @@ cdef class Motion:
             body.heading = Cell(DX[direction], DY[direction])
         report(self, body, LEAVES, stride.cell)
         stride.stage, stride.share, stride.since = STEPPING, 0, self.clock.time
+        stride.overhang.x = stride.overhang.y = 0
         self.set_timer(body, max(own_end(body), leader.stride.due) if is_stepping(leader) else own_end(body))
         self.routes.advance(body.number)
         note_step(&body.headway, route.left)
@@ -221,6 +222,7 @@ cdef class Motion:
         if step is not None:
             read_cell(self.grid.storage, step["to"], "cell", &stride.next)
             stride.stage, stride.share, stride.since = STEPPING, step["share"], step["at_time"]
+            stride.overhang.x, stride.overhang.y = step["overhang"]
             stride.length, unit.next = step["length"] or 0, index_of(graph, stride.next)
             if step["length"] is None:
                 stride.length = step_length(

@@ -1,5 +1,6 @@
 """Paths of cells on a grid that has been laid out anew. Every walker has one, so streaming a map needs these fast."""
 
+from pathfind.agents.walkers._body cimport STEPPING, WalkerBody, on_own_grid
 from pathfind.core._memory cimport reserve
 from pathfind.core._path cimport Cell, Path, Route, route_mark_link
 from pathfind.grid._base_grid cimport BaseGrid
@@ -30,6 +31,13 @@ def shifted_path(Path path not None, by, BaseGrid grid not None):
     route.of_cells, route.outcome, route.expanded = True, path.route.outcome, path.route.expanded
     route.cost, route.length = path.route.cost, path.route.length
     return moved
+
+
+def leaves_its_grid(WalkerBody body not None):
+    """Whether it has a step with an end that is not on its own grid."""
+    cdef Terrain terrain = terrain_of(body.grid.storage)
+    cdef Cell start = on_own_grid(body, body.stride.cell), end = on_own_grid(body, body.stride.next)
+    return body.stride.stage == STEPPING and not (inside(terrain, start.x, start.y) and inside(terrain, end.x, end.y))
 
 
 def is_open_from(Path path not None, Py_ssize_t first, BaseGrid grid not None):

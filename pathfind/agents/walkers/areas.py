@@ -1,23 +1,25 @@
 """Area: the grids of an atlas that touch, as the one grid on which their walkers make way for each other."""
 
-from collections.abc import Mapping
 from math import dist
 from typing import Any, TypeAlias
 
 from ...core import Path
 from ...core.types import Cell
-from ...graph.atlas.clusters import Entry, Mosaic
+from ...graph.atlas.layout import Entry, Group
+from ...graph.atlas.mosaic import Mosaic
 
 Spot: TypeAlias = tuple[Any, Cell]  # a map's name, and one of its own cells
 
 
 class Area:
-    """Its mosaic is not the atlas's, so that it changes only between steps, and is saved as it stands."""
+    """Its mosaic is not the atlas's, so that it changes only between steps, and is saved as it stands.
 
-    def __init__(self, entries: Mapping[Any, Entry]) -> None:
-        self.entries = dict(entries)
+    When maps come and go there is a new area, which may have the same mosaic.
+    """
+
+    def __init__(self, entries: Group, mosaic: Mosaic | None) -> None:
+        self.entries, self.mosaic = entries, mosaic
         self.grids: dict[Any, Any] = {name: entry.nav for name, entry in entries.items()}
-        self.mosaic = Mosaic(self.entries) if len(entries) > 1 else None
         corners = self.mosaic.corners if self.mosaic else [(0, 0)]
         self.corners = {name: (x, y) for name, (x, y) in zip(entries, corners, strict=True)}
         self._boxes = [
@@ -41,9 +43,11 @@ class Area:
     def cell_under(self, name: Any, point: Any) -> Cell:
         return self.cell_of(name, self.grids[name].cell_at(point))
 
-    def spot_of(self, cell: Cell) -> Spot:
+    def spot_of(self, cell: Cell, likely: Any = None) -> Spot:
         """A walker who leaves a wall may pass through a gap between grids. That goes to the nearest."""
         x, y = cell
+        if likely in self.grids and self.grids[likely].in_bounds(own := self._own(likely, cell)):
+            return likely, own
         for name, left, top, right, bottom in self._boxes:
             if left <= x < right and top <= y < bottom:
                 return name, (x - left, y - top)
@@ -71,10 +75,8 @@ class Area:
 
     @classmethod
     def load(cls, saved: dict[str, Any]) -> "Area":
-        area = cls({name: Entry(*entry) for name, entry in saved["maps"].items()})
-        if area.mosaic:
-            area.mosaic.resume(*saved["mosaic"])
-        return area
+        group = {name: Entry(*entry) for name, entry in saved["maps"].items()}
+        return cls(group, saved["mosaic"] and Mosaic.restored(group, *saved["mosaic"]))
 
 
 def shifted(cell: Cell, by: Cell) -> Cell:

@@ -1,11 +1,15 @@
-"""Floors: the walkers of a world of several maps. Each area has a system, until its maps change."""
+"""Floors: the walkers of a world of several maps. Each area has a system, while it keeps its grid."""
 
+from collections.abc import Iterator
+from math import dist
 from typing import Any
 
 from ...core import InvalidValueError
 from ...core.types import Cell
 from ...graph import Atlas
-from ...graph.atlas.clusters import Entry, groups_of
+from ...graph.atlas.layout import Entry, Group, forerunners
+from ...graph.atlas.mosaic import Mosaic
+from ...graph.atlas.outlines import Survey, survey_of
 from ...grid import Grid
 from ..member import body_of
 from ..services import Services
@@ -26,7 +30,8 @@ class Floors:
         self.bodies: dict[WalkerBody, None] = {}
         self.waits: dict[WalkerBody, int] = {}
         self.edits: int | None = None  # the atlas's, when its maps were last grouped
-        self._groups: dict[tuple[Any, int], dict[Any, Entry]] = {}
+        self._live: list[Group] = []
+        self._groups: dict[tuple[Any, int], Group] = {}
         self._triggers: set[Cell] = set()
         self._moving: FloorSystem | None = None
 
@@ -51,7 +56,9 @@ class Floors:
         return name, read_cell_of(self.atlas[name], place[1])
 
     def system_of(self, name: Any, grid: Grid) -> FloorSystem:
-        system = self.systems.get((name, id(grid))) or self._open(Area(self._group_of(name, grid)))
+        if (system := self.systems.get((name, id(grid)))) is None:
+            group = self._groups.get((name, id(grid))) or {name: Entry(grid, None, 0)}
+            system = self._open(Area(group, Mosaic.of(Survey(group)) if len(group) > 1 else None))
         system.area.refresh()
         return system
 
@@ -63,45 +70,76 @@ class Floors:
     def _all(self) -> list[FloorSystem]:
         return list(dict.fromkeys(self.systems.values()))
 
-    def _group_of(self, name: Any, grid: Grid) -> dict[Any, Entry]:
-        """A grid that has left the atlas is alone, too."""
-        return self._groups.get((name, id(grid))) or {name: Entry(grid, None, 0)}
-
     def regroup(self) -> None:
-        """Take in the maps that have come and gone. To an old system, its walkers have been removed."""
+        """Take in the maps that have come and gone. Most walkers keep their system, and see only an edit."""
         if self.edits == self.atlas._edits:
             return
-        with self.atlas._lock:
-            edits, groups = self.atlas._edits, list(groups_of(self.atlas._entries))
-        self._groups = {key: group for group in groups if len(group) > 1 for key in _keys(group)}
-        stale = [each for each in self._all() if self._is_stale(each)]
-        bodies = [body for system in stale for body in system.bodies]
-        grids = {body: self._successor(body.map, body.grid) for body in bodies}
-        kept = {key: system for key, system in self.systems.items() if system not in stale}
-        areas: dict[tuple[Any, int], Area] = {}  # first, as one may be too large to make
-        for body, grid in grids.items():
-            if (key := (body.map, id(grid))) not in areas and key not in kept:
-                area = Area(self._group_of(body.map, grid))
-                areas |= dict.fromkeys(_keys(area.entries), area)
-        self.systems, self.edits = kept, edits
-        for area in dict.fromkeys(areas.values()):
-            self._open(area)
-        transfer({body: self.systems[body.map, id(grid)] for body, grid in grids.items()})
-
-    def _successor(self, name: Any, grid: Grid) -> Grid:
-        """The grid that goes by a name now, if it has the cells of the one that did; or else that one."""
-        present = (entry := self.atlas._entries.get(name)) and entry.nav
-        if present is grid or not isinstance(present, Grid):
-            return grid
-        spare = present.width - grid.width, present.height - grid.height
-        # The walkers of two old grids may have reserved the same cell, so only one grid's can move.
-        if spare == (0, 0) or (min(spare) >= 0 and sum(key[0] == name for key in self.systems) == 1):
-            return present
-        return grid
+        edits, live = self.atlas._groups()
+        if live is not self._live:
+            self._groups = {key: group for group in live for key in _keys(group)}
+            if stale := [each for each in self._all() if self._is_stale(each)]:
+                self._renew(stale, [group for group in live if len(group) > 1])
+        self.edits, self._live = edits, live
 
     def _is_stale(self, system: FloorSystem) -> bool:
-        name, grid = next(iter(system.area.grids.items()))
-        return self._group_of(name, self._successor(name, grid)) != system.area.entries
+        """One whose grid has left the atlas stays as it is, until another goes by that name."""
+        entries = system.area.entries
+        name = next(iter(entries))
+        return self._group_of(name, self._successor(name, entries[name].nav), system) != entries
+
+    def _group_of(self, name: Any, grid: Any, system: FloorSystem) -> Group:
+        return self._groups.get((name, id(grid))) or {name: system.area.entries[name]}
+
+    def _successor(self, name: Any, grid: Any) -> Any:
+        """The grid that goes by a name now, or else the one that did."""
+        present = (entry := self.atlas._entries.get(name)) and entry.nav
+        return present if isinstance(present, Grid) else grid
+
+    def _grid_for(self, body: WalkerBody) -> Any:
+        """That on which it keeps its cell. The walkers of two old grids may have reserved the same one."""
+        if (body.map, id(body.grid)) in self._groups:
+            return body.grid
+        grid = self._successor(body.map, body.grid)
+        alone = sum(key[0] == body.map for key in self.systems) == 1
+        return grid if alone and grid.in_bounds(body.own(body.cell)) else body.grid
+
+    def _renew(self, stale: list[FloorSystem], joined: list[Group]) -> None:
+        kept = {key: system for key, system in self.systems.items() if system not in stale}
+        keys = {body: (body.map, id(self._grid_for(body))) for system in stale for body in system.bodies}
+        # All surveys come first, as one may be refused.
+        plans: dict[tuple[Any, int], tuple[Group, Survey | None, FloorSystem | None]] = {}
+        donors = [each for each in stale if each.area.mosaic]
+        for number, old in forerunners(joined, (each.area.entries for each in donors)).items():
+            if (survey := survey_of(group := joined[number])) and _keys(group)[0] not in kept:
+                plans |= dict.fromkeys(_keys(group), (group, survey, donors[old]))
+        for body, key in keys.items():
+            if key not in plans and key not in kept:
+                group = self._groups.get(key) or {body.map: body.system.area.entries[body.map]}
+                plans |= dict.fromkeys(_keys(group), (group, Survey(group) if len(group) > 1 else None, None))
+        former, self.systems = {system: system.area for system in stale}, kept
+        for key, (group, survey, donor) in plans.items():
+            if key not in self.systems:
+                mosaic = donor.area.mosaic if donor else None
+                area = Area(group, Mosaic.of(survey, mosaic) if survey else None)
+                if donor is not None and area.grid is donor.grid:
+                    donor.change_area(area)
+                    self.systems |= dict.fromkeys(_keys(group), donor)
+                else:
+                    self._open(area)
+        moved = transfer({body: self.systems[key] for body, key in keys.items()}, former)
+        for system in set(stale).difference(self.systems.values()):
+            system.close()
+        self._alert_pursuers({body.owner for body in moved})
+        for body in moved:
+            if (grid := self._successor(body.map, body.grid)) is not body.grid:
+                self._move_near(body, grid)
+
+    def _move_near(self, body: WalkerBody, grid: Grid) -> None:
+        """To the nearest free cell of the grid that has replaced its own. If there is none, it stays."""
+        system = self.system_of(body.map, grid)
+        cells = (system.area.cell_of(body.map, each) for each in _cells_round(grid, body.own(body.cell)))
+        if cell := next((each for each in cells if system.is_free(body, each)), None):
+            system.take_in(body, cell)
 
     def add(
         self, body: WalkerBody, place: Any, speed: float, reserve: bool, yields: bool, priority: float
@@ -112,6 +150,14 @@ class Floors:
         system.add(body, system.area.cell_of(name, cell), speed, reserve, yields, priority)
         self.bodies[body] = None
 
+    def put(self, body: WalkerBody, place: Any) -> None:
+        name, own = self.read_place(place)
+        self.regroup()
+        system = self.system_of(name, self.atlas[name])
+        if not system.is_free(body, cell := system.area.cell_of(name, own)):
+            raise InvalidValueError(f"Another walker has reserved {own}. Choose a free cell.")
+        system.take_in(body, cell)
+
     def remove(self, body: WalkerBody) -> None:
         body.system.remove(body)
         del self.bodies[body]
@@ -119,12 +165,18 @@ class Floors:
         self.alert_pursuers(body)
 
     def alert_pursuers(self, body: WalkerBody) -> None:
-        for other in self.bodies:
-            if other.plan is not None and other.plan.target is body.owner and not other.plan.done:
+        self._alert_pursuers({body.owner})
+
+    def _alert_pursuers(self, walkers: set[Any]) -> None:
+        for other in self.bodies if walkers else ():
+            if other.plan is not None and other.plan.target in walkers and not other.plan.done:
                 other.system.kernel.set_errand(other, Errand.IDLE)  # its kernel forgets whom it pursues
                 other.system.interrupt(other)
 
     def move(self) -> None:
+        for system in self._all():  # first, so that a draft is not begun in the tick that takes in new maps
+            if system.area.mosaic:
+                system.area.mosaic.draft()
         self.regroup()
         moved: set[FloorSystem] = set()
         try:
@@ -137,6 +189,7 @@ class Floors:
                         system.move()
                     elif not any(map(system.has_map, system.area.grids)):
                         self.systems = {key: each for key, each in self.systems.items() if each is not system}
+                        system.close()
         finally:
             self._moving = None
 
@@ -152,5 +205,19 @@ class Floors:
         self.bodies, self.triggers = dict.fromkeys(self.waits), set(saved["triggers"])
 
 
-def _keys(entries: dict[Any, Entry]) -> list[tuple[Any, int]]:
+def _cells_round(grid: Grid, cell: Cell) -> Iterator[Cell]:
+    """The open cells of a grid, ring by ring from the one that is nearest to a cell."""
+    x, y = min(cell[0], grid.width - 1), min(cell[1], grid.height - 1)
+    for reach in range(max(grid.width, grid.height)):
+        ring = {
+            (x + a, y + b)
+            for i in range(-reach, reach + 1)
+            for j in (-reach, reach)
+            for a, b in ((i, j), (j, i))
+        }
+        inside = sorted(filter(grid.in_bounds, ring), key=lambda each: (dist(each, cell), each))
+        yield from (each for each in inside if not grid.is_blocked(each))
+
+
+def _keys(entries: Group) -> list[tuple[Any, int]]:
     return [(name, id(entry.nav)) for name, entry in entries.items()]

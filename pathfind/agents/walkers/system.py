@@ -393,7 +393,7 @@ class WalkerSystem:
             and len(own) == len(path)
             and (plan.policy(body.owner, own) if plan.policy else self.triggers.isdisjoint(own[1:-1]))
         )
-        if plan.done or plan.stopping or body.system is not self:  # by the policy
+        if plan.done or plan.stopping or body.system is not self or plan.path is not path:  # by the policy
             return
         end, reports = path[last], []
         if allowed and not (self.kernel.is_taken(body, end) or self.grid.is_blocked(end)):

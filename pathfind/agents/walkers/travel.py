@@ -8,7 +8,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from ...core import InvalidValueError, Path, Status
-from ...core.types import Cell
+from ...core.types import Cell, Point
 from ...grid import Grid
 from ..member import body_of
 from ._body import Errand, WalkerBody
@@ -44,6 +44,14 @@ class FloorSystem(WalkerSystem):
         atlas = self.floors.atlas
         return name in atlas and atlas[name] is self.area.grids.get(name)
 
+    def change_area(self, area: Area) -> None:
+        """To one that has the same grid."""
+        self.area, self._exits = area, (None, set())
+
+    def close(self) -> None:
+        """Its searches refer back to it, and a mosaic must not wait for the collector to be freed."""
+        self.searches.deliver = lambda *_: None
+
     def refresh(self) -> None:
         self.floors.regroup()
         self.area.refresh()
@@ -67,7 +75,7 @@ class FloorSystem(WalkerSystem):
         body.map, body.corner = None, (0, 0)
 
     def _locate(self, body: WalkerBody, cell: Cell) -> None:
-        name = body.map = self.area.spot_of(cell)[0]
+        name = body.map = self.area.spot_of(cell, body.map)[0]
         body.grid, body.corner = self.area.grids[name], self.area.corners[name]
         self._shown.pop(body, None)
 
@@ -106,8 +114,30 @@ class FloorSystem(WalkerSystem):
         teleports: bool = False,
     ) -> Move:
         if teleports and (target[0] if isinstance(target, tuple) else target.map) != body.map:
-            raise InvalidValueError("teleport_to keeps to one map. Use walk_to.")
+            raise InvalidValueError("teleport_to keeps to one map. Set place, or use walk_to.")
         return super().order(body, target, steps, on_done, teleports=teleports)
+
+    def take_in(self, body: WalkerBody, cell: Cell) -> None:
+        """Teleport a walker of any system to a cell that is free for it. Only a `walk_to` goes on."""
+        old, plan = body.system, body.plan
+        if plan is not None and not plan.done and (plan.exact or not plan.seeking):
+            old._end(body, "stopped")
+        if plan is not None:
+            plan.path, plan.goal, plan.avoided = Path(), None, []
+        old.discharge(body)
+        body.place(cell)
+        self.enlist(body)
+        if plan is not None and not plan.done:
+            self.interrupt(body)
+        self.services.neighbors.update(body)
+        self.floors.waits.pop(body, None)
+        self.floors.alert_pursuers(body)
+
+    def is_free(self, body: WalkerBody, cell: Cell) -> bool:
+        """For a walker of any system."""
+        if body.system is self:
+            return not self.kernel.is_taken(body, cell)
+        return not (body.reserves and self.kernel.is_reserved(cell))
 
     def refuse(self, body: WalkerBody) -> None:
         self._end(body, "blocked", "step_refused")
@@ -195,7 +225,7 @@ class FloorSystem(WalkerSystem):
         self._announce(body, "link", landing, link=(exit, landing), kind=crossing.kind)
         self._announce(body, "leave", exit)
         length = 0 if in_turn else crossing.duration * body.speed
-        step = {"to": entry, "length": length, "share": 0.0, "at_time": self.time} if length else None
+        step = step_in_place(entry, length, self.time)
         self.discharge(body)
         body.place(entry)
         body.plan.path, body.plan.goal, body.plan.avoided = Path(), None, []
@@ -223,9 +253,18 @@ class FloorSystem(WalkerSystem):
         return None
 
 
+def step_in_place(cell: Cell, length: float, time: float, overhang: Point = (0, 0)) -> dict[str, Any] | None:
+    """The record of a step that ends in the walker's own cell, unless that would take no time."""
+    return (
+        {"to": cell, "length": length, "share": 0.0, "at_time": time, "overhang": overhang}
+        if length
+        else None
+    )
+
+
 def _spot_of(body: WalkerBody) -> Spot:
     """Where a walker stands, or what it steps into."""
-    spot: Spot = body.system.area.spot_of(body.next_cell or body.cell)
+    spot: Spot = body.system.area.spot_of(body.next_cell or body.cell, body.map)
     return spot
 
 

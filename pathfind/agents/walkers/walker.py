@@ -5,7 +5,7 @@ from typing import Any, Self, get_args
 
 from ...core import Path, saves
 from ...core._read import read_amount
-from ...core.errors import InvalidValueError
+from ...core.errors import InvalidValueError, StateError
 from ...core.types import Cell, Pair, Point
 from ...grid import Grid, HexGrid
 from ..body.state import AgentState
@@ -17,6 +17,7 @@ from .moves import Move, plan_of
 from .saving import load_walker, save_walker
 from .steps import CheckedStep, Direction, Step, read_cell_of, read_direction, read_steps
 from .system import WalkerSystem
+from .travel import FloorSystem
 
 
 class Walker(Member[WalkerBody, WalkerEventName]):
@@ -52,6 +53,18 @@ class Walker(Member[WalkerBody, WalkerEventName]):
         return cell
 
     @property
+    def place(self) -> tuple[Any, Cell]:
+        """Its `(map, cell)`. In an atlas, set it to teleport to any grid."""
+        return self.map, self.cell
+
+    @place.setter
+    def place(self, place: tuple[Hashable, Pair]) -> None:
+        with self._services().lock:
+            if not isinstance(system := self._system(), FloorSystem):
+                raise StateError("This walker's world has one map. Use walk(Teleport(cell)).")
+            system.floors.put(self._body, place)
+
+    @property
     def next_cell(self) -> Cell | None:
         """The cell that it is stepping into, or `None` between steps."""
         cell: Cell | None = self._body.own(self._body.next_cell)
@@ -61,6 +74,13 @@ class Walker(Member[WalkerBody, WalkerEventName]):
     def position(self) -> Point:
         """Its centre in world units, which glides from cell to cell."""
         return self._body.position
+
+    @property
+    def plane_position(self) -> Point:
+        """Its `position` plus the `at` of its map in an atlas, even if that map has been removed."""
+        (x, y), system = self.position, self._body.system
+        at = system.area.entries[self.map].at if isinstance(system, FloorSystem) else None
+        return (x, y) if at is None else (x + at[0], y + at[1])
 
     @property
     def facing(self) -> Cell:

@@ -8,7 +8,7 @@ from pathfind.core._read cimport Point, read_point
 from pathfind.grid._base_grid cimport BaseGrid
 from pathfind.grid.sight._line_of_sight cimport segment_cost
 from pathfind.grid.storage._frame cimport to_cells
-from pathfind.grid.storage._storage cimport begin_read, end_read
+from pathfind.grid.storage._storage cimport begin_read, end_read, terrain_of
 from pathfind.grid.storage._terrain cimport link_cost
 
 
@@ -17,7 +17,7 @@ cpdef long long sum_of_versions(list grids) except? -1:
     cdef BaseGrid grid
     cdef long long total = 0
     for grid in grids:
-        total += grid.storage.terrain.version
+        total += terrain_of(grid.storage).version
     return total
 
 

@@ -1,7 +1,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from .clusters import Body, Cluster, Entry
+from .clusters import Body, Cluster
+from .layout import Entry
 from .route import AtlasLink, Place, Route
 
 def read_place(entries: dict[Any, Entry], place: Any, name: str) -> Place:

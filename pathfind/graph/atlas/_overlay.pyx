@@ -25,7 +25,8 @@ import numpy as np
 from pathfind.core import InvalidTypeError, InvalidValueError, Status
 from pathfind.core.errors import unknown_name
 from pathfind.graph._graph import Graph
-from pathfind.graph.atlas.clusters import SNAP_CELLS, Mosaic
+from pathfind.graph.atlas.clusters import SNAP_CELLS
+from pathfind.graph.atlas.mosaic import Mosaic
 from pathfind.graph.atlas.route import Route
 from pathfind.grid import Grid
 
@@ -90,7 +91,7 @@ cdef class Walks:
 
     def __cinit__(self, cluster):
         self.cluster, self.arrivals, self.departures, self.paths = cluster, {}, {}, {}
-        self.cutter = cluster.cutter if type(cluster) is Mosaic else None
+        self.cutter = cluster.cutter() if type(cluster) is Mosaic else None
 
     cdef list legs(self, Path path, tuple start, tuple goal):
         return [(start[0], path)] if self.cutter is None else self.cutter.cut(path, start, goal)

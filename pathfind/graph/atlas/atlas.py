@@ -12,8 +12,12 @@ from ...core.types import Pair, Point
 from ...grid import Grid
 from ...mesh import NavMesh
 from .._graph import Graph
+from ._cutting import sum_of_versions
 from ._overlay import Overlay, entry_of, read_place
-from .clusters import AtlasMap, Body, Cluster, Entry, Mosaic, groups_of, misfit
+from .clusters import Body, Cluster
+from .layout import AtlasMap, Entry, Group, Layout, forerunners
+from .mosaic import CELLS_PER_QUERY, Mosaic
+from .outlines import Outline, Survey
 from .route import AtlasLink, Place, Route, new_link
 
 MOST_OVERLAYS = 8  # kinds of body whose searches are remembered
@@ -27,7 +31,19 @@ class Atlas:
     `atlas[name]` is a map.
     """
 
-    __slots__ = ("__dict__", "__weakref__", "_clusters", "_edits", "_entries", "_links", "_lock", "_overlays")
+    __slots__ = (
+        "__dict__",
+        "__weakref__",
+        "_clusters",
+        "_drafting",
+        "_edits",
+        "_entries",
+        "_known_layout",
+        "_links",
+        "_lock",
+        "_mosaics",
+        "_overlays",
+    )
 
     def __init__(self, maps: Mapping[Any, AtlasMap] | None = None) -> None:
         if hasattr(self, "_lock"):
@@ -37,6 +53,9 @@ class Atlas:
         self._entries: dict[Any, Entry] = {}
         self._links: dict[AtlasLink, None] = {}
         self._clusters: dict[Any, Cluster] = {}  # by name; they are regrouped while `_overlays` is None
+        self._mosaics: list[tuple[list[Any], Mosaic | Outline]] = []  # with their maps' names
+        self._drafting: list[Mosaic] = []
+        self._known_layout: Layout | None = None
         self._overlays: dict[tuple[Any, ...], Overlay] | None = None
         self._edits, self._lock = 0, RLock()
         for name, nav in (maps or {}).items():
@@ -60,7 +79,8 @@ class Atlas:
     def version(self) -> int:
         """A number that grows with each edit of the atlas or of one of its maps."""
         with self._lock:
-            return self._edits + sum([entry.nav.version for entry in self._entries.values()])
+            grids, others = self._layout.grids, self._layout.other_maps
+            return self._edits + sum_of_versions(grids) + sum([nav.version for nav in others])
 
     def __getitem__(self, name: Hashable) -> Any:
         return self._entry(name).nav
@@ -101,11 +121,7 @@ class Atlas:
         with self._lock:
             if name in self._entries:
                 raise InvalidValueError(f"The atlas already has a map {name!r}. Remove it first.")
-            for other, placed in self._entries.items() if at is not None else ():
-                if placed.at is not None and placed.plane == plane and (reason := misfit(entry, placed)):
-                    raise InvalidValueError(
-                        f"{name!r} and {other!r} cannot share a plane: {reason}. Use another, and add_link."
-                    )
+            self._layout.add(name, entry)
             self._entries[name] = entry
             self._note_edit()
 
@@ -115,6 +131,7 @@ class Atlas:
             self._edits += self._entry(name).nav.version
             for link in [each for each in self._links if name in (each.start[0], each.end[0])]:
                 self.remove_link(link)
+            self._layout.remove(name)
             del self._entries[name]
             self._note_edit()
 
@@ -183,6 +200,10 @@ class Atlas:
             first, last = read_place(self._entries, start, "start"), read_place(self._entries, goal, "goal")
             overlay = (self._overlays and self._overlays.get(body)) or self._overlay(Body(*body))
             route = overlay.route(first, last)
+            if self._drafting:
+                self._drafting[-1].draft(CELLS_PER_QUERY)
+                if not self._drafting[-1].is_drafting:
+                    self._drafting.pop()
             return Route(self._failure(first, last, Body(*body))) if route is None else route
 
     def _failure(self, start: Place, goal: Place, body: Body) -> Status:
@@ -196,24 +217,43 @@ class Atlas:
     def _entry(self, name: Any) -> Entry:
         return entry_of(self._entries, name)
 
+    @property
+    def _layout(self) -> Layout:
+        """It is made when it is first needed, since the maps of a restored atlas may still be blank."""
+        if self._known_layout is None:
+            self._known_layout = Layout(self._entries)
+        return self._known_layout
+
+    def _groups(self) -> tuple[int, list[Group]]:
+        """For a world: the count of edits, and the maps that can be walked between without a link."""
+        with self._lock:
+            return self._edits, self._layout.groups
+
     def _note_edit(self) -> None:
         self._edits += 1
         self._overlays = None
 
     def _overlay(self, body: Body) -> Overlay:
         if self._overlays is None:
-            clusters: dict[Any, Cluster] = {}
-            for group in groups_of(self._entries):
-                cluster = self._clusters.get(next(iter(group)))
-                if cluster is None or cluster.entries != group:
-                    cluster = Mosaic(group) if len(group) > 1 else Cluster(group)
-                clusters |= dict.fromkeys(group, cluster)
-            self._clusters, self._overlays = clusters, {}
+            self._regroup()
+            self._overlays = {}
         if body not in self._overlays:
             if len(self._overlays) == MOST_OVERLAYS:
                 del self._overlays[next(iter(self._overlays))]
             self._overlays[body] = Overlay(self._clusters, self._links, body)
         return self._overlays[body]
+
+    def _regroup(self) -> None:
+        groups = self._layout.groups
+        surveys = [Survey(group) for group in groups if len(group) > 1]
+        matches = forerunners([each.group for each in surveys], (names for names, _ in self._mosaics))
+        mosaics = [
+            Mosaic.of(survey, self._mosaics[matches[number]][1] if number in matches else None)
+            for number, survey in enumerate(surveys)
+        ]
+        joined = {name: mosaic for mosaic in mosaics for name in mosaic.entries}
+        self._mosaics, self._drafting = [(list(each.entries), each) for each in mosaics], mosaics
+        self._clusters = {name: joined.get(name) or Cluster(group) for group in groups for name in group}
 
     def __repr__(self) -> str:
         return f"<Atlas of {len(self._entries)} maps and {len(self._links)} links>"
@@ -221,7 +261,10 @@ class Atlas:
     def __reduce__(self) -> tuple[Any, ...]:
         with self._lock:
             record = {"maps": self._entries, "links": self._links, "edits": self._edits}
-            return saves.reduce(self, record | {"attributes": vars(self)})
+            outlines = [
+                (names, each.outline if isinstance(each, Mosaic) else each) for names, each in self._mosaics
+            ]
+            return saves.reduce(self, record | {"attributes": vars(self), "working": outlines})
 
     def __setstate__(self, state: object) -> None:
         saves.load(self, state, self._restore)
@@ -231,6 +274,7 @@ class Atlas:
         Atlas.__init__(self)
         self._entries = {name: Entry(*entry) for name, entry in record["maps"].items()}
         self._links, self._edits = dict.fromkeys(record["links"]), record["edits"]
+        self._mosaics = [(names, Outline(*each)) for names, each in record["working"] or ()]
         vars(self).update(record["attributes"])
 
 

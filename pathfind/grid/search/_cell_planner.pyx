@@ -21,7 +21,7 @@ from pathfind.grid.storage._nearest cimport squared_distance_to
 from pathfind.grid.storage._regions cimport add_cell, keep_nearest, region_of
 from pathfind.grid.storage._seams cimport seam_length, touches, wrapped
 from pathfind.grid.storage._steps cimport CLEAR, DX, DY, NEVER, direction_of, is_hex, same_cell, steps_apart
-from pathfind.grid.storage._terrain cimport is_open
+from pathfind.grid.storage._terrain cimport is_open, used_cells
 
 cdef enum:
     CELLS_PER_JUMP_POINT = 16  # with more jump points than this, plain A* is faster
@@ -258,7 +258,7 @@ cdef bint suits_jps(Terrain terrain) noexcept nogil:
     cdef int spacing = HEXAGONS_PER_JUMP_POINT if is_hex(terrain.tiling) else CELLS_PER_JUMP_POINT
     return (
         (terrain.tiling == NEVER or 1 <= terrain.diagonal_cost <= 2)
-        and terrain.jump_point_count * spacing <= terrain.costs.shape[0] + 512
+        and terrain.jump_point_count * spacing <= used_cells(terrain) + 512
     )
 
 

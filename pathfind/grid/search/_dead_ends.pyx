@@ -10,7 +10,7 @@ cimport cython
 from pathfind.core._memory cimport release, reserve
 from pathfind.grid.storage._regions cimport Gate, find
 from pathfind.grid.storage._steps cimport CLEAR, steps_apart
-from pathfind.grid.storage._terrain cimport can_prune, is_plain
+from pathfind.grid.storage._terrain cimport can_prune, is_plain, used_cells
 
 cdef enum:
     CELLS_PER_NODE = 32  # with more nodes, the tree would take too much memory
@@ -30,7 +30,7 @@ cdef class DeadEnds:
         if not (
             is_plain(self.regions.terrain) and can_prune(self.regions.terrain)
             and steps_apart(CLEAR, start, goal) > NEAR
-            and self.regions.root_count * CELLS_PER_NODE <= self.regions.terrain.costs.shape[0]
+            and self.regions.root_count * CELLS_PER_NODE <= used_cells(self.regions.terrain)
         ):
             return 0
         if self.gates_version != self.regions.gates_version:

@@ -92,7 +92,7 @@ cdef void copy_totals(Terrain terrain, Terrain source) noexcept:
     """
     terrain.least_cost, terrain.open_count = source.least_cost, source.open_count
     terrain.uneven_count, terrain.passage_count = source.uneven_count, source.passage_count
-    terrain.irregular_count = source.irregular_count
+    terrain.irregular_count, terrain.spare_count = source.irregular_count, source.spare_count
 
 
 cdef void make_walls(ClearanceMap clearance, Py_ssize_t first, Py_ssize_t last) noexcept:

@@ -41,6 +41,7 @@ cdef dict record_of(Terrain terrain):
         "working": {
             "base_cost": terrain.base_cost,
             "least_cost": terrain.least_cost,
+            "spare_count": terrain.spare_count,
             "tile_versions": np.array(terrain.tile_versions),
         },
     }
@@ -87,6 +88,7 @@ cdef Terrain terrain_from_record(dict record, Tiling tiling, double diagonal_cos
     else:
         terrain.set_base_cost(working["base_cost"])
         terrain.least_cost = min(terrain.least_cost, <double>working["least_cost"])
+        terrain.spare_count = working["spare_count"]
         stamps[...] = np.clip(of_shape(working["tile_versions"], stamps.shape), 1, version)
     terrain.version = version
     return terrain

@@ -86,6 +86,7 @@ cdef class Terrain:
     cdef double base_cost  # the usual cost, which jump point scans may cross
     cdef double least_cost  # no open cell is cheaper
     cdef Py_ssize_t open_count, uneven_count, passage_count, irregular_count, jump_point_count
+    cdef Py_ssize_t spare_count  # walls that are only a mosaic's room to grow
 
     cdef int64_t version
     cdef int64_t[::1] tile_versions
@@ -146,6 +147,11 @@ cdef inline Box edit_box(Terrain terrain, int64_t version) noexcept nogil:
 cdef inline double cost_at(Terrain terrain, Py_ssize_t index) noexcept nogil:
     """An open cell's cost. It spares a cache miss where that is the base cost."""
     return terrain.costs[index] if terrain.flags[index] & UNEVEN else terrain.base_cost
+
+
+cdef inline Py_ssize_t used_cells(Terrain terrain) noexcept nogil:
+    """With the border. Searches choose their methods by it, so that spare room changes no path."""
+    return terrain.costs.shape[0] - terrain.spare_count
 
 
 cdef inline bint is_plain(Terrain terrain) noexcept nogil:

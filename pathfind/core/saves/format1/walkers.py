@@ -42,6 +42,7 @@ def convert_walker(state: Data) -> Data:
         "length": None,
         "share": state["_share"],
         "at_time": state["_since"],
+        "overhang": (0.0, 0.0),
     }
     plain = {name: state[f"_{name}"] for name in ("state", "speed", "grid", "cell", "facing", "move")}
     return (

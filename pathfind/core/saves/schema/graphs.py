@@ -3,11 +3,14 @@
 from ..fields import (
     AMOUNT,
     ATTRIBUTES,
+    CELL,
     COUNT,
     FLAG,
     LIMIT,
+    NUMBER,
     OBJECT,
     POINT,
+    TEXT,
     Array,
     Field,
     FrozenList,
@@ -23,6 +26,9 @@ from ..fields import (
 from .values import STATUS
 
 PLACE = Tuple(OBJECT, POINT)  # a map's name, and a point on it
+
+# Its origin and size, and its cell size, diagonal rule and diagonal cost.
+OUTLINE = Tuple(Tuple(NUMBER, NUMBER), CELL, Tuple(LIMIT, TEXT, LIMIT))
 
 SCHEMA: dict[str, Field] = {
     "Graph": Record(
@@ -45,6 +51,8 @@ SCHEMA: dict[str, Field] = {
         maps=Mapping(OBJECT, Tuple(Instance("Grid", "NavMesh", "Graph"), Maybe(POINT), OBJECT)),  # at, plane
         links=List(Instance("AtlasLink")),
         edits=COUNT,
+        # Of each mosaic: its maps' names, and its outline.
+        working=Working(List(Tuple(List(OBJECT), OUTLINE))),
         attributes=ATTRIBUTES,
     ),
     "AtlasLink": Record(

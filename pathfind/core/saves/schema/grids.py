@@ -60,7 +60,13 @@ CELLS: dict[str, Field] = {
     "prepared": FLAG,
     # This changes no cost, only which of equal paths is found, and when agents replan.
     "working": Working(
-        Record(base_cost=COST, least_cost=COST, tile_versions=Array("int64", 1), landmarks=Maybe(LANDMARKS))
+        Record(
+            base_cost=COST,
+            least_cost=COST,
+            spare_count=COUNT,
+            tile_versions=Array("int64", 1),
+            landmarks=Maybe(LANDMARKS),
+        )
     ),
     "attributes": ATTRIBUTES,
 }

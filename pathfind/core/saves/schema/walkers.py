@@ -31,7 +31,10 @@ WALKER_FIELDS: dict[str, Field] = {
     "grid": Instance("Grid", "HexGrid"),
     "cell": CELL,
     # A step's length includes what the ground adds to its time. Without one, it is that of a plain step.
-    "step": Maybe(Record(to=CELL, length=Maybe(LIMIT), share=Number(float, 0, 1), at_time=LIMIT)),
+    # `overhang` leads from the centre of its cell to where it began.
+    "step": Maybe(
+        Record(to=CELL, length=Maybe(LIMIT), share=Number(float, 0, 1), at_time=LIMIT, overhang=POINT)
+    ),
     "facing": CELL,
     "reserve": FLAG,
     "yields": FLAG,
