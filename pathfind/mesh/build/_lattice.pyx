@@ -157,39 +157,40 @@ cdef inline Py_ssize_t next_open(OpenCells cells, Py_ssize_t x, Py_ssize_t y, Py
 
 
 cdef inline void note_walls(
-    OpenCells cells, const Axis* axis, Py_ssize_t left, int32_t row, int32_t* last_blocked, Py_ssize_t columns
+    OpenCells cells, const Axis* axis, Py_ssize_t left, Py_ssize_t row, uint8_t* open_from, int end_row, int columns
 ) noexcept nogil:
-    """Write a row's number in each lattice column where the body would cover one of its walls."""
-    cdef Py_ssize_t last = left + columns // 2 + axis.ahead[1], x
+    """Block each lattice column up to `end_row`, if the body would cover one of a row's walls there."""
+    cdef Py_ssize_t last = left + columns // 2 + axis.ahead[1], first, stop
     cdef Py_ssize_t before = max(2 * axis.ahead[0], 2 * axis.ahead[1] - 1) - 1
     cdef Py_ssize_t after = max(2 * axis.behind[0], 2 * axis.behind[1] + 1)
     cdef Py_ssize_t wall = next_wall(cells, left - 1 - axis.behind[1], row, last), end
     while wall <= last:
         end = next_open(cells, wall, row, last)
-        for x in range(max(2 * (wall - left) - before, 0), min(2 * (end - left) + after, columns)):
-            last_blocked[x] = row
+        first, stop = max(2 * (wall - left) - before, 0), min(2 * (end - left) + after, <Py_ssize_t>columns)
+        if first < stop:
+            memset(open_from + first, end_row, stop - first)
         wall = next_wall(cells, end, row, last)
 
 
 cdef void grow_walls(
     OpenCells cells, const Lattice* lattice, Py_ssize_t left, Py_ssize_t top, TileRaster* raster
 ) noexcept nogil:
-    cdef int32_t last_blocked[RASTER_STRIDE]  # per lattice column: the latest row with a wall under the body
-    cdef int x, y, columns = raster.width + 2
-    cdef int32_t first_row, row = <int32_t>max(0, top - 1 - lattice.y.behind[1])
-    cdef Py_ssize_t last_row
+    """Rows of the raster count from its rim here, so that they fit in bytes, of which many are compared at once."""
+    cdef uint8_t open_from[RASTER_STRIDE]  # per lattice column: the first row that is past all walls so far
+    cdef int x, y, end_row, columns = raster.width + 2
+    cdef Py_ssize_t row = max(0, top - 1 - lattice.y.behind[1]), last_row
+    cdef Py_ssize_t after = max(2 * lattice.y.behind[0], 2 * lattice.y.behind[1] + 1)
     cdef uint8_t* out
-    for x in range(columns):
-        last_blocked[x] = -1
-    for y in range(-1, raster.height + 1):
-        out = raster_row(raster, y) - 1
-        first_row = <int32_t>(top + (y + 2) // 2 - 1 - lattice.y.behind[(y + 2) & 1])
-        last_row = top + (y + 2) // 2 - 1 + lattice.y.ahead[(y + 2) & 1]
-        if first_row < 0 or last_row >= cells.height:
+    memset(open_from, 0, RASTER_STRIDE)
+    for y in range(raster.height + 2):
+        out = raster_row(raster, y - 1) - 1
+        last_row = top + (y + 1) // 2 - 1 + lattice.y.ahead[(y + 1) & 1]
+        if top + (y + 1) // 2 - 1 < lattice.y.behind[(y + 1) & 1] or last_row >= cells.height:
             memset(out, 0, columns)
             continue
         while row <= last_row:
-            note_walls(cells, &lattice.x, left, row, last_blocked, columns)
+            end_row = <int>min(max(2 * (row + 1 - top) + after, 0), <Py_ssize_t>RASTER_STRIDE)
+            note_walls(cells, &lattice.x, left, row, open_from, end_row, columns)
             row += 1
-        for x in range(columns):
-            out[x] = last_blocked[x] < first_row
+        for x in range(RASTER_STRIDE):
+            out[x] = open_from[x] <= <uint8_t>y

@@ -6,7 +6,7 @@ would rectangles. A sweep over the rows makes some triangulation, and flips then
 
 from libc.math cimport fabs
 from libc.stdint cimport int32_t, uint8_t
-from libc.string cimport memcmp
+from libc.string cimport memchr, memcmp
 
 from pathfind.core._memory cimport release, reserve
 from pathfind.core._plane cimport cross, dot, minus
@@ -32,18 +32,19 @@ cdef int triangulate(TileRaster* raster, Surface* unpacked) except -1 nogil:
     cdef uint8_t* old
     cdef uint8_t* new
     cdef Point at
-    cdef bint rim, level_wall, upright_wall
+    cdef uint8_t is_corner[MAX_SIDE + 2]
+    cdef bint rim
     for y in range(raster.height + 1):
         old, new = raster_row(raster, y - 1), raster_row(raster, y)
         rim = y == 0 or y == raster.height
         if not rim and memcmp(old - 1, new - 1, width + 2) == 0:
             continue
-        before = NONE
-        for x in range(width + 1):
-            level_wall = rim | (old[x - 1] ^ new[x - 1]) | (old[x] ^ new[x])
-            upright_wall = (x == 0) | (x == width) | (old[x - 1] ^ old[x]) | (new[x - 1] ^ new[x])
-            if not (level_wall & upright_wall):
-                continue
+        find_corners(old, new, width, rim, is_corner)
+        before = x = NONE
+        while True:
+            x = <int>(<uint8_t*>memchr(is_corner + x + 1, 1, width + 1 - x) - is_corner)
+            if x > width:
+                break
             at = Point(raster.xs[x], raster.ys[y])
             if y == 0:
                 front[x] = FrontNode(at, before, NONE, SEAM if old[x] else WALL, False)
@@ -56,6 +57,21 @@ cdef int triangulate(TileRaster* raster, Surface* unpacked) except -1 nogil:
             front[x].pinned = x == 0 or x == width or new[x - 1] != new[x]
             before = x
     return make_delaunay(unpacked)
+
+
+cdef inline uint8_t is_level_wall(const uint8_t* old, const uint8_t* new, Py_ssize_t x) noexcept nogil:
+    return (old[x - 1] ^ new[x - 1]) | (old[x] ^ new[x])
+
+
+cdef inline void find_corners(
+    const uint8_t* old, const uint8_t* new, int width, uint8_t rim, uint8_t* is_corner
+) noexcept nogil:
+    """Flag the points between two rows where a level wall or seam meets an upright one, and one past the end."""
+    cdef Py_ssize_t x
+    for x in range(1, width):
+        is_corner[x] = (rim | is_level_wall(old, new, x)) & ((old[x - 1] ^ old[x]) | (new[x - 1] ^ new[x]))
+    is_corner[0], is_corner[width] = rim | is_level_wall(old, new, 0), rim | is_level_wall(old, new, width)
+    is_corner[width + 1] = True
 
 
 cdef inline int32_t cover(Surface* unpacked, FrontNode* left, Point right, Point apex, bint is_open) except -2 nogil:
