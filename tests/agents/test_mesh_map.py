@@ -131,3 +131,19 @@ def test_agents_of_many_sizes_leave_nothing_behind():
     kept, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert kept < 1e6
+
+
+def test_a_query_between_an_edit_and_a_tick_copies_little_of_the_mesh():
+    grid = pf.Grid(np.random.default_rng(1).random((1024, 1024)) > 0.01)
+    tracemalloc.start()
+    try:
+        mesh = pf.NavMesh(grid)
+        world = pf.World(mesh)
+        world.add_agent(mesh.nearest_point((5, 5)), speed=1).navigate_to(mesh.nearest_point((30, 30)))
+        world.tick(0.1)
+        whole = tracemalloc.get_traced_memory()[0]
+        grid.set_blocked((100, 100))
+        assert not mesh.contains((100.5, 100.5))
+        assert tracemalloc.get_traced_memory()[0] < 1.05 * whole
+    finally:
+        tracemalloc.stop()

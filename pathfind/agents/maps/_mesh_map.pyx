@@ -71,7 +71,8 @@ cdef class MeshMap(Map):
 
     cdef NavMesh mesh
     cdef Footprint own_body
-    cdef Layer base  # for bodies of no size, as of `version`
+    cdef Layer base  # for bodies of no size, as of `version`; None unless it is locked
+    cdef Py_ssize_t holds
     cdef NearWalls walls
     cdef list spare_scratches
     cdef object paused  # a weak set of searches, which hold layers as of `version`
@@ -98,9 +99,22 @@ cdef class MeshMap(Map):
             self.base, self.version = None, -1  # so that its surface can be used again, and those of searches too
             for search in list(self.paused) if self.paused else ():
                 search.close()
+        if self.base is None:
             self.base = self.mesh.layers.walls(of_radius(0)) if self.defers_costs else self.mesh.layer_for(of_radius(0))
             self.version, self.uniform = version, self.defers_costs or self.base.costs is None
             self.least_cost = self.base.usual_cost if self.uniform else self.base.least_cost
+        self.holds += 1
+        return 0
+
+    cdef void unlock(self) noexcept:
+        """A layer that was held between ticks would make a query after an edit copy its whole surface."""
+        self.holds -= 1
+        if not self.holds:
+            self.base = None
+
+    cdef int catch_up(self) except -1:
+        self.lock()
+        self.unlock()
         return 0
 
     cdef inline Footprint sized(self, Footprint body) noexcept:
@@ -232,17 +246,17 @@ cdef class MeshMap(Map):
     def defer_costs(self, bint defers):
         if defers != self.defers_costs:
             self.defers_costs, self.version = defers, -1
-            self.lock()
+            self.catch_up()
 
     def build_costs(self, double share):
         """Make that share of the layers that every search needs. With the last of it, costs begin to count."""
-        self.lock()
-        self.base, self.version = None, -1  # so that the layer with costs can use its surface
+        self.catch_up()
+        self.version = -1
         self.advance(None, usual_layers_in_steps(self.mesh), share)
         if share >= 1:
             self.mesh.layers.edits.note(Box(-INFINITY, -INFINITY, INFINITY, INFINITY))  # any route may be dearer now
             self.defers_costs = False
-        self.lock()
+        self.catch_up()
 
     def clearance_classes(self, Footprint body, solid, smooth):
         return new_classes(self.mesh.layers, self.sized(body), smooth)
@@ -251,7 +265,7 @@ cdef class MeshMap(Map):
         """Make that share of a size class's layer. The mesh keeps it as long as the result is held."""
         x, y, is_box, of_rects, _ = size_class
         cdef Footprint body = Footprint(read_amount(x, "size"), read_amount(y, "size"), is_box)
-        self.lock()
+        self.catch_up()
         pin = self.mesh.layers.pin(body)
         self.advance(size_class, self.mesh.layers.build_in_steps(body, of_rects), share)
         return pin
@@ -316,7 +330,7 @@ cdef class MeshSearch(SlicedSearch):
 
     def advance(self, int64_t nodes):
         """The path, or `None` if it needs more nodes; and the nodes used."""
-        self.map.lock()
+        self.map.catch_up()
         cdef int64_t version = self.map.version, before
         cdef Path path
         if self.version != version:
