@@ -292,16 +292,13 @@ cdef class NavMesh:
         read_point(goal, "goal", &target)
         cdef PathOptions options = read_options(self.ready(), exact, smooth, partial, snap)
         cdef long long limit = read_max_nodes(max_nodes)
-        cdef Layer layer = self.ready().layer(self.read_body(radius, size), options.method != EXACT), base = None
-        if (layer.body.x or layer.body.y) and (
-            find_location(layer, target).polygon < 0 or find_location(layer, source).polygon < 0
-        ):
-            base = self.layers.walls(of_radius(0))
+        cdef Layer layer = self.ready().layer(self.read_body(radius, size), options.method != EXACT)
         cdef Path path = Path.__new__(Path)
         cdef Scratch scratch = self.borrow_scratch()
         try:
             scratch.begin_query(limit)
-            find_route(layer, base, scratch, source, target, options, &path.route)
+            if not find_route(layer, None, scratch, source, target, options, &path.route):
+                find_route(layer, self.layers.walls(of_radius(0)), scratch, source, target, options, &path.route)
         finally:
             self.return_scratch(scratch)
         return path

@@ -15,7 +15,8 @@ cdef struct PathOptions:
 
 # Search as `NavMesh.path` does, in world units, after the scratch's `begin_query` or `resume_query`. Returns
 # False if it has paused. Otherwise `route` is overwritten, and its `outcome` says how it went. `base` is the
-# layer for bodies of no size, and may be None if the body fits at both ends. The only error is MemoryError.
+# layer for bodies of no size. It may be None, but then the result is also False if the body has a size and does not
+# fit at an end. The only error is MemoryError.
 cdef bint find_route(
     Layer layer, Layer base, Scratch scratch, Point start, Point goal, PathOptions options, Route* route
 ) except -1 nogil

@@ -86,12 +86,14 @@ cdef int move_start(Layer layer, Layer base, Scratch scratch, Point start, Point
     return 0
 
 
-cdef int place_ends(Layer layer, Layer base, Scratch scratch, Point start, Point goal, double snap) except -1 nogil:
-    """Put each end on the surface, if its rule allows."""
+cdef bint place_ends(Layer layer, Layer base, Scratch scratch, Point start, Point goal, double snap) except -1 nogil:
+    """Put each end on the surface, if its rule allows. False if that needs `base`, which is None."""
     cdef const Surface* surface = layer.surface
     cdef double reach = layer.build_error
     place_endpoint(surface, &scratch.start, to_surface(layer, start), NONE)
     place_endpoint(surface, &scratch.goal, to_surface(layer, goal), NONE)
+    if base is None and (layer.body.x or layer.body.y) and not (scratch.start.count and scratch.goal.count):
+        return False
     if not scratch.goal.count and base is not None and base is not layer:
         if place_goal(base, scratch.walls, layer.body, start, &goal):
             place_endpoint(surface, &scratch.goal, to_surface(layer, goal), NONE)
@@ -102,7 +104,7 @@ cdef int place_ends(Layer layer, Layer base, Scratch scratch, Point start, Point
         snap_endpoint(surface, &scratch.goal, &scratch.start, reach)
     if scratch.start.count and scratch.goal.count and 0 < distance(scratch.start.at, scratch.goal.at) <= reach:
         place_endpoint(surface, &scratch.goal, scratch.start.at, scratch.start.polygons[0])  # they differ by rounding
-    return 0
+    return True
 
 
 cdef int search_near(Layer layer, Scratch scratch, Point goal, Method method) except -1 nogil:
@@ -194,7 +196,8 @@ cdef bint find_route(
     route.of_cells = False
     if scratch.slack and options.method == EXACT:  # with slack, Polyanya would expand each corner many times over
         options.method = FUNNEL
-    place_ends(layer, base, scratch, start, goal, options.snap)
+    if not place_ends(layer, base, scratch, start, goal, options.snap):
+        return False
     if not scratch.start.count:
         route.outcome = START_BLOCKED
         return True
