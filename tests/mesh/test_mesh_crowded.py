@@ -2,6 +2,8 @@
 
 import os
 import pickle
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 
 import numpy as np
@@ -109,3 +111,33 @@ def test_agents_cross_a_town_whose_layers_are_built_in_steps(seed):
     assert agent.position == (199, 149)
     ends = rng.uniform(0, 150, (2, 15, 2))
     assert mesh.paths(*ends, radius=0.5) == pickle.loads(pickle.dumps(mesh)).paths(*ends, radius=0.5)
+
+
+def test_threads_search_while_another_builds_a_town():
+    rng = np.random.default_rng(0)
+    mesh, ends = pf.NavMesh.from_polygons(FIELD), rng.uniform(0, 150, (2, 15, 2))
+    mesh.add_area((20, 20, 50, 50), 0.5)
+    boxes = buildings(rng, 300, False)
+
+    def build():
+        handles = [(mesh.add_obstacle(box), mesh.contains(box[:2]))[0] for box in boxes]
+        for handle in handles[::2]:
+            handle.remove()
+            mesh.contains((0, 0))
+
+    def search(radius):
+        while not building.done():
+            mesh.path(*ends[:, 0], radius=radius)
+        return mesh.paths(*ends, radius=radius, workers=1)
+
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-5)
+    try:
+        with ThreadPoolExecutor(4) as pool:
+            building = pool.submit(build)
+            found = list(pool.map(search, [0, 0.3, 0.3]))
+    finally:
+        sys.setswitchinterval(interval)
+    building.result()
+    copy = pickle.loads(pickle.dumps(mesh))
+    assert found == [copy.paths(*ends, radius=radius) for radius in (0, 0.3, 0.3)]
