@@ -59,6 +59,10 @@ cdef enum:
     RETURN_TRIES = 4
 
 
+cdef inline bint gives_way(const Avoidance* avoidance) noexcept nogil:
+    return avoidance.manoeuvre > DETOUR
+
+
 cdef inline void take_post(Avoidance* avoidance, Point position) noexcept nogil:
     avoidance.post, avoidance.tries = position, RETURN_TRIES
     avoidance.still = avoidance.letting_pass = 0

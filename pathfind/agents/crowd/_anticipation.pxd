@@ -4,7 +4,7 @@
 from libc.math cimport INFINITY, fabs
 from libc.stdint cimport int32_t
 
-from pathfind.agents.body._avoidance cimport DETOUR
+from pathfind.agents.body._avoidance cimport gives_way
 from pathfind.agents.body._body cimport Body
 from pathfind.agents.body._corridor cimport STRAIGHT
 from pathfind.agents.body._motion cimport NO_FORCE
@@ -33,7 +33,7 @@ cdef extern from *:
 
 cdef inline bint may_swerve(const Disc* disc, Point at) noexcept:
     return disc.speed > 0 and squared_distance(disc.own.aim, at) > 4 * disc.stride * disc.stride and (
-        disc.own.manoeuvre <= DETOUR and (<Body>disc.body).order.kind != DRIVE
+        not gives_way(disc.own) and (<Body>disc.body).order.kind != DRIVE
         and (<Body>disc.body).motion.force == NO_FORCE
     )
 

@@ -56,7 +56,7 @@ cdef inline void look_round(Crowd crowd, int32_t me, double dt) noexcept:
     cdef Avoidance* own = disc.own
     cdef Point at = crowd.neighbours.places[me]
     cdef bint swerves = may_swerve(disc, at), looks = swerves and looks_ahead(disc)
-    cdef Py_ssize_t found = near_and_ahead(crowd.neighbours, me, LEAD * looks)
+    cdef Py_ssize_t found = near_and_ahead(crowd.neighbours, at, disc.radius, 2 + LEAD * looks, disc.way, LEAD * looks)
     list_near(crowd, me, found)
     if looks:
         own.wanted_swerve = sum_swerves(crowd.neighbours, me, found)

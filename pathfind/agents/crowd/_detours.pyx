@@ -8,7 +8,7 @@ cimport cython
 from libc.math cimport INFINITY, ceil
 from libc.stdint cimport int32_t
 
-from pathfind.agents.body._avoidance cimport DETOUR, Avoidance
+from pathfind.agents.body._avoidance cimport DETOUR, Avoidance, gives_way
 from pathfind.agents.body._order cimport NO_ORDER
 from pathfind.agents.crowd._lattice_search cimport is_over, pitch_for
 from pathfind.agents.crowd._neighbours cimport MOVER, Disc, near
@@ -32,7 +32,7 @@ cdef int conclude(Body body, Path path, bint walled_off) except -1:
     own.search_pause = FIRST_PAUSE if path is not None else min(max(2 * own.search_pause, FIRST_PAUSE), LONGEST_PAUSE)
     own.until_search = own.search_pause
     cdef double impeded = own.impeded
-    if path is not None and own.manoeuvre <= DETOUR:
+    if path is not None and not gives_way(own):
         begin_manoeuvre(body, DETOUR, path)
         own.impeded = impeded
     return 0
@@ -147,6 +147,7 @@ cdef bint begin(Detours detours, Body body) except -1:
     cdef bint jam = is_jam(search.neighbours, body, &way)
     cdef double door_width = find_door(body, &way, &door) if jam else 0
     cdef bint at_door = 0 < door_width < distance(body.motion.position, door)
+    # It looks afresh: a request may come from a hold-up, and may have waited for many steps.
     if jam and not (at_door or body.order.kind == NO_ORDER or sees_barrier(detours, body)):
         return False
     goal = way.segments[way.count - 1].end

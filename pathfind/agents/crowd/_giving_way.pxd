@@ -1,11 +1,9 @@
 # How much of the way each of two discs gives when they touch.
 
-from pathfind.agents.body._avoidance cimport GATHERED, WAIT
+from pathfind.agents.body._avoidance cimport GATHERED, WAIT, gives_way
 from pathfind.agents.body._body cimport Body
 from pathfind.agents.body._motion cimport NO_FORCE
-from pathfind.agents.crowd._neighbours cimport (
-    MOVER, Disc, blend, gives_way, heeds, is_target_of, one_course, outweighs,
-)
+from pathfind.agents.crowd._neighbours cimport MOVER, Disc, blend, heeds, is_target_of, one_course, outweighs
 from pathfind.agents.crowd._patience cimport is_jammed
 from pathfind.agents.crowd._throngs cimport has_place_before, share_goal, way_to_centre
 from pathfind.core._plane cimport along, capped, dot, minus, norm, point, same, squared_distance, unit
@@ -40,7 +38,9 @@ cdef inline bint is_ahead(const Disc* a, const Disc* b, double head_start) noexc
 cdef inline bint goes_first(const Disc* a, const Disc* b) noexcept:
     """Of two movers. In one stream they push alike, which keeps it full, until the one ahead is held up."""
     cdef double head_start = 2 * (a.radius - b.radius)  # or small ones would slip in front until it came last
-    if share_goal(a, b) and not (gives_way(a) or gives_way(b)) and (is_jammed(<Body>a.body) or not one_course(a, b)):
+    if share_goal(a, b) and not (gives_way(a.own) or gives_way(b.own)) and (
+        is_jammed(<Body>a.body) or not one_course(a, b)
+    ):
         # One order for all of them, so that none wait for each other in a ring, as in an arch over a door.
         return way_to_centre(a) - head_start < way_to_centre(b)
     if not one_course(a, b):
@@ -79,9 +79,9 @@ cdef inline double readiness(const Disc* disc, const Disc* other, Point normal) 
             return 0
         # In a stream, a large body that gave way as much as a small one would be shouldered to the back.
         return lightness * (WHOLLY if goes_first(other, disc) else other.radius / disc.radius)
-    if disc.own.gathering and share_goal(disc, other) and not gives_way(other):
+    if disc.own.gathering and share_goal(disc, other) and not gives_way(other.own):
         return LET_IN / (<Body>other.body).traits.mass * is_let_in(other)
-    if other.own.nudging > 0 or outweighs(other, disc) or gives_way(other) or disc.own.manoeuvre == WAIT:
+    if other.own.nudging > 0 or outweighs(other, disc) or gives_way(other.own) or disc.own.manoeuvre == WAIT:
         return lightness * WHOLLY
     return 0 if other.pushable else lightness
 

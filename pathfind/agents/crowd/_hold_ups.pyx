@@ -3,11 +3,11 @@
 cimport cython
 from libc.math cimport ceil
 
-from pathfind.agents.body._avoidance cimport DETOUR, NO_MANOEUVRE, RETREAT, WAIT, Avoidance
+from pathfind.agents.body._avoidance cimport DETOUR, NO_MANOEUVRE, RETREAT, WAIT, Avoidance, gives_way
 from pathfind.agents.body._body cimport Body, end_manoeuvre, share_headway
 from pathfind.agents.body._corridor cimport has_failed
 from pathfind.agents.body._order cimport DRIVE, NO_ORDER
-from pathfind.agents.crowd._neighbours cimport MOVER, Disc, gives_way, is_target_of, one_course
+from pathfind.agents.crowd._neighbours cimport MOVER, Disc, is_target_of, one_course
 from pathfind.agents.crowd._patience cimport is_blocked, is_foiled, is_held_up, is_stuck, note_impeded
 from pathfind.agents.crowd._posts cimport CALM, is_near_enough
 from pathfind.agents.crowd._right_of_way cimport RANK_STEP, is_confined, own_rank
@@ -43,7 +43,7 @@ cdef inline bint note_step(const Disc* disc, Body body, bint touched, double dt)
     cdef bint impeded = touched and (pace < SLOWED or own.pace < TREMBLING)
     note_impeded(own, impeded, dt)
     own.waited += dt * impeded
-    if own.manoeuvre <= DETOUR:
+    if not gives_way(own):
         own.rank = max(own.rank - RANK_DECAY * dt, own_rank(body))
     else:
         own.waited += dt
@@ -66,10 +66,10 @@ cdef inline bint is_outdated(Body body) noexcept:
 cdef int look(HoldUps hold_ups, Body body, MapLock lock) except -1:
     """What is too dear to do in every step."""
     cdef Avoidance* own = body.avoidance
-    own.until_look = LOOK_EVERY * (1 + random_fraction(&body.random) / 2) / (1 + (own.manoeuvre > DETOUR))
+    own.until_look = LOOK_EVERY * (1 + random_fraction(&body.random) / 2) / (1 + gives_way(own))
     if not own.waited:
         own.waited = 0.01 * random_fraction(&body.random)  # so that no two ranks are equal
-    if own.manoeuvre > DETOUR:
+    if gives_way(own):
         hold_ups.right_of_way.review(body, lock)
     elif own.manoeuvre == DETOUR and is_outdated(body):
         end_manoeuvre(body)
@@ -94,7 +94,7 @@ cdef bint has_come_to_end(HoldUps hold_ups, const Disc* disc, int32_t blocker) n
     """Whether it is held up by what it came for, or by those who are there already. If so, it lets them be."""
     cdef const Disc* ahead = &hold_ups.neighbours.discs[blocker]
     cdef Body body = <Body>disc.body
-    if gives_way(disc) or not (
+    if gives_way(disc.own) or not (
         in_throng_of(ahead, disc) or is_target_of(ahead, disc) or is_near_enough(body, <Body>ahead.body)
         or covers_goal(ahead, hold_ups.neighbours.places[blocker], disc)
     ):
@@ -139,7 +139,7 @@ cdef Py_ssize_t get_by(HoldUps hold_ups, int32_t me, MapLock lock, bint may_sear
         opposed = not (moves and (one_course(disc, ahead) or share_goal(disc, ahead)))
     if (moves and beyond_link) or other.avoidance.manoeuvre == WAIT:
         wait_for(body, other, dt)
-    if not gives_way(disc):
+    if not gives_way(disc.own):
         seek_other_way(hold_ups, disc, other, moves)
     if disc.own.walled_off or not is_held_up(disc.own) or not (opposed or is_stuck(body)):
         return 0

@@ -3,7 +3,7 @@
 cimport cython
 from libc.stdint cimport int32_t, uint64_t
 
-from pathfind.agents.body._avoidance cimport DETOUR, Avoidance
+from pathfind.agents.body._avoidance cimport Avoidance
 from pathfind.agents.body._body cimport Body
 from pathfind.agents.body._motion cimport CROSSING, PUSH, Flag
 from pathfind.agents.body._order cimport NO_ORDER
@@ -69,30 +69,26 @@ cdef class Neighbours:
     cdef int sort(self, list bodies, double dt) except -1
 
 
-cdef inline Py_ssize_t near(Neighbours neighbours, Point at, double reach, double per_radius) noexcept:
-    """Fill `found` with every disc within `reach` plus `per_radius` of its own radii, and maybe a few more."""
+cdef inline Py_ssize_t near_and_ahead(
+    Neighbours neighbours, Point at, double radius, double reach, Point way, double lead
+) noexcept:
+    """Fill `found` with every disc within `reach` of the point `lead` along a way, and maybe a few more.
+
+    Both are in times the distance at which that disc touches one of this radius.
+    """
     cdef Py_ssize_t count = 0
     cdef const SpatialHash* table
+    cdef double touch
     cdef int index
     for index in range(neighbours.class_count):
         table = &neighbours.tables[index]
-        count = collect(table, neighbours.places, at, reach + per_radius * table.radius, neighbours.found, count)
+        touch = radius + table.radius
+        count = collect(table, neighbours.places, along(at, way, lead * touch), reach * touch, neighbours.found, count)
     return count
 
 
-cdef inline Py_ssize_t near_and_ahead(Neighbours neighbours, Py_ssize_t index, double lead) noexcept:
-    """Like `near`, to twice the distance at which two touch, and `2 * lead` times that further along a disc's way."""
-    cdef const Disc* disc = &neighbours.discs[index]
-    cdef Py_ssize_t count = 0
-    cdef double touch
-    cdef int i
-    for i in range(neighbours.class_count):
-        touch = disc.radius + neighbours.tables[i].radius
-        count = collect(
-            &neighbours.tables[i], neighbours.places, along(neighbours.places[index], disc.way, lead * touch),
-            (2 + lead) * touch, neighbours.found, count,
-        )
-    return count
+cdef inline Py_ssize_t near(Neighbours neighbours, Point at, double radius, double reach) noexcept:
+    return near_and_ahead(neighbours, at, radius, reach, Point(0, 0), 0)
 
 
 cdef inline bint heeds(const Disc* disc, const Disc* other) noexcept nogil:
@@ -106,10 +102,6 @@ cdef inline bint is_target_of(const Disc* other, const Disc* disc) noexcept:
 cdef inline Point place_of(Body body) noexcept:
     """One who is crossing a link holds the place where it will land."""
     return body.motion.forced if body.motion.force == CROSSING else body.motion.position
-
-
-cdef inline bint gives_way(const Disc* disc) noexcept nogil:
-    return disc.own.manoeuvre > DETOUR
 
 
 cdef inline bint one_course(const Disc* a, const Disc* b) noexcept nogil:

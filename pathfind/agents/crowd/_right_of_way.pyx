@@ -4,7 +4,7 @@ cimport cython
 from libc.math cimport INFINITY
 from libc.stdint cimport int32_t
 
-from pathfind.agents.body._avoidance cimport DETOUR, ESCAPE, RETREAT, WAIT, Avoidance
+from pathfind.agents.body._avoidance cimport ESCAPE, RETREAT, WAIT, Avoidance, gives_way
 from pathfind.agents.body._body cimport end_manoeuvre
 from pathfind.agents.body._corridor cimport STRAIGHT
 from pathfind.agents.crowd._detours cimport begin_manoeuvre
@@ -26,10 +26,6 @@ cdef bint is_confined(Body body, Point way, double touch) except -1:
         if body.map.can_move(along(at, aside, -left / 4.0), along(at, aside, 1 - left / 4.0), body.traits.footprint):
             return False
     return True
-
-
-cdef inline bint gives_way(Body body) noexcept:
-    return body.avoidance.manoeuvre > DETOUR
 
 
 cdef inline void resume(Body body) noexcept:
@@ -67,10 +63,10 @@ cdef bint has_passed(Body superior, Body body, MapLock lock) except -1:
     if body.avoidance.manoeuvre == WAIT and (is_stuck(superior) or is_stuck(body)):
         if superior.avoidance.pace < 0.05:  # waiting has not helped it
             return True
-    if gives_way(superior) and not (superior.avoidance.manoeuvre == ESCAPE or body.avoidance.manoeuvre == ESCAPE):
-        return True
     if body.avoidance.manoeuvre == ESCAPE:
         return False
+    if gives_way(superior.avoidance) and superior.avoidance.manoeuvre != ESCAPE:
+        return True
     add_way_of(&way, superior, body, lock)
     return squared_distance_to(&way, at) >= squared_distance(superior.motion.position, at) * (1 - 1e-9)
 
@@ -82,9 +78,9 @@ cdef Body next_in_file(Neighbours neighbours, Body body):
     cdef const Disc* other
     cdef double rank = own_rank(body)
     cdef int32_t j
-    for j in neighbours.found[:near(neighbours, at, 3 * body.traits.radius, 3)]:
+    for j in neighbours.found[:near(neighbours, at, body.traits.radius, 3)]:
         other = &neighbours.discs[j]
-        if other.role == MOVER and other.own.rank > rank and other.own.manoeuvre <= DETOUR and (
+        if other.role == MOVER and other.own.rank > rank and not gives_way(other.own) and (
             other.group & body.traits.avoids and other.body != <void*>body.superior
             and dot(other.way, minus(at, neighbours.places[j])) > 0
             and dot(other.way, (<Body>body.superior).avoidance.preferred) > 0
@@ -112,7 +108,7 @@ cdef class RightOfWay:
         cdef Avoidance* own = loser.avoidance
         cdef Path path = find_refuge(self.search, loser, winner, root, False, lock)
         cdef Py_ssize_t nodes = self.search.count
-        if not gives_way(body):
+        if not gives_way(body.avoidance):
             body.avoidance.impeded = 0
         if path is not None:
             if winner is root:

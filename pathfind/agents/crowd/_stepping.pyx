@@ -86,7 +86,7 @@ cdef int move_fast_disc(Stepping stepping, int32_t me, Point way, MapLock lock, 
     cdef Body body = <Body>disc.body
     cdef Point start = neighbours.places[me], at
     cdef double left = norm(way) * dt, length, room
-    cdef Py_ssize_t found = near(neighbours, start, left + disc.radius, 2), count
+    cdef Py_ssize_t found = near(neighbours, start, (left + disc.radius) / 2, 2), count
     cdef int32_t j
     lock.hold(body.map)
     way = times(way, dt / left)

@@ -7,7 +7,7 @@
 
 cimport cython
 
-from pathfind.agents.body._avoidance cimport ALONE, GATHERED, NO_MANOEUVRE
+from pathfind.agents.body._avoidance cimport ALONE, GATHERED, NO_MANOEUVRE, Avoidance
 from pathfind.agents.body._body cimport Body
 from pathfind.agents.body._corridor cimport FIELD, ROUTE, Corridor, way_left
 from pathfind.agents.body._order cimport CHASE
@@ -50,12 +50,13 @@ cdef class Throngs:
     cdef int update(self, Py_ssize_t index, const Touch* touch, Point* velocity, MapLock lock) except -1
 
 
+cdef inline bint is_one_goal(const Avoidance* a, const Avoidance* b, double least_radius) noexcept nogil:
+    return squared_distance(a.centre, b.centre) < least_radius * least_radius
+
+
 cdef inline bint share_goal(const Disc* a, const Disc* b) noexcept:
     """A chaser's goal is its target, which does not make the target one of its throng as that nears its own."""
-    cdef double least = min(a.radius, b.radius)
-    return squared_distance(a.own.centre, b.own.centre) < least * least and not (
-        is_target_of(a, b) or is_target_of(b, a)
-    )
+    return is_one_goal(a.own, b.own, min(a.radius, b.radius)) and not (is_target_of(a, b) or is_target_of(b, a))
 
 
 cdef inline double way_to_centre(const Disc* disc) noexcept:
@@ -85,9 +86,8 @@ cdef inline bint in_throng_of(const Disc* other, const Disc* disc) noexcept:
 
 
 cdef inline bint has_gathered_at_goal_of(Body other, Body body) noexcept:
-    cdef double least = min(other.traits.radius, body.traits.radius)
     return other.avoidance.gathering >= GATHERED and (
-        squared_distance(other.avoidance.centre, body.avoidance.centre) < least * least
+        is_one_goal(other.avoidance, body.avoidance, min(other.traits.radius, body.traits.radius))
     )
 
 

@@ -3,8 +3,9 @@
 from libc.math cimport INFINITY
 from libc.stdint cimport int32_t
 
+from pathfind.agents.body._avoidance cimport gives_way
 from pathfind.agents.body._body cimport Body, share_headway
-from pathfind.agents.crowd._neighbours cimport MOVER, RESTING, Disc, Encounter, gives_way
+from pathfind.agents.crowd._neighbours cimport MOVER, RESTING, Disc, Encounter
 from pathfind.agents.crowd._right_of_way cimport is_confined, keep_lead, share_rank
 from pathfind.agents.maps._map cimport MapLock
 from pathfind.core._plane cimport along, dot, point
@@ -34,7 +35,7 @@ cdef inline void meet_in_traffic(Traffic* traffic, const Disc* disc, const Encou
     cdef const Disc* other = met.other
     cdef double ahead = dot(disc.way, met.normal), alike
     if other.role == MOVER:
-        alike = 0 if gives_way(disc) or gives_way(other) else dot(disc.course, other.course)
+        alike = 0 if gives_way(disc.own) or gives_way(other.own) else dot(disc.course, other.course)
         if alike > ONE_FILE:
             share_rank(disc, other)
             traffic.flow = along(traffic.flow, other.velocity, dot(other.velocity, disc.way) > WITH_FLOW * other.speed)
