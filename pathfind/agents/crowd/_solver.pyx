@@ -39,9 +39,10 @@ cdef inline float* kept_impulse(const Contact* contact, Neighbours neighbours) n
 
 cdef inline void push(Contact* contact, Point* velocities, double change) noexcept nogil:
     cdef Point normal = contact.normal, a = velocities[contact.a], b = velocities[contact.b]
-    cdef double to_a = -change * contact.share_a, to_b = change * contact.share_b
+    # Negating `change` here would make gcc turn the `max` of `relax` into a branch, which cannot be predicted.
+    cdef double from_a = change * contact.share_a, to_b = change * contact.share_b
     contact.impulse += change
-    velocities[contact.a], velocities[contact.b] = along(a, normal, to_a), along(b, normal, to_b)
+    velocities[contact.a], velocities[contact.b] = minus(a, times(normal, from_a)), along(b, normal, to_b)
 
 
 cdef inline void relax(Contact* contact, Point* velocities) noexcept nogil:
