@@ -67,16 +67,20 @@ cdef inline void face(Motion* motion, Point direction) noexcept nogil:
         face_exactly(motion, direction)
 
 
+cdef inline void turn_by(Motion* motion, Point direction, Point turn) noexcept nogil:
+    """Face a unit vector, or turn towards it by a `rotation`."""
+    if dot(motion.facing, direction) < turn.x:
+        turn.y *= 1 - 2 * (cross(motion.facing, direction) < 0)
+        direction = unit(rotated(motion.facing, turn))
+    face(motion, direction)
+
+
 cdef inline void turn_towards(Motion* motion, Point direction, double angle) noexcept nogil:
     """Face a unit vector, or turn towards it by `angle` radians."""
-    cdef Point turn
     if angle < 3.14159:
-        turn = rotation(angle)
-        if dot(motion.facing, direction) < turn.x:
-            if cross(motion.facing, direction) < 0:
-                turn.y = -turn.y
-            direction = unit(rotated(motion.facing, turn))
-    face(motion, direction)
+        turn_by(motion, direction, rotation(angle))
+    else:
+        face(motion, direction)
 
 
 cdef inline bint displace(Motion* motion, Point position) noexcept nogil:

@@ -7,7 +7,7 @@ from pathfind.agents.body._body cimport Body, has_next_stop, has_next_waypoint
 from pathfind.agents.body._corridor cimport NO_LEG, ROUTE, STRAIGHT, Corridor, has_failed, point_of
 from pathfind.agents.body._motion cimport (
     CROSSING, NO_FORCE, PUSH, WALL_PLANES, cross_link, face, move_to, note_displacement, set_velocity,
-    spend_force, take_step, turn_towards,
+    spend_force, take_step, turn_by, turn_towards,
 )
 from pathfind.agents.body._order cimport DRIVE, FOLLOW, NAVIGATE, NO_ORDER
 from pathfind.agents.body._replanning cimport CERTAIN, hurry
@@ -23,7 +23,9 @@ from pathfind.agents.motion._following cimport (
 )
 from pathfind.agents.motion._routing cimport needs_check
 from pathfind.core._half_planes cimport HalfPlane
-from pathfind.core._plane cimport along, capped, cross, distance, dot, minus, norm, point, same, times, turned, unit
+from pathfind.core._plane cimport (
+    along, capped, cross, distance, dot, minus, norm, point, rotation, same, times, turned, unit,
+)
 from pathfind.core._read cimport Point
 
 cdef double LONGEST_SUBSTEP = 0.1, MOST_SUBSTEPS = 4096
@@ -99,6 +101,7 @@ cdef int move_steered(Following following, list steered, double dt) except -1:
     cdef Body body
     cdef double steps = max(ceil(dt / LONGEST_SUBSTEP - 1e-9), following.crowd.substeps(dt))
     cdef double substep = dt / steps, began = following.routing.now
+    cdef Point jostled_turn = rotation(JOSTLED_TURN_RATE * substep)
     cdef bint busy
     cdef int turn
     for turn in range(<int>min(steps, MOST_SUBSTEPS)):
@@ -123,7 +126,7 @@ cdef int move_steered(Following following, list steered, double dt) except -1:
         if following.crowd.bodies:
             busy |= following.crowd.step(following.lock, substep)
         for body in steered:
-            review(following, body, substep)
+            review(following, body, jostled_turn, substep)
         following.routing.now += substep
         if not busy:
             break
@@ -230,7 +233,7 @@ cdef inline int head_for(Following following, Body body, Point aim, Point way, d
     return 0
 
 
-cdef inline void face_way(Body body, double dt) noexcept:
+cdef inline void face_way(Body body, Point jostled_turn) noexcept:
     """Face between where it wants to go and where it went, so that jostling does not turn its sprite."""
     cdef Point way = along(body.motion.velocity, body.avoidance.preferred, JOSTLED_BIAS * body.avoidance.crowded)
     cdef double speed = norm(way)
@@ -241,7 +244,7 @@ cdef inline void face_way(Body body, double dt) noexcept:
         if not body.avoidance.crowded:
             face(&body.motion, way)
         elif dot(way, body.motion.facing) < JOSTLED_SLACK:
-            turn_towards(&body.motion, way, JOSTLED_TURN_RATE * dt)
+            turn_by(&body.motion, way, jostled_turn)
 
 
 cdef inline double progress_made(Body body, double dt) noexcept:
@@ -269,7 +272,7 @@ cdef inline bint is_on_waypoint(Body body, double dt) except -1:
     )
 
 
-cdef inline int review(Following following, Body body, double dt) except -1:
+cdef inline int review(Following following, Body body, Point jostled_turn, double dt) except -1:
     """After a steered step: face the way it went, and see whether it has got anywhere."""
     cdef int progress = UNDER_WAY
     if body.motion.force == PUSH:
@@ -284,7 +287,7 @@ cdef inline int review(Following following, Body body, double dt) except -1:
     ):
         return 0
     if body.traits.turn_rate == INFINITY:
-        face_way(body, dt)
+        face_way(body, jostled_turn)
     if body.order.kind == NO_ORDER or body.order.kind == DRIVE:
         return 0
     lock_map(following, body)
