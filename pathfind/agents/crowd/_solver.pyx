@@ -18,23 +18,10 @@ cdef int FIRST_ROUNDS = 2, LATER_ROUNDS = 8  # before and after it is known who 
 cdef double WARM = 0.98  # the share of an impulse that is kept, which bounds those that can never be satisfied
 cdef double CREEPING = 2e-3  # of its speed; to push one who stands by less would only keep it awake
 cdef double REBOUND = 0.5  # of a velocity that reverses the last one, so that trembling dies away
-cdef double OCTANT = 0.383  # the sine of 22.5 degrees
 
 
 cdef enum:
-    WALL = 4  # the middle of a body's three by three `impulses`
     LANES = 4
-
-
-cdef inline float* kept_impulse(const Contact* contact, Neighbours neighbours) noexcept:
-    """The smaller disc keeps it, by the octant of the other. No two that are at least its size touch it in one."""
-    cdef const Disc* discs = neighbours.discs
-    if contact.b == neighbours.count:
-        return &discs[contact.a].own.impulses[WALL]
-    cdef double x = contact.normal.x, y = contact.normal.y, larger = discs[contact.b].radius - discs[contact.a].radius
-    cdef int octant = (x > OCTANT) - (x < -OCTANT) + 3 * ((y > OCTANT) - (y < -OCTANT))
-    cdef int in_a = (larger > 0) | ((larger == 0) & (octant > 0))
-    return &discs[contact.b + in_a * (contact.a - contact.b)].own.impulses[WALL + (2 * in_a - 1) * octant]
 
 
 cdef inline void push(Contact* contact, Point* velocities, double change) noexcept nogil:
@@ -140,7 +127,7 @@ cdef class Solver:
         cdef int32_t me
         add_old_walls(self, lock, dt)
         for i in range(self.count):
-            push(&self.contacts[i], self.velocities, WARM * kept_impulse(&self.contacts[i], self.neighbours)[0])
+            push(&self.contacts[i], self.velocities, WARM * self.contacts[i].kept[0])
         sweep(self.contacts, self.count, self.velocities, FIRST_ROUNDS)
         add_new_walls(self, lock, dt)
         sweep(self.contacts, self.count, self.velocities, LATER_ROUNDS)
@@ -150,7 +137,7 @@ cdef class Solver:
             memset(disc.own.impulses, 0, sizeof(disc.own.impulses))
         for i in range(self.count):
             if self.contacts[i].impulse > 0:
-                kept_impulse(&self.contacts[i], self.neighbours)[0] = self.contacts[i].impulse
+                self.contacts[i].kept[0] = self.contacts[i].impulse
         return 0
 
     cdef void note_walls(self) noexcept:
