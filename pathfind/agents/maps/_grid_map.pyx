@@ -2,9 +2,10 @@
 
 cimport cython
 from libc.math cimport INFINITY
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uint64_t
 
 from pathfind.agents.maps._map cimport SlicedSearch
+from pathfind.core._bits cimport load_word
 from pathfind.core._half_planes cimport HalfPlane
 from pathfind.core._path cimport Cell, Path, path_from, route_add_point, route_mark_link
 from pathfind.core._plane cimport distance, same
@@ -16,7 +17,7 @@ from pathfind.grid.search._cell_planner cimport ASTAR, UNLIMITED, CellPlanner
 from pathfind.grid.search._path_planner cimport SNAP_CELLS, PathPlanner, PathQuery
 from pathfind.grid.search._pool cimport PlannerPool
 from pathfind.grid.search._searches cimport borrow, hand_back, needs_clearance
-from pathfind.grid.sight._line_of_sight cimport any_flagged, body_passes, line_is_clear, on_map, segment_cost
+from pathfind.grid.sight._line_of_sight cimport any_flagged_in, body_passes, line_is_clear, on_map, segment_cost
 from pathfind.grid.sight._placement cimport place_goal
 from pathfind.grid.sight._sliding cimport find_wall
 from pathfind.grid.storage._frame cimport (
@@ -83,12 +84,14 @@ cdef inline bint is_in_the_open(GridMap map, Point a, Point b, Footprint body) n
         & (right - left < 7) & (bottom - top < 2)
     ):
         return False
-    cdef int x = <int>left, count = <int>right - x + 1, y0 = <int>top, y1 = <int>bottom
-    return not (
-        any_flagged(&map.terrain.flags[index_of(map.terrain, x, y0)], count, WALL)
-        | any_flagged(&map.terrain.flags[index_of(map.terrain, x, (y0 + y1) // 2)], count, WALL)
-        | any_flagged(&map.terrain.flags[index_of(map.terrain, x, y1)], count, WALL)
+    cdef Terrain terrain = map.terrain
+    cdef int x = <int>left, y0 = <int>top, y1 = <int>bottom
+    cdef uint64_t columns = (
+        load_word(&terrain.flags[index_of(terrain, x, y0)])
+        | load_word(&terrain.flags[index_of(terrain, x, (y0 + y1) >> 1)])
+        | load_word(&terrain.flags[index_of(terrain, x, y1)])
     )
+    return not any_flagged_in(columns, <int>right - x + 1, WALL)
 
 
 cdef int read_query(GridMap map, query, PathQuery* into) except -1:

@@ -21,15 +21,19 @@ cdef inline bint on_map(Terrain terrain, Point point, Point half) noexcept nogil
     return (point.x >= x) & (point.y >= y) & (point.x <= terrain.width - x) & (point.y <= terrain.height - y)
 
 
+cdef inline bint any_flagged_in(uint64_t word, int count, uint8_t flag) noexcept nogil:
+    """Among the first `count` of a word's eight cells."""
+    return word & (<uint64_t>0x0101010101010101 * flag) >> (8 * (8 - count) & 63) != 0
+
+
 cdef inline bint any_flagged(const uint8_t* flags, int count, uint8_t flag) noexcept nogil:
     """Tests eight cells at a time, so that most spans need no loop. It may say yes to an empty span."""
-    cdef uint64_t wanted = <uint64_t>0x0101010101010101 * flag
     while count > 8:
-        if load_word(flags) & wanted:
+        if any_flagged_in(load_word(flags), 8, flag):
             return True
         flags += 8
         count -= 8
-    return load_word(flags) & wanted >> (8 * (8 - count) & 63) != 0
+    return any_flagged_in(load_word(flags), count, flag)
 
 
 cdef bint line_is_clear(
