@@ -13,7 +13,7 @@ from pathfind.agents.crowd._neighbours cimport Disc, heeds, near
 from pathfind.agents.crowd._patience cimport is_held_up, is_stuck
 from pathfind.core._half_planes cimport half_plane
 from pathfind.core._memory cimport release, reserve
-from pathfind.core._plane cimport along, cross, dot, minus, norm, point, same, times
+from pathfind.core._plane cimport along, cross, dot, minus, norm, point, same, squared_distance, times
 
 cdef double HEAPED = 0.75  # within this share of touching, two that the game put there may move through each other
 cdef double BRUSH = 0.99  # of touching: how near one who is wedged may come
@@ -22,7 +22,7 @@ cdef int MOST_OWN_STEPS = 4096
 
 cdef inline bint is_wedged(const Disc* disc) noexcept:
     """Where a disc has only just room, the half-planes close in a wedge."""
-    return (is_held_up(disc.own) and (<Body>disc.body).motion.on_wall) or (
+    return ((<Body>disc.body).motion.on_wall and is_held_up(disc.own)) or (
         is_stuck(<Body>disc.body) and not disc.own.gathering
     )
 
@@ -44,7 +44,7 @@ cdef inline bint bounds(const Disc* disc, const Disc* other, Point offset, doubl
 cdef inline bint clears(Point wish, Point offset, double touch) noexcept:
     """Whether a step passes a disc. A half-plane alone would stop two who only just have room."""
     cdef double miss = cross(wish, offset)
-    return dot(wish, offset) <= 0 or miss * miss >= touch * touch * dot(wish, wish) * (1 - 1e-9)
+    return (dot(wish, offset) <= 0) | (miss * miss >= touch * touch * dot(wish, wish) * (1 - 1e-9))
 
 
 cdef int move_disc(Stepping stepping, int32_t me, Point velocity, MapLock lock, double dt) except -1:
@@ -115,15 +115,14 @@ cdef inline int32_t first_in_way(Stepping stepping, int32_t me, Point velocity, 
     """A neighbour who has yet to move, and whom this disc's step would reach."""
     cdef const Point* places = stepping.neighbours.places
     cdef const Step* step = &stepping.steps[me]
-    cdef Point end = along(places[me], velocity, dt), offset
+    cdef const Disc* discs = stepping.neighbours.discs
+    cdef Point end = along(places[me], velocity, dt)
     cdef double touch
     cdef int32_t j
     for j in stepping.adjacent[step.first:step.first + step.count]:
-        if stepping.steps[j].stage == AWAKE:
-            offset = minus(places[j], end)
-            touch = stepping.neighbours.discs[me].radius + stepping.neighbours.discs[j].radius
-            if dot(offset, offset) < touch * touch:
-                return j
+        touch = discs[me].radius + discs[j].radius
+        if squared_distance(places[j], end) < touch * touch and stepping.steps[j].stage == AWAKE:
+            return j
     return -1
 
 
