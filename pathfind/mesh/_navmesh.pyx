@@ -14,7 +14,7 @@ from pathfind.grid.search._path_planner cimport SNAP_CELLS
 from pathfind.mesh._bodies cimport body_passes
 from pathfind.mesh._layer cimport find_location, index_without_gaps, move_onto, without_gaps
 from pathfind.mesh._layer_cache cimport grid_layers, polygon_layers
-from pathfind.mesh._query cimport PathOptions, find_route
+from pathfind.mesh._query cimport PathOptions, Snap, find_route
 from pathfind.mesh._random_point cimport random_point
 from pathfind.mesh._records cimport layers_of, record_of
 from pathfind.mesh._sight cimport raycast, visibility_polygon
@@ -281,8 +281,8 @@ cdef class NavMesh:
         radii, or 0.75 of a box's longer side, and never across a wall. With `partial`, a goal in a wall or out of
         reach gives the path to the nearest place that can be reached.
 
-        A start inside a wall moves to the nearest free place within `snap`. On a grid's mesh that is in cells, and
-        8 by default. Among polygons it is in world units, and by default 8% of the level's diagonal.
+        A start inside a wall moves to the nearest free place. `snap` limits how far: in cells on a grid's mesh, and
+        in world units among polygons.
 
         `exact=False` picks a row of `polygons` by A* over their portals, and pulls the path tight in those.
         `smooth=False` gives the middles of those portals instead. `max_nodes` limits the search.
@@ -359,7 +359,9 @@ cdef class NavMesh:
 
 
 cdef inline PathOptions read_options(LayerCache layers, bint exact, bint smooth, bint partial, snap) except *:
-    cdef double reach = SNAP_CELLS * layers.unit if snap is None else read_amount(snap, "snap")
+    cdef Snap reach = Snap(INFINITY, SNAP_CELLS * layers.unit)
+    if snap is not None:
+        reach.from_wall = reach.from_ground = read_amount(snap, "snap")
     return PathOptions(MIDPOINTS if not smooth else EXACT if exact else FUNNEL, partial, reach)
 
 

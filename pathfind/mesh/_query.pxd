@@ -5,12 +5,17 @@ from pathfind.mesh._walks cimport Method
 from pathfind.mesh.search._scratch cimport Scratch
 
 
+cdef struct Snap:  # how far a start may move, in the surface's units
+    double from_wall
+    # With INFINITY it goes to the nearest place even across a wall. That is for agents, which check the first point of
+    # each route themselves.
+    double from_ground
+
+
 cdef struct PathOptions:
     Method method
     bint partial
-    # How far a start may move, in the surface's units. With INFINITY it goes to the nearest place even across a wall,
-    # which is for agents: they must get out of any obstacle, and check the first point of each route themselves.
-    double snap
+    Snap snap
 
 
 # Search as `NavMesh.path` does, in world units, after the scratch's `begin_query` or `resume_query`. Returns

@@ -69,24 +69,25 @@ cdef int snap_endpoint(const Surface* surface, Endpoint* end, const Endpoint* ot
     return place_endpoint(surface, end, best.at, best.polygon)
 
 
-cdef int move_start(Layer layer, Layer base, Scratch scratch, Point start, Point goal, double snap) except -1 nogil:
+cdef int move_start(Layer layer, Layer base, Scratch scratch, Point start, Point goal, Snap snap) except -1 nogil:
     """A start on free ground stays on its side of every wall. One in a wall has no side."""
     cdef double rounding = 8 * inset_for(layer, layer.body)
-    if snap == INFINITY or base is None or find_location(base, start).polygon == NONE:
-        return snap_endpoint(layer.surface, &scratch.start, &scratch.goal, snap + rounding)
+    if snap.from_ground == INFINITY or base is None or find_location(base, start).polygon == NONE:
+        return snap_endpoint(layer.surface, &scratch.start, &scratch.goal, snap.from_wall + rounding)
     cdef Box box = bounds_of(base.surface)
-    snap = min(snap + most_goal_shift(layer.body) / layer.scale, box.x1 - box.x0 + box.y1 - box.y0)
-    snap_endpoint(layer.surface, &scratch.start, &scratch.goal, snap + rounding)
+    cdef double reach = snap.from_ground + most_goal_shift(layer.body) / layer.scale
+    reach = min(reach, box.x1 - box.x0 + box.y1 - box.y0)
+    snap_endpoint(layer.surface, &scratch.start, &scratch.goal, reach + rounding)
     if not scratch.start.count or can_go_straight(base, start, to_world(layer, scratch.start.at)):
         return 0
-    cdef bint fits = move_to_fit(base, scratch.walls, layer.body, snap * layer.scale, goal, &start)
+    cdef bint fits = move_to_fit(base, scratch.walls, layer.body, reach * layer.scale, goal, &start)
     place_endpoint(layer.surface, &scratch.start, to_surface(layer, start), NONE)
     if fits and not scratch.start.count:
         snap_endpoint(layer.surface, &scratch.start, &scratch.goal, rounding)
     return 0
 
 
-cdef bint place_ends(Layer layer, Layer base, Scratch scratch, Point start, Point goal, double snap) except -1 nogil:
+cdef bint place_ends(Layer layer, Layer base, Scratch scratch, Point start, Point goal, Snap snap) except -1 nogil:
     """Put each end on the surface, if its rule allows. False if that needs `base`, which is None."""
     cdef const Surface* surface = layer.surface
     cdef double reach = layer.build_error
@@ -228,7 +229,7 @@ cdef int find_first_leg(
 ) except -1 nogil:
     route.count = route.link_count = scratch.jump_count = 0
     scratch.link_cost = 0
-    place_ends(layer, base, scratch, start, goal, INFINITY)
+    place_ends(layer, base, scratch, start, goal, Snap(INFINITY, INFINITY))
     if not are_connected(layer.surface, &scratch.start, &scratch.goal):
         return 0
     first_walk(layer, scratch)

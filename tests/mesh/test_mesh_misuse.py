@@ -90,6 +90,4 @@ def test_extreme_scales(size):
     ]
     for mesh in meshes:
         assert mesh.path((size, 0), (2 * size, size)).length == pytest.approx(2 * size)
-        start = mesh.nearest_point((-1e15, 1e15), radius=size / 4)
-        assert mesh.path(start, (1e15, -1e15), partial=True, radius=size / 4).partial
-        assert mesh.path((-1e15, 1e15), start, radius=size / 4).status == "start_blocked"
+        assert mesh.path((-1e15, 1e15), (1e15, -1e15), partial=True, radius=size / 4).partial

@@ -135,7 +135,7 @@ def test_start_equal_to_goal():
 def test_ends_off_the_mesh(exact):
     mesh = mesh_of("..#../..#..")
     assert list(mesh.path((2.2, 1), (0.5, 1), exact=exact)) == [(2, 1), (0.5, 1)]
-    assert list(mesh.path((-8, 1), (0.5, 1), exact=exact)) == [(0, 1), (0.5, 1)]
+    assert list(mesh.path((-9, 1), (0.5, 1), exact=exact)) == [(0, 1), (0.5, 1)]
     # From the very middle of a wall, the start comes out on the goal's side.
     assert list(mesh.path((2.5, 1), (4, 1), exact=exact)) == [(3, 1), (4, 1)]
     assert list(mesh.path((2.5, 1), (1, 1), exact=exact)) == [(2, 1), (1, 1)]

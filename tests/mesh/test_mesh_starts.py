@@ -7,7 +7,7 @@ import pathfind as pf
 
 
 @pytest.mark.parametrize("radius", [0, 4])
-@pytest.mark.parametrize("options", [{}, {"snap": 0}, {"snap": 2.5}, {"snap": 100}])
+@pytest.mark.parametrize("options", [{"snap": 0}, {"snap": 2.5}, {"snap": 100}])
 def test_a_start_in_a_wall_moves_as_on_the_grid(radius, options):
     cells = np.ones((60, 60))
     cells[10:50, 10:50] = 0
@@ -25,8 +25,8 @@ def test_among_polygons_snap_is_in_world_units():
     mesh = pf.NavMesh.from_polygons((0, 0, 600, 800), [(100, 100, 400, 400)])
     assert mesh.path((179, 300), (5, 5))[0] == (100, 300)
     for start in (181, 300), (-81, 300):
-        assert mesh.path(start, (5, 5), partial=True).status == "start_blocked"
-        assert mesh.path(start, (5, 5), snap=82) and not mesh.path(start, (5, 5), snap=80.5)
+        assert mesh.path(start, (5, 5), partial=True, snap=80).status == "start_blocked"
+        assert mesh.path(start, (5, 5)) == mesh.path(start, (5, 5), snap=82) and not mesh.path(start, (5, 5), snap=80.5)
     with pytest.raises(pf.InvalidValueError, match="snap"):
         mesh.path((5, 5), (5, 5), snap=-1)
 
@@ -58,7 +58,7 @@ def test_an_agent_leaves_an_obstacle_of_any_depth(radius, in_atlas):
     for _ in range(50):
         world.tick(0.1)
     assert order.done and agent.position == (9, 9)
-    assert atlas.path(("here", (45, 50)), ("there", (9, 9))).status == "start_blocked"
+    assert atlas.path(("here", (45, 50)), ("there", (9, 9)))
 
 
 def test_an_atlas_link_that_ends_in_an_obstacle_is_out_of_use():

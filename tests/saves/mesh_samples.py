@@ -36,7 +36,7 @@ def make_meshes():
     }
 
 
-def mesh_answers(mesh, **options):
+def mesh_answers(mesh):
     ends = [((i * 7 % 40, i * 3 % 20), (i * 11 % 37, i * 5 % 19)) for i in range(12)]
-    paths = [mesh.path(*pair, radius=radius, **options) for pair in ends for radius in (None, 0.25)]
+    paths = [mesh.path(*pair, radius=radius) for pair in ends for radius in (None, 0.25)]
     return mesh.radius, len(mesh.polygons), [(list(each), str(each.status), each.expanded) for each in paths]

@@ -101,7 +101,7 @@ def test_portals_are_saved_without_numpy(meshes, clone):
 def test_the_meshes_of_format_1_open_whole():
     meshes, answers, portals = pickle.loads(zlib.decompress(FORMAT_1.read_bytes()))
     for name, mesh in meshes.items():
-        (radius, _, paths), (old_radius, _, old_paths) = mesh_answers(mesh, snap=100), answers[name]
+        (radius, _, paths), (old_radius, _, old_paths) = mesh_answers(mesh), answers[name]
         assert radius == old_radius
         for (points, status, _), (old_points, old_status, _) in zip(paths, old_paths, strict=True):
             # 0.1.0 moved goals farther than the goal rule does.

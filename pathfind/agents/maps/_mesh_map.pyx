@@ -15,7 +15,7 @@ from pathfind.geometry._footprint cimport Footprint, most_goal_shift, of_radius,
 from pathfind.mesh._bodies cimport body_passes, first_contact, is_point, move_to_fit, place_goal
 from pathfind.mesh._layer cimport Layer, can_go_straight, find_location, move_onto, to_surface
 from pathfind.mesh._navmesh cimport NavMesh
-from pathfind.mesh._query cimport PathOptions
+from pathfind.mesh._query cimport PathOptions, Snap
 from pathfind.mesh._size_classes cimport ClassQuery
 from pathfind.mesh._walks cimport EXACT, MIDPOINTS, cost_between
 from pathfind.mesh.search._scratch cimport Scratch
@@ -310,7 +310,7 @@ cdef class MeshSearch(SlicedSearch):
         read_point(query.start, "start", &self.start)
         read_point(query.goal, "goal", &self.goal)
         self.body = map.sized(of_radius(query.radius) if query.size is None else of_size(query.size[0], query.size[1]))
-        self.options = PathOptions(EXACT if query.smooth else MIDPOINTS, query.partial, INFINITY)
+        self.options = PathOptions(EXACT if query.smooth else MIDPOINTS, query.partial, Snap(INFINITY, INFINITY))
         self.limit = LLONG_MAX if query.max_nodes is None else query.max_nodes
 
     cpdef close(self):
