@@ -154,8 +154,8 @@ class NavMesh:
         radii, or 0.75 of a box's longer side, and never across a wall. With `partial`, a goal in a wall or out of
         reach gives the path to the nearest place that can be reached.
 
-        A start inside a wall moves to the nearest free place within `snap`. On a grid's mesh that is in cells, and
-        8 by default. Among polygons it is in world units, and by default 8% of the level's diagonal.
+        A start inside a wall moves to the nearest free place. `snap` limits how far: in cells on a grid's mesh, and
+        in world units among polygons.
 
         `exact=False` picks a row of `polygons` by A* over their portals, and pulls the path tight in those.
         `smooth=False` gives the middles of those portals instead. `max_nodes` limits the search.

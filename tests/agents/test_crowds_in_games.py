@@ -267,3 +267,36 @@ def test_one_whose_chaser_stands_by_its_goal_arrives(pushable, aside):
     (hero,) = army(world, 1, (8, 5.5), radius=0.375, speed=5, pushable=pushable)
     army(world, 1, (6.2, 5.5 + aside), radius=0.375)[0].chase(hero, stop_distance=2)
     assert finish(world, hero.navigate_to((6.2, 5.5)), 2) == "arrived"
+
+
+def flock_in_a_room(world, threat, distance):
+    flock = [
+        world.add_agent((38 - 1.5 * (i % 6), 30.2 + 1.5 * (i // 6)), speed=5.5, radius=0.7, avoid=True)
+        for i in range(30)
+    ]
+    for sheep in flock:
+        sheep.flee(threat, distance=distance)
+    return flock
+
+
+def test_a_flock_that_is_cornered_in_a_pen_says_so_and_stands_until_the_gate_opens(new_world):
+    grid = walled(60, 60, (19, 19, 22, 22), (20, 20, 20, 20))
+    world = new_world(grid)
+    flock = flock_in_a_room(world, (29, 29), 20)
+    events = [heard(sheep) for sheep in flock]
+    play(world, 40)
+    before = world.positions
+    play(world, 5)
+    assert all([event.reason for event in each] == ["cornered"] for each in events)
+    assert all(sheep.state == "blocked" for sheep in flock) and abs(world.positions - before).max() < 0.7
+    for y in range(20, 40):
+        grid.set_cost((40, y), 1)
+    play(world, 40)
+    assert all(sheep.state == "arrived" for sheep in flock)
+
+
+def test_one_who_flees_to_a_place_that_is_taken_picks_another(new_world):
+    world = new_world(walled(60, 60, (19, 19, 22, 22), (20, 20, 20, 20), (19, 28, 1, 4)))
+    flock = flock_in_a_room(world, (21.5, 30), 24)
+    play(world, 40)
+    assert all(sheep.state == "arrived" for sheep in flock)

@@ -538,3 +538,17 @@ def test_arguments_of_odd_types_are_refused():
         for value in (np.ones(2), "no"):
             with pytest.raises(pf.PathfindError):
                 call(value)
+
+
+def test_one_who_is_cornered_stands_still_until_it_is_moved():
+    world = pf.World(pf.NavMesh.from_polygons((768, 248, 194, 204), radius=7))
+    agent = world.add_agent((900, 350), speed=55, radius=7)
+    events = heard(agent)
+    agent.flee((860, 350), distance=200)
+    play(world, 10)
+    corner = agent.position
+    play(world, 5)
+    assert [event.reason for event in events] == ["cornered"] and agent.position == corner
+    agent.position = 880, 350
+    play(world, 10)
+    assert min(dist(corner, (860, 350)), dist(agent.position, (860, 350))) > 115

@@ -26,7 +26,9 @@ def test_among_polygons_snap_is_in_world_units():
     assert mesh.path((179, 300), (5, 5))[0] == (100, 300)
     for start in (181, 300), (-81, 300):
         assert mesh.path(start, (5, 5), partial=True, snap=80).status == "start_blocked"
-        assert mesh.path(start, (5, 5)) == mesh.path(start, (5, 5), snap=82) and not mesh.path(start, (5, 5), snap=80.5)
+        assert mesh.path(start, (5, 5)) == mesh.path(start, (5, 5), snap=82) and not mesh.path(
+            start, (5, 5), snap=80.5
+        )
     with pytest.raises(pf.InvalidValueError, match="snap"):
         mesh.path((5, 5), (5, 5), snap=-1)
 

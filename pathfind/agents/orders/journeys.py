@@ -245,7 +245,9 @@ class Journeys:
         start, size = (body.site.name, body.own_position), body.settings.size
         if start[0] not in self.atlas or goal[0] not in self.atlas:
             return Route(Status.UNREACHABLE)
-        if isinstance(mesh := self.atlas[start[0]], NavMesh):  # where an agent leaves a narrow gap of any depth
+        if isinstance(
+            mesh := self.atlas[start[0]], NavMesh
+        ):  # where an agent leaves a narrow gap of any depth
             free = mesh.nearest_point(start[1], radius=None if size else body.radius or None, size=size)
             start = start[0], free or start[1]
         return self.atlas.path(start, goal, radius=0 if size else body.radius, size=size, smooth=smooth)

@@ -356,7 +356,7 @@ class LifeCycle:
             return
         if fleeing.reported == "arrive":
             fleeing.reported = None
-        if not roaming.is_escaping(body, fleeing):
+        if not roaming.keeps_course(body, fleeing):
             if place := roaming.place_to_flee(body, fleeing):
                 self._go_to(body, place)
             else:

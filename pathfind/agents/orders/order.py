@@ -37,6 +37,7 @@ class Fleeing:
     threat: Target
     reported: str | None = None  # the last event, which does not fire twice in a row
     cut_off: bool = False  # no way was found to the last place that it picked
+    set_off: tuple[float, Point] | None = None  # for its last straight run: how far the threat was, and where
 
 
 @dataclass(slots=True, eq=False)

@@ -18,6 +18,7 @@ ESCAPE_NODES = 1000  # of each search for a way of escape on a graph
 FURTHEST = 1e15  # the range of all points
 MARGIN = 1.05  # it runs this much further than it must, so that it does not halt at each step
 NEAREST_PASS = 0.85  # the cosine of the angle to the threat at which it still runs past, as out of a corner
+JOSTLING = 4  # radii of ground that it may lose without running again, or a cornered flock would never rest
 WAYS = tuple(
     (x / sqrt(x * x + y * y), y / sqrt(x * x + y * y))
     for x in range(-4, 5)
@@ -73,22 +74,44 @@ def is_safe(body: Body, fleeing: Fleeing) -> bool:
     return distance_between(body.position, fleeing.threat.point) >= fleeing.distance
 
 
-def is_escaping(body: Body, fleeing: Fleeing) -> bool:
-    """Whether it is on its way to a safe place, and not by way of the threat."""
+def _what_changed(body: Body, fleeing: Fleeing) -> tuple[bool, bool]:
+    """Since it last set off straight: whether the threat has moved, and whether either of them has."""
+    if fleeing.set_off is None:
+        return True, True
+    (apart, threat), margin = fleeing.set_off, max(body.map.unit / 4, body.radius)
+    moved = distance_between(threat, fleeing.threat.point) > margin
+    gained = distance_between(body.position, threat) - apart
+    return moved, moved or not -JOSTLING * margin <= gained <= margin
+
+
+def _is_retreating(body: Body, fleeing: Fleeing) -> bool:
+    return body.target is not None and distance_between(body.goal, fleeing.threat.point) < fleeing.distance
+
+
+def keeps_course(body: Body, fleeing: Fleeing) -> bool:
+    """Whether it is bound for a safe place and not by way of the threat, or for the best that there is."""
     threat = fleeing.threat.point
-    if body.target is None or distance_between(body.goal, threat) < fleeing.distance:
+    if body.target is None:
         return False
+    if _is_retreating(body, fleeing):
+        return not _what_changed(body, fleeing)[1]
     return body.waypoint is None or _passes_by(body.position, body.waypoint, threat)
 
 
 def place_to_flee(body: Body, fleeing: Fleeing) -> Point | None:
+    """A straight run that gained nothing would only be picked again, so then it looks for a winding way."""
     threat, distance = fleeing.threat.point, fleeing.distance
+    cut_off, fleeing.cut_off = fleeing.cut_off, False
+    threat_moved, changed = _what_changed(body, fleeing)
     if isinstance(body.map.nav, Graph):
         return _escape_along_edges(body, body.map.nav, threat, distance * MARGIN)
-    if place := _straight_escape(body, threat, distance * MARGIN):
-        return place
-    cut_off, fleeing.cut_off = fleeing.cut_off, False
-    place = None if cut_off else _winding_escape(body, threat, distance * MARGIN)
+    place = _straight_escape(body, threat, distance * MARGIN) if changed else None
+    may_search = place is None and not cut_off and (threat_moved or not _is_retreating(body, fleeing))
+    if may_search and (winding := _winding_escape(body, threat, distance * MARGIN)):
+        return winding
+    if not changed:
+        return None
+    fleeing.set_off = distance_between(body.position, threat), threat
     return place or _furthest_in_view(body, threat, distance)
 
 

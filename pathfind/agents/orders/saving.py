@@ -31,7 +31,7 @@ def save_order(body: Body) -> dict[str, Any] | None:
     if isinstance(roaming, Wandering):
         return saved | {"distance": roaming.distance, "pause": roaming.pause, "home": roaming.home}
     if isinstance(roaming, Fleeing):
-        memory = {"reported": roaming.reported, "cut_off": roaming.cut_off}
+        memory = {"reported": roaming.reported, "cut_off": roaming.cut_off, "set_off": roaming.set_off}
         return saved | {"distance": roaming.distance, "target_position": roaming.threat.point} | memory
     if intent.kind == "follow":
         return saved | {"next_point": progress["next_point"]}
@@ -59,7 +59,9 @@ def load_order(body: Body, saved: dict[str, Any]) -> Intent:
         intent.roaming = Wandering(saved["distance"], saved["pause"], saved["home"])
     elif intent.kind == "flee":
         threat = restore_target(intent.target, saved["target_position"])
-        intent.roaming = Fleeing(saved["distance"], threat, saved["reported"], saved["cut_off"])
+        intent.roaming = Fleeing(
+            saved["distance"], threat, saved["reported"], saved["cut_off"], saved["set_off"]
+        )
     return intent
 
 

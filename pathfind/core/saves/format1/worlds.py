@@ -125,7 +125,7 @@ def _order(order: Data, body: Data) -> Data:
     if kind == "wander":
         return record | {name: roam[name] for name in ("distance", "pause", "home")}
     if kind == "flee":
-        memory = {"reported": roam.get("told"), "cut_off": roam.get("cut_off", False)}
+        memory = {"reported": roam.get("told"), "cut_off": roam.get("cut_off", False), "set_off": None}
         return record | {"distance": roam["distance"], "target_position": roam["threat"][2]} | memory
     if kind == "follow":
         return record | {"next_point": body["stop_index"]}

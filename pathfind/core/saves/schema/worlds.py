@@ -87,7 +87,14 @@ ORDER = Variants(
     follow=Record(**ANY_ORDER | {"target": PATH}, next_point=COUNT),
     drive=Record(**ANY_ORDER, velocity=POINT),
     wander=Record(**ANY_ORDER, distance=AMOUNT, pause=Tuple(AMOUNT, AMOUNT), home=VECTOR),
-    flee=Record(**ANY_ORDER, distance=AMOUNT, target_position=VECTOR, reported=Maybe(EVENT), cut_off=FLAG),
+    flee=Record(
+        **ANY_ORDER,
+        distance=AMOUNT,
+        target_position=VECTOR,
+        reported=Maybe(EVENT),
+        cut_off=FLAG,
+        set_off=Maybe(Tuple(AMOUNT, VECTOR)),
+    ),
 )
 
 TRAVEL = Record(  # in an atlas
