@@ -75,7 +75,7 @@ cdef int look(HoldUps hold_ups, Body body, MapLock lock) except -1:
         end_manoeuvre(body)
     if body.map is not lock.held:
         lock.hold(body.map)
-    if own.manoeuvre != NO_MANOEUVRE and own.manoeuvre != WAIT and own.pace < 0.5:
+    if own.manoeuvre != NO_MANOEUVRE and own.manoeuvre != WAIT:
         if not body.map.can_move(body.motion.position, own.aim, body.traits.footprint):
             end_manoeuvre(body)  # it was pushed off it, or the map has changed
     if own.manoeuvre != NO_MANOEUVRE or own.until_search > 0 or own.searching or body.order.kind == DRIVE:
