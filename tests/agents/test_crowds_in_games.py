@@ -300,3 +300,28 @@ def test_one_who_flees_to_a_place_that_is_taken_picks_another(new_world):
     flock = flock_in_a_room(world, (21.5, 30), 24)
     play(world, 40)
     assert all(sheep.state == "arrived" for sheep in flock)
+
+
+@pytest.mark.parametrize("dogs", [1, 2, 4, 8])
+@pytest.mark.parametrize("stop_distance", [0, 1, 3])
+def test_followers_make_way_for_their_leader_in_a_corridor(new_world, dogs, stop_distance):
+    world = new_world(walled(40, 15, (10, 0, 10, 15), (10, 7, 10, 1)))
+    hero = world.add_agent((11.5, 7.5), speed=4, radius=0.4, avoid=True)
+    for dog in army(world, dogs, (21, 6), 3, speed=3):
+        dog.chase(hero, stop_distance=stop_distance)
+    play(world, 8)
+    assert finish(world, hero.navigate_to((36, 7.5)), 15) == "arrived"
+
+
+def test_a_wall_that_is_built_across_a_detour_ends_it_at_once():
+    mesh = pf.NavMesh.from_polygons((0, 0, 60, 40))
+    world = pf.World(mesh)
+    for y in range(17, 24):
+        world.add_agent((30, y), speed=0, radius=0.5, avoid=True)
+    worker = world.add_agent((12, 20), speed=4, radius=0.5, avoid=True)
+    order = worker.navigate_to((50, 20))
+    run(world, lambda: abs(worker.position[1] - 20) > 0.1, 300, 1 / 60)
+    assert worker.position[0] < 20  # it has begun to go round them
+    mesh.add_obstacle((25, 12, 1, 16))
+    x, y = run(world, lambda: order.done, 1200, 1 / 60)[2][:, -1].T
+    assert order.result == "arrived" and not ((24.4 < x) & (x < 25) & (abs(y - 20) < 6)).any()

@@ -5,6 +5,7 @@ from pathfind.agents.body._body cimport Body
 from pathfind.agents.body._motion cimport NO_FORCE
 from pathfind.agents.crowd._neighbours cimport MOVER, Disc, blend, heeds, is_target_of, one_course, outweighs
 from pathfind.agents.crowd._patience cimport is_jammed
+from pathfind.agents.crowd._right_of_way cimport outranks
 from pathfind.agents.crowd._throngs cimport has_place_before, share_goal, way_to_centre
 from pathfind.core._plane cimport along, capped, dot, minus, norm, point, same, squared_distance, unit
 from pathfind.core._read cimport Point
@@ -44,7 +45,7 @@ cdef inline bint goes_first(const Disc* a, const Disc* b) noexcept:
         # One order for all of them, so that none wait for each other in a ring, as in an arch over a door.
         return way_to_centre(a) - head_start < way_to_centre(b)
     if not one_course(a, b):
-        return a.own.rank > b.own.rank
+        return outranks(<Body>a.body, <Body>b.body)
     return outweighs(a, b) or (a.own.impeded > 0 and is_ahead(a, b, head_start))
 
 
@@ -68,8 +69,9 @@ cdef inline double readiness(const Disc* disc, const Disc* other, Point normal) 
     cdef double lightness = 1 / (<Body>disc.body).traits.mass
     if is_relentless(disc, other):
         return 0
-    if not disc.pushable or is_target_of(disc, other):  # it is not pushed, but does not walk into the other
-        return WHOLLY * WHOLLY * lightness * (dot(disc.way, normal) > 0 and dot(other.velocity, normal) >= 0)
+    if not disc.pushable or is_target_of(disc, other):  # it is not pushed, but gives when it walks into the other
+        lightness *= dot(disc.way, normal) > 0 and dot(other.velocity, normal) >= 0
+        return lightness if disc.pushable else WHOLLY * WHOLLY * lightness
     if other.role != MOVER or is_relentless(other, disc):
         return lightness
     if has_place_before(disc, other) and not outweighs(other, disc):

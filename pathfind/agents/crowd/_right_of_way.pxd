@@ -7,6 +7,7 @@
 
 cimport cython
 
+from pathfind.agents.body._avoidance cimport ESCAPE, RETREAT
 from pathfind.agents.body._body cimport Body, is_going_somewhere
 from pathfind.agents.body._order cimport NO_ORDER
 from pathfind.agents.crowd._lattice_search cimport LatticeSearch
@@ -44,6 +45,23 @@ cdef inline double own_rank(Body body) noexcept:
     if not is_going_somewhere(body):
         return IDLE_RANK / (1 + (body.order.kind != NO_ORDER)) + body.avoidance.waited
     return body.avoidance.waited + (0 if mass == 1 else MASS_RANK * (mass - 1) / (mass + 1))
+
+
+cdef inline Body root_of(Body body):
+    """The one for whom it clears the way, or else itself."""
+    return body.superior if body.avoidance.manoeuvre == RETREAT else body
+
+
+cdef inline bint follows(Body body, Body other) noexcept:
+    """Whether it is after one who is going somewhere. That one cannot wait for it to pass, for it never would."""
+    return body.target is not None and body.target.member is other and (
+        is_going_somewhere(other) and body.avoidance.manoeuvre != ESCAPE
+    )
+
+
+cdef inline bint outranks(Body a, Body b) noexcept:
+    cdef int lead = follows(b, root_of(a)) - follows(a, root_of(b))
+    return lead > 0 if lead else a.avoidance.rank > b.avoidance.rank
 
 
 cdef inline void keep_lead(Body winner, double loser_rank) noexcept:

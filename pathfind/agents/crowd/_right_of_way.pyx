@@ -58,7 +58,7 @@ cdef bint has_passed(Body superior, Body body, MapLock lock) except -1:
     cdef Point at = body.motion.position
     cdef Way way
     way.count = 0
-    if superior.system is None or superior.order.speed == 0:
+    if superior.system is None or superior.order.speed == 0 or follows(superior, body):
         return True
     if body.avoidance.manoeuvre == WAIT and (is_stuck(superior) or is_stuck(body)):
         if superior.avoidance.pace < 0.05:  # waiting has not helped it
@@ -82,6 +82,7 @@ cdef Body next_in_file(Neighbours neighbours, Body body):
         other = &neighbours.discs[j]
         if other.role == MOVER and other.own.rank > rank and not gives_way(other.own) and (
             other.group & body.traits.avoids and other.body != <void*>body.superior
+            and not follows(<Body>other.body, body)
             and dot(other.way, minus(at, neighbours.places[j])) > 0
             and dot(other.way, (<Body>body.superior).avoidance.preferred) > 0
             and (body.order.kind == NO_ORDER or dot(other.way, onward) < 0)
@@ -98,11 +99,11 @@ cdef class RightOfWay:
     cdef Py_ssize_t settle(self, Body body, Body other, bint other_moves, MapLock lock) except -1:
         """`body` is held up by `other`. Have one of them give way, and return the nodes that it took."""
         cdef Body winner = body, loser = other, root
-        if other_moves and (other.avoidance.rank > body.avoidance.rank or not other.traits.pushable):
+        if other_moves and (outranks(other, body) or not other.traits.pushable):
             winner, loser = other, body
         if (loser is other and not loser.traits.pushable) or not loser.traits.avoids & winner.traits.group:
             return 0
-        root = winner.superior if winner.avoidance.manoeuvre == RETREAT else winner
+        root = root_of(winner)
         if root is loser or (loser.superior is root and loser.avoidance.manoeuvre == RETREAT):
             return 0
         cdef Avoidance* own = loser.avoidance
