@@ -324,4 +324,4 @@ def test_a_wall_that_is_built_across_a_detour_ends_it_at_once():
     assert worker.position[0] < 20  # it has begun to go round them
     mesh.add_obstacle((25, 12, 1, 16))
     x, y = run(world, lambda: order.done, 1200, 1 / 60)[2][:, -1].T
-    assert order.result == "arrived" and not ((24.4 < x) & (x < 25) & (abs(y - 20) < 6)).any()
+    assert order.result == "arrived" and not ((x > 24.4) & (x < 25) & (abs(y - 20) < 6)).any()

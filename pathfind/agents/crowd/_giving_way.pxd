@@ -3,7 +3,7 @@
 from pathfind.agents.body._avoidance cimport GATHERED, WAIT, gives_way
 from pathfind.agents.body._body cimport Body
 from pathfind.agents.body._motion cimport NO_FORCE
-from pathfind.agents.crowd._neighbours cimport MOVER, Disc, blend, heeds, is_target_of, one_course, outweighs
+from pathfind.agents.crowd._neighbours cimport MOVER, Disc, blend, heeds, is_after, is_target_of, one_course, outweighs
 from pathfind.agents.crowd._patience cimport is_jammed
 from pathfind.agents.crowd._right_of_way cimport outranks
 from pathfind.agents.crowd._throngs cimport has_place_before, share_goal, way_to_centre
@@ -64,12 +64,19 @@ cdef inline bint is_let_in(const Disc* other) noexcept:
     return not same(other.own.offset, point(0, 0)) or other.own.gathering < GATHERED
 
 
+cdef inline bint is_spared_by(const Disc* disc, const Disc* other) noexcept:
+    """Nobody shoves its own target, except to clear the way for one who is after something else."""
+    return is_target_of(disc, other) and (
+        not gives_way(other.own) or is_after((<Body>other.body).superior, disc.body)
+    )
+
+
 cdef inline double readiness(const Disc* disc, const Disc* other, Point normal) noexcept:
     """The weight with which a disc gives way to another. `normal` points to the other."""
     cdef double lightness = 1 / (<Body>disc.body).traits.mass
     if is_relentless(disc, other):
         return 0
-    if not disc.pushable or is_target_of(disc, other):  # it is not pushed, but gives when it walks into the other
+    if not disc.pushable or is_spared_by(disc, other):  # it is not pushed, but gives when it walks into the other
         lightness *= dot(disc.way, normal) > 0 and dot(other.velocity, normal) >= 0
         return lightness if disc.pushable else WHOLLY * WHOLLY * lightness
     if other.role != MOVER or is_relentless(other, disc):

@@ -12,7 +12,7 @@ from libc.string cimport memset
 
 from pathfind.agents.body._avoidance cimport ALONE
 from pathfind.agents.body._corridor cimport point_of
-from pathfind.agents.crowd._neighbours cimport FIRM, MOVER, near
+from pathfind.agents.crowd._neighbours cimport FIRM, MOVER, is_after, near
 from pathfind.agents.crowd._ways cimport Segment, nearest_on, squared_distance_to
 from pathfind.core._heap cimport HeapEntry, heap_free, heap_pop, heap_push
 from pathfind.core._memory cimport release, reserve
@@ -191,6 +191,7 @@ cdef class LatticeSearch:
         cdef const Disc* other
         cdef double radius = body.traits.radius, delay = 0, touch, apart
         cdef Point offset
+        cdef bint keeps_off
         cdef int32_t j
         for j in neighbours.found[:near(neighbours, place[0], radius, 1)]:
             other, offset = &neighbours.discs[j], minus(place[0], neighbours.places[j])
@@ -200,12 +201,14 @@ cdef class LatticeSearch:
             if not other.group & body.traits.avoids or other.floor != body.motion.floor:
                 continue
             if self.way == NULL and (
-                (body.target is not None and <void*>body.target.member == other.body)
+                is_after(body, other.body)
                 or (other.own.gathering != ALONE and distance(other.own.centre, body.avoidance.centre) < radius)
             ):
                 continue
             apart = norm(offset)
-            if may_move and other.role != MOVER and touch - apart < min(0.6 * self.task.pitch, apart):
+            # A retreat pushes through those who stand. In a door, a place off one of them would be in the wall.
+            keeps_off = other.role == FIRM if self.way != NULL else other.role != MOVER
+            if may_move and keeps_off and touch - apart < min(0.6 * self.task.pitch, apart):
                 place[0] = along(neighbours.places[j], offset, touch / apart)
                 return self.delay_at(body, place, False)
             if other.role == FIRM or other.body == self.obstacle:

@@ -95,8 +95,12 @@ cdef inline bint heeds(const Disc* disc, const Disc* other) noexcept nogil:
     return (other.group & disc.avoids != 0) & (other.floor == disc.floor)
 
 
+cdef inline bint is_after(Body body, const void* other) noexcept:
+    return body.target is not None and <void*>body.target.member == other
+
+
 cdef inline bint is_target_of(const Disc* other, const Disc* disc) noexcept:
-    return (<Body>disc.body).target is not None and <void*>(<Body>disc.body).target.member == other.body
+    return is_after(<Body>disc.body, other.body)
 
 
 cdef inline Point place_of(Body body) noexcept:

@@ -28,6 +28,10 @@ cdef extern from *:
     const double MOST_SHARED "60.0"  # how far above its own a file may raise the rank of a member
 
 
+cdef enum:
+    LONGEST_LINE = 8  # of followers; there must be a limit, as they may chase each other in a ring
+
+
 @cython.final
 cdef class RightOfWay:
     cdef Neighbours neighbours
@@ -52,11 +56,17 @@ cdef inline Body root_of(Body body):
     return body.superior if body.avoidance.manoeuvre == RETREAT else body
 
 
-cdef inline bint follows(Body body, Body other) noexcept:
-    """Whether it is after one who is going somewhere. That one cannot wait for it to pass, for it never would."""
-    return body.target is not None and body.target.member is other and (
-        is_going_somewhere(other) and body.avoidance.manoeuvre != ESCAPE
-    )
+cdef inline bint follows(Body body, Body leader) noexcept:
+    """Whether it is after one who is going somewhere, perhaps in a line. A leader would wait in vain for it to pass."""
+    if body.avoidance.manoeuvre == ESCAPE or not is_going_somewhere(leader):
+        return False
+    for _ in range(LONGEST_LINE):
+        if body.target is None or not isinstance(body.target.member, Body):
+            return False
+        body = <Body>body.target.member
+        if body is leader:
+            return True
+    return False
 
 
 cdef inline bint outranks(Body a, Body b) noexcept:

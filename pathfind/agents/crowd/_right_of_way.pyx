@@ -4,7 +4,7 @@ cimport cython
 from libc.math cimport INFINITY
 from libc.stdint cimport int32_t
 
-from pathfind.agents.body._avoidance cimport ESCAPE, RETREAT, WAIT, Avoidance, gives_way
+from pathfind.agents.body._avoidance cimport ESCAPE, GATHERED, RETREAT, WAIT, Avoidance, gives_way
 from pathfind.agents.body._body cimport end_manoeuvre
 from pathfind.agents.body._corridor cimport STRAIGHT
 from pathfind.agents.crowd._detours cimport begin_manoeuvre
@@ -12,7 +12,7 @@ from pathfind.agents.crowd._neighbours cimport MOVER, near
 from pathfind.agents.crowd._patience cimport is_foiled, is_jammed, is_stuck
 from pathfind.agents.crowd._ways cimport Way, add_way, squared_distance_to
 from pathfind.core._path cimport Path
-from pathfind.core._plane cimport along, dot, minus, point, squared_distance, times, turned
+from pathfind.core._plane cimport along, dot, minus, point, same, squared_distance, times, turned
 
 cdef double HORIZON = 400  # in radii: how much of the other's way a refuge must be off
 cdef int32_t MOST_NODES = 3000
@@ -60,6 +60,8 @@ cdef bint has_passed(Body superior, Body body, MapLock lock) except -1:
     way.count = 0
     if superior.system is None or superior.order.speed == 0 or follows(superior, body):
         return True
+    if superior.avoidance.gathering >= GATHERED and same(superior.avoidance.preferred, point(0, 0)):
+        return True  # a chaser stops short of the end of its way
     if body.avoidance.manoeuvre == WAIT and (is_stuck(superior) or is_stuck(body)):
         if superior.avoidance.pace < 0.05:  # waiting has not helped it
             return True
