@@ -416,9 +416,8 @@ class World:
         navs = {id(nav): nav for nav in (saved["nav"], *(each["nav"] for each in saved["agents"]))}
         if saved["working"] is not None:  # the planner may remember maps that nobody is on any more
             planner = saved["working"]["planner"]
-            navs |= {
-                id(nav): nav for nav, *_ in (*planner["cache"], *planner["clearances"], *planner["meshes"])
-            }
+            tables = planner["cache"], planner["clearances"], planner["meshes"], planner["upkeep"]["meshes"]
+            navs |= {id(nav): nav for table in tables for nav, *_ in table}
         if saved["travel"] is not None:
             for region in saved["travel"]["regions"]:
                 navs |= {id(nav): nav for nav, *_ in (*region["maps"].values(), region["mosaic"] or [None])}

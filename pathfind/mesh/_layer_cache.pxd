@@ -17,6 +17,7 @@ cdef class CacheEntry:
     # What the next layer starts from.
     cdef TileGrid tile_grid, cost_grid
     cdef list spares, cost_spares
+    cdef dict drafts  # of tiles that edits have changed; see `TileCutter.ahead`
     cdef CacheEntry without_layer(self)
 
 

@@ -14,10 +14,10 @@ from pathfind.mesh._layer cimport copy_of, grid_layer, polygon_layer, shrunk, wi
 from pathfind.mesh.prepared._indexing cimport build_index
 from pathfind.mesh.build._cost_tiles cimport cost_tiles
 from pathfind.mesh.build._cost_borders cimport cost_surface
-from pathfind.mesh.build._cut_tiles cimport changed_shapes
-from pathfind.mesh.build._polygon_tiles cimport body_tiles, ground_tiles
+from pathfind.mesh.build._cut_tiles cimport changed_shapes, tiles_under
+from pathfind.mesh.build._polygon_tiles cimport body_tiles, draft_body_tiles, ground_tiles
 from pathfind.mesh.storage._grown_wall cimport reach_of
-from pathfind.mesh.storage._surface cimport TILE, Box, SurfaceOwner, bounds_of, empty_box
+from pathfind.mesh.storage._surface cimport TILE, Box, SurfaceOwner, bounds_of, empty_box, grown_by
 from pathfind.mesh.build._tiles cimport build_tiles
 
 from weakref import WeakValueDictionary
@@ -75,13 +75,13 @@ def cost_surface_in_steps(LayerCache layers, TileGrid source):
 @cython.final
 cdef class CacheEntry:
     def __cinit__(self):
-        self.version, self.spares, self.cost_spares = -1, [], []
+        self.version, self.spares, self.cost_spares, self.drafts = -1, [], [], {}
 
     cdef CacheEntry without_layer(self):
         """A copy with only what the next layer can be built from."""
         cdef CacheEntry rest = CacheEntry.__new__(CacheEntry)
         rest.tile_grid, rest.spares, rest.edges = self.tile_grid, self.spares, self.edges
-        rest.cost_grid, rest.cost_spares = self.cost_grid, self.cost_spares
+        rest.cost_grid, rest.cost_spares, rest.drafts = self.cost_grid, self.cost_spares, self.drafts
         return rest
 
 
@@ -256,6 +256,26 @@ cdef class PolygonLayers(LayerCache):
         cdef Layer base = self.tiled_ground(self.edits.obstacles.copy())
         return body_in_steps(base.tile_grid, base.owner, shrunk(self.ground, body, 1), self.step)
 
+    def tiles_edited(self, Footprint body, int64_t version):
+        """Those within reach of the obstacles that have come or gone since a version, as far as the log goes back."""
+        cdef TileGrid tile_grid = self.tiles_of(self.walls(of_radius(0)))
+        cdef set tiles = set()
+        for after, x0, y0, x1, y1 in reversed(self.edits.obstacle_log):
+            if after <= version:
+                break
+            tiles.update(tiles_under(&tile_grid.frame, grown_by(Box(x0, y0, x1, y1), reach_of(body))))
+        return len(tiles)
+
+    def cut_ahead(self, Footprint body, Py_ssize_t tiles):
+        """Do most of the work on so many of the tiles that a body's layer must cut again."""
+        cdef CacheEntry entry = self.exact_layers.get(key_of(body))
+        if not tiles or entry is None or entry.tile_grid is None or entry.tile_grid.source is None:
+            return
+        cdef Layer base = self.tiled_ground(self.edits.obstacles.copy())
+        draft_body_tiles(
+            base.tile_grid, base.owner, shrunk(self.ground, body, 1), self.step, entry.tile_grid, entry.drafts, tiles
+        )
+
     cdef Layer build(self, Footprint body, bint of_rects, CacheEntry earlier):
         cdef Layer prepared = self.prepared.get(key_of(body)), layer
         cdef dict obstacles = self.edits.obstacles.copy()
@@ -287,15 +307,15 @@ cdef class PolygonLayers(LayerCache):
 
     cdef Layer cut(self, Footprint body, dict obstacles, CacheEntry earlier):
         cdef Layer ground = self.ground, layer = copy_of(ground), base
-        cdef TileGrid tile_grid
         layer.body, layer.obstacles = body, obstacles
         if is_point(ground, body) and not obstacles:
             return layer
         base = self.tiled_ground(obstacles)
         layer.tile_grid, layer.owner = base.tile_grid, base.owner
         if not is_point(ground, body):
-            tile_grid = earlier.tile_grid
-            layer.tile_grid = body_tiles(base.tile_grid, base.owner, shrunk(ground, body, 1), self.step, tile_grid)
+            layer.tile_grid = body_tiles(
+                base.tile_grid, base.owner, shrunk(ground, body, 1), self.step, earlier.tile_grid, earlier.drafts
+            )
             layer.owner = stitch(layer.tile_grid, earlier.spares)
         layer.surface = &layer.owner.surface
         return layer

@@ -56,6 +56,7 @@ cdef LayerCache layers_of(dict record):
     restore_edits(layers.edits, record)
     prepare_again(layers, record)
     layers.edits.count, layers.edits.log = record["edits"], record["log"] or []
+    layers.edits.obstacle_log = record["obstacle_log"] or []
     for entry in layers.exact_layers.values():
         (<CacheEntry>entry).version = -1  # it is from before the count was set
     if layers.reader is None:
@@ -93,6 +94,7 @@ cdef dict record_of_edits(Edits edits):
             "edits": edits.count,
             "most_obstacles": edits.most_obstacles,
             "log": edits.log.copy(),
+            "obstacle_log": edits.obstacle_log.copy(),
         }
 
 

@@ -13,7 +13,9 @@ from pathfind.mesh.search._scratch cimport Scratch
 cdef class ClassQuery:
     # One query for a body of any size, on the mesh as it was when first run.
     cdef LayerCache layers
-    cdef object before_own_layer  # None, or called with the size class of one that is needed; it may raise
+    # Each is None, or is called with the size class or the footprint's fields of a layer that is needed. It may raise.
+    cdef object before_own_layer, before_search
+    cdef bint is_own_class  # the body shares no layer
     cdef dict held  # the layers that it has used, which a paused search needs again
     cdef Scratch scratch
     cdef Footprint body

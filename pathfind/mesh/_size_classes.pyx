@@ -40,12 +40,12 @@ cdef Footprint class_body(ClassQuery query, bint larger) except *:
     """The mesh's own body, and those that it was prepared for, are classes of their own."""
     cdef Layer base = query.layer_for(of_radius(0))
     cdef Footprint body = query.body
-    if key_of(body) == query.layers.radius or key_of(body) in query.layers.prepared:
+    if query.is_own_class or key_of(body) == query.layers.radius or key_of(body) in query.layers.prepared:
         return body
     return Footprint(class_of(base, body.x, larger), class_of(base, body.y, larger), body.is_box)
 
 
-def new_classes(LayerCache layers, Footprint body, bint smooth):
+def new_classes(LayerCache layers, Footprint body, bint smooth, bint is_own_class):
     """The layers that a body's searches mostly use, but for those that the mesh makes up front.
 
     Each is a footprint's three fields, whether it is of rectangles, and whether it is for one body's very size.
@@ -53,7 +53,7 @@ def new_classes(LayerCache layers, Footprint body, bint smooth):
     cdef ClassQuery query = ClassQuery.__new__(ClassQuery)
     cdef bint of_rects = not smooth and layers.reader is not None
     cdef Footprint each
-    query.layers, query.body, query.options.method = layers, body, EXACT
+    query.layers, query.body, query.options.method, query.is_own_class = layers, body, EXACT, is_own_class
     query.held[0] = layers.walls(of_radius(0))
     classes = []
     for larger in [True, False] if layers.reader is None else [True]:
@@ -67,9 +67,15 @@ cdef inline Point point_of(Path path, Py_ssize_t i) noexcept:
     return (<Point*>path.route.items)[i]
 
 
+cdef Layer layer_to_search(ClassQuery query, Footprint body):
+    if query.before_search is not None and (body.x or body.y):
+        query.before_search((body.x, body.y, body.is_box))
+    return query.layer_for(body)
+
+
 cdef Path search(ClassQuery query, Footprint body, Point start, Point goal):
     cdef Path path = Path.__new__(Path)
-    cdef Layer layer = query.layer_for(body), base = query.layer_for(of_radius(0))
+    cdef Layer layer = layer_to_search(query, body), base = query.layer_for(of_radius(0))
     return path if find_route(layer, base, query.scratch, start, goal, query.options, &path.route) else None
 
 
@@ -243,7 +249,7 @@ cdef class ClassQuery:
                 start, self.goal
             ):
                 return path
-        find_first_leg(self.layer_for(larger), base, self.scratch, start, self.goal, &path.route)
+        find_first_leg(layer_to_search(self, larger), base, self.scratch, start, self.goal, &path.route)
         if not path.route.count:
             return path
         return fitted(self, larger, path, start, point_of(path, path.route.count - 1)) or Path()

@@ -98,9 +98,15 @@ def test_a_layer_for_a_bodys_very_size_is_made_in_slices_too(saved_after):
     mesh, block = large_mesh("polygons")
     block((20, 41.1, 1, 958.9))  # the one gap is too narrow for the next larger class
     world = pf.World(mesh)
+    for radius in (0.1, 0.2, 0.3, 0.4):  # later sizes share layers
+        earlier = world.add_agent((10, 10), radius=radius, speed=40)
+        earlier.navigate_to((30, 10))
+        play(world, 20)
+        world.remove(earlier)
+    searches = world.stats["searches"]
     world.add_agent((10, 10), radius=0.52, speed=40).navigate_to((30, 10))
     play(world, saved_after)
-    assert not world.stats["searches"]
+    assert world.stats["searches"] == searches
     assert play_beside_a_copy(world, 6) == [(30, 10)]
 
 

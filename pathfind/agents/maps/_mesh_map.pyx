@@ -14,6 +14,7 @@ from pathfind.core._read cimport Point, read_amount, read_point
 from pathfind.geometry._footprint cimport Footprint, most_goal_shift, of_radius, of_size
 from pathfind.mesh._bodies cimport body_passes, first_contact, is_point, move_to_fit, place_goal
 from pathfind.mesh._layer cimport Layer, can_go_straight, find_location, move_onto, to_surface
+from pathfind.mesh._layer_cache cimport key_of
 from pathfind.mesh._navmesh cimport NavMesh
 from pathfind.mesh._query cimport PathOptions, Snap
 from pathfind.mesh._size_classes cimport ClassQuery
@@ -42,6 +43,8 @@ cdef double MOST_ROUNDING = 0.01  # units
 # The most nodes that one edit counts as losing. A little slack will do where edits are rare, and more ignores roads.
 cdef int64_t MOST_LOST = 8 * LONGEST_SLICE
 cdef int64_t NODES_PER_POINT = 2  # checking and writing a point of a route takes as long as so many nodes
+# Among polygons, sharing takes two or three layers and searches for a size. That pays only where there are many.
+cdef Py_ssize_t MOST_OWN_SIZES = 4
 
 
 cdef Path stopping_short(Path path, double by):
@@ -51,6 +54,11 @@ cdef Path stopping_short(Path path, double by):
         return path
     cdef Point end = along(points[last], capped(minus(points[last - 1], points[last]), by), 1)
     return Path([*path[:last], (end.x, end.y)], path.status, path.cost, expanded=path.expanded, jumps=path.jumps)
+
+
+cdef Footprint footprint_of(size) except *:
+    x, y, is_box = size
+    return Footprint(read_amount(x, "size"), read_amount(y, "size"), is_box)
 
 
 cdef list usual_bodies(NavMesh mesh):
@@ -78,13 +86,14 @@ cdef class MeshMap(Map):
     cdef object paused  # a weak set of searches, which hold layers as of `version`
     cdef dict unfinished  # by class: the steps that are left of building its layer
     cdef readonly bint defers_costs  # all ground counts as usual until `Clearances` has built the surfaces for costs
-    cdef public object before_own_layer  # for the ClassQuery of each search that has a budget
+    cdef public object before_own_layer, before_search  # for the ClassQuery of each search that has a budget
+    cdef public list own_sizes  # the fields of the footprints that are classes of their own
 
     def __cinit__(self, NavMesh mesh not None):
         self.nav = self.mesh = mesh
         self.own_body, self.version = of_radius(mesh.radius), -1
         self.walls, self.spare_scratches, self.unfinished = NearWalls(), [], {}
-        self.paused = WeakSet()
+        self.paused, self.own_sizes = WeakSet(), []
         for body in usual_bodies(mesh):  # a mesh builds them when first needed, which must not be in a tick
             mesh.layer_for(body)
         if mesh.grid is not None:
@@ -258,13 +267,39 @@ cdef class MeshMap(Map):
             self.defers_costs = False
         self.catch_up()
 
+    @property
+    def is_of_polygons(self):
+        return self.mesh.layers.reader is None
+
+    def admit(self, Footprint body):
+        """The first few sizes to be admitted get layers of their own."""
+        body = self.sized(body)
+        if len(self.own_sizes) < MOST_OWN_SIZES and body.x + body.y and not self.is_own_class(body):
+            self.own_sizes.append((body.x, body.y, body.is_box))
+
+    cdef bint is_own_class(self, Footprint body) except -1:
+        return (body.x, body.y, body.is_box) in self.own_sizes
+
+    def tiles_edited(self, size, version):
+        self.catch_up()
+        return self.mesh.layers.tiles_edited(footprint_of(size), version)
+
+    def cut_ahead(self, size, tiles):
+        self.mesh.layers.cut_ahead(footprint_of(size), tiles)
+
+    def renew_layer(self, size):
+        """Bring a layer up to date, unless the mesh has let go of it."""
+        if key_of(footprint_of(size)) in self.mesh.layers.exact_layers:
+            self.mesh.layers.walls(footprint_of(size))
+
     def clearance_classes(self, Footprint body, solid, smooth):
-        return new_classes(self.mesh.layers, self.sized(body), smooth)
+        body = self.sized(body)
+        return new_classes(self.mesh.layers, body, smooth, self.is_own_class(body))
 
     def build_clearance(self, size_class, double share):
         """Make that share of a size class's layer. The mesh keeps it as long as the result is held."""
-        x, y, is_box, of_rects, _ = size_class
-        cdef Footprint body = Footprint(read_amount(x, "size"), read_amount(y, "size"), is_box)
+        *size, of_rects, _ = size_class
+        cdef Footprint body = footprint_of(size)
         self.catch_up()
         pin = self.mesh.layers.pin(body)
         self.advance(size_class, self.mesh.layers.build_in_steps(body, of_rects), share)
@@ -322,7 +357,7 @@ cdef class MeshSearch(SlicedSearch):
     cdef int begin(self, int64_t limit) except -1:
         cdef ClassQuery query = ClassQuery.__new__(ClassQuery)
         query.layers, query.body, query.options = self.map.mesh.layers, self.body, self.options
-        query.start, query.goal = self.start, self.goal
+        query.start, query.goal, query.is_own_class = self.start, self.goal, self.map.is_own_class(self.body)
         query.scratch = self.map.spare_scratches.pop() if self.map.spare_scratches else Scratch()
         query.scratch.begin_query(limit)
         self.running = query
@@ -340,11 +375,12 @@ cdef class MeshSearch(SlicedSearch):
             self.begin(self.limit)
             self.running.scratch.slack = slack_after(self.lost)
         self.running.before_own_layer = self.map.before_own_layer if nodes < NO_LIMIT else None
+        self.running.before_search = self.map.before_search if nodes < NO_LIMIT else None
         before = self.spent
         self.running.scratch.resume_query(before + max(min(nodes, LLONG_MAX // 2), least_slice(self.lost)))
         try:
             path = self.running.route()
-        except MemoryError:
+        except Exception:
             self.close()  # the search is in no state to go on, and is replayed next time
             raise
         self.spent = self.running.scratch.expanded
@@ -360,6 +396,7 @@ cdef class MeshSearch(SlicedSearch):
     cdef tuple first_leg(self, int64_t nodes):
         self.options.method = EXACT
         self.begin(nodes)
+        self.running.before_search = self.map.before_search
         cdef Path path = self.running.first_leg()
         return path, self.running.scratch.expanded + NODES_PER_POINT * path.route.count
 

@@ -16,6 +16,7 @@ from ._map import Map
 from ._mesh_map import MeshMap
 from .query import Footprint
 from .registry import Maps
+from .upkeep import Upkeep
 
 CELLS_PER_NODE = 48  # that are eroded for each node of a tick's budget
 LEAST_CELLS = 400_000  # in a tick
@@ -34,11 +35,12 @@ class NotReadyError(Exception):
 
 
 class Clearances:
-    def __init__(self, node_budget: int) -> None:
+    def __init__(self, node_budget: int, upkeep: Upkeep) -> None:
+        self._upkeep = upkeep
         self._slice = max(node_budget * CELLS_PER_NODE, LEAST_CELLS) // SLICES_PER_TICK
         self._waiting: dict[tuple[Sliced, Any], int] = {}  # with the slices done so far
         self._made: dict[tuple[Sliced, Any], object] = {}  # with what keeps each in its map, by last use
-        # Of their maps, when last renewed.
+        # Of their maps, when last renewed. Those of polygons are left to the upkeep.
         self._versions: OrderedDict[tuple[Sliced, Any], int] = OrderedDict()
         self._meshes: list[MeshMap] = []  # that are watched for their first cost
 
@@ -80,8 +82,12 @@ class Clearances:
             return False
         own = [each for each in self._made if isinstance(each[0], MeshMap) and each[1][-1]]
         for old in {*own[:-OWN_SIZES], *list(self._made)[:-REMEMBERED]}:
-            del self._made[old], self._versions[old]
+            self._drop(old)
         return True
+
+    def _drop(self, key: tuple[Sliced, Any]) -> None:
+        del self._made[key]
+        self._versions.pop(key, None)
 
     def watch(self, map: Map) -> None:
         """From now on, spread over ticks the first costs of a large mesh."""
@@ -106,7 +112,7 @@ class Clearances:
         walls = int(map.walls_share * self._slices(map))
         made = [key for key in reversed(self._made) if key[0] is map]
         for key in made:
-            del self._made[key], self._versions[key]
+            self._drop(key)
         rest = {key: min(done, walls) if key[0] is map else done for key, done in self._waiting.items()}
         self._waiting = dict.fromkeys([(map, COSTS), *made], walls) | rest
 
@@ -145,7 +151,11 @@ class Clearances:
         if share < 1:
             return False
         del self._waiting[key]
-        self._made[key], self._versions[key] = made, map.current_version()
+        self._made[key] = made
+        if isinstance(map, MeshMap) and map.is_of_polygons:
+            self._upkeep.add(map, size_class[:3])
+        else:
+            self._versions[key] = map.current_version()
         return True
 
     def save(self) -> list[tuple[Any, Any, int]]:

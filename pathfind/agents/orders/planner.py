@@ -4,9 +4,11 @@ Each request first gets a brief search. One that needs more queues for a search 
 search never holds up a short one, and meanwhile its agent gets first legs to walk. Flow fields are filled in
 slices. Those who would otherwise stand are served first, and what one kind of work leaves goes to the others.
 An agent whose size a large map is not ready for is held back until it is, and holds up nobody else.
+A search whose layer is catching up with a burst of edits stays at the head of its queue.
 """
 
 from collections import OrderedDict
+from collections.abc import Iterable
 from itertools import islice
 from typing import Any
 
@@ -15,9 +17,11 @@ from ...core.types import Point
 from ..body._body import Body
 from ..body._target import Target
 from ..maps._map import FlowField, Map, SlicedSearch
+from ..maps._mesh_map import MeshMap
 from ..maps.clearances import SLICES_PER_TICK, Clearances, NotReadyError
 from ..maps.query import NO_LIMIT, Query
 from ..maps.registry import Maps, new_field
+from ..maps.upkeep import BehindError, Upkeep
 from ..member import body_of
 from ..motion._kernel import Kernel
 from ..services import Clock
@@ -40,7 +44,8 @@ class Planner:
         self.running: tuple[Body, Query, SlicedSearch] | None = None
         self.fields: dict[FlowField, None] = {}
         self.cache: OrderedDict[tuple[Map, Query], tuple[int, Path[Point]]] = OrderedDict()
-        self.clearances = Clearances(budget)
+        self.upkeep = Upkeep(budget)
+        self.clearances = Clearances(budget, self.upkeep)
         self.counts = {"searches": 0, "nodes": 0, "cache_hits": 0, "fields": 0}
         self._rush_nodes = BRIEF_NODES
 
@@ -69,6 +74,7 @@ class Planner:
     def forget_map(self, map: Map) -> None:
         """Let go of a mosaic that all agents have left."""
         self.clearances.forget(map)
+        self.upkeep.forget(map)
         for key in [key for key in self.cache if key[0] is map]:
             del self.cache[key]
 
@@ -78,6 +84,8 @@ class Planner:
 
     def _take(self, requests: list[Body]) -> None:
         for body in requests:
+            if isinstance(body.map, MeshMap) and body.map.is_of_polygons:
+                self.upkeep.admit(body.map, body.footprint)
             if self.clearances.are_sliced(body.map):
                 smooth = body.intent is None or body.intent.options.smooth
                 if not self.clearances.request(body.map, body.footprint, body.solid, smooth):
@@ -97,7 +105,10 @@ class Planner:
     def _make_clearances(self, slices: int) -> None:
         if self.clearances.advance(slices):
             self.review_held()
-        for body in islice(self.held, self.budget // SEARCH_FEE):
+        self._keep_moving(self.held)
+
+    def _keep_moving(self, waiting: Iterable[Body]) -> None:
+        for body in islice(waiting, self.budget // SEARCH_FEE):
             if body.awaits_search and body.waypoint is None:  # any step must do for a leg
                 self.kernel.deliver_first_leg(body, Path(), body.map.current_version())
 
@@ -108,6 +119,12 @@ class Planner:
                     self._hold(body)
         self.clearances.renew()
         self._take(requests)
+        self._spend_budget()
+        if self.upkeep.is_behind:
+            self._keep_moving(self.urgent)
+        self.upkeep.end_tick()
+
+    def _spend_budget(self) -> None:
         searches = bool(self.urgent or self.routine or self.long or self.running or self.fields)
         budget = self.budget
         if self.clearances.busy:
@@ -137,31 +154,39 @@ class Planner:
         share = (RUSH_TICKS * self.budget // len(self.urgent) - SEARCH_FEE) // 2
         nodes = max(min(share, 2 * self._rush_nodes, BRIEF_NODES, self.budget), LEAST_NODES)
         spent = 0
-        while self.urgent and spent < allowed:
-            body = next(iter(self.urgent))
-            if body.awaits_search:
-                query = self._query(body)
-                spent += (
-                    SEARCH_FEE if self._searches_at_length(body) else self._search_briefly(body, query, nodes)
-                )
-                if body.awaits_search and body.needs_leg:
-                    version = body.map.current_version()
-                    leg, used = body.map.first_leg(query, nodes)
-                    self.kernel.deliver_first_leg(body, leg, version)
-                    spent += used
-                    if len(leg) < 2 and body in self.long:  # nothing but its own search will do
-                        self.long.move_to_end(body, last=False)
-            del self.urgent[body]
+        try:
+            while self.urgent and spent < allowed:
+                body = next(iter(self.urgent))
+                if body.awaits_search:
+                    query = self._query(body)
+                    spent += (
+                        SEARCH_FEE
+                        if self._searches_at_length(body)
+                        else self._search_briefly(body, query, nodes)
+                    )
+                    if body.awaits_search and body.needs_leg:
+                        version = body.map.current_version()
+                        leg, used = body.map.first_leg(query, nodes)
+                        self.kernel.deliver_first_leg(body, leg, version)
+                        spent += used
+                        if len(leg) < 2 and body in self.long:  # nothing but its own search will do
+                            self.long.move_to_end(body, last=False)
+                del self.urgent[body]
+        except BehindError:
+            pass
         self._rush_nodes = nodes // 2 if self.urgent else BRIEF_NODES
         return spent
 
     def _serve_routine(self, allowed: int) -> int:
         spent = 0
-        while self.routine and spent < allowed:
-            body = next(iter(self.routine))
-            if body.awaits_search and not self._searches_at_length(body):
-                spent += self._search_briefly(body, self._query(body), min(BRIEF_NODES, self.budget))
-            del self.routine[body]
+        try:
+            while self.routine and spent < allowed:
+                body = next(iter(self.routine))
+                if body.awaits_search and not self._searches_at_length(body):
+                    spent += self._search_briefly(body, self._query(body), min(BRIEF_NODES, self.budget))
+                del self.routine[body]
+        except BehindError:
+            pass
         return spent
 
     def _search_briefly(self, body: Body, query: Query, nodes: int) -> int:
@@ -180,28 +205,31 @@ class Planner:
 
     def _search_at_length(self, allowed: int) -> int:
         spent = 0
-        while (self.running or self.long) and spent < allowed:
-            if self.running is None:
-                body = next(iter(self.long))
-                if body.awaits_search and not self._recall(body, query := self._query(body)):
-                    self.running = body, query, body.map.start_search(query)
-                    spent += SEARCH_FEE
-                del self.long[body]
-                continue
-            body, query, search = self.running
-            if body.awaits_search:
-                try:
-                    path, nodes = search.advance(allowed - spent)
-                except NotReadyError:
-                    self._hold(body)
-                    spent += BRIEF_NODES
+        try:
+            while (self.running or self.long) and spent < allowed:
+                if self.running is None:
+                    body = next(iter(self.long))
+                    if body.awaits_search and not self._recall(body, query := self._query(body)):
+                        self.running = body, query, body.map.start_search(query)
+                        spent += SEARCH_FEE
+                    del self.long[body]
                     continue
-                spent += nodes
-                if path is None:
-                    continue
-                if not self._deliver(body, query, path, search.version, "searches"):
-                    spent += self._lead_back(body, query, path, search.version)
-            self.withdraw(body)
+                body, query, search = self.running
+                if body.awaits_search:
+                    try:
+                        path, nodes = search.advance(allowed - spent)
+                    except NotReadyError:
+                        self._hold(body)
+                        spent += BRIEF_NODES
+                        continue
+                    spent += nodes
+                    if path is None:
+                        continue
+                    if not self._deliver(body, query, path, search.version, "searches"):
+                        spent += self._lead_back(body, query, path, search.version)
+                self.withdraw(body)
+        except BehindError:
+            pass
         return spent
 
     def _lead_back(self, body: Body, query: Query, path: Path[Point], version: int) -> int:
@@ -285,6 +313,7 @@ class Planner:
             "debt": self.debt,
             "clearances": self.clearances.save(),
             "meshes": self.clearances.save_meshes(),
+            "upkeep": self.upkeep.save(),
             "rush_nodes": self._rush_nodes,
             "queues": [[body.owner for body in queue] for queue in (self.urgent, self.routine, self.long)],
             "held": [body.owner for body in self.held],
@@ -298,6 +327,7 @@ class Planner:
     def load(self, saved: dict[str, Any], targets: list[Target], maps: Maps) -> None:
         self.debt, self._rush_nodes = saved["debt"], saved["rush_nodes"]
         self.clearances.load(saved["clearances"], saved["meshes"], maps)
+        self.upkeep.load(saved["upkeep"], maps)
         self.urgent, self.routine, self.long = (
             OrderedDict.fromkeys(map(body_of, queue)) for queue in saved["queues"]
         )

@@ -14,6 +14,13 @@ from pathfind.mesh.storage._tiling cimport Window, box_of_tile, is_leaf, next_be
 
 
 cdef class TileCutter:
+    cdef Draft draft_of(self, Py_ssize_t tile, object recipe):
+        cdef Draft draft = Draft.__new__(Draft)
+        PyErr_CheckSignals()
+        draft.tolerance, draft.epsilon = self.tolerance, self.made.epsilon
+        self.fill(draft, tile, recipe)
+        return draft
+
     cdef int fill(self, Draft draft, Py_ssize_t tile, object recipe) except -1:
         """Put a tile's polygons in an empty draft."""
         raise NotImplementedError
@@ -30,7 +37,7 @@ cdef class TileCutter:
         cdef int side
         inherit_tiles(made, earlier)
         for tile, recipe in recipes.items():
-            if earlier is None or tile >= earlier.frame.count or owner_of(earlier, tile).recipe != recipe:
+            if is_stale(earlier, tile, recipe):
                 drafts[tile] = start_tile(self, tile, recipe, earlier)
         for tile in list(drafts) if earlier is not None else ():
             for side in range(4):
@@ -59,6 +66,10 @@ def cut_in_steps(TileCutter cutter, recipe_of):
     return made
 
 
+cdef bint is_stale(TileGrid earlier, Py_ssize_t tile, object recipe) except -1:
+    return earlier is None or tile >= earlier.frame.count or owner_of(earlier, tile).recipe != recipe
+
+
 cdef list leaves_beside(TileGrid tile_grid, Py_ssize_t tile, int side):
     """There are none unless it is a leaf itself."""
     cdef list leaves = []
@@ -74,10 +85,10 @@ cdef Draft start_tile(TileCutter cutter, Py_ssize_t tile, object recipe, TileGri
     cdef TileOwner owner = renew_tile(cutter.made, tile, earlier)
     if not is_leaf(&cutter.made.frame, tile):
         return None
-    cdef Draft draft = Draft.__new__(Draft)
-    PyErr_CheckSignals()
-    draft.tolerance, draft.epsilon = cutter.tolerance, cutter.made.epsilon
-    cutter.fill(draft, tile, recipe)
+    cdef Draft draft
+    known, draft = cutter.ahead.pop(tile, (None, None)) if cutter.ahead else (None, None)
+    if draft is None or known != recipe:
+        draft = cutter.draft_of(tile, recipe)
     owner.recipe, owner.seams = recipe, seams_of(draft)
     return draft
 

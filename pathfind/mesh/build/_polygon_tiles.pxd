@@ -7,4 +7,12 @@ from pathfind.mesh.storage._surface cimport SurfaceOwner
 cdef TileGrid ground_tiles(SurfaceOwner ground, dict obstacles, double tolerance, TileGrid earlier)
 
 # Where a body's centre can be on such tiles. `stitched` is their surface.
-cdef TileGrid body_tiles(TileGrid source, SurfaceOwner stitched, Footprint body, double tolerance, TileGrid earlier)
+cdef TileGrid body_tiles(
+    TileGrid source, SurfaceOwner stitched, Footprint body, double tolerance, TileGrid earlier, dict ahead
+)
+
+# Do some of the work of that beforehand, by adding up to `most` drafts to `ahead`. Edits may come in between.
+cdef int draft_body_tiles(
+    TileGrid source, SurfaceOwner stitched, Footprint body, double tolerance, TileGrid earlier, dict ahead,
+    Py_ssize_t most,
+) except -1

@@ -9,7 +9,7 @@ from pathfind.core._memory cimport release, reserve
 from pathfind.core._plane cimport along
 from pathfind.core._read cimport Point
 from pathfind.mesh.build._convex_parts cimport ConvexParts
-from pathfind.mesh.build._cut_tiles cimport TileCutter, changed_tiles, framed_like, if_older, tiles_under
+from pathfind.mesh.build._cut_tiles cimport TileCutter, changed_tiles, framed_like, if_older, is_stale, tiles_under
 from pathfind.mesh.build._draft cimport Draft, Line
 from pathfind.mesh.build._quadtree cimport split_tiles
 from pathfind.mesh.build._simplify cimport simplify
@@ -162,11 +162,34 @@ def body_in_steps(TileGrid source, SurfaceOwner stitched, Footprint body, double
     return (yield from cut_in_steps(cutter, lambda tile: cutter.recipe_of(tile)))
 
 
-cdef TileGrid body_tiles(TileGrid source, SurfaceOwner stitched, Footprint body, double tolerance, TileGrid earlier):
-    cdef BodyCutter cutter = body_cutter(source, stitched, body, tolerance)
-    earlier = if_older(earlier, source)
+cdef set doubtful_tiles(BodyCutter cutter, TileGrid earlier):
+    """Those whose recipes may have changed."""
+    cdef TileGrid source = cutter.made.source
     cdef set tiles = set(changed_tiles(source, None if earlier is None else earlier.source))
     for tile in list(tiles) if earlier is not None else ():
         if is_leaf(&source.frame, tile):
             tiles.update(tiles_under(&source.frame, cutter.reach_of_tile(tile)))
-    return cutter.cut({tile: cutter.recipe_of(tile) for tile in tiles}, earlier)
+    return tiles
+
+
+cdef TileGrid body_tiles(
+    TileGrid source, SurfaceOwner stitched, Footprint body, double tolerance, TileGrid earlier, dict ahead
+):
+    cdef BodyCutter cutter = body_cutter(source, stitched, body, tolerance)
+    earlier, cutter.ahead = if_older(earlier, source), ahead
+    return cutter.cut({tile: cutter.recipe_of(tile) for tile in doubtful_tiles(cutter, earlier)}, earlier)
+
+
+cdef int draft_body_tiles(
+    TileGrid source, SurfaceOwner stitched, Footprint body, double tolerance, TileGrid earlier, dict ahead,
+    Py_ssize_t most,
+) except -1:
+    cdef BodyCutter cutter = body_cutter(source, stitched, body, tolerance)
+    for tile in doubtful_tiles(cutter, earlier):
+        known = ahead.get(tile)
+        if most and is_leaf(&source.frame, tile) and (known is None or known[0][0] is not owner_of(source, tile)):
+            recipe = cutter.recipe_of(tile)
+            draft = cutter.draft_of(tile, recipe) if is_stale(earlier, tile, recipe) else None
+            ahead[tile] = recipe, draft
+            most -= draft is not None
+    return 0

@@ -18,7 +18,7 @@ from pathfind.mesh.storage._tiling cimport box_of_tile
 
 
 cdef enum:
-    MOST_OBSTACLES = 16  # in a tile; fewer make an edit cheaper, and more make a search cheaper
+    MOST_OBSTACLES = 8  # in a tile; fewer make an edit cheaper, and more make a search cheaper
     MOST_DEPTH = 14
     LEAST_SIDE = 64  # overhangs
 

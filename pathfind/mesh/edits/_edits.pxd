@@ -18,6 +18,7 @@ cdef class Edits:
     cdef int64_t count, next_serial
     cdef Py_ssize_t most_obstacles  # that there have ever been at once
     cdef list log  # the version after each of the latest edits, and the box that it touched
+    cdef list obstacle_log  # the same for obstacles alone; one that moves has its old box and its new one
     cdef dict latest_links  # one item, which any thread may replace: what the links were made from, and those
     cdef int64_t version(self) except -1
     cdef bint changed_since(self, int64_t version, Box box) noexcept

@@ -22,7 +22,7 @@ cdef double GRID_STEP = 1e-9  # cells
 @cython.final
 cdef class Edits:
     def __cinit__(self):
-        self.lock, self.log, self.latest_links = RLock(), [], {}
+        self.lock, self.log, self.obstacle_log, self.latest_links = RLock(), [], [], {}
         self.links, self.obstacles, self.areas = {}, {}, {}
 
     cdef int64_t version(self) except -1:
@@ -88,7 +88,7 @@ cdef class Edits:
     def set_shape(self, serial, shape, double cost):
         """An infinite cost makes it an obstacle. A shape of None removes it."""
         cdef dict table = self.obstacles if cost == INFINITY else self.areas
-        cdef ConvexParts new = None if shape is None else self.parts_of(shape, cost), old
+        cdef ConvexParts new = None if shape is None else self.parts_of(shape, cost), old, parts
         with self.lock:
             old = table.get(serial)
             if new == old:
@@ -99,6 +99,11 @@ cdef class Edits:
                 table[serial] = new
             self.most_obstacles = max(self.most_obstacles, len(self.obstacles))
             self.note(box_union(box_in_world(old), box_in_world(new)))
+            for parts in (old, new) if cost == INFINITY else ():
+                if parts is not None:
+                    self.obstacle_log.append((self.count, parts.box.x0, parts.box.y0, parts.box.x1, parts.box.y1))
+            if len(self.obstacle_log) > 2 * LOGGED:
+                self.obstacle_log = self.obstacle_log[LOGGED:]
 
 
 cdef Box box_in_world(ConvexParts parts) except *:

@@ -18,6 +18,7 @@ def _mesh(state: Data) -> Data:
         "edits": 0,
         "most_obstacles": 0,
         "log": None,
+        "obstacle_log": None,
         "prepared_obstacles": None,
         "attributes": state["attributes"],
     }

@@ -31,6 +31,9 @@ SHAPES = Mapping(
 )  # by serial number, with the cost; that of an obstacle is infinite
 ON_MESH: dict[str, Field] = {"mesh": Instance("NavMesh"), "serial": COUNT, "attributes": ATTRIBUTES}
 _EDGE = Number(float, -float("inf"), float("inf"))
+_LOG = Working(
+    List(Tuple(COUNT, _EDGE, _EDGE, _EDGE, _EDGE))
+)  # of the latest edits: the version, and the box
 _MESH: dict[str, Field] = {
     "radius": AMOUNT,
     "prepared": List(
@@ -41,9 +44,8 @@ _MESH: dict[str, Field] = {
     "next_serial": COUNT,
     "edits": COUNT,  # which its version counts
     "most_obstacles": COUNT,  # that it has had at once, by which a world reckons the work of building it
-    "log": Working(
-        List(Tuple(COUNT, _EDGE, _EDGE, _EDGE, _EDGE))
-    ),  # of the latest edits: the version, and the box
+    "log": _LOG,
+    "obstacle_log": _LOG,
     "prepared_obstacles": Working(List(SHAPES)),  # for each prepared body, as they were then
     "attributes": ATTRIBUTES,
 }

@@ -129,6 +129,7 @@ OUTCOME: dict[str, Field] = {
 # The working state of agents
 
 VALUES = List(OBJECT)  # see `structs`
+FOOTPRINT = Tuple(AMOUNT, AMOUNT, FLAG)
 QUERY = Tuple(VECTOR, VECTOR, AMOUNT, Maybe(POINT), FLAG, FLAG, FLAG, Maybe(COUNT))
 DIJKSTRA = Record(
     distances=Array("f8", 1),
@@ -159,6 +160,11 @@ AGENTS_AT_WORK = Record(
         rush_nodes=COUNT,
         clearances=List(Tuple(NAV, OneOf(int, tuple), COUNT)),
         meshes=List(Tuple(NAV, FLAG)),
+        upkeep=Record(
+            allowance=AMOUNT,
+            meshes=List(Tuple(NAV, List(FOOTPRINT))),
+            layers=List(Tuple(NAV, FOOTPRINT, COUNT, COUNT)),
+        ),
         queues=Tuple(List(AGENT), List(AGENT), List(AGENT)),
         held=List(AGENT),
         running=Maybe(Tuple(AGENT, QUERY, VALUES)),
