@@ -4,6 +4,7 @@ Everything here runs with the agent's map locked.
 """
 
 from libc.math cimport INFINITY
+from libc.stdint cimport int64_t
 
 from pathfind.agents.body._body cimport needs_leg, teleport_distance
 from pathfind.agents.body._corridor cimport (
@@ -185,14 +186,24 @@ cdef double route_cost(Body body) except -1:
     return total
 
 
-cdef bint rest_is_open(Body body) except -1:
+cdef inline bint edited_near(Body body, int64_t since, Point a, Point b) noexcept:
+    """Whether edits may matter to a body in the box with two such corners."""
+    cdef double margin = longest_half(body.traits.footprint) + body.map.unit
+    cdef Point low = point(min(a.x, b.x) - margin, min(a.y, b.y) - margin)
+    return body.map.changed(since, low, point(max(a.x, b.x) + margin, max(a.y, b.y) + margin))
+
+
+cdef bint rest_is_open(Body body, int64_t since) except -1:
+    """It was at that version of the map."""
     cdef Path route = body.route
+    cdef Point a, b
     cdef Py_ssize_t i
     for i in range(body.corridor.index + 1, route.route.count):
+        a, b = point_of(route, i - 1), point_of(route, i)
         if is_link_end(route, i):
-            if not body.map.linked(point_of(route, i - 1), point_of(route, i), body.traits.footprint):
+            if not body.map.linked(a, b, body.traits.footprint):
                 return False
-        elif not body.map.can_move(point_of(route, i - 1), point_of(route, i), body.traits.footprint):
+        elif edited_near(body, since, a, b) and not body.map.can_move(a, b, body.traits.footprint):
             return False
     return True
 
@@ -236,7 +247,6 @@ cdef bint edits_matter(Body body) noexcept:
     """Whether the edits since the last check are near enough to its way to matter."""
     cdef Corridor* corridor = &body.corridor
     cdef Point low = body.motion.position, high = low
-    cdef double margin = longest_half(body.traits.footprint) + body.map.unit
     cdef Py_ssize_t i
     if has_failed(corridor) or corridor.source == NO_LEG:
         return True
@@ -246,9 +256,7 @@ cdef bint edits_matter(Body body) noexcept:
     if corridor.source == ROUTE:
         for i in range(corridor.index + 1, body.route.route.count):
             enclose(&low, &high, point_of(body.route, i))
-    return body.map.changed(
-        body.replanning.map_version, point(low.x - margin, low.y - margin), point(high.x + margin, high.y + margin)
-    )
+    return edited_near(body, body.replanning.map_version, low, high)
 
 
 cdef bint could_end_nearer(Body body) except -1:
@@ -424,6 +432,7 @@ cdef class Routing:
         cdef Corridor* corridor = &body.corridor
         cdef Map map = body.map
         cdef bint matter = edits_matter(body), spoilt = False
+        cdef int64_t since = body.replanning.map_version
         saw_map(&body.replanning, map.version)
         if not matter:
             return 0
@@ -432,7 +441,7 @@ cdef class Routing:
                 self.give_up_way(body, False)
                 spoilt = True
             elif (corridor.at_link and not map.linked(corridor.waypoint, corridor.next, body.traits.footprint)) or (
-                corridor.source == ROUTE and not rest_is_open(body)
+                corridor.source == ROUTE and not rest_is_open(body, since)
             ) or could_end_nearer(body):
                 self.give_up_way(body, True)
                 spoilt = True
