@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport uint64_t
 
-from pathfind.agents.body._avoidance cimport NO_MANOEUVRE, Avoidance, forget_order
+from pathfind.agents.body._avoidance cimport NO_MANOEUVRE, Avoidance, forget_order, gives_way
 from pathfind.agents.body._corridor cimport NO_LEG, ROUTE, STALE, Corridor, has_failed
 from pathfind.agents.body._gait cimport Gait
 from pathfind.agents.body._motion cimport Motion
@@ -79,7 +79,10 @@ cdef inline bint is_going_somewhere(Body body) noexcept:
 
 cdef inline void share_headway(Body body, Body ahead, double dt) noexcept:
     """An order with no end has its clock stopped whenever it waits or has arrived. So one that must end takes its
-    word only while it is really walking."""
+    word only while it is really walking. Each trip of one who roams has a new clock, so that counts only for those who
+    make way for it."""
+    if ahead.order.roams and not (body.order.roams or gives_way(body.avoidance)):
+        return
     if ahead.order.kind == DRIVE or (ahead.order.kind == CHASE and body.order.kind != CHASE):
         if ahead.avoidance.gathering or ahead.avoidance.pace < 0.5 or not norm(ahead.motion.velocity):
             return

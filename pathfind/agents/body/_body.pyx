@@ -12,7 +12,7 @@ from pathfind.agents.body._motion cimport (
 )
 from pathfind.agents.body._order cimport (
     ARRIVED, BLOCKED, CHASE, IDLE, MOVING, NAVIGATE, State, arrive, begin_order, block, end_order,
-    set_drive, set_options, set_speed, set_stop,
+    set_drive, set_options, set_roaming, set_speed, set_stop,
 )
 from pathfind.agents.body._replanning cimport (
     NOW, REQUESTED, begin_plan, hurry, invalidate, lift_throttle, saw_map, set_policy, withdraw,
@@ -328,13 +328,14 @@ cdef class Body:
         if kind != DRIVE:
             hurry(&self.replanning, NOW)
 
-    def head_for(self, Target target not None, Map map not None, options, bint chases, bint goes_on):
+    def head_for(self, Target target not None, Map map not None, options, bint chases, bint roams, bint goes_on):
         """With `goes_on`, it is the same order with another goal, and its watchdog runs on."""
         cdef Watchdog watchdog = self.watchdog
         note_goal_moved(&watchdog, distance(self.order.goal, target.at))
         goes_on &= self.order.kind != NO_ORDER and not has_given_up(&watchdog)
         self.set_options(options)
         self.begin(CHASE if chases else NAVIGATE, map, target.at, 0)
+        set_roaming(&self.order, roams)
         if goes_on:
             self.watchdog = watchdog
         self.target = target

@@ -23,11 +23,17 @@ cdef struct Order:
     float waypoint_radius
     int stop  # of FOLLOW: the index of the point that is the goal
     Flag smooth, partial, loop
+    Flag roams  # its goal is only the latest of a flight or a stroll
     Flag blocked_reported  # and no way has been found since
 
 
 cdef inline void begin_order(Order* order, Kind kind, Point goal, int stop) noexcept nogil:
     order.kind, order.state, order.goal, order.stop, order.blocked_reported = kind, MOVING, goal, stop, False
+    order.roams = False
+
+
+cdef inline void set_roaming(Order* order, bint roams) noexcept nogil:
+    order.roams = roams
 
 
 cdef inline void end_order(Order* order, State state) noexcept nogil:

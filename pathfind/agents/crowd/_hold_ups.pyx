@@ -3,17 +3,17 @@
 cimport cython
 from libc.math cimport ceil
 
-from pathfind.agents.body._avoidance cimport DETOUR, NO_MANOEUVRE, RETREAT, WAIT, Avoidance, gives_way
+from pathfind.agents.body._avoidance cimport DETOUR, ESCAPE, NO_MANOEUVRE, RETREAT, WAIT, Avoidance, gives_way
 from pathfind.agents.body._body cimport Body, end_manoeuvre, share_headway
 from pathfind.agents.body._corridor cimport has_failed
 from pathfind.agents.body._order cimport DRIVE, NO_ORDER
 from pathfind.agents.crowd._neighbours cimport MOVER, Disc, is_target_of, one_course
 from pathfind.agents.crowd._patience cimport is_blocked, is_foiled, is_held_up, is_stuck, note_impeded
 from pathfind.agents.crowd._posts cimport CALM, is_near_enough
-from pathfind.agents.crowd._right_of_way cimport RANK_STEP, is_confined, own_rank
+from pathfind.agents.crowd._right_of_way cimport RANK_STEP, follows, is_confined, own_rank, root_of
 from pathfind.agents.crowd._stepping cimport Step
 from pathfind.agents.crowd._throngs cimport covers_goal, has_gathered_at_goal_of, in_throng_of, share_goal
-from pathfind.core._plane cimport along, distance, dot, norm, point, same, turned
+from pathfind.core._plane cimport along, distance, dot, minus, norm, point, same, turned
 from pathfind.core._random cimport random_fraction
 from pathfind.core._read cimport Point
 
@@ -119,6 +119,18 @@ cdef int seek_other_way(HoldUps hold_ups, const Disc* disc, Body other, bint mov
     return 0
 
 
+cdef inline bint queues_behind(const Disc* disc, const Disc* ahead) noexcept:
+    """One who gives way is not heading for its goal, and one who escapes waits for nobody."""
+    return disc.own.manoeuvre != ESCAPE and (
+        one_course(disc, ahead) or (share_goal(disc, ahead) and not gives_way(disc.own))
+    )
+
+
+cdef inline bint is_wedged(const Avoidance* own) noexcept:
+    """In the corner of a bend, which does not look narrow from there."""
+    return own.manoeuvre == ESCAPE and is_blocked(own)
+
+
 cdef Py_ssize_t get_by(HoldUps hold_ups, int32_t me, MapLock lock, bint may_search, double dt) except -1:
     """Deal with the one who holds a disc up. Returns the nodes spent on searching."""
     cdef const Disc* disc = &hold_ups.neighbours.discs[me]
@@ -136,7 +148,7 @@ cdef Py_ssize_t get_by(HoldUps hold_ups, int32_t me, MapLock lock, bint may_sear
     else:
         ahead = &hold_ups.neighbours.discs[step.blocker]
         other, moves = <Body>ahead.body, ahead.role == MOVER
-        opposed = not (moves and (one_course(disc, ahead) or share_goal(disc, ahead)))
+        opposed = not (moves and queues_behind(disc, ahead))
     if (moves and beyond_link) or other.avoidance.manoeuvre == WAIT:
         wait_for(body, other, dt)
     if not gives_way(disc.own):
@@ -148,9 +160,27 @@ cdef Py_ssize_t get_by(HoldUps hold_ups, int32_t me, MapLock lock, bint may_sear
     if not moves and (confined or is_blocked(disc.own)):
         disc.own.nudging = NUDGING_TIME
     if may_search and other.order.speed > 0 and body.order.kind != DRIVE and other.order.kind != DRIVE:
-        if is_stuck(body) or (confined and not (moves and step.count >= PACKED)):
+        if is_stuck(body) or is_wedged(disc.own) or (confined and not (moves and step.count >= PACKED)):
             return hold_ups.right_of_way.settle(body, other, moves, lock)
     return 0
+
+
+cdef inline Body blocker_of(HoldUps hold_ups, int32_t me):
+    return <Body>hold_ups.neighbours.discs[hold_ups.stepping.steps[me].blocker].body
+
+
+cdef inline bint meets_follower(HoldUps hold_ups, int32_t me, MapLock lock) except -1:
+    """In a narrow place. It is sent ahead at once, since a file that is pushed along wedges at the first bend."""
+    cdef const Disc* disc = &hold_ups.neighbours.discs[me]
+    if hold_ups.stepping.steps[me].blocker < 0:
+        return False
+    cdef Body body = <Body>disc.body, other = blocker_of(hold_ups, me)
+    if gives_way(other.avoidance) or not follows(other, root_of(body)) or root_of(body).order.kind == DRIVE or (
+        dot(disc.way, minus(other.motion.position, body.motion.position)) <= 0
+    ):
+        return False
+    lock.hold(body.map)
+    return is_confined(body, disc.way, disc.radius + other.traits.radius)
 
 
 cdef bint is_barrier(HoldUps hold_ups, int32_t me) except -1:
@@ -194,7 +224,9 @@ cdef class HoldUps:
                 held_up = note_step(disc, body, self.stepping.steps[me].blocker >= 0 or body.blocker is not None, dt)
                 if own.until_look <= 0:
                     look(self, body, lock)
-                if held_up:
+                if nodes > 0 and meets_follower(self, me, lock):
+                    nodes -= self.right_of_way.settle(body, blocker_of(self, me), False, lock)
+                elif held_up:
                     nodes -= get_by(self, me, lock, nodes > 0, dt)
                 continue
             own.impeded, own.rank = 0, own_rank(body)

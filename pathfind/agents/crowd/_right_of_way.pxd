@@ -11,7 +11,7 @@ from pathfind.agents.body._avoidance cimport ESCAPE, RETREAT
 from pathfind.agents.body._body cimport Body, is_going_somewhere
 from pathfind.agents.body._order cimport NO_ORDER
 from pathfind.agents.crowd._lattice_search cimport LatticeSearch
-from pathfind.agents.crowd._neighbours cimport Disc, Neighbours
+from pathfind.agents.crowd._neighbours cimport Disc, Neighbours, is_after
 from pathfind.agents.maps._map cimport MapLock
 from pathfind.core._read cimport Point
 
@@ -58,7 +58,7 @@ cdef inline Body root_of(Body body):
 
 cdef inline bint follows(Body body, Body leader) noexcept:
     """Whether it is after one who is going somewhere, perhaps in a line. A leader would wait in vain for it to pass."""
-    if body.avoidance.manoeuvre == ESCAPE or not is_going_somewhere(leader):
+    if body.avoidance.manoeuvre == ESCAPE or not is_going_somewhere(leader) or is_after(leader, <void*>body):
         return False
     for _ in range(LONGEST_LINE):
         if body.target is None or not isinstance(body.target.member, Body):
@@ -70,7 +70,10 @@ cdef inline bint follows(Body body, Body leader) noexcept:
 
 
 cdef inline bint outranks(Body a, Body b) noexcept:
-    cdef int lead = follows(b, root_of(a)) - follows(a, root_of(b))
+    cdef Body root_a = root_of(a), root_b = root_of(b)
+    cdef int lead = follows(b, a) - follows(a, b) if root_a is root_b else (
+        follows(root_b, root_a) - follows(root_a, root_b)
+    )
     return lead > 0 if lead else a.avoidance.rank > b.avoidance.rank
 
 

@@ -265,7 +265,7 @@ class Journeys:
             options = _for_exit(body.intent.options)
             self.orders.planner.withdraw(body)
             body.head_for(
-                self.orders.targets.join(Target(exit), map, body, options), map, options, False, False
+                self.orders.targets.join(Target(exit), map, body, options), map, options, False, False, False
             )
             self.orders.targets.leave(old)
 

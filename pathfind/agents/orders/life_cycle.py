@@ -197,7 +197,9 @@ class LifeCycle:
         """The old leg is walked until there is another."""
         intent, old = body.intent, body.target
         shared = self.targets.join(target, map, body, intent.options)
-        body.head_for(shared, map, intent.options, intent.kind == "chase", goes_on)
+        body.head_for(
+            shared, map, intent.options, intent.kind == "chase", intent.roaming is not None, goes_on
+        )
         self.targets.leave(old)
 
     def _is_repeat(self, body: Body, target: Target) -> bool:
