@@ -325,3 +325,12 @@ def test_a_wall_that_is_built_across_a_detour_ends_it_at_once():
     mesh.add_obstacle((25, 12, 1, 16))
     x, y = run(world, lambda: order.done, 1200, 1 / 60)[2][:, -1].T
     assert order.result == "arrived" and not ((x > 24.4) & (x < 25) & (abs(y - 20) < 6)).any()
+
+
+def test_a_solid_player_who_presses_on_a_wanderer_is_not_driven_back():
+    world = pf.World(pf.NavMesh(walled(13, 3, (0, 0, 13, 3), (0, 1, 13, 1)), radius=0.3125), seed=0)
+    player = world.add_agent((8.5, 1.5), speed=3.5, radius=0.3125, avoid=True, pushable=False)
+    world.add_agent((11.5, 1.5), speed=2.2, radius=0.3125, avoid=True).wander(distance=3.75)
+    player.drive((3.5, -3.5))
+    trail = run(world, lambda: world.time > 15, 900, 1 / 30)[2][:, 0, 0]
+    assert np.diff(trail).min() > -1e-3

@@ -9,7 +9,7 @@ from libc.math cimport INFINITY
 
 from pathfind.agents.body._body cimport Body
 from pathfind.agents.body._motion cimport CROSSING, WALL_PLANES, set_velocity, take_step
-from pathfind.agents.crowd._neighbours cimport Disc, heeds, near
+from pathfind.agents.crowd._neighbours cimport TOUCHING, Disc, heeds, near
 from pathfind.agents.crowd._patience cimport is_held_up, is_stuck
 from pathfind.core._half_planes cimport half_plane
 from pathfind.core._memory cimport release, reserve
@@ -47,11 +47,26 @@ cdef inline bint clears(Point wish, Point offset, double touch) noexcept:
     return (dot(wish, offset) <= 0) | (miss * miss >= touch * touch * dot(wish, wish) * (1 - 1e-9))
 
 
+cdef Point without_recoil(Stepping stepping, int32_t me, Point velocity) noexcept:
+    """One who cannot be pushed stops for those whom it walks into. If they drove it back, it would tremble."""
+    cdef const Disc* discs = stepping.neighbours.discs
+    cdef const Step* step = &stepping.steps[me]
+    cdef Point offset
+    cdef int32_t j
+    for j in stepping.adjacent[step.first:step.first + step.count]:
+        offset = minus(stepping.neighbours.places[j], stepping.neighbours.places[me])
+        if dot(velocity, offset) < 0 < dot(discs[me].way, offset) and heeds(&discs[me], &discs[j]) and (
+            norm(offset) < TOUCHING * (discs[me].radius + discs[j].radius)
+        ):
+            velocity = along(velocity, offset, -dot(velocity, offset) / dot(offset, offset))
+    return velocity
+
+
 cdef int move_disc(Stepping stepping, int32_t me, Point velocity, MapLock lock, double dt) except -1:
     cdef Disc* discs = stepping.neighbours.discs
     cdef Point* places = stepping.neighbours.places
     cdef Step* step = &stepping.steps[me]
-    cdef Point wish = times(velocity, dt), offset
+    cdef Point wish = times(velocity if discs[me].pushable else without_recoil(stepping, me, velocity), dt), offset
     cdef double stride = norm(wish) if step.count else 0
     cdef Py_ssize_t count = 0
     cdef bint free = True
