@@ -9,7 +9,7 @@ from pathfind.agents.body._order cimport CHASE, DRIVE, FOLLOW, MOVING, NO_ORDER,
 from pathfind.agents.body._replanning cimport NOW, Replanning, hurry
 from pathfind.agents.body._target cimport Target
 from pathfind.agents.body._traits cimport Traits
-from pathfind.agents.body._watchdog cimport Watchdog, queue_behind
+from pathfind.agents.body._watchdog cimport Watchdog, hold_clock, queue_behind
 from pathfind.agents.maps._map cimport Map
 from pathfind.agents.maps._site cimport Site
 from pathfind.core._path cimport UNPLANNED, Path
@@ -79,9 +79,11 @@ cdef inline bint is_going_somewhere(Body body) noexcept:
 
 cdef inline void share_headway(Body body, Body ahead, double dt) noexcept:
     """An order with no end has its clock stopped whenever it waits or has arrived. So one that must end takes its
-    word only while it is really walking. Each trip of one who roams has a new clock, so that counts only for those who
-    make way for it."""
-    if ahead.order.roams and not (body.order.roams or gives_way(body.avoidance)):
+    word only while it is really walking. Each trip of one who roams has a new clock, so its word is never taken. While it
+    walks, it only stops the clock of those who make way for it."""
+    if ahead.order.roams and not body.order.roams:
+        if gives_way(body.avoidance) and ahead.avoidance.pace >= 0.5 and ahead.order.kind != NO_ORDER:
+            hold_clock(&body.watchdog, dt)
         return
     if ahead.order.kind == DRIVE or (ahead.order.kind == CHASE and body.order.kind != CHASE):
         if ahead.avoidance.gathering or ahead.avoidance.pace < 0.5 or not norm(ahead.motion.velocity):

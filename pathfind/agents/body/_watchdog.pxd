@@ -48,6 +48,10 @@ cdef inline void queue_behind(Watchdog* watchdog, const Watchdog* ahead, double 
     watchdog.stalled = min(watchdog.stalled, ahead.stalled + dt)
 
 
+cdef inline void hold_clock(Watchdog* watchdog, double dt) noexcept nogil:
+    watchdog.stalled = max(watchdog.stalled - dt, 0)
+
+
 cdef inline void take_stock(Watchdog* watchdog, double left, double step, double speed) noexcept nogil:
     """After it has gained or lost a `step`. `left` is the length of its way."""
     if watchdog.gained > 0 and left < watchdog.least_left - step / 2:
