@@ -79,8 +79,8 @@ cdef inline bint is_going_somewhere(Body body) noexcept:
 
 cdef inline void share_headway(Body body, Body ahead, double dt) noexcept:
     """An order with no end has its clock stopped whenever it waits or has arrived. So one that must end takes its
-    word only while it is really walking. Each trip of one who roams has a new clock, so its word is never taken. While it
-    walks, it only stops the clock of those who make way for it."""
+    word only while it is really walking. Each trip of one who roams has a new clock, so its word is never taken.
+    While it walks, it only stops the clock of those who make way for it."""
     if ahead.order.roams and not body.order.roams:
         if gives_way(body.avoidance) and ahead.avoidance.pace >= 0.5 and ahead.order.kind != NO_ORDER:
             hold_clock(&body.watchdog, dt)
