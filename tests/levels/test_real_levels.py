@@ -34,6 +34,8 @@ def leaves(layers):
 @pytest.mark.parametrize("path", TILED, ids=lambda path: f"{path.parent.name}/{path.name}")
 def test_against_pytiled_parser(path):
     pytiled = pytest.importorskip("pytiled_parser")
+    if "zstd" in path.parent.name:
+        pytest.importorskip("zstandard")
     level = pf.load_level(path)
     assert blocked(level.grid(walls=level.layers)).any()
     try:
@@ -69,8 +71,12 @@ def test_the_property_marks_exactly_the_wall_layer(name):
     assert len(level.objects("navmesh")) == 27
 
 
-def test_known_counts():
+def test_known_count_in_a_layer_compressed_with_zstandard():
+    pytest.importorskip("zstandard")
     assert np.count_nonzero(pf.load_level(find("b64_zstd") / "map.tmx").tiles("Tile Layer 1")) == 48
+
+
+def test_known_counts():
     assert np.count_nonzero(pf.load_level(find("hexagonal-mini.tmx")).tiles("Ground")) == 400
     assert np.count_nonzero(pf.load_level(find("test_hexagonal_tile*")).tiles("Tile Layer 1")) == 14
     assert np.count_nonzero(pf.load_level(find("infinite-target-map") / "map.tmx").tiles("set")) == 24
