@@ -63,6 +63,11 @@ cdef inline bint gives_way(const Avoidance* avoidance) noexcept nogil:
     return avoidance.manoeuvre > DETOUR
 
 
+cdef inline bint is_on_path(const Avoidance* avoidance) noexcept nogil:
+    """Of a manoeuvre."""
+    return avoidance.manoeuvre != NO_MANOEUVRE and avoidance.manoeuvre != WAIT
+
+
 cdef inline void take_post(Avoidance* avoidance, Point position) noexcept nogil:
     avoidance.post, avoidance.tries = position, RETURN_TRIES
     avoidance.still = avoidance.letting_pass = 0

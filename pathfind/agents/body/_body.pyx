@@ -328,16 +328,24 @@ cdef class Body:
         if kind != DRIVE:
             hurry(&self.replanning, NOW)
 
-    def head_for(self, Target target not None, Map map not None, options, bint chases, bint roams, bint goes_on):
+    def head_for(
+        self, Target target not None, Map map not None, options, bint chases=False, bint roams=False,
+        bint goes_on=False,
+    ):
         """With `goes_on`, it is the same order with another goal, and its watchdog runs on."""
         cdef Watchdog watchdog = self.watchdog
         note_goal_moved(&watchdog, distance(self.order.goal, target.at))
+        cdef Avoidance avoidance = self.avoidance[0]
+        cdef bint keeps_giving_way = goes_on and gives_way(self.avoidance)
+        detour, superior = self.detour, self.superior
         goes_on &= self.order.kind != NO_ORDER and not has_given_up(&watchdog)
         self.set_options(options)
         self.begin(CHASE if chases else NAVIGATE, map, target.at, 0)
         set_roaming(&self.order, roams)
         if goes_on:
             self.watchdog = watchdog
+        if keeps_giving_way:
+            self.avoidance[0], self.detour, self.superior = avoidance, detour, superior
         self.target = target
         self.look_at(target.at)
 

@@ -2,6 +2,7 @@ cimport cython
 
 from pathfind.agents.body._avoidance cimport Manoeuvre
 from pathfind.agents.body._body cimport Body
+from pathfind.agents.body._corridor cimport point_of
 from pathfind.agents.crowd._lattice_search cimport LatticeSearch
 from pathfind.agents.crowd._neighbours cimport Neighbours
 from pathfind.agents.maps._map cimport MapLock
@@ -23,4 +24,4 @@ cdef class Detours:
 
 cdef inline void begin_manoeuvre(Body body, Manoeuvre manoeuvre, Path path) noexcept:
     body.detour, body.avoidance.point, body.avoidance.manoeuvre = path, 0, manoeuvre
-    body.avoidance.impeded = 0
+    body.avoidance.aim, body.avoidance.impeded = point_of(path, 0), 0

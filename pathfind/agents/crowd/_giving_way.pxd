@@ -1,11 +1,12 @@
 # How much of the way each of two discs gives when they touch.
 
-from pathfind.agents.body._avoidance cimport GATHERED, WAIT, gives_way
+from pathfind.agents.body._avoidance cimport GATHERED, RETREAT, WAIT, gives_way
 from pathfind.agents.body._body cimport Body
 from pathfind.agents.body._motion cimport NO_FORCE
+from pathfind.agents.body._order cimport DRIVE
 from pathfind.agents.crowd._neighbours cimport MOVER, Disc, blend, heeds, is_after, is_target_of, one_course, outweighs
 from pathfind.agents.crowd._patience cimport is_jammed
-from pathfind.agents.crowd._right_of_way cimport outranks
+from pathfind.agents.crowd._right_of_way cimport outranks, root_of
 from pathfind.agents.crowd._throngs cimport has_place_before, share_goal, way_to_centre
 from pathfind.core._plane cimport along, capped, dot, minus, norm, point, same, squared_distance, unit
 from pathfind.core._read cimport Point
@@ -15,6 +16,7 @@ cdef extern from *:
     const double WHOLLY "1000.0"  # a weight that leaves the other next to nothing to give
     const double LET_IN "5.0"  # how much more readily than one who joins it a throng gives way
     const double MARGIN "0.12"  # of the smaller radius: the room that two movers like to keep
+    const double FILE_MARGIN "0.4"
     const double HEADWAY "0.5"  # how slowly they close to that; see `blend`
     const double ABREAST "0.7"  # of the distance at which two touch
     const double MERGING "8.0"  # radii of its way that count towards who is ahead
@@ -34,6 +36,13 @@ cdef inline bint is_ahead(const Disc* a, const Disc* b, double head_start) noexc
         return lead > 0
     cdef Point course = unit(along(a.course, b.course, 1))
     return way_to_go(a, course) - head_start < way_to_go(b, course)
+
+
+cdef inline bint clear_one_way(const Disc* a, const Disc* b) noexcept:
+    """Whether two movers retreat for the same one, or one does for the other."""
+    return (a.own.manoeuvre == RETREAT or b.own.manoeuvre == RETREAT) and a.role == MOVER and b.role == MOVER and (
+        root_of(<Body>a.body) is root_of(<Body>b.body)
+    )
 
 
 cdef inline bint goes_first(const Disc* a, const Disc* b) noexcept:
@@ -71,14 +80,23 @@ cdef inline bint is_spared_by(const Disc* disc, const Disc* other) noexcept:
     )
 
 
+cdef inline bint may_shove(const Disc* disc, const Disc* other) noexcept:
+    """Of one who cannot be pushed. A player who is solid shoves nobody."""
+    return (<Body>disc.body).order.kind != DRIVE and (
+        disc.own.nudging > 0 or gives_way(disc.own) or gives_way(other.own)
+    )
+
+
 cdef inline double readiness(const Disc* disc, const Disc* other, Point normal) noexcept:
     """The weight with which a disc gives way to another. `normal` points to the other."""
     cdef double lightness = 1 / (<Body>disc.body).traits.mass
     if is_relentless(disc, other):
         return 0
+    if clear_one_way(disc, other):
+        return lightness * (WHOLLY if dot(along(disc.way, other.way, 1), normal) > 0 else disc.pushable)
     if not disc.pushable or is_spared_by(disc, other):  # it is not pushed, but gives when it walks into the other
         lightness *= dot(disc.way, normal) > 0 and dot(other.velocity, normal) >= 0
-        return lightness if disc.pushable else WHOLLY * WHOLLY * lightness
+        return lightness if disc.pushable or may_shove(disc, other) else WHOLLY * WHOLLY * lightness
     if other.role != MOVER or is_relentless(other, disc):
         return lightness
     if has_place_before(disc, other) and not outweighs(other, disc):
@@ -97,7 +115,7 @@ cdef inline double readiness(const Disc* disc, const Disc* other, Point normal) 
 
 cdef inline bint needs_all_room(const Disc* disc) noexcept:
     """In a throng, or to reach a point, such as the mouth of a gap that just fits."""
-    return disc.own.gathering or (
+    return (disc.own.gathering and not gives_way(disc.own)) or (
         squared_distance(disc.own.aim, (<Body>disc.body).motion.position) < 4 * (MARGIN * disc.radius) ** 2
     )
 
@@ -106,7 +124,9 @@ cdef inline double closing_limit(const Disc* a, const Disc* b, double gap, doubl
     """How fast two may close. It is negative where they should part."""
     if gap < 0:  # the game put them there; rounding alone does not set them moving
         return 0 if gap > -1e-4 * a.radius else gap / 2 / dt
-    if a.role == MOVER and b.role == MOVER and not (needs_all_room(a) or needs_all_room(b)):
+    if clear_one_way(a, b):
+        gap = (gap - FILE_MARGIN * min(a.radius, b.radius)) * min(blend(a, HEADWAY, dt), blend(b, HEADWAY, dt))
+    elif a.role == MOVER and b.role == MOVER and not (needs_all_room(a) or needs_all_room(b)):
         # A little slack keeps a jam from setting solid.
         gap = (gap - MARGIN * min(a.radius, b.radius)) * min(blend(a, HEADWAY, dt), blend(b, HEADWAY, dt))
     return gap / dt

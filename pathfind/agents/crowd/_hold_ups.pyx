@@ -4,15 +4,15 @@ cimport cython
 from libc.math cimport ceil
 
 from pathfind.agents.body._avoidance cimport DETOUR, ESCAPE, NO_MANOEUVRE, RETREAT, WAIT, Avoidance, gives_way
-from pathfind.agents.body._body cimport Body, end_manoeuvre, share_headway
+from pathfind.agents.body._body cimport Body, end_manoeuvre, is_going_somewhere, share_headway
 from pathfind.agents.body._corridor cimport has_failed
 from pathfind.agents.body._order cimport DRIVE, NO_ORDER
-from pathfind.agents.crowd._neighbours cimport MOVER, Disc, is_target_of, one_course
+from pathfind.agents.crowd._neighbours cimport MOVER, TOUCHING, Disc, is_target_of, one_course
 from pathfind.agents.crowd._patience cimport is_blocked, is_foiled, is_held_up, is_stuck, note_impeded
 from pathfind.agents.crowd._posts cimport CALM, is_near_enough
 from pathfind.agents.crowd._right_of_way cimport RANK_STEP, follows, is_confined, own_rank, root_of
 from pathfind.agents.crowd._stepping cimport Step
-from pathfind.agents.crowd._throngs cimport covers_goal, has_gathered_at_goal_of, in_throng_of, share_goal
+from pathfind.agents.crowd._throngs cimport covers_goal, has_gathered_at_goal_of, in_throng_of, is_all_but_there, share_goal
 from pathfind.core._plane cimport along, distance, dot, minus, norm, point, same, turned
 from pathfind.core._random cimport random_fraction
 from pathfind.core._read cimport Point
@@ -94,9 +94,11 @@ cdef bint has_come_to_end(HoldUps hold_ups, const Disc* disc, int32_t blocker) n
     """Whether it is held up by what it came for, or by those who are there already. If so, it lets them be."""
     cdef const Disc* ahead = &hold_ups.neighbours.discs[blocker]
     cdef Body body = <Body>disc.body
+    cdef Point place = hold_ups.neighbours.places[blocker]
+    cdef double touch = disc.radius + ahead.radius
     if gives_way(disc.own) or not (
         in_throng_of(ahead, disc) or is_target_of(ahead, disc) or is_near_enough(body, <Body>ahead.body)
-        or covers_goal(ahead, hold_ups.neighbours.places[blocker], disc)
+        or is_all_but_there(disc) or (covers_goal(ahead, place, disc) and distance(place, body.motion.position) < TOUCHING * touch)
     ):
         return False
     if body.order.kind == NO_ORDER and is_blocked(disc.own):
@@ -126,9 +128,12 @@ cdef inline bint queues_behind(const Disc* disc, const Disc* ahead) noexcept:
     )
 
 
-cdef inline bint is_wedged(const Avoidance* own) noexcept:
-    """In the corner of a bend, which does not look narrow from there."""
-    return own.manoeuvre == ESCAPE and is_blocked(own)
+cdef inline bint insists(Body body, Body other) noexcept:
+    """On the right of way where it does not look narrow, as in the corner of a bend or among those who stand."""
+    return is_stuck(body) or (is_blocked(body.avoidance) and (
+        body.avoidance.manoeuvre == ESCAPE or follows(other, root_of(body))
+        or is_going_somewhere(body) > is_going_somewhere(other)
+    ))
 
 
 cdef Py_ssize_t get_by(HoldUps hold_ups, int32_t me, MapLock lock, bint may_search, double dt) except -1:
@@ -160,7 +165,7 @@ cdef Py_ssize_t get_by(HoldUps hold_ups, int32_t me, MapLock lock, bint may_sear
     if not moves and (confined or is_blocked(disc.own)):
         disc.own.nudging = NUDGING_TIME
     if may_search and other.order.speed > 0 and body.order.kind != DRIVE and other.order.kind != DRIVE:
-        if is_stuck(body) or is_wedged(disc.own) or (confined and not (moves and step.count >= PACKED)):
+        if insists(body, other) or (confined and not (moves and step.count >= PACKED)):
             return hold_ups.right_of_way.settle(body, other, moves, lock)
     return 0
 

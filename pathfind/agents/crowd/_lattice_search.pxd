@@ -17,6 +17,11 @@ cdef struct Node:
     bint closed
 
 
+cdef struct Obstacle:
+    Point centre
+    double radius
+
+
 cdef struct Task:
     Point origin, goal
     double pitch
@@ -39,10 +44,14 @@ cdef class LatticeSearch:
     # For a refuge: the way to get off, by how much, and who may not be passed.
     cdef const Way* way
     cdef double clearance
-    cdef void* obstacle
+    cdef int32_t nearest_refuge
+    cdef Obstacle obstacles[2]
+    cdef int obstacle_count
+    cdef Py_ssize_t spent
 
     cdef int begin(self, Body body, Point goal, double reach, double bound, int32_t most_nodes) except -1
     cdef Py_ssize_t advance(self, Body body, Py_ssize_t nodes) except -1
+    cdef Path refuge(self, Body body, const Way* way, double clearance)
     cdef double delay_at(self, Body body, Point* place, bint may_move) noexcept
     cdef double delay_along(self, Body body, Point a, Point b) noexcept
     cdef Path path(self, Body body)

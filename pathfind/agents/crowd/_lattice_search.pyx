@@ -24,7 +24,10 @@ from pathfind.core.saves.structs import from_values, to_values
 cdef double COARSEST = 1.3  # the pitch, in radii
 cdef double GREED = 1.15  # on the heuristic
 cdef double STANDING_DELAY = 12, SLOWEST_PACE = 0.1, JAMMED_PACE = 0.6
-cdef double REFUGE_DELAY = 3  # for any body on the way to a refuge, since it would have to give way in turn
+# For any body on the way to a refuge, since it would have to give way in turn.
+cdef double MOVING_REFUGE_DELAY = 2.5, STANDING_REFUGE_DELAY = 3
+cdef double FREE_PLACE = 30  # radii more that a refuge may cost, if nobody stands there
+cdef int32_t MOST_REFUGE_NODES = 3000
 cdef double GRAZE = 0.995  # of touching: it may be this near to a body without being held up
 
 
@@ -81,19 +84,31 @@ cdef inline double left_from(LatticeSearch search, Point place) noexcept:
     return 0 if search.way != NULL else max(distance(place, search.task.goal) - search.task.reach, 0)
 
 
+cdef bint is_refuge(LatticeSearch search, Body body, const Node* node) noexcept:
+    """Where another stands, that one may have no room to move. So it looks a little further for a free place."""
+    if squared_distance_to(search.way, node.place) < search.clearance * search.clearance:
+        return False
+    if search.nearest_refuge < 0:
+        search.nearest_refuge = node - search.nodes
+        search.task.bound = node.cost + FREE_PLACE * body.traits.radius
+    return node.delay < STANDING_REFUGE_DELAY
+
+
 cdef bint is_end(LatticeSearch search, Body body, const Node* node) except -1:
     if search.way != NULL:
-        return squared_distance_to(search.way, node.place) >= search.clearance * search.clearance
+        return is_refuge(search, body, node)
     return left_from(search, node.place) <= 0 and body.map.no_wall_between(node.place, search.task.goal)
 
 
 cdef inline bint hits_obstacle(LatticeSearch search, Body body, Point start, Point end) noexcept:
-    if search.obstacle == NULL:
-        return False
     cdef Segment step = Segment(start, end)
-    cdef Point centre = (<Body>search.obstacle).motion.position
-    cdef double touch = min(body.traits.radius + (<Body>search.obstacle).traits.radius, distance(start, centre))
-    return distance(nearest_on(&step, centre), centre) < touch * (1 - 1e-6)
+    cdef Obstacle each
+    for each in search.obstacles[:search.obstacle_count]:
+        if distance(nearest_on(&step, each.centre), each.centre) < (
+            min(body.traits.radius + each.radius, distance(start, each.centre)) * (1 - 1e-6)
+        ):
+            return True
+    return False
 
 
 cdef int expand(LatticeSearch search, Body body, int32_t index) except -1:
@@ -185,6 +200,15 @@ cdef class LatticeSearch:
                 expand(self, body, index)
         return used
 
+    cdef Path refuge(self, Body body, const Way* way, double clearance):
+        """To the nearest place that is `clearance` off a way, without passing `obstacles`, or None."""
+        self.way, self.clearance, self.nearest_refuge = way, clearance * (1 - 1e-9), -1
+        self.begin(body, point(0, 0), 0, INFINITY, MOST_REFUGE_NODES)
+        self.advance(body, MOST_REFUGE_NODES)
+        if self.task.found < 0:
+            self.task.found = self.nearest_refuge
+        return self.path(body) if self.task.found >= 0 else None
+
     cdef double delay_at(self, Body body, Point* place, bint may_move) noexcept:
         """With `may_move`, a place that only grazes one who stands is moved off it, so that no gap is missed."""
         cdef Neighbours neighbours = self.neighbours
@@ -211,10 +235,10 @@ cdef class LatticeSearch:
             if may_move and keeps_off and touch - apart < min(0.6 * self.task.pitch, apart):
                 place[0] = along(neighbours.places[j], offset, touch / apart)
                 return self.delay_at(body, place, False)
-            if other.role == FIRM or other.body == self.obstacle:
+            if other.role == FIRM:
                 return INFINITY
             if self.way != NULL:
-                delay = REFUGE_DELAY
+                delay = max(delay, MOVING_REFUGE_DELAY if other.role == MOVER else STANDING_REFUGE_DELAY)
             elif other.role != MOVER:
                 delay = max(delay, STANDING_DELAY * min((<Body>other.body).traits.mass / body.traits.mass, 2) ** 2)
             elif other.own.pace < JAMMED_PACE:

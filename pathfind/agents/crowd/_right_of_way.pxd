@@ -69,10 +69,19 @@ cdef inline bint follows(Body body, Body leader) noexcept:
     return False
 
 
+cdef inline bint defers_to(Body body, Body other) noexcept:
+    """Whatever their ranks: to its leader, and to one who cannot be pushed."""
+    if body.avoidance.manoeuvre == ESCAPE or follows(other, body):
+        return False
+    return follows(body, other) or body.traits.pushable > other.traits.pushable or (
+        body.order.roams and not other.order.roams and is_going_somewhere(other)
+    )
+
+
 cdef inline bint outranks(Body a, Body b) noexcept:
     cdef Body root_a = root_of(a), root_b = root_of(b)
     cdef int lead = follows(b, a) - follows(a, b) if root_a is root_b else (
-        follows(root_b, root_a) - follows(root_a, root_b)
+        defers_to(root_b, root_a) - defers_to(root_a, root_b)
     )
     return lead > 0 if lead else a.avoidance.rank > b.avoidance.rank
 

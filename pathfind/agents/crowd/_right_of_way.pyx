@@ -6,16 +6,18 @@ from libc.stdint cimport int32_t
 
 from pathfind.agents.body._avoidance cimport ESCAPE, GATHERED, RETREAT, WAIT, Avoidance, gives_way
 from pathfind.agents.body._body cimport end_manoeuvre
-from pathfind.agents.body._corridor cimport STRAIGHT
+from pathfind.agents.body._corridor cimport STRAIGHT, point_of
 from pathfind.agents.crowd._detours cimport begin_manoeuvre
+from pathfind.agents.crowd._lattice_search cimport Obstacle
 from pathfind.agents.crowd._neighbours cimport MOVER, near
 from pathfind.agents.crowd._patience cimport is_foiled, is_jammed, is_stuck
-from pathfind.agents.crowd._ways cimport Way, add_way, squared_distance_to
+from pathfind.agents.crowd._ways cimport Way, add_path, add_way, squared_distance_to
 from pathfind.core._path cimport Path
-from pathfind.core._plane cimport along, dot, minus, point, same, squared_distance, times, turned
+from pathfind.core._plane cimport along, dot, minus, point, same, squared_distance, times, turned, unit
 
 cdef double HORIZON = 400  # in radii: how much of the other's way a refuge must be off
-cdef int32_t MOST_NODES = 3000
+cdef double STEP_BACK = 0.6  # radii
+cdef int32_t MOST_NODES = 3000, MOST_ROUNDS = 32
 
 
 cdef bint is_confined(Body body, Point way, double touch) except -1:
@@ -39,18 +41,81 @@ cdef inline int add_way_of(Way* way, Body body, Body asker, MapLock lock) except
     return add_way(way, body, HORIZON * asker.traits.radius, True)
 
 
-cdef Path find_refuge(LatticeSearch search, Body body, Body winner, Body root, bint past_winner, MapLock lock):
-    cdef Way way
-    way.count = 0
-    add_way_of(&way, winner, body, lock)
-    if root is not winner:
-        add_way_of(&way, root, body, lock)
+cdef Obstacle as_obstacle(Body other, Body body) except *:
+    """A step back from where it is, which it will take to let the body out of a corner. Its map must be locked."""
+    cdef Point at = other.motion.position
+    cdef Point back = along(at, unit(minus(at, body.motion.position)), STEP_BACK * other.traits.radius)
+    if not (other.map.place(&back, other.traits.footprint) and other.map.can_move(at, back, other.traits.footprint)):
+        back = at
+    return Obstacle(back, other.traits.radius)
+
+
+cdef Path path_off(LatticeSearch search, Body body, const Way* way, double radius, tuple obstacles, MapLock lock):
+    """To the nearest place where one of some radius, going that way, would not touch it."""
+    cdef Body other
+    search.way, search.obstacle_count = way, 0
+    for other in obstacles:
+        lock.hold(other.map)
+        search.obstacles[search.obstacle_count] = as_obstacle(other, body)
+        search.obstacle_count += 1
     lock.hold(body.map)
-    search.way, search.obstacle = &way, NULL if past_winner else <void*>winner
-    search.clearance = (body.traits.radius + max(winner.traits.radius, root.traits.radius)) * (1 - 1e-9)
-    search.begin(body, point(0, 0), 0, INFINITY, MOST_NODES)
-    search.advance(body, MOST_NODES)
-    return search.path(body) if search.task.found >= 0 else None
+    path = search.refuge(body, way, body.traits.radius + radius)
+    search.spent += search.count
+    return path
+
+
+cdef int add_ways(Way* way, Body body, Body winner, Body root, MapLock lock) except -1:
+    way.count = 0
+    add_way_of(way, winner, body, lock)
+    if root is not winner:
+        add_way_of(way, root, body, lock)
+    return 0
+
+
+cdef Path find_refuge(LatticeSearch search, Body body, Body winner, Body root, MapLock lock):
+    cdef Way way
+    add_ways(&way, body, winner, root, lock)
+    return path_off(search, body, &way, max(winner.traits.radius, root.traits.radius), (winner, root), lock)
+
+
+cdef Path find_escape(LatticeSearch search, Body body, Body winner, Body root, MapLock lock):
+    """Past the winner, who must back off, to a refuge that is also off the way by which it will come back."""
+    cdef Way way, out
+    cdef double radius = max(winner.traits.radius, root.traits.radius)
+    cdef Path path, back
+    add_ways(&way, body, winner, root, lock)
+    cdef int own = way.count
+    for _ in range(MOST_ROUNDS):
+        path = path_off(search, body, &way, radius, (), lock)
+        if path is None:
+            return None
+        out.count = 0
+        add_path(&out, body.motion.position, path)
+        back = path_off(search, root, &out, body.traits.radius, (body,), lock)
+        if back is None:
+            return None
+        way.count = own
+        add_path(&way, root.motion.position, back)
+        if squared_distance_to(&way, point_of(path, path.route.count - 1)) >= (
+            (body.traits.radius + radius) * (1 - 1e-6)
+        ) ** 2:
+            break
+    return path
+
+
+cdef int take_lead(LatticeSearch search, Body loser, Body winner, Body root, MapLock lock) except -1:
+    """Of one with no refuge. If it has no way of its own to insist on, it escapes."""
+    cdef Path path
+    if is_going_somewhere(loser) and not defers_to(loser, root):
+        resume(loser)
+    else:
+        path = find_escape(search, loser, winner, root, lock)
+        if path is None:
+            return 0
+        begin_manoeuvre(loser, ESCAPE, path)
+        loser.superior = root
+    loser.avoidance.rank = winner.avoidance.rank + LEAD
+    return 0
 
 
 cdef bint has_passed(Body superior, Body body, MapLock lock) except -1:
@@ -101,16 +166,16 @@ cdef class RightOfWay:
     cdef Py_ssize_t settle(self, Body body, Body other, bint other_moves, MapLock lock) except -1:
         """`body` is held up by `other`. Have one of them give way, and return the nodes that it took."""
         cdef Body winner = body, loser = other, root
-        if other_moves and (outranks(other, body) or not other.traits.pushable):
+        if other_moves and outranks(other, body):
             winner, loser = other, body
-        if (loser is other and not loser.traits.pushable) or not loser.traits.avoids & winner.traits.group:
+        if not (loser.traits.pushable or is_going_somewhere(loser)) or not loser.traits.avoids & winner.traits.group:
             return 0
         root = root_of(winner)
         if root is loser or (loser.superior is root and loser.avoidance.manoeuvre == RETREAT):
             return 0
         cdef Avoidance* own = loser.avoidance
-        cdef Path path = find_refuge(self.search, loser, winner, root, False, lock)
-        cdef Py_ssize_t nodes = self.search.count
+        self.search.spent = 0
+        cdef Path path = find_refuge(self.search, loser, winner, root, lock)
         if not gives_way(body.avoidance):
             body.avoidance.impeded = 0
         if path is not None:
@@ -118,25 +183,18 @@ cdef class RightOfWay:
                 keep_lead(winner, own.rank)
             begin_manoeuvre(loser, RETREAT, path)
             loser.superior, own.rank = root, winner.avoidance.rank - RANK_STEP
-        elif loser is body or other_moves:
-            resume(loser)
-            own.rank = winner.avoidance.rank + LEAD
         else:
-            path = find_refuge(self.search, loser, winner, root, True, lock)
-            nodes += self.search.count
-            if path is not None:
-                begin_manoeuvre(loser, ESCAPE, path)
-                loser.superior, own.rank = root, winner.avoidance.rank + LEAD
-        return nodes
+            take_lead(self.search, loser, winner, root, lock)
+        return self.search.spent
 
     cdef int review(self, Body body, MapLock lock) except -1:
         """Let one who gives way go on, if it can."""
-        cdef Body follower
-        cdef double rank = body.superior.avoidance.rank
-        if body.avoidance.manoeuvre != WAIT and is_foiled(body.avoidance):  # as if it had no refuge
+        cdef Body follower, superior = body.superior
+        cdef int manoeuvre = body.avoidance.manoeuvre
+        if manoeuvre != WAIT and is_foiled(body.avoidance):  # as if it had no refuge
             resume(body)
-            if body.order.kind != NO_ORDER:
-                body.avoidance.rank = rank + LEAD
+            if body.order.kind != NO_ORDER and manoeuvre == RETREAT and superior.system is not None:
+                take_lead(self.search, body, superior, superior, lock)
         elif has_passed(body.superior, body, lock):
             follower = next_in_file(self.neighbours, body) if body.avoidance.manoeuvre == WAIT else None
             if follower is None or is_jammed(follower):

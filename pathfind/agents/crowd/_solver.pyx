@@ -9,6 +9,7 @@ from libc.string cimport memset
 
 from pathfind.agents.body._body cimport Body
 from pathfind.agents.body._motion cimport NO_FORCE, note_wall
+from pathfind.agents.body._order cimport DRIVE
 from pathfind.agents.crowd._neighbours cimport MOVER, Disc
 from pathfind.core._half_planes cimport HalfPlane
 from pathfind.core._memory cimport release
@@ -99,7 +100,7 @@ cdef inline Point within_means(const Disc* disc, Point velocity, double dt) noex
             velocity = times(velocity, REBOUND)
         onward = dot(velocity, disc.way)
         most = max(dot(disc.velocity, disc.way) + (<Body>disc.body).traits.acceleration * dt, 0)
-        velocity = along(velocity, disc.way, min(onward if disc.pushable else max(onward, 0), most) - onward)
+        velocity = along(velocity, disc.way, min(onward if disc.pushable or (<Body>disc.body).order.kind != DRIVE else max(onward, 0), most) - onward)
     return velocity if dot(velocity, velocity) > least * least else point(0, 0)
 
 

@@ -9,6 +9,7 @@ from libc.math cimport INFINITY
 
 from pathfind.agents.body._body cimport Body
 from pathfind.agents.body._motion cimport CROSSING, WALL_PLANES, set_velocity, take_step
+from pathfind.agents.body._order cimport DRIVE
 from pathfind.agents.crowd._neighbours cimport TOUCHING, Disc, heeds, near
 from pathfind.agents.crowd._patience cimport is_held_up, is_stuck
 from pathfind.core._half_planes cimport half_plane
@@ -66,7 +67,7 @@ cdef int move_disc(Stepping stepping, int32_t me, Point velocity, MapLock lock, 
     cdef Disc* discs = stepping.neighbours.discs
     cdef Point* places = stepping.neighbours.places
     cdef Step* step = &stepping.steps[me]
-    cdef Point wish = times(velocity if discs[me].pushable else without_recoil(stepping, me, velocity), dt), offset
+    cdef Point wish = times(velocity if discs[me].pushable or (<Body>discs[me].body).order.kind != DRIVE else without_recoil(stepping, me, velocity), dt), offset
     cdef double stride = norm(wish) if step.count else 0
     cdef Py_ssize_t count = 0
     cdef bint free = True

@@ -20,6 +20,7 @@ from pathfind.core._read cimport Point
 
 cdef extern from *:
     const double DEAD_AHEAD "0.8"  # a cosine
+    const double HAIR "0.05"  # radii from its goal, which one who has brushed against it can keep it by
 
 
 cdef struct Mass:
@@ -54,9 +55,15 @@ cdef inline bint is_one_goal(const Avoidance* a, const Avoidance* b, double leas
     return squared_distance(a.centre, b.centre) < least_radius * least_radius
 
 
+cdef inline bint are_after_different_things(Body a, Body b) noexcept:
+    return a.target is not None and b.target is not None and a.target.member is not b.target.member
+
+
 cdef inline bint share_goal(const Disc* a, const Disc* b) noexcept:
-    """A chaser's goal is its target, which does not make the target one of its throng as that nears its own."""
-    return is_one_goal(a.own, b.own, min(a.radius, b.radius)) and not (is_target_of(a, b) or is_target_of(b, a))
+    """A chaser's goal is its target. That does not put it in the throng of whatever place the target is at."""
+    return is_one_goal(a.own, b.own, min(a.radius, b.radius)) and not (
+        is_target_of(a, b) or is_target_of(b, a) or are_after_different_things(<Body>a.body, <Body>b.body)
+    )
 
 
 cdef inline double way_to_centre(const Disc* disc) noexcept:
@@ -98,6 +105,10 @@ cdef inline bint covers_goal(const Disc* other, Point place, const Disc* disc) n
     )
 
 
+cdef inline bint is_all_but_there(const Disc* disc) noexcept:
+    return squared_distance((<Body>disc.body).motion.position, disc.own.centre) < (HAIR * disc.radius) ** 2
+
+
 cdef inline void meet_in_throng(Touch* touch, const Disc* disc, const Encounter* met, Point place) noexcept:
     cdef const Disc* other = met.other
     cdef bint member = in_throng_of(other, disc)
@@ -108,8 +119,10 @@ cdef inline void meet_in_throng(Touch* touch, const Disc* disc, const Encounter*
             touch.gathered |= other.own.gathering >= GATHERED
         if dot(disc.way, met.normal) > DEAD_AHEAD:
             touch.aside += 1 if cross(met.normal, disc.way) >= 0 else -1
-    if other.role != MOVER and disc.role == MOVER and met.touching and (other.role == FIRM or not member):
-        touch.covered |= covers_goal(other, place, disc)
+    if disc.role == MOVER and met.touching:
+        touch.covered |= is_all_but_there(disc) or (
+            (other.role == FIRM or not member) and covers_goal(other, place, disc)
+        )
 
 
 cdef inline Touch touch_through_link(Body body) noexcept:

@@ -3,6 +3,7 @@
 from libc.math cimport INFINITY
 
 from pathfind.agents.body._body cimport Body
+from pathfind.core._path cimport Path
 from pathfind.core._plane cimport along, distance, dot, minus, squared_distance
 from pathfind.core._read cimport Point
 
@@ -21,6 +22,7 @@ cdef struct Way:
 
 
 cdef int add_way(Way* way, Body body, double length, bint through_links) except -1
+cdef void add_path(Way* way, Point start, Path path) noexcept
 
 
 cdef inline Point nearest_on(const Segment* segment, Point at) noexcept nogil:

@@ -18,6 +18,13 @@ cdef inline double add_segment(Way* way, Point start, Point end, double left) no
     return left - distance(start, end)
 
 
+cdef void add_path(Way* way, Point start, Path path) noexcept:
+    cdef Py_ssize_t i
+    for i in range(path.route.count):
+        add_segment(way, start, point_of(path, i), 1e300)
+        start = point_of(path, i)
+
+
 cdef int add_way(Way* way, Body body, double length, bint through_links) except -1:
     """Add up to `length` of the way from where the body stands. Its map must be locked."""
     cdef Point at = body.motion.position, end

@@ -3,7 +3,7 @@
 cimport cython
 from libc.math cimport INFINITY, ceil, fmod
 
-from pathfind.agents.body._avoidance cimport DETOUR, forget_goal
+from pathfind.agents.body._avoidance cimport forget_goal, is_on_path
 from pathfind.agents.body._body cimport has_next_stop, has_next_waypoint, note_end
 from pathfind.agents.body._corridor cimport (
     FIELD, NO_LEG, ROUTE, STALE, STRAIGHT, Corridor, drop_leg, go_by_link, go_by_route, has_failed, is_link_end,
@@ -76,7 +76,7 @@ cdef inline int watch(Body body, double dt) noexcept:
         return CARRY_ON
     cdef double step = headway_of(body)
     if abs(body.watchdog.gained) >= step:
-        if body.avoidance.manoeuvre == DETOUR:
+        if is_on_path(body.avoidance):
             note_longer_way(&body.watchdog, body.detour.route.length)
         take_stock(&body.watchdog, way_left(&body.corridor, body.motion.position), step, body.order.speed)
         if not body.watchdog.stalled:

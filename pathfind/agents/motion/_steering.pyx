@@ -2,7 +2,7 @@
 
 from libc.math cimport INFINITY, ceil, fabs, floor, sqrt
 
-from pathfind.agents.body._avoidance cimport DETOUR, NO_MANOEUVRE, WAIT, take_post
+from pathfind.agents.body._avoidance cimport NO_MANOEUVRE, WAIT, is_on_path, take_post
 from pathfind.agents.body._body cimport Body, has_next_stop, has_next_waypoint
 from pathfind.agents.body._corridor cimport NO_LEG, ROUTE, STRAIGHT, Corridor, has_failed, point_of
 from pathfind.agents.body._motion cimport (
@@ -249,7 +249,7 @@ cdef inline void face_way(Body body, Point jostled_turn) noexcept:
 
 cdef inline double progress_made(Body body, double dt) noexcept:
     """How much nearer to its waypoint, or to that of its detour, the step took it."""
-    cdef Point way = body.avoidance.aim if body.avoidance.manoeuvre == DETOUR else body.corridor.waypoint
+    cdef Point way = body.avoidance.aim if is_on_path(body.avoidance) else body.corridor.waypoint
     way = minus(way, body.motion.position)
     cdef double length = norm(way)
     return dot(body.motion.velocity, way) * dt / length if length > 0 else 0

@@ -245,9 +245,8 @@ class Journeys:
         start, size = (body.site.name, body.own_position), body.settings.size
         if start[0] not in self.atlas or goal[0] not in self.atlas:
             return Route(Status.UNREACHABLE)
-        if isinstance(
-            mesh := self.atlas[start[0]], NavMesh
-        ):  # where an agent leaves a narrow gap of any depth
+        mesh = self.atlas[start[0]]
+        if isinstance(mesh, NavMesh):  # where an agent leaves a narrow gap of any depth
             free = mesh.nearest_point(start[1], radius=None if size else body.radius or None, size=size)
             start = start[0], free or start[1]
         return self.atlas.path(start, goal, radius=0 if size else body.radius, size=size, smooth=smooth)
@@ -264,9 +263,7 @@ class Journeys:
         if old is None or old.moves or old.point != exit or body.state is not MOVING:
             options = _for_exit(body.intent.options)
             self.orders.planner.withdraw(body)
-            body.head_for(
-                self.orders.targets.join(Target(exit), map, body, options), map, options, False, False, False
-            )
+            body.head_for(self.orders.targets.join(Target(exit), map, body, options), map, options)
             self.orders.targets.leave(old)
 
     def _head_on(self, body: Body, journey: Journey, target: Target) -> None:

@@ -101,10 +101,10 @@ def keeps_course(body: Body, fleeing: Fleeing) -> bool:
 def place_to_flee(body: Body, fleeing: Fleeing) -> Point | None:
     """A straight run that gained nothing would only be picked again, so then it looks for a winding way."""
     threat, distance = fleeing.threat.point, fleeing.distance
-    cut_off, fleeing.cut_off = fleeing.cut_off, False
-    threat_moved, changed = _what_changed(body, fleeing)
     if isinstance(body.map.nav, Graph):
         return _escape_along_edges(body, body.map.nav, threat, distance * MARGIN)
+    cut_off, fleeing.cut_off = fleeing.cut_off, False
+    threat_moved, changed = _what_changed(body, fleeing)
     place = _straight_escape(body, threat, distance * MARGIN) if changed else None
     may_search = place is None and not cut_off and (threat_moved or not _is_retreating(body, fleeing))
     if may_search and (winding := _winding_escape(body, threat, distance * MARGIN)):
