@@ -10,6 +10,7 @@ from pathfind.agents.body._order cimport DRIVE, NO_ORDER
 from pathfind.agents.crowd._neighbours cimport MOVER, TOUCHING, Disc, is_target_of, one_course
 from pathfind.agents.crowd._patience cimport is_blocked, is_foiled, is_held_up, is_stuck, note_impeded
 from pathfind.agents.crowd._posts cimport CALM, is_near_enough
+from pathfind.agents.crowd._refuges cimport Refuges
 from pathfind.agents.crowd._right_of_way cimport RANK_STEP, follows, is_confined, own_rank, root_of
 from pathfind.agents.crowd._stepping cimport Step
 from pathfind.agents.crowd._throngs cimport covers_goal, has_gathered_at_goal_of, in_throng_of, is_all_but_there, share_goal
@@ -63,14 +64,14 @@ cdef inline bint is_outdated(Body body) noexcept:
     )
 
 
-cdef int look(HoldUps hold_ups, Body body, MapLock lock) except -1:
+cdef int look(HoldUps hold_ups, Body body, bint may_search, MapLock lock) except -1:
     """What is too dear to do in every step."""
     cdef Avoidance* own = body.avoidance
     own.until_look = LOOK_EVERY * (1 + random_fraction(&body.random) / 2) / (1 + gives_way(own))
     if not own.waited:
         own.waited = 0.01 * random_fraction(&body.random)  # so that no two ranks are equal
     if gives_way(own):
-        hold_ups.right_of_way.review(body, lock)
+        hold_ups.right_of_way.review(body, may_search, lock)
     elif own.manoeuvre == DETOUR and is_outdated(body):
         end_manoeuvre(body)
     if body.map is not lock.held:
@@ -136,8 +137,8 @@ cdef inline bint insists(Body body, Body other) noexcept:
     ))
 
 
-cdef Py_ssize_t get_by(HoldUps hold_ups, int32_t me, MapLock lock, bint may_search, double dt) except -1:
-    """Deal with the one who holds a disc up. Returns the nodes spent on searching."""
+cdef int get_by(HoldUps hold_ups, int32_t me, MapLock lock, bint may_search, double dt) except -1:
+    """Deal with the one who holds a disc up."""
     cdef const Disc* disc = &hold_ups.neighbours.discs[me]
     cdef const Step* step = &hold_ups.stepping.steps[me]
     cdef Body body = <Body>disc.body, other = body.blocker
@@ -212,13 +213,14 @@ cdef class HoldUps:
         self.right_of_way, self.detours = RightOfWay(self.neighbours), Detours(self.neighbours)
 
     cdef int review(self, MapLock lock, double dt) except -1:
-        cdef Py_ssize_t allowed = <Py_ssize_t>ceil(NODES_A_SECOND * dt), nodes = allowed
+        cdef Py_ssize_t allowed = <Py_ssize_t>ceil(NODES_A_SECOND * dt)
+        cdef Refuges refuges = self.right_of_way.refuges
         cdef const Disc* disc
         cdef Avoidance* own
         cdef Body body
         cdef bint held_up
         cdef int32_t me
-        self.detours.barriers_are_sorted = False
+        self.detours.barriers_are_sorted, refuges.nodes = False, 0
         for me in self.stepping.awake[:self.stepping.awake_count]:
             disc = &self.neighbours.discs[me]
             body, own = <Body>disc.body, disc.own
@@ -228,14 +230,14 @@ cdef class HoldUps:
             if disc.role == MOVER or own.manoeuvre != NO_MANOEUVRE:
                 held_up = note_step(disc, body, self.stepping.steps[me].blocker >= 0 or body.blocker is not None, dt)
                 if own.until_look <= 0:
-                    look(self, body, lock)
-                if nodes > 0 and meets_follower(self, me, lock):
-                    nodes -= self.right_of_way.settle(body, blocker_of(self, me), False, lock)
+                    look(self, body, refuges.nodes < allowed, lock)
+                if refuges.nodes < allowed and meets_follower(self, me, lock):
+                    self.right_of_way.settle(body, blocker_of(self, me), False, lock)
                 elif held_up:
-                    nodes -= get_by(self, me, lock, nodes > 0, dt)
+                    get_by(self, me, lock, refuges.nodes < allowed, dt)
                 continue
             own.impeded, own.rank = 0, own_rank(body)
             if own.still >= CALM and own.until_look <= 0:
                 lock.hold(body.map)
                 own.barrier, own.until_look = is_barrier(self, me), SLEEP_AFTER
-        return self.detours.serve(lock, max(nodes, allowed // 4 + 1))
+        return self.detours.serve(lock, max(allowed - refuges.nodes, allowed // 4 + 1))

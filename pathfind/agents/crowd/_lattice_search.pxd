@@ -47,7 +47,6 @@ cdef class LatticeSearch:
     cdef int32_t nearest_refuge
     cdef Obstacle obstacles[2]
     cdef int obstacle_count
-    cdef Py_ssize_t spent
 
     cdef int begin(self, Body body, Point goal, double reach, double bound, int32_t most_nodes) except -1
     cdef Py_ssize_t advance(self, Body body, Py_ssize_t nodes) except -1

@@ -10,8 +10,8 @@ cimport cython
 from pathfind.agents.body._avoidance cimport ESCAPE, RETREAT
 from pathfind.agents.body._body cimport Body, is_going_somewhere
 from pathfind.agents.body._order cimport NO_ORDER
-from pathfind.agents.crowd._lattice_search cimport LatticeSearch
 from pathfind.agents.crowd._neighbours cimport Disc, Neighbours, is_after
+from pathfind.agents.crowd._refuges cimport Refuges
 from pathfind.agents.maps._map cimport MapLock
 from pathfind.core._read cimport Point
 
@@ -35,10 +35,10 @@ cdef enum:
 @cython.final
 cdef class RightOfWay:
     cdef Neighbours neighbours
-    cdef LatticeSearch search
+    cdef Refuges refuges
 
-    cdef Py_ssize_t settle(self, Body body, Body other, bint other_moves, MapLock lock) except -1
-    cdef int review(self, Body body, MapLock lock) except -1
+    cdef int settle(self, Body body, Body other, bint other_moves, MapLock lock) except -1
+    cdef int review(self, Body body, bint may_search, MapLock lock) except -1
 
 
 cdef bint is_confined(Body body, Point way, double touch) except -1

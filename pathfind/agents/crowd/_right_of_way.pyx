@@ -1,23 +1,19 @@
-"""Settles who gives way, finds it a refuge, and lets it go on when the other has passed."""
+"""Settles who gives way, and lets it go on when the other has passed."""
 
 cimport cython
-from libc.math cimport INFINITY
 from libc.stdint cimport int32_t
 
-from pathfind.agents.body._avoidance cimport ESCAPE, GATHERED, RETREAT, WAIT, Avoidance, gives_way
+from pathfind.agents.body._avoidance cimport ESCAPE, GATHERED, RETREAT, WAIT, gives_way
 from pathfind.agents.body._body cimport end_manoeuvre
-from pathfind.agents.body._corridor cimport STRAIGHT, point_of
+from pathfind.agents.body._corridor cimport STRAIGHT
+from pathfind.agents.body._order cimport DRIVE
 from pathfind.agents.crowd._detours cimport begin_manoeuvre
-from pathfind.agents.crowd._lattice_search cimport Obstacle
 from pathfind.agents.crowd._neighbours cimport MOVER, near
 from pathfind.agents.crowd._patience cimport is_foiled, is_jammed, is_stuck
-from pathfind.agents.crowd._ways cimport Way, add_path, add_way, squared_distance_to
+from pathfind.agents.crowd._refuges cimport add_way_ahead
+from pathfind.agents.crowd._ways cimport Way, squared_distance_to
 from pathfind.core._path cimport Path
-from pathfind.core._plane cimport along, dot, minus, point, same, squared_distance, times, turned, unit
-
-cdef double HORIZON = 400  # in radii: how much of the other's way a refuge must be off
-cdef double STEP_BACK = 0.6  # radii
-cdef int32_t MOST_NODES = 3000, MOST_ROUNDS = 32
+from pathfind.core._plane cimport along, dot, minus, point, same, squared_distance, times, turned
 
 
 cdef bint is_confined(Body body, Point way, double touch) except -1:
@@ -36,85 +32,31 @@ cdef inline void resume(Body body) noexcept:
     body.superior = body.detour = None
 
 
-cdef inline int add_way_of(Way* way, Body body, Body asker, MapLock lock) except -1:
-    lock.hold(body.map)
-    return add_way(way, body, HORIZON * asker.traits.radius, True)
+cdef inline bint can_give_way(Body body, Body other) noexcept:
+    """One who cannot be pushed does so only on its way somewhere."""
+    return body.traits.avoids & other.traits.group and body.order.speed > 0 and body.order.kind != DRIVE and (
+        body.traits.pushable or is_going_somewhere(body)
+    )
 
 
-cdef Obstacle as_obstacle(Body other, Body body) except *:
-    """A step back from where it is, which it will take to let the body out of a corner. Its map must be locked."""
-    cdef Point at = other.motion.position
-    cdef Point back = along(at, unit(minus(at, body.motion.position)), STEP_BACK * other.traits.radius)
-    if not (other.map.place(&back, other.traits.footprint) and other.map.can_move(at, back, other.traits.footprint)):
-        back = at
-    return Obstacle(back, other.traits.radius)
+cdef inline void retreat(Body loser, Body winner, Body root, Path path) noexcept:
+    begin_manoeuvre(loser, RETREAT, path)
+    loser.superior, loser.avoidance.rank = root, winner.avoidance.rank - RANK_STEP
 
 
-cdef Path path_off(LatticeSearch search, Body body, const Way* way, double radius, tuple obstacles, MapLock lock):
-    """To the nearest place where one of some radius, going that way, would not touch it."""
-    cdef Body other
-    search.way, search.obstacle_count = way, 0
-    for other in obstacles:
-        lock.hold(other.map)
-        search.obstacles[search.obstacle_count] = as_obstacle(other, body)
-        search.obstacle_count += 1
-    lock.hold(body.map)
-    path = search.refuge(body, way, body.traits.radius + radius)
-    search.spent += search.count
-    return path
-
-
-cdef int add_ways(Way* way, Body body, Body winner, Body root, MapLock lock) except -1:
-    way.count = 0
-    add_way_of(way, winner, body, lock)
-    if root is not winner:
-        add_way_of(way, root, body, lock)
-    return 0
-
-
-cdef Path find_refuge(LatticeSearch search, Body body, Body winner, Body root, MapLock lock):
-    cdef Way way
-    add_ways(&way, body, winner, root, lock)
-    return path_off(search, body, &way, max(winner.traits.radius, root.traits.radius), (winner, root), lock)
-
-
-cdef Path find_escape(LatticeSearch search, Body body, Body winner, Body root, MapLock lock):
-    """Past the winner, who must back off, to a refuge that is also off the way by which it will come back."""
-    cdef Way way, out
-    cdef double radius = max(winner.traits.radius, root.traits.radius)
-    cdef Path path, back
-    add_ways(&way, body, winner, root, lock)
-    cdef int own = way.count
-    for _ in range(MOST_ROUNDS):
-        path = path_off(search, body, &way, radius, (), lock)
-        if path is None:
-            return None
-        out.count = 0
-        add_path(&out, body.motion.position, path)
-        back = path_off(search, root, &out, body.traits.radius, (body,), lock)
-        if back is None:
-            return None
-        way.count = own
-        add_path(&way, root.motion.position, back)
-        if squared_distance_to(&way, point_of(path, path.route.count - 1)) >= (
-            (body.traits.radius + radius) * (1 - 1e-6)
-        ) ** 2:
-            break
-    return path
-
-
-cdef int take_lead(LatticeSearch search, Body loser, Body winner, Body root, MapLock lock) except -1:
+cdef int take_lead(Refuges refuges, Body loser, Body winner, Body root, MapLock lock) except -1:
     """Of one with no refuge. If it has no way of its own to insist on, it escapes."""
-    cdef Path path
+    cdef double rank = winner.avoidance.rank + LEAD
     if is_going_somewhere(loser) and not defers_to(loser, root):
         resume(loser)
-    else:
-        path = find_escape(search, loser, winner, root, lock)
-        if path is None:
-            return 0
-        begin_manoeuvre(loser, ESCAPE, path)
-        loser.superior = root
-    loser.avoidance.rank = winner.avoidance.rank + LEAD
+        loser.avoidance.rank = rank
+        return 0
+    paths = refuges.find_escape(loser, winner, root, lock)
+    if paths is not None:
+        begin_manoeuvre(loser, ESCAPE, paths[0])
+        loser.superior, loser.avoidance.rank = root, rank
+        if can_give_way(root, loser):
+            retreat(root, loser, loser, paths[1])
     return 0
 
 
@@ -134,7 +76,7 @@ cdef bint has_passed(Body superior, Body body, MapLock lock) except -1:
         return False
     if gives_way(superior.avoidance) and superior.avoidance.manoeuvre != ESCAPE:
         return True
-    add_way_of(&way, superior, body, lock)
+    add_way_ahead(&way, superior, body, lock)
     return squared_distance_to(&way, at) >= squared_distance(superior.motion.position, at) * (1 - 1e-9)
 
 
@@ -161,40 +103,34 @@ cdef Body next_in_file(Neighbours neighbours, Body body):
 @cython.final
 cdef class RightOfWay:
     def __cinit__(self, Neighbours neighbours not None):
-        self.neighbours, self.search = neighbours, LatticeSearch(neighbours)
+        self.neighbours, self.refuges = neighbours, Refuges(neighbours)
 
-    cdef Py_ssize_t settle(self, Body body, Body other, bint other_moves, MapLock lock) except -1:
-        """`body` is held up by `other`. Have one of them give way, and return the nodes that it took."""
+    cdef int settle(self, Body body, Body other, bint other_moves, MapLock lock) except -1:
+        """`body` is held up by `other`. Have one of them give way."""
         cdef Body winner = body, loser = other, root
         if other_moves and outranks(other, body):
             winner, loser = other, body
-        if not (loser.traits.pushable or is_going_somewhere(loser)) or not loser.traits.avoids & winner.traits.group:
-            return 0
         root = root_of(winner)
-        if root is loser or (loser.superior is root and loser.avoidance.manoeuvre == RETREAT):
+        if not can_give_way(loser, winner) or root is loser or root is root_of(loser):
             return 0
-        cdef Avoidance* own = loser.avoidance
-        self.search.spent = 0
-        cdef Path path = find_refuge(self.search, loser, winner, root, lock)
+        cdef Path path = self.refuges.find(loser, winner, root, lock)
         if not gives_way(body.avoidance):
             body.avoidance.impeded = 0
-        if path is not None:
-            if winner is root:
-                keep_lead(winner, own.rank)
-            begin_manoeuvre(loser, RETREAT, path)
-            loser.superior, own.rank = root, winner.avoidance.rank - RANK_STEP
-        else:
-            take_lead(self.search, loser, winner, root, lock)
-        return self.search.spent
+        if path is None:
+            return take_lead(self.refuges, loser, winner, root, lock)
+        if winner is root:
+            keep_lead(winner, loser.avoidance.rank)
+        retreat(loser, winner, root, path)
+        return 0
 
-    cdef int review(self, Body body, MapLock lock) except -1:
+    cdef int review(self, Body body, bint may_search, MapLock lock) except -1:
         """Let one who gives way go on, if it can."""
         cdef Body follower, superior = body.superior
         cdef int manoeuvre = body.avoidance.manoeuvre
         if manoeuvre != WAIT and is_foiled(body.avoidance):  # as if it had no refuge
             resume(body)
-            if body.order.kind != NO_ORDER and manoeuvre == RETREAT and superior.system is not None:
-                take_lead(self.search, body, superior, superior, lock)
+            if may_search and manoeuvre == RETREAT and body.order.kind != NO_ORDER and superior.system is not None:
+                take_lead(self.refuges, body, superior, superior, lock)
         elif has_passed(body.superior, body, lock):
             follower = next_in_file(self.neighbours, body) if body.avoidance.manoeuvre == WAIT else None
             if follower is None or is_jammed(follower):
