@@ -3,13 +3,13 @@
 cimport cython
 from libc.math cimport ceil
 
-from pathfind.agents.body._avoidance cimport DETOUR, ESCAPE, NO_MANOEUVRE, RETREAT, WAIT, Avoidance, gives_way
+from pathfind.agents.body._avoidance cimport DETOUR, ESCAPE, NO_MANOEUVRE, RETREAT, WAIT, WAITING, Avoidance, gives_way
 from pathfind.agents.body._body cimport Body, end_manoeuvre, is_going_somewhere, share_headway
 from pathfind.agents.body._corridor cimport has_failed
 from pathfind.agents.body._order cimport DRIVE, NO_ORDER
 from pathfind.agents.crowd._neighbours cimport MOVER, TOUCHING, Disc, is_target_of, one_course
 from pathfind.agents.crowd._patience cimport is_blocked, is_foiled, is_held_up, is_stuck, note_impeded
-from pathfind.agents.crowd._posts cimport CALM, is_near_enough
+from pathfind.agents.crowd._posts cimport CALM, is_at_post, is_near_enough
 from pathfind.agents.crowd._refuges cimport Refuges
 from pathfind.agents.crowd._right_of_way cimport RANK_STEP, follows, is_confined, own_rank, root_of
 from pathfind.agents.crowd._stepping cimport Step
@@ -55,11 +55,11 @@ cdef inline bint note_step(const Disc* disc, Body body, bint touched, double dt)
 
 
 cdef inline bint is_outdated(Body body) noexcept:
-    """Whether its detour leads back to a post that traffic needs, or to a goal that is now somewhere else."""
+    """Whether its detour leads to a post that traffic needs, a goal that has moved, or a target with no room."""
     cdef Point was = body.avoidance.centre
     if body.order.kind == NO_ORDER:
         return body.avoidance.letting_pass > 0
-    return not has_failed(&body.corridor) and (
+    return body.avoidance.gathering == WAITING or not has_failed(&body.corridor) and (
         distance(body.order.goal, was) > body.traits.radius + GOAL_DRIFT * distance(body.motion.position, was)
     )
 
@@ -137,6 +137,12 @@ cdef inline bint insists(Body body, Body other) noexcept:
     ))
 
 
+cdef inline bint lets_be(Body body, Body other) noexcept:
+    return body.order.kind == NO_ORDER and not gives_way(body.avoidance) and not is_going_somewhere(other) and (
+        other.order.kind != NO_ORDER or is_at_post(other)
+    )
+
+
 cdef int get_by(HoldUps hold_ups, int32_t me, MapLock lock, bint may_search, double dt) except -1:
     """Deal with the one who holds a disc up."""
     cdef const Disc* disc = &hold_ups.neighbours.discs[me]
@@ -159,7 +165,7 @@ cdef int get_by(HoldUps hold_ups, int32_t me, MapLock lock, bint may_search, dou
         wait_for(body, other, dt)
     if not gives_way(disc.own):
         seek_other_way(hold_ups, disc, other, moves)
-    if disc.own.walled_off or not is_held_up(disc.own) or not (opposed or is_stuck(body)):
+    if disc.own.walled_off or not is_held_up(disc.own) or not (opposed or is_stuck(body)) or lets_be(body, other):
         return 0
     lock.hold(body.map)
     confined = beyond_link or is_confined(body, disc.way, disc.radius + other.traits.radius)

@@ -2,7 +2,7 @@
 
 from libc.math cimport INFINITY, ceil, fabs, floor, sqrt
 
-from pathfind.agents.body._avoidance cimport NO_MANOEUVRE, WAIT, is_on_path, take_post
+from pathfind.agents.body._avoidance cimport NO_MANOEUVRE, WAIT, gives_way, is_on_path, take_post
 from pathfind.agents.body._body cimport Body, has_next_stop, has_next_waypoint
 from pathfind.agents.body._corridor cimport NO_LEG, ROUTE, STRAIGHT, Corridor, has_failed, point_of
 from pathfind.agents.body._motion cimport (
@@ -145,6 +145,12 @@ cdef inline int stand(Body body) noexcept:
     return 0
 
 
+cdef inline Point end_of_way(Body body) noexcept:
+    if body.corridor.source == ROUTE and has_failed(&body.corridor):
+        return point_of(body.route, body.route.route.count - 1)
+    return body.order.goal
+
+
 cdef inline int steer(Following following, Body body, double dt) except -1:
     """Choose the velocity that a steered body would have if it were alone."""
     cdef Point aim, velocity
@@ -157,6 +163,8 @@ cdef inline int steer(Following following, Body body, double dt) except -1:
         velocity = within_limits(body, velocity, dt)
         prefer(body, velocity, along(body.motion.position, velocity, 1))
         return 0
+    if gives_way(body.avoidance) and body.order.kind != NO_ORDER:
+        note_way(body, end_of_way(body))  # its target may move meanwhile
     if body.order.speed == 0 or body.avoidance.manoeuvre == WAIT:
         return stand(body)
     if body.avoidance.manoeuvre != NO_MANOEUVRE:
@@ -177,10 +185,8 @@ cdef inline int follow_corridor(Following following, Body body, double dt) excep
     cdef Corridor* corridor = &body.corridor
     cdef double stride = body.order.speed * dt, room = INFINITY, length
     cdef double within = max(body.order.waypoint_radius, 2 * body.traits.radius + stride)
-    cdef Point way, end = body.order.goal
-    if corridor.source == ROUTE and has_failed(corridor):
-        end = point_of(body.route, body.route.route.count - 1)
-    note_way(body, end)
+    cdef Point way, end
+    note_way(body, end_of_way(body))
     if in_range(body):
         way = times(round_target(body), 4 * body.traits.radius)
         return head_for(following, body, along(body.motion.position, way, 1), way, INFINITY, dt)
