@@ -3,7 +3,9 @@
 cimport cython
 from libc.math cimport ceil
 
-from pathfind.agents.body._avoidance cimport DETOUR, ESCAPE, NO_MANOEUVRE, RETREAT, WAIT, WAITING, Avoidance, gives_way
+from pathfind.agents.body._avoidance cimport (
+    DETOUR, ESCAPE, GATHERED, NO_MANOEUVRE, RETREAT, WAIT, WAITING, Avoidance, gives_way,
+)
 from pathfind.agents.body._body cimport Body, end_manoeuvre, is_going_somewhere, share_headway
 from pathfind.agents.body._corridor cimport has_failed
 from pathfind.agents.body._order cimport DRIVE, NO_ORDER
@@ -12,6 +14,7 @@ from pathfind.agents.crowd._patience cimport is_blocked, is_foiled, is_held_up, 
 from pathfind.agents.crowd._posts cimport CALM, is_at_post, is_near_enough
 from pathfind.agents.crowd._refuges cimport Refuges
 from pathfind.agents.crowd._right_of_way cimport RANK_STEP, follows, is_confined, own_rank, root_of
+from pathfind.agents.crowd._rings cimport is_in_queue_of, is_in_range, wait_its_turn
 from pathfind.agents.crowd._stepping cimport Step
 from pathfind.agents.crowd._throngs cimport covers_goal, has_gathered_at_goal_of, in_throng_of, is_all_but_there, share_goal
 from pathfind.core._plane cimport along, distance, dot, minus, norm, point, same, turned
@@ -138,8 +141,9 @@ cdef inline bint insists(Body body, Body other) noexcept:
 
 
 cdef inline bint lets_be(Body body, Body other) noexcept:
-    return body.order.kind == NO_ORDER and not gives_way(body.avoidance) and not is_going_somewhere(other) and (
-        other.order.kind != NO_ORDER or is_at_post(other)
+    return body.order.kind == NO_ORDER and not gives_way(body.avoidance) and (
+        is_at_post(other) if other.order.kind == NO_ORDER else
+        other.avoidance.gathering == WAITING or not is_going_somewhere(other)
     )
 
 
@@ -169,6 +173,10 @@ cdef int get_by(HoldUps hold_ups, int32_t me, MapLock lock, bint may_search, dou
         return 0
     lock.hold(body.map)
     confined = beyond_link or is_confined(body, disc.way, disc.radius + other.traits.radius)
+    if (confined or is_blocked(disc.own)) and is_in_queue_of(other, body) and other.avoidance.gathering >= GATHERED:
+        if not (beyond_link or gives_way(disc.own) or gives_way(other.avoidance) or is_in_range(disc)):
+            wait_its_turn(disc.own, 1)
+            return 0
     if not moves and (confined or is_blocked(disc.own)):
         disc.own.nudging = NUDGING_TIME
     if may_search and other.order.speed > 0 and body.order.kind != DRIVE and other.order.kind != DRIVE:

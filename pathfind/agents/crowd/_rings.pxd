@@ -5,11 +5,16 @@
 
 from libc.math cimport INFINITY
 
-from pathfind.agents.body._avoidance cimport GATHERED, WAITING
+from pathfind.agents.body._avoidance cimport ALONE, GATHERED, WAITING, Avoidance
 from pathfind.agents.body._body cimport Body
 from pathfind.agents.body._order cimport CHASE
 from pathfind.agents.crowd._neighbours cimport Disc
+from pathfind.core._plane cimport squared_distance
 from pathfind.core._read cimport Point
+
+
+cdef extern from *:
+    const double SHARED_ROOM "12.0"  # radii
 
 
 cdef struct Ring:
@@ -40,3 +45,15 @@ cdef inline bint is_in_range(const Disc* disc) noexcept:
     return (<Body>disc.body).order.kind == CHASE and (
         disc.own.gathering == GATHERED or (disc.own.gathering == WAITING and disc.own.settled)
     )
+
+
+cdef inline bint is_in_queue_of(Body other, Body body) noexcept:
+    """Whether two chase targets that are so near each other that they need the same room."""
+    cdef double reach = SHARED_ROOM * body.traits.radius
+    return body.order.kind == CHASE == other.order.kind and other.avoidance.gathering != ALONE and (
+        squared_distance(body.order.goal, other.order.goal) < reach * reach
+    )
+
+
+cdef inline void wait_its_turn(Avoidance* own, int supports) noexcept:
+    own.gathering, own.supports, own.post = WAITING, supports, own.centre

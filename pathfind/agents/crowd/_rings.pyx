@@ -60,7 +60,7 @@ cdef void update_chaser(const Disc* disc, const Touch* touch, double apart, bint
     elif apart > body.order.range and (touch.gathered or at_front) and (
         is_stuck(body) or (is_blocked(own) and not outlying)
     ):
-        own.gathering, own.supports, own.post = WAITING, max(touch.pressed, touch.supports > 0), own.centre
+        wait_its_turn(own, max(touch.pressed, touch.supports > 0))
     elif body.order.state != MOVING and (not disc.speed or own.settled or apart <= body.order.range * 1.05):
         own.gathering = GATHERED
     else:

@@ -7,14 +7,14 @@
 
 cimport cython
 
-from pathfind.agents.body._avoidance cimport ALONE, GATHERED, NO_MANOEUVRE, Avoidance
+from pathfind.agents.body._avoidance cimport ALONE, GATHERED, NO_MANOEUVRE, WAITING, Avoidance
 from pathfind.agents.body._body cimport Body
 from pathfind.agents.body._corridor cimport FIELD, ROUTE, Corridor, way_left
 from pathfind.agents.body._order cimport CHASE
 from pathfind.agents.crowd._neighbours cimport FIRM, MOVER, RESTING, Disc, Encounter, Neighbours, is_target_of
-from pathfind.agents.crowd._rings cimport Ring, Touch, is_in_range
+from pathfind.agents.crowd._rings cimport Ring, Touch, is_in_queue_of, is_in_range
 from pathfind.agents.maps._map cimport MapLock
-from pathfind.core._plane cimport cross, distance, dot, squared_distance
+from pathfind.core._plane cimport cross, distance, dot, minus, squared_distance
 from pathfind.core._read cimport Point
 
 
@@ -111,6 +111,7 @@ cdef inline bint is_all_but_there(const Disc* disc) noexcept:
 
 cdef inline void meet_in_throng(Touch* touch, const Disc* disc, const Encounter* met, Point place) noexcept:
     cdef const Disc* other = met.other
+    cdef Body body = <Body>disc.body
     cdef bint member = in_throng_of(other, disc)
     if member and met.apart < RESTING * met.touch:
         if way_to_centre(other) < max(way_to_centre(disc), met.touch):
@@ -119,6 +120,10 @@ cdef inline void meet_in_throng(Touch* touch, const Disc* disc, const Encounter*
             touch.gathered |= other.own.gathering >= GATHERED
         if dot(disc.way, met.normal) > DEAD_AHEAD:
             touch.aside += 1 if cross(met.normal, disc.way) >= 0 else -1
+    elif disc.own.gathering == WAITING and met.apart < RESTING * met.touch + disc.stride:
+        touch.supports += is_in_queue_of(<Body>other.body, body) and (
+            dot(met.normal, minus(body.corridor.waypoint, body.motion.position)) > 0
+        )
     if disc.role == MOVER and met.touching:
         touch.covered |= is_all_but_there(disc) or (
             (other.role == FIRM or not member) and covers_goal(other, place, disc)
