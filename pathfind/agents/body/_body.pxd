@@ -78,17 +78,14 @@ cdef inline bint is_going_somewhere(Body body) noexcept:
 
 
 cdef inline void share_headway(Body body, Body ahead, double dt) noexcept:
-    """An order with no end has its clock stopped whenever it waits or has arrived. So one that must end takes its
-    word only while it is really walking. Each trip of one who roams has a new clock, so its word is never taken.
-    While it walks, it only stops the clock of those who make way for it."""
-    if ahead.order.roams and not body.order.roams:
-        if gives_way(body.avoidance) and ahead.avoidance.pace >= 0.5 and ahead.order.kind != NO_ORDER:
+    """The clock of an order with no end starts afresh again and again, so only its like take its word. While it
+    really walks, it stops the clock of one who makes way for it."""
+    if ahead.order.kind == DRIVE or (ahead.order.kind == CHASE != body.order.kind) or (
+        ahead.order.roams and not body.order.roams
+    ):
+        if gives_way(body.avoidance) and ahead.avoidance.pace >= 0.5 and norm(ahead.motion.velocity):
             hold_clock(&body.watchdog, dt)
-        return
-    if ahead.order.kind == DRIVE or (ahead.order.kind == CHASE and body.order.kind != CHASE):
-        if ahead.avoidance.gathering or ahead.avoidance.pace < 0.5 or not norm(ahead.motion.velocity):
-            return
-    if is_going_somewhere(ahead) or (ahead.order.kind != NO_ORDER and has_failed(&body.corridor)):
+    elif is_going_somewhere(ahead) or (ahead.order.kind != NO_ORDER and has_failed(&body.corridor)):
         queue_behind(&body.watchdog, &ahead.watchdog, dt)
 
 

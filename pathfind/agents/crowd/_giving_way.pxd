@@ -45,6 +45,13 @@ cdef inline bint clear_one_way(const Disc* a, const Disc* b) noexcept:
     )
 
 
+cdef inline bint trails(const Disc* disc, const Disc* other, Point normal) noexcept:
+    """Of two who clear one way, whether it is the one that it is cleared for, or else walks into the other."""
+    if disc.own.manoeuvre != other.own.manoeuvre:
+        return other.own.manoeuvre == RETREAT
+    return dot(along(disc.way, other.way, 1), normal) > 0
+
+
 cdef inline bint goes_first(const Disc* a, const Disc* b) noexcept:
     """Of two movers. In one stream they push alike, which keeps it full, until the one ahead is held up."""
     cdef double head_start = 2 * (a.radius - b.radius)  # or small ones would slip in front until it came last
@@ -93,7 +100,7 @@ cdef inline double readiness(const Disc* disc, const Disc* other, Point normal) 
     if is_relentless(disc, other):
         return 0
     if clear_one_way(disc, other):
-        return lightness * (WHOLLY if dot(along(disc.way, other.way, 1), normal) > 0 else disc.pushable)
+        return lightness * (WHOLLY if trails(disc, other, normal) else disc.pushable)
     if not disc.pushable or is_spared_by(disc, other):  # it is not pushed, but gives when it walks into the other
         lightness *= dot(disc.way, normal) > 0 and dot(other.velocity, normal) >= 0
         return lightness if disc.pushable or may_shove(disc, other) else WHOLLY * WHOLLY * lightness

@@ -98,11 +98,12 @@ cdef inline bint has_gathered_at_goal_of(Body other, Body body) noexcept:
     )
 
 
-cdef inline bint covers_goal(const Disc* other, Point place, const Disc* disc) noexcept nogil:
+cdef inline bint covers_goal(const Disc* other, Point place, const Disc* disc) noexcept:
+    """Nobody covers a target that has a body of its own."""
     cdef double touch = (disc.radius + other.radius) * (1 - 1e-6)
     return other.role != MOVER and other.own.manoeuvre == NO_MANOEUVRE and (
         squared_distance(place, disc.own.centre) < touch * touch
-    )
+    ) and ((<Body>disc.body).target is None or not (<Body>disc.body).target.group & disc.avoids or is_target_of(other, disc))
 
 
 cdef inline bint is_all_but_there(const Disc* disc) noexcept:
