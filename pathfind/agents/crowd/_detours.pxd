@@ -22,6 +22,9 @@ cdef class Detours:
     cdef int serve(self, MapLock lock, Py_ssize_t nodes) except -1
 
 
+cdef bint leads_through(Body body, Body other) noexcept
+
+
 cdef inline void begin_manoeuvre(Body body, Manoeuvre manoeuvre, Path path) noexcept:
     body.detour, body.avoidance.point, body.avoidance.manoeuvre = path, 0, manoeuvre
     body.avoidance.aim, body.avoidance.impeded = point_of(path, 0), 0

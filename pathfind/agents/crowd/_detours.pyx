@@ -9,10 +9,11 @@ from libc.math cimport INFINITY, ceil
 from libc.stdint cimport int32_t
 
 from pathfind.agents.body._avoidance cimport DETOUR, Avoidance, gives_way
+from pathfind.agents.body._corridor cimport point_of
 from pathfind.agents.body._order cimport NO_ORDER
 from pathfind.agents.crowd._lattice_search cimport is_over, pitch_for
 from pathfind.agents.crowd._neighbours cimport MOVER, Disc, near
-from pathfind.agents.crowd._ways cimport Segment, Way, add_way, point_along, squared_distance_to
+from pathfind.agents.crowd._ways cimport Segment, Way, add_path, add_way, point_along, squared_distance_to
 from pathfind.core._plane cimport along, distance, minus, norm, times, turned
 from pathfind.core._read cimport Point
 from pathfind.geometry._footprint cimport Footprint
@@ -21,9 +22,20 @@ from collections import deque
 
 cdef double SIGHT = 40, HORIZON = 100  # in radii: how far ahead it sees barriers, and rejoins its route
 cdef double WORTHWHILE = 0.7  # a detour may cost this share of the delay that it avoids
+cdef double THROUGH = 0.8  # of the distance at which two touch
 cdef double WIDEST_DOOR = 8  # in radii, to either side of the way
 cdef int32_t MOST_NODES = 60_000
 cdef double FIRST_PAUSE = 0.5, LONGEST_PAUSE = 6  # seconds after a search that found nothing better; it doubles
+
+
+cdef bint leads_through(Body body, Body other) noexcept:
+    """Whether even its detour has no way round the other, as in a doorway."""
+    cdef Way way
+    if body.avoidance.manoeuvre != DETOUR:
+        return False
+    way.count = 0
+    add_path(&way, point_of(body.detour, 0), body.detour)
+    return squared_distance_to(&way, other.motion.position) < (THROUGH * (body.traits.radius + other.traits.radius)) ** 2
 
 
 cdef int conclude(Body body, Path path, bint walled_off) except -1:

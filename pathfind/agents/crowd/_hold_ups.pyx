@@ -9,6 +9,7 @@ from pathfind.agents.body._avoidance cimport (
 from pathfind.agents.body._body cimport Body, end_manoeuvre, is_going_somewhere, share_headway
 from pathfind.agents.body._corridor cimport has_failed
 from pathfind.agents.body._order cimport DRIVE, NO_ORDER
+from pathfind.agents.crowd._detours cimport leads_through
 from pathfind.agents.crowd._neighbours cimport MOVER, TOUCHING, Disc, is_target_of, one_course
 from pathfind.agents.crowd._patience cimport is_blocked, is_foiled, is_held_up, is_stuck, note_impeded
 from pathfind.agents.crowd._posts cimport CALM, is_at_post, is_near_enough
@@ -172,7 +173,9 @@ cdef int get_by(HoldUps hold_ups, int32_t me, MapLock lock, bint may_search, dou
     if disc.own.walled_off or not is_held_up(disc.own) or not (opposed or is_stuck(body)) or lets_be(body, other):
         return 0
     lock.hold(body.map)
-    confined = beyond_link or is_confined(body, disc.way, disc.radius + other.traits.radius)
+    confined = beyond_link or (not moves and leads_through(body, other)) or (
+        is_confined(body, disc.way, disc.radius + other.traits.radius)
+    )
     if (confined or is_blocked(disc.own)) and is_in_queue_of(other, body) and other.avoidance.gathering >= GATHERED:
         if not (beyond_link or gives_way(disc.own) or gives_way(other.avoidance) or is_in_range(disc)):
             wait_its_turn(disc.own, 1)
