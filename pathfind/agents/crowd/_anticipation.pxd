@@ -13,6 +13,7 @@ from pathfind.agents.crowd._neighbours cimport (
     MOVER, STANDING, Disc, Neighbours, blend, heeds, is_target_of, one_course, outweighs,
 )
 from pathfind.agents.crowd._throngs cimport covers_goal, share_goal
+from pathfind.agents.maps._map cimport MapLock
 from pathfind.core._plane cimport (
     along, capped, cross, distance, dot, minus, norm, point, same, squared_distance, times, turned, unit,
 )
@@ -32,7 +33,8 @@ cdef extern from *:
 
 
 cdef inline bint may_swerve(const Disc* disc, Point at) noexcept:
-    return disc.speed > 0 and squared_distance(disc.own.aim, at) > 4 * disc.stride * disc.stride and (
+    """Not one who turns on the spot to face its way."""
+    return disc.speed > 1e-9 * (<Body>disc.body).order.speed and squared_distance(disc.own.aim, at) > 4 * disc.stride * disc.stride and (
         not gives_way(disc.own) and (<Body>disc.body).order.kind != DRIVE
         and (<Body>disc.body).motion.force == NO_FORCE
     )
@@ -97,6 +99,16 @@ cdef inline Point sum_swerves(Neighbours neighbours, int32_t me, Py_ssize_t foun
         if heeds(disc, &discs[j]) and is_avoided(disc, &discs[j], places[j]):
             swerve = along(swerve, swerve_round(disc, &discs[j], minus(places[j], at)), 1)
     return swerve
+
+
+cdef inline bint would_turn_to_wall(const Disc* disc, Point at, MapLock lock) except -1:
+    """Of one who turns slowly. It would have to stop there and turn back, where others just slide along."""
+    cdef Body body = <Body>disc.body
+    if body.traits.turn_rate == INFINITY or same(disc.own.wanted_swerve, point(0, 0)):
+        return False
+    lock.hold(body.map)
+    cdef Point way = unit(along(disc.own.preferred, disc.own.wanted_swerve, 1))
+    return not body.map.can_move(at, along(at, way, disc.radius), body.traits.footprint)
 
 
 cdef inline Point swerved(const Disc* disc, Point swerve, double dt) noexcept:

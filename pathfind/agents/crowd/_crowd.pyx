@@ -7,7 +7,9 @@ from libc.stdint cimport int32_t
 from pathfind.agents.body._avoidance cimport NO_MANOEUVRE, WAITING, Avoidance
 from pathfind.agents.body._motion cimport CROSSING
 from pathfind.agents.body._order cimport NO_ORDER
-from pathfind.agents.crowd._anticipation cimport looks_ahead, may_swerve, sum_swerves, swerved, tempered
+from pathfind.agents.crowd._anticipation cimport (
+    looks_ahead, may_swerve, sum_swerves, swerved, tempered, would_turn_to_wall,
+)
 from pathfind.agents.crowd._giving_way cimport closing_limit, readiness
 from pathfind.agents.crowd._hold_ups cimport SLEEP_AFTER
 from pathfind.agents.crowd._neighbours cimport MOVER, TOUCHING, Disc, Encounter, heeds, near_and_ahead, outweighs
@@ -50,7 +52,7 @@ cdef inline void list_near(Crowd crowd, int32_t me, Py_ssize_t found) noexcept:
     crowd.stepping.adjacent_count += count
 
 
-cdef inline void look_round(Crowd crowd, int32_t me, double dt) noexcept:
+cdef inline int look_round(Crowd crowd, int32_t me, MapLock lock, double dt) except -1:
     """List a disc's near neighbours, and swerve round those further ahead."""
     cdef const Disc* disc = &crowd.neighbours.discs[me]
     cdef Avoidance* own = disc.own
@@ -60,11 +62,14 @@ cdef inline void look_round(Crowd crowd, int32_t me, double dt) noexcept:
     list_near(crowd, me, found)
     if looks:
         own.wanted_swerve = sum_swerves(crowd.neighbours, me, found)
+        if would_turn_to_wall(disc, at, lock):
+            own.wanted_swerve = point(0, 0)
     if swerves:
         crowd.solver.velocities[me] = swerved(disc, own.wanted_swerve, dt)
     else:
         own.swerve, own.until_swerve = point(0, 0), 0
         crowd.solver.velocities[me] = point(0, 0) if (<Body>disc.body).motion.force == CROSSING else own.preferred
+    return 0
 
 
 cdef inline Encounter encounter(Neighbours neighbours, int32_t me, int32_t index) noexcept:
@@ -130,7 +135,7 @@ cdef inline int meet_neighbours(Crowd crowd, int32_t me, MapLock lock, double dt
     return 0
 
 
-cdef int find_neighbours(Crowd crowd, double dt) except -1:
+cdef int find_neighbours(Crowd crowd, MapLock lock, double dt) except -1:
     """Wake those who are active, and those near them, who may be pushed."""
     cdef Stepping stepping = crowd.stepping
     cdef Py_ssize_t active, room, i = 0
@@ -143,7 +148,7 @@ cdef int find_neighbours(Crowd crowd, double dt) except -1:
     while i < stepping.awake_count:
         room = stepping.adjacent_count + crowd.neighbours.count + 1
         reserve(&stepping.adjacent, &stepping.adjacent_capacity, room, sizeof(int32_t))
-        look_round(crowd, stepping.awake[i], dt)
+        look_round(crowd, stepping.awake[i], lock, dt)
         step = &stepping.steps[stepping.awake[i]]
         if i < active and stepping.awake_count < crowd.neighbours.count:
             for j in stepping.adjacent[step.first:step.first + step.count]:
@@ -197,7 +202,7 @@ cdef class Crowd:
         self.throngs.measure(lock)
         self.stepping.begin()
         self.solver.begin()
-        find_neighbours(self, dt)
+        find_neighbours(self, lock, dt)
         for me in self.stepping.awake[:self.stepping.awake_count]:
             meet_neighbours(self, me, lock, dt)
         self.solver.solve(lock, dt)

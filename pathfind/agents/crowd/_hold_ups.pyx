@@ -11,7 +11,7 @@ from pathfind.agents.body._corridor cimport has_failed
 from pathfind.agents.body._order cimport DRIVE, NO_ORDER
 from pathfind.agents.crowd._detours cimport leads_through
 from pathfind.agents.crowd._neighbours cimport MOVER, TOUCHING, Disc, is_target_of, one_course
-from pathfind.agents.crowd._patience cimport is_blocked, is_foiled, is_held_up, is_stuck, note_impeded
+from pathfind.agents.crowd._patience cimport is_blocked, is_foiled, is_held_up, is_jammed, is_stuck, note_impeded
 from pathfind.agents.crowd._posts cimport CALM, is_at_post, is_near_enough
 from pathfind.agents.crowd._refuges cimport Refuges
 from pathfind.agents.crowd._right_of_way cimport RANK_STEP, follows, is_confined, own_rank, root_of
@@ -180,7 +180,7 @@ cdef int get_by(HoldUps hold_ups, int32_t me, MapLock lock, bint may_search, dou
         if not (beyond_link or gives_way(disc.own) or gives_way(other.avoidance) or is_in_range(disc)):
             wait_its_turn(disc.own, 1)
             return 0
-    if not moves and (confined or is_blocked(disc.own)):
+    if not moves and (confined or is_blocked(disc.own) or (is_jammed(body) and disc.own.manoeuvre == NO_MANOEUVRE)):
         disc.own.nudging = NUDGING_TIME
     if may_search and other.order.speed > 0 and body.order.kind != DRIVE and other.order.kind != DRIVE:
         if insists(body, other) or (confined and not (moves and step.count >= PACKED)):

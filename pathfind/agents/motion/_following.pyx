@@ -210,7 +210,7 @@ cdef class Following:
             return 0
         reset_watchdog(&body.watchdog)
         offset = minus(body.order.goal, body.motion.position)
-        if progress == AT_GOAL and body.order.range > 0 and dot(offset, offset) > 0:
+        if progress == AT_GOAL and body.order.range > 0 and dot(offset, offset) > 0 and not is_on_path(body.avoidance):
             turn_towards(&body.motion, unit(offset), body.traits.turn_rate * dt)
         return self.report(body, progress)
 
