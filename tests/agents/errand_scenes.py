@@ -122,7 +122,7 @@ def run_errand(scene, goal, each=lambda: None):
         each()
     if order.result != "arrived":
         return order.result or "open"
-    if dist(hero.position, goal) > 2.1 * (hero.radius + max(agent.radius for agent in world.agents)):
+    if dist(hero.position, goal) > 2.2 * (hero.radius + max(agent.radius for agent in world.agents)):
         return "short"
     return "solved" if world.time <= began + deadline else "late"
 

@@ -4,9 +4,9 @@ from pathfind.agents.body._avoidance cimport GATHERED, RETREAT, WAIT, gives_way
 from pathfind.agents.body._body cimport Body
 from pathfind.agents.body._motion cimport NO_FORCE
 from pathfind.agents.body._order cimport DRIVE
-from pathfind.agents.crowd._neighbours cimport MOVER, Disc, blend, heeds, is_after, is_target_of, one_course, outweighs
+from pathfind.agents.crowd._neighbours cimport MOVER, Disc, blend, heeds, is_after, one_course, outweighs
 from pathfind.agents.crowd._patience cimport is_jammed
-from pathfind.agents.crowd._right_of_way cimport outranks, root_of
+from pathfind.agents.crowd._right_of_way cimport is_led_by, outranks, root_of
 from pathfind.agents.crowd._throngs cimport has_place_before, share_goal, way_to_centre
 from pathfind.core._plane cimport along, capped, dot, minus, norm, point, same, squared_distance, unit
 from pathfind.core._read cimport Point
@@ -81,10 +81,11 @@ cdef inline bint is_let_in(const Disc* other) noexcept:
 
 
 cdef inline bint is_spared_by(const Disc* disc, const Disc* other) noexcept:
-    """Nobody shoves its own target, except to clear the way for one who is after something else."""
-    return is_target_of(disc, other) and (
-        not gives_way(other.own) or is_after((<Body>other.body).superior, disc.body)
-    )
+    """Nobody shoves its own target. One who clears the way spares those whom its superior is after instead."""
+    cdef Body body = <Body>other.body
+    if gives_way(other.own):
+        return is_after(body.superior, disc.body) or is_led_by(body.superior, <Body>disc.body)
+    return is_after(body, disc.body)
 
 
 cdef inline bint may_shove(const Disc* disc, const Disc* other) noexcept:
@@ -100,7 +101,7 @@ cdef inline double readiness(const Disc* disc, const Disc* other, Point normal) 
     if is_relentless(disc, other):
         return 0
     if clear_one_way(disc, other):
-        return lightness * (WHOLLY if trails(disc, other, normal) else disc.pushable)
+        return trails(disc, other, normal)
     if not disc.pushable or is_spared_by(disc, other):  # it is not pushed, but gives when it walks into the other
         lightness *= dot(disc.way, normal) > 0 and dot(other.velocity, normal) >= 0
         return lightness if disc.pushable or may_shove(disc, other) else WHOLLY * WHOLLY * lightness

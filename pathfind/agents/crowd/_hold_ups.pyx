@@ -1,7 +1,7 @@
 """After a step: notes who was held up, and by whom, and chooses what each does about it."""
 
 cimport cython
-from libc.math cimport ceil
+from libc.math cimport INFINITY, ceil
 
 from pathfind.agents.body._avoidance cimport (
     DETOUR, ESCAPE, GATHERED, NO_MANOEUVRE, RETREAT, WAIT, WAITING, Avoidance, gives_way,
@@ -15,7 +15,7 @@ from pathfind.agents.crowd._patience cimport is_blocked, is_foiled, is_held_up, 
 from pathfind.agents.crowd._posts cimport CALM, is_at_post, is_near_enough
 from pathfind.agents.crowd._refuges cimport Refuges
 from pathfind.agents.crowd._right_of_way cimport RANK_STEP, follows, is_confined, own_rank, root_of
-from pathfind.agents.crowd._rings cimport is_in_queue_of, is_in_range, wait_its_turn
+from pathfind.agents.crowd._rings cimport is_in_range, wait_its_turn, waits_behind
 from pathfind.agents.crowd._stepping cimport Step
 from pathfind.agents.crowd._throngs cimport covers_goal, has_gathered_at_goal_of, in_throng_of, is_all_but_there, share_goal
 from pathfind.core._plane cimport along, distance, dot, minus, norm, point, same, turned
@@ -23,6 +23,7 @@ from pathfind.core._random cimport random_fraction
 from pathfind.core._read cimport Point
 
 cdef double SLOWED = 0.5, TREMBLING = 0.15  # of its preferred speed: in one step, and over many
+cdef double TURNING = 0.5  # a cosine: one who turns slowly, and is further than this off its way, holds itself up
 cdef double NUDGING_TIME = 1, LOOK_EVERY = 0.2  # seconds
 cdef double GOAL_DRIFT = 0.25  # of the distance to it
 cdef int PACKED = 3  # near neighbours, among whom there is no refuge, so the lower in rank is pushed back instead
@@ -45,7 +46,8 @@ cdef inline bint note_step(const Disc* disc, Body body, bint touched, double dt)
     own.barrier = False
     own.pace += (pace - own.pace) * min(2 * dt, 1)
     own.nudging, own.until_search = max(own.nudging - dt, 0), max(own.until_search - dt, 0)
-    cdef bint impeded = touched and (pace < SLOWED or own.pace < TREMBLING)
+    cdef bint turns = body.traits.turn_rate != INFINITY and dot(body.motion.facing, disc.way) < TURNING
+    cdef bint impeded = touched and not turns and (pace < SLOWED or own.pace < TREMBLING)
     note_impeded(own, impeded, dt)
     own.waited += dt * impeded
     if not gives_way(own):
@@ -143,7 +145,7 @@ cdef inline bint insists(Body body, Body other) noexcept:
 
 cdef inline bint lets_be(Body body, Body other) noexcept:
     return body.order.kind == NO_ORDER and not gives_way(body.avoidance) and (
-        is_at_post(other) if other.order.kind == NO_ORDER else
+        is_at_post(other) and other.avoidance.gathering == GATHERED if other.order.kind == NO_ORDER else
         other.avoidance.gathering == WAITING or not is_going_somewhere(other)
     )
 
@@ -176,7 +178,7 @@ cdef int get_by(HoldUps hold_ups, int32_t me, MapLock lock, bint may_search, dou
     confined = beyond_link or (not moves and leads_through(body, other)) or (
         is_confined(body, disc.way, disc.radius + other.traits.radius)
     )
-    if (confined or is_blocked(disc.own)) and is_in_queue_of(other, body) and other.avoidance.gathering >= GATHERED:
+    if (confined or is_blocked(disc.own)) and waits_behind(body, other, moves):
         if not (beyond_link or gives_way(disc.own) or gives_way(other.avoidance) or is_in_range(disc)):
             wait_its_turn(disc.own, 1)
             return 0

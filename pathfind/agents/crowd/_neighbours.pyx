@@ -4,7 +4,7 @@ cimport cython
 from libc.math cimport frexp
 from libc.string cimport memset
 
-from pathfind.agents.body._avoidance cimport DETOUR
+from pathfind.agents.body._avoidance cimport DETOUR, gives_way
 from pathfind.agents.body._corridor cimport FIELD, ROUTE, point_of
 from pathfind.agents.body._motion cimport NO_FORCE
 from pathfind.agents.crowd._spatial_hash cimport bucket_of, size_hash
@@ -45,7 +45,7 @@ cdef inline void describe(Disc* disc, Body body, double dt) noexcept:
     disc.way = times(own.preferred, 1 / disc.speed) if disc.speed > 0 else point(0, 0)
     disc.course = course_of(body, disc.way) if own.crowded and disc.speed > 0 else disc.way
     disc.stride = min(max(disc.speed, body.order.speed) * dt, disc.radius)
-    disc.pushable = body.traits.pushable and body.order.speed > 0 and body.motion.force == NO_FORCE
+    disc.pushable = (body.traits.pushable or gives_way(own)) and body.order.speed > 0 and body.motion.force == NO_FORCE
     if disc.speed > 0 or body.blocker is not None:
         disc.role = MOVER
     else:

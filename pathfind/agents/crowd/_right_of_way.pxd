@@ -56,9 +56,9 @@ cdef inline Body root_of(Body body):
     return body.superior if body.avoidance.manoeuvre == RETREAT else body
 
 
-cdef inline bint follows(Body body, Body leader) noexcept:
-    """Whether it is after one who is going somewhere, perhaps in a line. A leader would wait in vain for it to pass."""
-    if body.avoidance.manoeuvre == ESCAPE or not is_going_somewhere(leader) or is_after(leader, <void*>body):
+cdef inline bint is_led_by(Body body, Body leader) noexcept:
+    """Whether it is after the other, perhaps in a line, and the other is not after it."""
+    if body is leader or is_after(leader, <void*>body):
         return False
     for _ in range(LONGEST_LINE):
         if body.target is None or not isinstance(body.target.member, Body):
@@ -69,12 +69,18 @@ cdef inline bint follows(Body body, Body leader) noexcept:
     return False
 
 
+cdef inline bint follows(Body body, Body leader) noexcept:
+    """A leader who is going somewhere would wait in vain for it to pass."""
+    return body.avoidance.manoeuvre != ESCAPE and is_going_somewhere(leader) and is_led_by(body, leader)
+
+
 cdef inline bint defers_to(Body body, Body other) noexcept:
-    """Whatever their ranks: to its leader, and to one who cannot be pushed."""
-    if body.avoidance.manoeuvre == ESCAPE or follows(other, body):
-        return False
-    return follows(body, other) or body.traits.pushable > other.traits.pushable or (
-        body.order.roams and not other.order.roams and is_going_somewhere(other)
+    """Whatever their ranks: to its leader, to one who cannot be pushed, and if it only roams, to one who does not."""
+    if body.avoidance.manoeuvre == ESCAPE:
+        return follows(body.superior, other)
+    return not follows(other, body) and (
+        follows(body, other) or body.traits.pushable > other.traits.pushable
+        or (body.order.roams and not other.order.roams and is_going_somewhere(other))
     )
 
 

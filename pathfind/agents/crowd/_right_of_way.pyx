@@ -111,7 +111,7 @@ cdef class RightOfWay:
         if other_moves and outranks(other, body):
             winner, loser = other, body
         root = root_of(winner)
-        if not can_give_way(loser, winner) or root is loser or root is root_of(loser):
+        if not can_give_way(loser, winner) or root is loser or root is root_of(loser) or is_led_by(root, loser):
             return 0
         cdef Path path = self.refuges.find(loser, winner, root, lock)
         if not gives_way(body.avoidance):

@@ -5,10 +5,11 @@
 
 from libc.math cimport INFINITY
 
-from pathfind.agents.body._avoidance cimport ALONE, GATHERED, WAITING, Avoidance
+from pathfind.agents.body._avoidance cimport GATHERED, WAITING, Avoidance
 from pathfind.agents.body._body cimport Body
 from pathfind.agents.body._order cimport CHASE
 from pathfind.agents.crowd._neighbours cimport Disc
+from pathfind.agents.crowd._right_of_way cimport is_led_by
 from pathfind.core._plane cimport squared_distance
 from pathfind.core._read cimport Point
 
@@ -47,11 +48,15 @@ cdef inline bint is_in_range(const Disc* disc) noexcept:
     )
 
 
-cdef inline bint is_in_queue_of(Body other, Body body) noexcept:
-    """Whether two chase targets that are so near each other that they need the same room."""
+cdef inline bint waits_behind(Body body, Body other, bint other_moves) noexcept:
+    """A chaser evicts neither the head of its line, nor one who has a place at a target beside its own."""
     cdef double reach = SHARED_ROOM * body.traits.radius
-    return body.order.kind == CHASE == other.order.kind and other.avoidance.gathering != ALONE and (
-        squared_distance(body.order.goal, other.order.goal) < reach * reach
+    if body.order.kind != CHASE:
+        return False
+    if other.order.kind != CHASE:
+        return not other_moves and is_led_by(body, other)
+    return other.avoidance.gathering >= GATHERED and (
+        squared_distance(body.order.goal, other.order.goal) < reach * reach or is_led_by(body, other)
     )
 
 

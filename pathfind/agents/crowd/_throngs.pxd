@@ -12,7 +12,7 @@ from pathfind.agents.body._body cimport Body
 from pathfind.agents.body._corridor cimport FIELD, ROUTE, Corridor, way_left
 from pathfind.agents.body._order cimport CHASE
 from pathfind.agents.crowd._neighbours cimport FIRM, MOVER, RESTING, Disc, Encounter, Neighbours, is_target_of
-from pathfind.agents.crowd._rings cimport Ring, Touch, is_in_queue_of, is_in_range
+from pathfind.agents.crowd._rings cimport Ring, Touch, is_in_range, waits_behind
 from pathfind.agents.maps._map cimport MapLock
 from pathfind.core._plane cimport cross, distance, dot, minus, squared_distance
 from pathfind.core._read cimport Point
@@ -122,7 +122,7 @@ cdef inline void meet_in_throng(Touch* touch, const Disc* disc, const Encounter*
         if dot(disc.way, met.normal) > DEAD_AHEAD:
             touch.aside += 1 if cross(met.normal, disc.way) >= 0 else -1
     elif disc.own.gathering == WAITING and met.apart < RESTING * met.touch + disc.stride:
-        touch.supports += is_in_queue_of(<Body>other.body, body) and (
+        touch.supports += waits_behind(body, <Body>other.body, other.role == MOVER) and (
             dot(met.normal, minus(body.corridor.waypoint, body.motion.position)) > 0
         )
     if disc.role == MOVER and met.touching:
