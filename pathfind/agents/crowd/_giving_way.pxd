@@ -4,9 +4,10 @@ from pathfind.agents.body._avoidance cimport GATHERED, RETREAT, WAIT, gives_way
 from pathfind.agents.body._body cimport Body
 from pathfind.agents.body._motion cimport NO_FORCE
 from pathfind.agents.body._order cimport DRIVE
+from pathfind.agents.crowd._leaders cimport spares
 from pathfind.agents.crowd._neighbours cimport MOVER, Disc, blend, heeds, is_after, one_course, outweighs
 from pathfind.agents.crowd._patience cimport is_jammed
-from pathfind.agents.crowd._right_of_way cimport is_led_by, outranks, root_of
+from pathfind.agents.crowd._right_of_way cimport outranks, root_of
 from pathfind.agents.crowd._throngs cimport has_place_before, share_goal, way_to_centre
 from pathfind.core._plane cimport along, capped, dot, minus, norm, point, same, squared_distance, unit
 from pathfind.core._read cimport Point
@@ -84,7 +85,7 @@ cdef inline bint is_spared_by(const Disc* disc, const Disc* other) noexcept:
     """Nobody shoves its own target. One who clears the way spares those whom its superior is after instead."""
     cdef Body body = <Body>other.body
     if gives_way(other.own):
-        return is_after(body.superior, disc.body) or is_led_by(body.superior, <Body>disc.body)
+        return is_after(body.superior, disc.body) or spares(body.superior, <Body>disc.body)
     return is_after(body, disc.body)
 
 
@@ -104,7 +105,9 @@ cdef inline double readiness(const Disc* disc, const Disc* other, Point normal) 
         return trails(disc, other, normal)
     if not disc.pushable or is_spared_by(disc, other):  # it is not pushed, but gives when it walks into the other
         lightness *= dot(disc.way, normal) > 0 and dot(other.velocity, normal) >= 0
-        return lightness if disc.pushable or may_shove(disc, other) else WHOLLY * WHOLLY * lightness
+        if disc.pushable or may_shove(disc, other):
+            return lightness
+        return lightness * WHOLLY * WHOLLY * (WHOLLY if other.role == MOVER and goes_first(other, disc) else 1)
     if other.role != MOVER or is_relentless(other, disc):
         return lightness
     if has_place_before(disc, other) and not outweighs(other, disc):

@@ -10,11 +10,12 @@ from pathfind.agents.body._body cimport Body, end_manoeuvre, is_going_somewhere,
 from pathfind.agents.body._corridor cimport has_failed
 from pathfind.agents.body._order cimport DRIVE, NO_ORDER
 from pathfind.agents.crowd._detours cimport leads_through
+from pathfind.agents.crowd._leaders cimport follows
 from pathfind.agents.crowd._neighbours cimport MOVER, TOUCHING, Disc, is_target_of, one_course
 from pathfind.agents.crowd._patience cimport is_blocked, is_foiled, is_held_up, is_jammed, is_stuck, note_impeded
 from pathfind.agents.crowd._posts cimport CALM, is_at_post, is_near_enough
 from pathfind.agents.crowd._refuges cimport Refuges
-from pathfind.agents.crowd._right_of_way cimport RANK_STEP, follows, is_confined, own_rank, root_of
+from pathfind.agents.crowd._right_of_way cimport RANK_STEP, is_confined, own_rank, root_of
 from pathfind.agents.crowd._rings cimport is_in_range, wait_its_turn, waits_behind
 from pathfind.agents.crowd._stepping cimport Step
 from pathfind.agents.crowd._throngs cimport covers_goal, has_gathered_at_goal_of, in_throng_of, is_all_but_there, share_goal
@@ -137,9 +138,8 @@ cdef inline bint queues_behind(const Disc* disc, const Disc* ahead) noexcept:
 
 cdef inline bint insists(Body body, Body other) noexcept:
     """On the right of way where it does not look narrow, as in the corner of a bend or among those who stand."""
-    return is_stuck(body) or (is_blocked(body.avoidance) and (
-        body.avoidance.manoeuvre == ESCAPE or follows(other, root_of(body))
-        or is_going_somewhere(body) > is_going_somewhere(other)
+    return is_stuck(body) or root_of(body).avoidance.manoeuvre == ESCAPE or (is_blocked(body.avoidance) and (
+        follows(other, root_of(body)) or is_going_somewhere(body) > is_going_somewhere(other)
     ))
 
 

@@ -47,6 +47,7 @@ cdef class LatticeSearch:
     cdef int32_t nearest_refuge
     cdef Obstacle obstacles[2]
     cdef int obstacle_count
+    cdef void* root
 
     cdef int begin(self, Body body, Point goal, double reach, double bound, int32_t most_nodes) except -1
     cdef Py_ssize_t advance(self, Body body, Py_ssize_t nodes) except -1

@@ -12,6 +12,7 @@ from libc.string cimport memset
 
 from pathfind.agents.body._avoidance cimport ALONE
 from pathfind.agents.body._corridor cimport point_of
+from pathfind.agents.crowd._leaders cimport spares
 from pathfind.agents.crowd._neighbours cimport FIRM, MOVER, is_after, near
 from pathfind.agents.crowd._ways cimport Segment, nearest_on, squared_distance_to
 from pathfind.core._heap cimport HeapEntry, heap_free, heap_pop, heap_push
@@ -215,7 +216,7 @@ cdef class LatticeSearch:
         cdef const Disc* other
         cdef double radius = body.traits.radius, delay = 0, touch, apart
         cdef Point offset
-        cdef bint keeps_off
+        cdef bint firm, keeps_off
         cdef int32_t j
         for j in neighbours.found[:near(neighbours, place[0], radius, 1)]:
             other, offset = &neighbours.discs[j], minus(place[0], neighbours.places[j])
@@ -231,11 +232,12 @@ cdef class LatticeSearch:
                 continue
             apart = norm(offset)
             # A retreat pushes through those who stand. In a door, a place off one of them would be in the wall.
-            keeps_off = other.role == FIRM if self.way != NULL else other.role != MOVER
+            firm = other.role == FIRM or (self.way != NULL and other.role != MOVER and spares(<Body>self.root, <Body>other.body))
+            keeps_off = firm if self.way != NULL else other.role != MOVER
             if may_move and keeps_off and touch - apart < min(0.6 * self.task.pitch, apart):
                 place[0] = along(neighbours.places[j], offset, touch / apart)
                 return self.delay_at(body, place, False)
-            if other.role == FIRM:
+            if firm:
                 return INFINITY
             if self.way != NULL:
                 delay = max(delay, MOVING_REFUGE_DELAY if other.role == MOVER else STANDING_REFUGE_DELAY)

@@ -60,6 +60,7 @@ cdef class Refuges:
         """The path to the nearest place off the ways of both, without passing either, or None."""
         cdef double clearance = body.traits.radius + max(winner.traits.radius, root.traits.radius)
         cdef Way way
+        self.search.root = <void*>root
         read_ways(&way, body, winner, root, lock)
         return path_off(self, body, &way, clearance, (winner, root), lock)
 
@@ -71,19 +72,24 @@ cdef class Refuges:
         cdef double clearance = body.traits.radius + max(winner.traits.radius, root.traits.radius)
         cdef Py_ssize_t most_nodes = self.nodes + MOST_ESCAPE_NODES
         cdef Path out, back
+        cdef tuple obstacles = ()
         cdef Way way, way_out
+        self.search.root = <void*>root
         read_ways(&way, body, winner, root, lock)
         cdef int onward = way.count
         while True:
-            out = path_off(self, body, &way, clearance, (), lock)
+            out = path_off(self, body, &way, clearance, obstacles, lock)
             if out is None:
                 return None
             way_out.count = 0
             add_path(&way_out, body.motion.position, out)
             back = path_off(self, root, &way_out, body.traits.radius + root.traits.radius, (body,), lock)
-            if back is None:
-                return None
             way.count = onward
+            if back is None:
+                if obstacles:
+                    return None
+                obstacles = (root,)  # the root is in a dead end too, so it is the other way that must be cleared
+                continue
             add_path(&way, root.motion.position, back)
             if self.nodes > most_nodes or (
                 squared_distance_to(&way, point_of(out, out.route.count - 1)) >= (clearance * (1 - 1e-6)) ** 2

@@ -7,10 +7,11 @@
 
 cimport cython
 
-from pathfind.agents.body._avoidance cimport ESCAPE, RETREAT
+from pathfind.agents.body._avoidance cimport RETREAT
 from pathfind.agents.body._body cimport Body, is_going_somewhere
 from pathfind.agents.body._order cimport NO_ORDER
-from pathfind.agents.crowd._neighbours cimport Disc, Neighbours, is_after
+from pathfind.agents.crowd._leaders cimport defers_to, follows
+from pathfind.agents.crowd._neighbours cimport Disc, Neighbours
 from pathfind.agents.crowd._refuges cimport Refuges
 from pathfind.agents.maps._map cimport MapLock
 from pathfind.core._read cimport Point
@@ -26,10 +27,6 @@ cdef extern from *:
     const double LEAD "5.0"
     const double MOST_LEAD "30.0"
     const double MOST_SHARED "60.0"  # how far above its own a file may raise the rank of a member
-
-
-cdef enum:
-    LONGEST_LINE = 8  # of followers; there must be a limit, as they may chase each other in a ring
 
 
 @cython.final
@@ -54,34 +51,6 @@ cdef inline double own_rank(Body body) noexcept:
 cdef inline Body root_of(Body body):
     """The one for whom it clears the way, or else itself."""
     return body.superior if body.avoidance.manoeuvre == RETREAT else body
-
-
-cdef inline bint is_led_by(Body body, Body leader) noexcept:
-    """Whether it is after the other, perhaps in a line, and the other is not after it."""
-    if body is leader or is_after(leader, <void*>body):
-        return False
-    for _ in range(LONGEST_LINE):
-        if body.target is None or not isinstance(body.target.member, Body):
-            return False
-        body = <Body>body.target.member
-        if body is leader:
-            return True
-    return False
-
-
-cdef inline bint follows(Body body, Body leader) noexcept:
-    """A leader who is going somewhere would wait in vain for it to pass."""
-    return body.avoidance.manoeuvre != ESCAPE and is_going_somewhere(leader) and is_led_by(body, leader)
-
-
-cdef inline bint defers_to(Body body, Body other) noexcept:
-    """Whatever their ranks: to its leader, to one who cannot be pushed, and if it only roams, to one who does not."""
-    if body.avoidance.manoeuvre == ESCAPE:
-        return follows(body.superior, other)
-    return not follows(other, body) and (
-        follows(body, other) or body.traits.pushable > other.traits.pushable
-        or (body.order.roams and not other.order.roams and is_going_somewhere(other))
-    )
 
 
 cdef inline bint outranks(Body a, Body b) noexcept:

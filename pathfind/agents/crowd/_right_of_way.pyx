@@ -8,6 +8,7 @@ from pathfind.agents.body._body cimport end_manoeuvre
 from pathfind.agents.body._corridor cimport STRAIGHT
 from pathfind.agents.body._order cimport DRIVE
 from pathfind.agents.crowd._detours cimport begin_manoeuvre
+from pathfind.agents.crowd._leaders cimport spares
 from pathfind.agents.crowd._neighbours cimport MOVER, near
 from pathfind.agents.crowd._patience cimport is_foiled, is_jammed, is_stuck
 from pathfind.agents.crowd._refuges cimport add_way_ahead
@@ -111,7 +112,7 @@ cdef class RightOfWay:
         if other_moves and outranks(other, body):
             winner, loser = other, body
         root = root_of(winner)
-        if not can_give_way(loser, winner) or root is loser or root is root_of(loser) or is_led_by(root, loser):
+        if not can_give_way(loser, winner) or root is loser or root is root_of(loser) or spares(root, loser):
             return 0
         cdef Path path = self.refuges.find(loser, winner, root, lock)
         if not gives_way(body.avoidance):

@@ -8,8 +8,8 @@ from libc.math cimport INFINITY
 from pathfind.agents.body._avoidance cimport GATHERED, WAITING, Avoidance
 from pathfind.agents.body._body cimport Body
 from pathfind.agents.body._order cimport CHASE
+from pathfind.agents.crowd._leaders cimport is_led_by
 from pathfind.agents.crowd._neighbours cimport Disc
-from pathfind.agents.crowd._right_of_way cimport is_led_by
 from pathfind.core._plane cimport squared_distance
 from pathfind.core._read cimport Point
 

@@ -179,7 +179,7 @@ cdef inline int direct(Throng* throng, const Disc* disc, Point offset, MapLock l
         return 0
     elif own.gathering == GATHERED:
         own.offset = drift_of(throng, disc)
-        if kind == NO_ORDER and own.manoeuvre == NO_MANOEUVRE and is_in_view(throng, disc, lock):
+        if kind == NO_ORDER and disc.pushable and own.manoeuvre == NO_MANOEUVRE and is_in_view(throng, disc, lock):
             move_post(throng, disc, offset)
     elif kind == NAVIGATE and is_pack(throng, disc) and not is_jammed(<Body>disc.body):
         offset = times(minus(offset, middle(&throng.pack)), CONTRACTION)
