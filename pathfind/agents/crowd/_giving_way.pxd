@@ -5,7 +5,7 @@ from pathfind.agents.body._body cimport Body
 from pathfind.agents.body._motion cimport NO_FORCE
 from pathfind.agents.body._order cimport DRIVE
 from pathfind.agents.crowd._leaders cimport spares
-from pathfind.agents.crowd._neighbours cimport MOVER, Disc, blend, heeds, is_after, one_course, outweighs
+from pathfind.agents.crowd._neighbours cimport MOVER, Disc, blend, heeds, is_after, is_target_of, one_course, outweighs
 from pathfind.agents.crowd._patience cimport is_jammed
 from pathfind.agents.crowd._right_of_way cimport outranks, root_of
 from pathfind.agents.crowd._throngs cimport has_place_before, share_goal, way_to_centre
@@ -89,6 +89,11 @@ cdef inline bint is_spared_by(const Disc* disc, const Disc* other) noexcept:
     return is_after(body, disc.body)
 
 
+cdef inline bint walks_unpushed(const Disc* disc) noexcept:
+    """Two of these jostle like any others. If neither gave, they would never get into one door."""
+    return not disc.pushable and disc.role == MOVER and (<Body>disc.body).order.kind != DRIVE
+
+
 cdef inline bint may_shove(const Disc* disc, const Disc* other) noexcept:
     """Of one who cannot be pushed. A player who is solid shoves nobody."""
     return (<Body>disc.body).order.kind != DRIVE and (
@@ -103,11 +108,10 @@ cdef inline double readiness(const Disc* disc, const Disc* other, Point normal) 
         return 0
     if clear_one_way(disc, other):
         return trails(disc, other, normal)
-    if not disc.pushable or is_spared_by(disc, other):  # it is not pushed, but gives when it walks into the other
+    # It is not pushed, but gives when it walks into the other.
+    if not (disc.pushable or (walks_unpushed(disc) and walks_unpushed(other))) or is_spared_by(disc, other):
         lightness *= dot(disc.way, normal) > 0 and dot(other.velocity, normal) >= 0
-        if disc.pushable or may_shove(disc, other):
-            return lightness
-        return lightness * WHOLLY * WHOLLY * (WHOLLY if other.role == MOVER and goes_first(other, disc) else 1)
+        return lightness if disc.pushable or may_shove(disc, other) else WHOLLY * WHOLLY * lightness
     if other.role != MOVER or is_relentless(other, disc):
         return lightness
     if has_place_before(disc, other) and not outweighs(other, disc):
@@ -124,9 +128,9 @@ cdef inline double readiness(const Disc* disc, const Disc* other, Point normal) 
     return 0 if other.pushable else lightness
 
 
-cdef inline bint needs_all_room(const Disc* disc) noexcept:
-    """In a throng, or to reach a point, such as the mouth of a gap that just fits."""
-    return (disc.own.gathering and not gives_way(disc.own)) or (
+cdef inline bint needs_all_room(const Disc* disc, const Disc* other) noexcept:
+    """In a throng, to touch its target, or to reach a point, such as the mouth of a gap that just fits."""
+    return (disc.own.gathering and not gives_way(disc.own)) or is_target_of(other, disc) or (
         squared_distance(disc.own.aim, (<Body>disc.body).motion.position) < 4 * (MARGIN * disc.radius) ** 2
     )
 
@@ -137,7 +141,7 @@ cdef inline double closing_limit(const Disc* a, const Disc* b, double gap, doubl
         return 0 if gap > -1e-4 * a.radius else gap / 2 / dt
     if clear_one_way(a, b):
         gap = (gap - FILE_MARGIN * min(a.radius, b.radius)) * min(blend(a, HEADWAY, dt), blend(b, HEADWAY, dt))
-    elif a.role == MOVER and b.role == MOVER and not (needs_all_room(a) or needs_all_room(b)):
+    elif a.role == MOVER and b.role == MOVER and not (needs_all_room(a, b) or needs_all_room(b, a)):
         # A little slack keeps a jam from setting solid.
         gap = (gap - MARGIN * min(a.radius, b.radius)) * min(blend(a, HEADWAY, dt), blend(b, HEADWAY, dt))
     return gap / dt
