@@ -184,7 +184,7 @@ class World:
             acceleration: The most that its velocity may change in a second, short of hitting something.
             turn_rate: The radians that it can turn in a second. It turns, and then goes where it faces.
             mass: In a crowd, the lighter of two gives more of the way.
-            pushable: With `False`, others in the crowd never move it.
+            pushable: With `False`, it keeps its place in a crowd, and others give way when it moves.
             brain: A chart to run with the agent as its owner, or a brain of your own; see `Agent.brain`.
         """
         if _is_for_walkers(self.nav):

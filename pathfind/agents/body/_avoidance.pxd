@@ -10,7 +10,7 @@ cdef enum Manoeuvre:  # what it does in place of following its corridor. All but
     NO_MANOEUVRE
     DETOUR  # round bodies that stand or are jammed
     RETREAT  # to a refuge, off the way of `Body.superior`
-    ESCAPE  # the same from a dead end, for which the superior must first let it out
+    ESCAPE  # the same from a dead end or a corner, for which the superior must first let it out
     WAIT  # in the refuge, until the superior has passed
 
 
@@ -64,13 +64,17 @@ cdef inline bint gives_way(const Avoidance* avoidance) noexcept nogil:
 
 
 cdef inline bint is_on_path(const Avoidance* avoidance) noexcept nogil:
-    """Of a manoeuvre."""
+    """Whether it walks `Body.detour`."""
     return avoidance.manoeuvre != NO_MANOEUVRE and avoidance.manoeuvre != WAIT
 
 
 cdef inline void take_post(Avoidance* avoidance, Point position) noexcept nogil:
     avoidance.post, avoidance.tries = position, RETURN_TRIES
     avoidance.still = avoidance.letting_pass = 0
+
+
+cdef inline void keep_manoeuvre(Avoidance* avoidance, const Avoidance* before) noexcept nogil:
+    avoidance.manoeuvre, avoidance.rank, avoidance.impeded = before.manoeuvre, before.rank, before.impeded
 
 
 cdef inline void forget_goal(Avoidance* avoidance) noexcept nogil:

@@ -3,7 +3,7 @@
 cimport cython
 from libc.math cimport INFINITY
 
-from pathfind.agents.body._avoidance cimport DETOUR, GATHERED, NO_MANOEUVRE, WAIT, take_post
+from pathfind.agents.body._avoidance cimport DETOUR, GATHERED, NO_MANOEUVRE, WAIT, keep_manoeuvre, take_post
 from pathfind.agents.body._corridor cimport FIELD, begin_corridor, clear_corridor, point_of
 from pathfind.agents.body._gait cimport watch_goal
 from pathfind.agents.body._motion cimport (
@@ -332,20 +332,20 @@ cdef class Body:
         self, Target target not None, Map map not None, options, bint chases=False, bint roams=False,
         bint goes_on=False,
     ):
-        """With `goes_on`, it is the same order with another goal, and its watchdog runs on."""
+        """With `goes_on`, it is the same order with another goal. Its watchdog runs on, and it still gives way."""
         cdef Watchdog watchdog = self.watchdog
-        note_goal_moved(&watchdog, distance(self.order.goal, target.at))
-        cdef Avoidance avoidance = self.avoidance[0]
-        cdef bint keeps_giving_way = goes_on and gives_way(self.avoidance)
+        cdef Avoidance before = self.avoidance[0]
+        cdef bint runs_on = goes_on and self.order.kind != NO_ORDER and not has_given_up(&watchdog)
         detour, superior = self.detour, self.superior
-        goes_on &= self.order.kind != NO_ORDER and not has_given_up(&watchdog)
+        note_goal_moved(&watchdog, distance(self.order.goal, target.at))
         self.set_options(options)
         self.begin(CHASE if chases else NAVIGATE, map, target.at, 0)
         set_roaming(&self.order, roams)
-        if goes_on:
+        if runs_on:
             self.watchdog = watchdog
-        if keeps_giving_way:
-            self.avoidance[0], self.detour, self.superior = avoidance, detour, superior
+        if goes_on and gives_way(&before):
+            keep_manoeuvre(self.avoidance, &before)
+            self.detour, self.superior = detour, superior
         self.target = target
         self.look_at(target.at)
 

@@ -34,9 +34,9 @@ cdef extern from *:
 
 cdef inline bint may_swerve(const Disc* disc, Point at) noexcept:
     """Not one who turns on the spot to face its way."""
-    return disc.speed > 1e-9 * (<Body>disc.body).order.speed and squared_distance(disc.own.aim, at) > 4 * disc.stride * disc.stride and (
-        not gives_way(disc.own) and (<Body>disc.body).order.kind != DRIVE
-        and (<Body>disc.body).motion.force == NO_FORCE
+    return disc.speed > 1e-9 * (<Body>disc.body).order.speed and (
+        squared_distance(disc.own.aim, at) > 4 * disc.stride * disc.stride and not gives_way(disc.own)
+        and (<Body>disc.body).order.kind != DRIVE and (<Body>disc.body).motion.force == NO_FORCE
     )
 
 

@@ -35,7 +35,8 @@ cdef bint leads_through(Body body, Body other) noexcept:
         return False
     way.count = 0
     add_path(&way, point_of(body.detour, 0), body.detour)
-    return squared_distance_to(&way, other.motion.position) < (THROUGH * (body.traits.radius + other.traits.radius)) ** 2
+    cdef double miss = THROUGH * (body.traits.radius + other.traits.radius)
+    return squared_distance_to(&way, other.motion.position) < miss * miss
 
 
 cdef int conclude(Body body, Path path, bint walled_off) except -1:

@@ -3,9 +3,10 @@
 from pathfind.agents.body._avoidance cimport GATHERED, RETREAT, WAIT, gives_way
 from pathfind.agents.body._body cimport Body
 from pathfind.agents.body._motion cimport NO_FORCE
-from pathfind.agents.body._order cimport DRIVE
 from pathfind.agents.crowd._leaders cimport spares
-from pathfind.agents.crowd._neighbours cimport MOVER, Disc, blend, heeds, is_after, is_target_of, one_course, outweighs
+from pathfind.agents.crowd._neighbours cimport (
+    MOVER, Disc, blend, heeds, is_after, is_solid, is_target_of, one_course, outweighs,
+)
 from pathfind.agents.crowd._patience cimport is_jammed
 from pathfind.agents.crowd._right_of_way cimport outranks, root_of
 from pathfind.agents.crowd._throngs cimport has_place_before, share_goal, way_to_centre
@@ -17,7 +18,7 @@ cdef extern from *:
     const double WHOLLY "1000.0"  # a weight that leaves the other next to nothing to give
     const double LET_IN "5.0"  # how much more readily than one who joins it a throng gives way
     const double MARGIN "0.12"  # of the smaller radius: the room that two movers like to keep
-    const double FILE_MARGIN "0.4"
+    const double FILE_MARGIN "0.4"  # the same in a file that retreats, which would wedge at a bend if it were packed
     const double HEADWAY "0.5"  # how slowly they close to that; see `blend`
     const double ABREAST "0.7"  # of the distance at which two touch
     const double MERGING "8.0"  # radii of its way that count towards who is ahead
@@ -89,16 +90,18 @@ cdef inline bint is_spared_by(const Disc* disc, const Disc* other) noexcept:
     return is_after(body, disc.body)
 
 
-cdef inline bint walks_unpushed(const Disc* disc) noexcept:
-    """Two of these jostle like any others. If neither gave, they would never get into one door."""
-    return not disc.pushable and disc.role == MOVER and (<Body>disc.body).order.kind != DRIVE
-
-
-cdef inline bint may_shove(const Disc* disc, const Disc* other) noexcept:
-    """Of one who cannot be pushed. A player who is solid shoves nobody."""
-    return (<Body>disc.body).order.kind != DRIVE and (
-        disc.own.nudging > 0 or gives_way(disc.own) or gives_way(other.own)
+cdef inline bint is_pushed_by(const Disc* disc, const Disc* other) noexcept:
+    """Two movers who cannot be pushed still jostle each other, or they would never get into one door."""
+    if is_spared_by(disc, other):
+        return False
+    return disc.pushable or (
+        disc.role == MOVER == other.role and not (other.pushable or is_solid(disc) or is_solid(other))
     )
+
+
+cdef inline bint stops_short_of(const Disc* disc, const Disc* other) noexcept:
+    """One who cannot be pushed shoves nobody, unless it has to in order to get by."""
+    return not disc.pushable and (is_solid(disc) or not (disc.own.nudging > 0 or gives_way(other.own)))
 
 
 cdef inline double readiness(const Disc* disc, const Disc* other, Point normal) noexcept:
@@ -108,10 +111,9 @@ cdef inline double readiness(const Disc* disc, const Disc* other, Point normal) 
         return 0
     if clear_one_way(disc, other):
         return trails(disc, other, normal)
-    # It is not pushed, but gives when it walks into the other.
-    if not (disc.pushable or (walks_unpushed(disc) and walks_unpushed(other))) or is_spared_by(disc, other):
+    if not is_pushed_by(disc, other):  # but it gives when it walks into the other
         lightness *= dot(disc.way, normal) > 0 and dot(other.velocity, normal) >= 0
-        return lightness if disc.pushable or may_shove(disc, other) else WHOLLY * WHOLLY * lightness
+        return WHOLLY * WHOLLY * lightness if stops_short_of(disc, other) else lightness
     if other.role != MOVER or is_relentless(other, disc):
         return lightness
     if has_place_before(disc, other) and not outweighs(other, disc):

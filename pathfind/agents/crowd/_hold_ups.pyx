@@ -4,7 +4,7 @@ cimport cython
 from libc.math cimport INFINITY, ceil
 
 from pathfind.agents.body._avoidance cimport (
-    DETOUR, ESCAPE, GATHERED, NO_MANOEUVRE, RETREAT, WAIT, WAITING, Avoidance, gives_way,
+    DETOUR, ESCAPE, NO_MANOEUVRE, RETREAT, WAIT, WAITING, Avoidance, gives_way, is_on_path,
 )
 from pathfind.agents.body._body cimport Body, end_manoeuvre, is_going_somewhere, share_headway
 from pathfind.agents.body._corridor cimport has_failed
@@ -13,7 +13,7 @@ from pathfind.agents.crowd._detours cimport leads_through
 from pathfind.agents.crowd._leaders cimport follows
 from pathfind.agents.crowd._neighbours cimport MOVER, TOUCHING, Disc, is_target_of, one_course
 from pathfind.agents.crowd._patience cimport is_blocked, is_foiled, is_held_up, is_jammed, is_stuck, note_impeded
-from pathfind.agents.crowd._posts cimport CALM, is_at_post, is_near_enough
+from pathfind.agents.crowd._posts cimport CALM, is_near_enough, lets_be
 from pathfind.agents.crowd._refuges cimport Refuges
 from pathfind.agents.crowd._right_of_way cimport RANK_STEP, is_confined, own_rank, root_of
 from pathfind.agents.crowd._rings cimport is_in_range, wait_its_turn, waits_behind
@@ -24,7 +24,7 @@ from pathfind.core._random cimport random_fraction
 from pathfind.core._read cimport Point
 
 cdef double SLOWED = 0.5, TREMBLING = 0.15  # of its preferred speed: in one step, and over many
-cdef double TURNING = 0.5  # a cosine: one who turns slowly, and is further than this off its way, holds itself up
+cdef double TURNING = 0.5  # a cosine: one who turns slowly and faces further off its way holds itself up
 cdef double NUDGING_TIME = 1, LOOK_EVERY = 0.2  # seconds
 cdef double GOAL_DRIFT = 0.25  # of the distance to it
 cdef int PACKED = 3  # near neighbours, among whom there is no refuge, so the lower in rank is pushed back instead
@@ -83,7 +83,7 @@ cdef int look(HoldUps hold_ups, Body body, bint may_search, MapLock lock) except
         end_manoeuvre(body)
     if body.map is not lock.held:
         lock.hold(body.map)
-    if own.manoeuvre != NO_MANOEUVRE and own.manoeuvre != WAIT:
+    if is_on_path(own):
         if not body.map.can_move(body.motion.position, own.aim, body.traits.footprint):
             end_manoeuvre(body)  # it was pushed off it, or the map has changed
     if own.manoeuvre != NO_MANOEUVRE or own.until_search > 0 or own.searching or body.order.kind == DRIVE:
@@ -103,10 +103,10 @@ cdef bint has_come_to_end(HoldUps hold_ups, const Disc* disc, int32_t blocker) n
     cdef const Disc* ahead = &hold_ups.neighbours.discs[blocker]
     cdef Body body = <Body>disc.body
     cdef Point place = hold_ups.neighbours.places[blocker]
-    cdef double touch = disc.radius + ahead.radius
+    cdef bint touches = distance(place, body.motion.position) < TOUCHING * (disc.radius + ahead.radius)
     if gives_way(disc.own) or not (
         in_throng_of(ahead, disc) or is_target_of(ahead, disc) or is_near_enough(body, <Body>ahead.body)
-        or is_all_but_there(disc) or (covers_goal(ahead, place, disc) and distance(place, body.motion.position) < TOUCHING * touch)
+        or is_all_but_there(disc) or (touches and covers_goal(ahead, place, disc))
     ):
         return False
     if body.order.kind == NO_ORDER and is_blocked(disc.own):
@@ -138,16 +138,15 @@ cdef inline bint queues_behind(const Disc* disc, const Disc* ahead) noexcept:
 
 cdef inline bint insists(Body body, Body other) noexcept:
     """On the right of way where it does not look narrow, as in the corner of a bend or among those who stand."""
-    return is_stuck(body) or root_of(body).avoidance.manoeuvre == ESCAPE or (is_blocked(body.avoidance) and (
-        follows(other, root_of(body)) or is_going_somewhere(body) > is_going_somewhere(other)
-    ))
-
-
-cdef inline bint lets_be(Body body, Body other) noexcept:
-    return body.order.kind == NO_ORDER and not gives_way(body.avoidance) and (
-        is_at_post(other) and other.avoidance.gathering == GATHERED if other.order.kind == NO_ORDER else
-        other.avoidance.gathering == WAITING or not is_going_somewhere(other)
+    cdef Body root = root_of(body)
+    return is_stuck(body) or root.avoidance.manoeuvre == ESCAPE or (
+        is_blocked(body.avoidance) and (follows(other, root) or is_going_somewhere(body) > is_going_somewhere(other))
     )
+
+
+cdef inline bint is_kept_back(Body body) noexcept:
+    """By one who stands. In a doorway it may slide off that one again and again, and so is never long blocked."""
+    return is_blocked(body.avoidance) or (is_jammed(body) and body.avoidance.manoeuvre == NO_MANOEUVRE)
 
 
 cdef int get_by(HoldUps hold_ups, int32_t me, MapLock lock, bint may_search, double dt) except -1:
@@ -182,7 +181,7 @@ cdef int get_by(HoldUps hold_ups, int32_t me, MapLock lock, bint may_search, dou
         if not (beyond_link or gives_way(disc.own) or gives_way(other.avoidance) or is_in_range(disc)):
             wait_its_turn(disc.own, 1)
             return 0
-    if not moves and (confined or is_blocked(disc.own) or (is_jammed(body) and disc.own.manoeuvre == NO_MANOEUVRE)):
+    if not moves and (confined or is_kept_back(body)):
         disc.own.nudging = NUDGING_TIME
     if may_search and other.order.speed > 0 and body.order.kind != DRIVE and other.order.kind != DRIVE:
         if insists(body, other) or (confined and not (moves and step.count >= PACKED)):

@@ -41,13 +41,13 @@ cdef class LatticeSearch:
     cdef int32_t* slots
     cdef Py_ssize_t count, node_capacity, slot_capacity, mask
     cdef Heap heap
-    # For a refuge: the way to get off, by how much, and who may not be passed.
+    # For a refuge: the way to get off, by how much, who may not be passed, and for whom the way is cleared.
     cdef const Way* way
     cdef double clearance
-    cdef int32_t nearest_refuge
     cdef Obstacle obstacles[2]
     cdef int obstacle_count
     cdef void* root
+    cdef int32_t nearest_refuge  # even if somebody stands there, or -1
 
     cdef int begin(self, Body body, Point goal, double reach, double bound, int32_t most_nodes) except -1
     cdef Py_ssize_t advance(self, Body body, Py_ssize_t nodes) except -1

@@ -231,8 +231,10 @@ cdef class LatticeSearch:
             ):
                 continue
             apart = norm(offset)
+            firm = other.role == FIRM or (
+                self.way != NULL and other.role != MOVER and spares(<Body>self.root, <Body>other.body)
+            )
             # A retreat pushes through those who stand. In a door, a place off one of them would be in the wall.
-            firm = other.role == FIRM or (self.way != NULL and other.role != MOVER and spares(<Body>self.root, <Body>other.body))
             keeps_off = firm if self.way != NULL else other.role != MOVER
             if may_move and keeps_off and touch - apart < min(0.6 * self.task.pitch, apart):
                 place[0] = along(neighbours.places[j], offset, touch / apart)

@@ -5,8 +5,8 @@ from libc.stdint cimport int32_t, uint64_t
 
 from pathfind.agents.body._avoidance cimport Avoidance
 from pathfind.agents.body._body cimport Body
-from pathfind.agents.body._motion cimport CROSSING, PUSH, Flag
-from pathfind.agents.body._order cimport NO_ORDER
+from pathfind.agents.body._motion cimport CROSSING, NO_FORCE, PUSH, Flag
+from pathfind.agents.body._order cimport DRIVE, NO_ORDER
 from pathfind.agents.crowd._spatial_hash cimport SpatialHash, collect
 from pathfind.core._plane cimport along, dot
 from pathfind.core._read cimport Point
@@ -44,7 +44,7 @@ cdef struct Disc:
     uint64_t avoids
     double speed  # the length of its preferred velocity
     Role role
-    Flag pushable
+    Flag pushable  # as any is while it gives way
 
 
 cdef struct Encounter:  # with a near neighbour
@@ -93,6 +93,11 @@ cdef inline Py_ssize_t near(Neighbours neighbours, Point at, double radius, doub
 
 cdef inline bint heeds(const Disc* disc, const Disc* other) noexcept nogil:
     return (other.group & disc.avoids != 0) & (other.floor == disc.floor)
+
+
+cdef inline bint is_solid(const Disc* disc) noexcept:
+    """Moved by the game, and not by the crowd, so that it does not even step back of its own will."""
+    return not disc.pushable and ((<Body>disc.body).order.kind == DRIVE or (<Body>disc.body).motion.force != NO_FORCE)
 
 
 cdef inline bint is_after(Body body, const void* other) noexcept:

@@ -1,9 +1,9 @@
 # The longer a body is kept from its way, the more it tries. Every rule that asks how long uses this ladder.
 #
 #   held up   It walks round one who stands, takes its turn in a narrow place, or brushes past others at a wall.
-#   blocked   It nudges those who stand, looks for another door, or settles in a throng.
+#   blocked   It nudges those who stand or has them give way, looks for another door, or settles in a throng.
 #   foiled    It gives up a retreat, or a try at getting back to its post.
-#   jammed    It takes its place in one strict order, and heads for the goal itself.
+#   jammed    It takes its place in one strict order, heads for the goal itself, and nudges whoever it touches.
 #   stuck     It insists on the right of way anywhere, brushes past anybody, and takes a throng for full.
 #
 # The first three count the time for which neighbours have impeded it. The last two ask the watchdog, whose clock a

@@ -3,7 +3,7 @@
 # It has a few tries at that. Only those who are not such bystanders themselves renew them, so bystanders who jostle
 # each other always come to rest.
 
-from pathfind.agents.body._avoidance cimport RETURN_TRIES, Avoidance
+from pathfind.agents.body._avoidance cimport GATHERED, RETURN_TRIES, WAITING, Avoidance, gives_way
 from pathfind.agents.body._body cimport Body, is_going_somewhere
 from pathfind.agents.body._order cimport NO_ORDER
 from pathfind.agents.crowd._neighbours cimport MOVER, STANDING, Disc, Encounter
@@ -44,6 +44,15 @@ cdef inline bint is_near_enough(Body body, Body other) noexcept:
         distance(body.motion.position, post) < body.traits.radius
         or distance(other.avoidance.post, post) < (other.traits.radius + body.traits.radius) * (1 - 1e-6)
     )
+
+
+cdef inline bint lets_be(Body body, Body other) noexcept:
+    """On its way back, it shoves nobody whom an order has put there. That one would only shove it off in turn."""
+    if body.order.kind != NO_ORDER or gives_way(body.avoidance):
+        return False
+    if other.order.kind == NO_ORDER:
+        return other.avoidance.gathering == GATHERED and is_at_post(other)
+    return other.avoidance.gathering == WAITING or not is_going_somewhere(other)
 
 
 cdef inline void note_passer(Avoidance* own, Body other, bint moves) noexcept:

@@ -11,6 +11,7 @@ from pathfind.agents.crowd._neighbours cimport Neighbours
 from pathfind.agents.crowd._ways cimport add_path, add_way, squared_distance_to
 from pathfind.core._plane cimport along, minus, unit
 from pathfind.core._read cimport Point
+from pathfind.geometry._footprint cimport Footprint
 
 cdef double HORIZON = 400  # in radii: how much of the other's way a refuge must be off
 cdef double STEP_BACK = 0.6  # radii
@@ -30,11 +31,12 @@ cdef int read_ways(Way* way, Body body, Body winner, Body root, MapLock lock) ex
 
 cdef int add_obstacle(LatticeSearch search, Body other, Body body, MapLock lock) except -1:
     """A step back from where it is, which it will take to let the body out of a corner."""
+    cdef Footprint footprint = other.traits.footprint
     cdef Point at = other.motion.position
     cdef Point back = along(at, unit(minus(at, body.motion.position)), STEP_BACK * other.traits.radius)
     if other.motion.floor == body.motion.floor:
         lock.hold(other.map)
-        if not (other.map.place(&back, other.traits.footprint) and other.map.can_move(at, back, other.traits.footprint)):
+        if not other.map.place(&back, footprint) or not other.map.can_move(at, back, footprint):
             back = at
         search.obstacles[search.obstacle_count] = Obstacle(back, other.traits.radius)
         search.obstacle_count += 1

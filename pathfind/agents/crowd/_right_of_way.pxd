@@ -2,8 +2,8 @@
 #
 # The lower in rank finds the nearest refuge off the way of the higher, and takes that one's rank with it, so
 # that all whom it meets give way in turn. If it has no refuge, as in a dead end, it takes the higher rank, and
-# the other backs out instead. So the highest always gets on. Rank grows with waiting, so nobody starves, and
-# is shared along a file that goes one way, so that traffic passes in batches.
+# the other backs out instead, as far as a place where they can pass. So the highest always gets on. Rank grows
+# with waiting, so nobody starves, and is shared along a file that goes one way, so that traffic passes in batches.
 
 cimport cython
 

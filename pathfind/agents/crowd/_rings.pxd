@@ -15,7 +15,7 @@ from pathfind.core._read cimport Point
 
 
 cdef extern from *:
-    const double SHARED_ROOM "12.0"  # radii
+    const double SHARED_ROOM "12.0"  # radii between two targets, within which their chasers form one queue
 
 
 cdef struct Ring:

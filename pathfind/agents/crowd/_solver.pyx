@@ -9,8 +9,7 @@ from libc.string cimport memset
 
 from pathfind.agents.body._body cimport Body
 from pathfind.agents.body._motion cimport NO_FORCE, note_wall
-from pathfind.agents.body._order cimport DRIVE
-from pathfind.agents.crowd._neighbours cimport MOVER, Disc
+from pathfind.agents.crowd._neighbours cimport MOVER, Disc, is_solid
 from pathfind.core._half_planes cimport HalfPlane
 from pathfind.core._memory cimport release
 from pathfind.core._plane cimport along, capped, dot, minus, point, same, times
@@ -90,7 +89,7 @@ cdef int add_new_walls(Solver solver, MapLock lock, double dt) except -1:
 cdef inline Point within_means(const Disc* disc, Point velocity, double dt) noexcept:
     """Nobody is pushed faster than it can walk, or gets on faster than it can speed up.
 
-    One who is not pushable may be stopped, but not sent back.
+    One who is solid may be stopped, but not sent back.
     """
     cdef double top_speed = (<Body>disc.body).order.speed, least = CREEPING * top_speed * (disc.role != MOVER)
     cdef double onward, most
@@ -100,7 +99,7 @@ cdef inline Point within_means(const Disc* disc, Point velocity, double dt) noex
             velocity = times(velocity, REBOUND)
         onward = dot(velocity, disc.way)
         most = max(dot(disc.velocity, disc.way) + (<Body>disc.body).traits.acceleration * dt, 0)
-        velocity = along(velocity, disc.way, min(onward if disc.pushable or (<Body>disc.body).order.kind != DRIVE else max(onward, 0), most) - onward)
+        velocity = along(velocity, disc.way, min(max(onward, 0) if is_solid(disc) else onward, most) - onward)
     return velocity if dot(velocity, velocity) > least * least else point(0, 0)
 
 

@@ -9,8 +9,7 @@ from libc.math cimport INFINITY
 
 from pathfind.agents.body._body cimport Body
 from pathfind.agents.body._motion cimport CROSSING, WALL_PLANES, set_velocity, take_step
-from pathfind.agents.body._order cimport DRIVE
-from pathfind.agents.crowd._neighbours cimport TOUCHING, Disc, heeds, near
+from pathfind.agents.crowd._neighbours cimport TOUCHING, Disc, heeds, is_solid, near
 from pathfind.agents.crowd._patience cimport is_held_up, is_stuck
 from pathfind.core._half_planes cimport half_plane
 from pathfind.core._memory cimport release, reserve
@@ -49,7 +48,7 @@ cdef inline bint clears(Point wish, Point offset, double touch) noexcept:
 
 
 cdef Point without_recoil(Stepping stepping, int32_t me, Point velocity) noexcept:
-    """One who cannot be pushed stops for those whom it walks into. If they drove it back, it would tremble."""
+    """One who is solid stops for those whom it walks into. If they drove it back, it would tremble."""
     cdef const Disc* discs = stepping.neighbours.discs
     cdef const Step* step = &stepping.steps[me]
     cdef Point offset
@@ -67,7 +66,7 @@ cdef int move_disc(Stepping stepping, int32_t me, Point velocity, MapLock lock, 
     cdef Disc* discs = stepping.neighbours.discs
     cdef Point* places = stepping.neighbours.places
     cdef Step* step = &stepping.steps[me]
-    cdef Point wish = times(velocity if discs[me].pushable or (<Body>discs[me].body).order.kind != DRIVE else without_recoil(stepping, me, velocity), dt), offset
+    cdef Point wish = times(without_recoil(stepping, me, velocity) if is_solid(&discs[me]) else velocity, dt), offset
     cdef double stride = norm(wish) if step.count else 0
     cdef Py_ssize_t count = 0
     cdef bint free = True

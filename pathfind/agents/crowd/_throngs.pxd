@@ -20,7 +20,7 @@ from pathfind.core._read cimport Point
 
 cdef extern from *:
     const double DEAD_AHEAD "0.8"  # a cosine
-    const double HAIR "0.05"  # radii from its goal, which one who has brushed against it can keep it by
+    const double HAIR "0.05"  # radii by which a neighbour who has brushed against it can keep it off its goal
 
 
 cdef struct Mass:
@@ -99,11 +99,13 @@ cdef inline bint has_gathered_at_goal_of(Body other, Body body) noexcept:
 
 
 cdef inline bint covers_goal(const Disc* other, Point place, const Disc* disc) noexcept:
-    """Nobody covers a target that has a body of its own."""
+    """Where it must touch its target, it is not enough to touch one who stands beside that."""
+    cdef Body body = <Body>disc.body
     cdef double touch = (disc.radius + other.radius) * (1 - 1e-6)
     return other.role != MOVER and other.own.manoeuvre == NO_MANOEUVRE and (
         squared_distance(place, disc.own.centre) < touch * touch
-    ) and ((<Body>disc.body).target is None or not (<Body>disc.body).target.group & disc.avoids or is_target_of(other, disc))
+        and (body.target is None or not body.target.group & disc.avoids or is_target_of(other, disc))
+    )
 
 
 cdef inline bint is_all_but_there(const Disc* disc) noexcept:

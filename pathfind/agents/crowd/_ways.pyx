@@ -1,5 +1,7 @@
 """Reads the way ahead of a body from its detour, route or field."""
 
+from libc.math cimport INFINITY
+
 from pathfind.agents.body._avoidance cimport NO_MANOEUVRE, WAIT
 from pathfind.agents.body._corridor cimport FIELD, NO_LEG, ROUTE, is_link_end, point_of
 from pathfind.agents.body._order cimport DRIVE, NO_ORDER
@@ -21,7 +23,7 @@ cdef inline double add_segment(Way* way, Point start, Point end, double left) no
 cdef void add_path(Way* way, Point start, Path path) noexcept:
     cdef Py_ssize_t i
     for i in range(path.route.count):
-        add_segment(way, start, point_of(path, i), 1e300)
+        add_segment(way, start, point_of(path, i), INFINITY)
         start = point_of(path, i)
 
 
