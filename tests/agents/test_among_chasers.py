@@ -1,56 +1,78 @@
-"""A hero's errands through rooms with narrow doors, among those who chase it or each other."""
+"""A hero's errands through narrow places, among those who chase it or each other."""
 
-import random
+import itertools
+from math import dist
 
 import numpy as np
 import pytest
-from agents.scenes import play
+from agents import errand_scenes
+from agents.scenes import play, worst_overlap
 
 import pathfind as pf
 
 
-def rooms(rng):
-    cells = np.ones((19, 19))
-    cells[::6] = cells[:, ::6] = 0
-    for along in range(0, 18, 6):
-        for wall in 6, 12:
-            cells[along + rng.randint(1, 5), wall] = cells[wall, along + rng.randint(1, 5)] = 1
-    return cells
-
-
-def party(hero, others):
-    for each in others[:4]:
-        each.chase(hero, stop_distance=2)
-
-
-def line(hero, others):
-    for ahead, each in zip([hero, *others], others[:6], strict=False):
-        each.chase(ahead, stop_distance=1.25)
-
-
-def duels(hero, others):
-    for a, b in zip(others[::2], others[1::2], strict=True):
-        a.chase(b, stop_distance=1)
-        b.chase(a, stop_distance=1)
-
-
-@pytest.mark.parametrize("company", [party, line, duels])
+@pytest.mark.parametrize("company", errand_scenes.COMPANIES)
 def test_every_errand_arrives(company):
-    for seed in range(30):
-        rng = random.Random(seed)
-        cells = rooms(rng)
-        grid, free = pf.Grid(cells), (np.argwhere(cells.T) + 0.5).tolist()
-        world = pf.World(pf.NavMesh(grid) if seed % 2 else grid, seed=seed)
-        hero, *others = (
-            world.add_agent(place, speed=rng.choice([3, 4]), radius=rng.choice([0.3, 0.45]), avoid=True)
-            for place in rng.sample(free, 13)
-        )
-        company(hero, others)
-        for goal in rng.sample(free, 8):
-            order, began = hero.navigate_to(goal), world.time
-            while not order.done and world.time < began + 60:
-                world.tick(1 / 30)
-            assert order.result == "arrived", seed
+    for seed in range(errand_scenes.COMPANIES.index(company), 240, len(errand_scenes.COMPANIES)):
+        scene = errand_scenes.make(seed)
+        assert errand_scenes.play_out(scene) == "solved", seed
+        assert worst_overlap(scene.world) <= 0.02, seed
+
+
+def walked_in(world, seconds):
+    """The longest way that any agent goes."""
+    frames = []
+    play(world, seconds, each=lambda: frames.append(world.positions))
+    return np.linalg.norm(np.diff(frames, axis=0), axis=2).sum(axis=0).max()
+
+
+def test_nearly_every_company_comes_to_rest_after_the_errands():
+    restless = []
+    for seed in range(120):
+        if errand_scenes.COMPANIES[seed % len(errand_scenes.COMPANIES)] is not errand_scenes.strolls:
+            scene = errand_scenes.make(seed)
+            errand_scenes.play_out(scene)
+            play(scene.world, 20)
+            restless += [seed] * int(walked_in(scene.world, 3) > 0.2)
+    assert len(restless) <= 2
+
+
+def test_a_chaser_that_gives_way_does_not_arrive_where_its_target_was():
+    for seed in range(3, 900, len(errand_scenes.COMPANIES)):
+        scene, gaps = errand_scenes.make(seed), []
+        for duellist in scene.world.agents[1:]:
+            duellist.on("arrive", lambda event, gaps=gaps: gaps.append(gap_to_target(event.agent)))
+        scene.hero.navigate_to(scene.goals[0])
+        play(scene.world, 8, scene.dt)
+        assert max(gaps) < 1.75, seed  # its range, and what both of them can be jostled by in a step
+
+
+def gap_to_target(agent):
+    return dist(agent.position, agent.target.position)
+
+
+@pytest.mark.parametrize("stop_distance", [0, 1.125])
+def test_a_line_that_is_out_of_order_leaves_its_head_where_it_stands(stop_distance):
+    rows = "....############....\n....................\n....############...."
+    for places in itertools.permutations(range(4)):
+        world = pf.World(pf.Grid.from_text(rows))
+        line = [world.add_agent((8.5 + x, 1.5), speed=3.75, radius=0.375, avoid=True) for x in places]
+        for ahead, each in itertools.pairwise(line):
+            each.chase(ahead, stop_distance=stop_distance)
+        play(world, 30, 1 / 60)
+        assert dist(line[0].position, (8.5 + places[0], 1.5)) < 0.5, places
+        assert walked_in(world, 3) < 0.2, places
+
+
+def test_two_armies_form_a_line_and_stand():
+    world = pf.World(pf.Grid.empty(40, 30))
+    for (side, group), (x, y) in itertools.product(enumerate("ab"), np.ndindex(6, 8)):
+        world.add_agent((abs(40 * side - 8 - x), 11 + y), speed=3, radius=0.4, avoid=True, group=group)
+    for agent in world.agents:
+        agent.chase(pf.Nearest("a" if agent.group == "b" else "b"), stop_distance=1)
+    play(world, 40)
+    assert (world.states == "arrived").sum() >= 24
+    assert np.linalg.norm(world.velocities, axis=1).mean() < 0.15
 
 
 BEND = "############\n.....#######\n.....#######\n.....#######\n##.#########\n##.......###\n############"
@@ -72,6 +94,36 @@ def test_a_party_backs_round_a_bend_for_its_leader(size, pushable):
     world, hero = party_in_a_dead_end(size, avoid=True, pushable=pushable)
     order = hero.navigate_to((1.5, 1.5))
     play(world, 10)
+    assert order.result == "arrived"
+
+
+TEE = """
+##############
+#............#
+#............#
+#####.########
+#####.########
+#####.####...#
+#####........#
+#####.####...#
+##############"""
+
+
+@pytest.mark.parametrize("in_line", [False, True])
+@pytest.mark.parametrize("goal", [(8.5, 6.5), (9.5, 6.5), (11.5, 6.5)])
+@pytest.mark.parametrize("options", [{}, {"pushable": False}, {"turn_rate": 6}], ids=str)
+def test_a_party_gets_back_past_a_stub_at_a_bend(options, goal, in_line):
+    world = pf.World(pf.Grid.from_text(TEE.strip()))
+    body = {"speed": 3.75, "radius": 0.375, "avoid": True, "turn_rate": options.get("turn_rate")}
+    hero = ahead = world.add_agent((7.5, 1.5), **body | options)
+    for x in 8.5, 9.5, 10.5:
+        each = world.add_agent((x, 1.5), **body)
+        each.chase(ahead if in_line else hero, stop_distance=0.875)
+        ahead = each
+    hero.navigate_to(goal)
+    play(world, 8)
+    order = hero.navigate_to((1.5, 1.5))
+    play(world, 20 if body["turn_rate"] else 10)
     assert order.result == "arrived"
 
 

@@ -171,7 +171,7 @@ cdef int get_by(HoldUps hold_ups, int32_t me, MapLock lock, bint may_search, dou
         wait_for(body, other, dt)
     if not gives_way(disc.own):
         seek_other_way(hold_ups, disc, other, moves)
-    if disc.own.walled_off or not is_held_up(disc.own) or not (opposed or is_stuck(body)) or lets_be(body, other):
+    if not is_held_up(disc.own) or not (opposed or is_stuck(body)) or lets_be(body, other):
         return 0
     lock.hold(body.map)
     confined = beyond_link or (not moves and leads_through(body, other)) or (
@@ -181,6 +181,8 @@ cdef int get_by(HoldUps hold_ups, int32_t me, MapLock lock, bint may_search, dou
         if not (beyond_link or gives_way(disc.own) or gives_way(other.avoidance) or is_in_range(disc)):
             wait_its_turn(disc.own, 1)
             return 0
+    if disc.own.walled_off:
+        return 0
     if not moves and (confined or is_kept_back(body)):
         disc.own.nudging = NUDGING_TIME
     if may_search and other.order.speed > 0 and body.order.kind != DRIVE and other.order.kind != DRIVE:

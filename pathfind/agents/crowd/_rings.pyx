@@ -57,7 +57,7 @@ cdef void update_chaser(const Disc* disc, const Touch* touch, double apart, bint
     if own.gathering == WAITING:
         if touch.supports < own.supports or apart <= body.order.range:
             own.gathering, own.impeded = JOINING, 0
-    elif apart > body.order.range and (touch.gathered or at_front) and (
+    elif apart > body.order.range and (touch.gathered or at_front or (touch.aside and is_stuck(body))) and (
         is_stuck(body) or (is_blocked(own) and not outlying)
     ):
         wait_its_turn(own, max(touch.pressed, touch.supports > 0))
