@@ -71,7 +71,7 @@ def test_a_formation_that_is_sent_into_a_corridor_stands_still_there(new_world, 
         world = new_world(pf.Grid.from_text(CORRIDOR))
         squad = [add(world, (x + 0.5, y + 0.5), radius) for y, x in list(np.ndindex(3, 3))[:count]]
         assert results_within(world, 30, world.move_together(squad, (8, 2.5), formation)) == {"arrived"}
-        play(world, 5)
+        play(world, 8)
         places = world.positions
         play(world, 2)
         assert np.abs(world.positions - places).max() < 0.01, (count, radius)

@@ -31,7 +31,9 @@ cdef int32_t MOST_NEAR = 256  # more can only be heaped on one spot
 
 
 cdef inline bint is_active(const Avoidance* own) noexcept:
-    return own.still < SLEEP_AFTER or own.manoeuvre != NO_MANOEUVRE or not same(own.preferred, point(0, 0))
+    return own.still < SLEEP_AFTER or own.manoeuvre != NO_MANOEUVRE or own.searching or (
+        not same(own.preferred, point(0, 0))
+    )
 
 
 cdef inline void list_near(Crowd crowd, int32_t me, Py_ssize_t found) noexcept:
@@ -169,7 +171,7 @@ cdef class Crowd:
         cdef Body body
         for body in self.bodies:
             if body.avoidance.gathering == WAITING:
-                body.avoidance.still = 0
+                body.avoidance.still = body.avoidance.until_search = 0
 
     cdef double substeps(self, double dt) noexcept:
         """Enough for three quarters of those who can move. The others take steps of their own."""

@@ -8,7 +8,7 @@ cimport cython
 from libc.math cimport INFINITY, ceil
 from libc.stdint cimport int32_t
 
-from pathfind.agents.body._avoidance cimport DETOUR, Avoidance, gives_way
+from pathfind.agents.body._avoidance cimport DETOUR, JOINING, WAITING, Avoidance, gives_way
 from pathfind.agents.body._corridor cimport point_of
 from pathfind.agents.body._order cimport NO_ORDER
 from pathfind.agents.crowd._lattice_search cimport is_over, pitch_for
@@ -24,7 +24,7 @@ cdef double SIGHT = 40, HORIZON = 100  # in radii: how far ahead it sees barrier
 cdef double WORTHWHILE = 0.7  # a detour may cost this share of the delay that it avoids
 cdef double THROUGH = 0.8  # of the distance at which two touch
 cdef double WIDEST_DOOR = 8  # in radii, to either side of the way
-cdef int32_t MOST_NODES = 60_000
+cdef int32_t MOST_NODES = 60_000, MOST_PLACE_NODES = 2500
 cdef double FIRST_PAUSE = 0.5, LONGEST_PAUSE = 6  # seconds after a search that found nothing better; it doubles
 
 
@@ -46,6 +46,8 @@ cdef int conclude(Body body, Path path, bint walled_off) except -1:
     own.until_search = own.search_pause
     cdef double impeded = own.impeded
     if path is not None and not gives_way(own):
+        if own.gathering == WAITING:
+            own.gathering, own.tries, impeded = JOINING, own.tries - 1, 0
         begin_manoeuvre(body, DETOUR, path)
         own.impeded = impeded
     return 0
@@ -145,6 +147,16 @@ cdef bint sees_barrier(Detours detours, Body body) except -1:
     return False
 
 
+cdef bint begin_for_place(LatticeSearch search, Body body) except -1:
+    """A chaser that waits its turn looks for a free place in range that it can get to without shoving anybody."""
+    cdef double radius = body.traits.radius, left = distance(body.motion.position, body.order.goal) - body.order.range
+    if left > SIGHT / 2 * radius or body.avoidance.tries <= 0:
+        return False
+    search.begin(body, body.order.goal, body.order.range, left + SIGHT * radius, MOST_PLACE_NODES)
+    search.task.shoves = False
+    return True
+
+
 cdef bint begin(Detours detours, Body body) except -1:
     """False if nothing on the way ahead is worth a search."""
     cdef LatticeSearch search = detours.search
@@ -152,6 +164,9 @@ cdef bint begin(Detours detours, Body body) except -1:
     cdef double cost = 0, delay = 0, radius = body.traits.radius, reach = 0, back
     cdef Point goal, door = body.motion.position
     cdef int i
+    search.task.shoves = True
+    if body.avoidance.gathering == WAITING:
+        return begin_for_place(search, body)
     way.count = 0
     add_way(&way, body, max(HORIZON * radius, HORIZON * pitch_for(body) / 2), False)
     if not way.count:

@@ -1,7 +1,7 @@
 # Where a body in the crowd heads in place of its corridor's waypoint: along a detour, or to its place in a throng.
 # Steering asks these before each step.
 
-from pathfind.agents.body._avoidance cimport DETOUR, GATHERED, JOINING, WAIT, WAITING, Avoidance
+from pathfind.agents.body._avoidance cimport DETOUR, GATHERED, JOINING, RETURN_TRIES, WAIT, WAITING, Avoidance
 from pathfind.agents.body._body cimport Body, end_manoeuvre
 from pathfind.agents.body._corridor cimport point_of
 from pathfind.agents.body._motion cimport move_to
@@ -13,6 +13,8 @@ from pathfind.core._read cimport Point
 
 cdef extern from *:
     const double SNAP "0.01"  # radii, from which one who is jostled steps onto a point that it must reach exactly
+    const double NEAREST_UP "5.0"  # radii from its target, to which such a one moves up
+    const double IN_LINE "0.8"  # a cosine: chasers this straight between their target and one who comes block it
     const double FAR_SIDE "(-0.5)"  # a cosine: chasers this far round from the one who comes need not move
 
 
@@ -25,7 +27,7 @@ cdef inline void note_way(Body body, Point end) noexcept:
     cdef Avoidance* own = body.avoidance
     own.centre = end
     if own.gathering == WAITING and squared_distance(end, own.post) > 0.25 * body.traits.radius * body.traits.radius:
-        own.gathering = JOINING
+        own.gathering, own.tries = JOINING, RETURN_TRIES
 
 
 cdef inline bint waits_its_turn(Body body) noexcept:
@@ -66,8 +68,16 @@ cdef inline int shift_to_place(Body body, Point* goal) except -1:
     return 0
 
 
-cdef inline Point round_target(Body body) noexcept:
-    """The way by which a chaser that is in range slides round its target, to make room."""
+cdef inline bint must_move_up(Body body, Point side) except -1:
+    """Whether walls keep it from stepping aside with its target in sight, and it has room to go on instead."""
+    cdef Point at = body.motion.position, spot = along(at, side, 2 * body.traits.radius)
+    return distance(at, body.order.goal) > NEAREST_UP * body.traits.radius and not (
+        body.map.can_move(at, spot, body.traits.footprint) and body.map.no_wall_between(spot, body.order.goal)
+    )
+
+
+cdef inline Point round_target(Body body) except *:
+    """The way by which a chaser that is in range makes room: round its target, or nearer to it in a passage."""
     cdef Point inward = minus(body.order.goal, body.motion.position), shift = body.avoidance.offset
     if same(shift, point(0, 0)) or norm(inward) == 0 or body.avoidance.gathering != GATHERED:
         return point(0, 0)
@@ -75,4 +85,7 @@ cdef inline Point round_target(Body body) noexcept:
     inward, shift = unit(inward), unit(shift)
     if dot(shift, inward) < FAR_SIDE:
         return point(0, 0)
-    return along(turned(inward) if cross(inward, shift) > 0 else times(turned(inward), -1), inward, pull)
+    cdef Point side = turned(inward) if cross(inward, shift) > 0 else times(turned(inward), -1)
+    if dot(shift, inward) > IN_LINE and must_move_up(body, side):
+        return inward
+    return along(side, inward, pull)

@@ -46,7 +46,7 @@ cdef inline bint note_step(const Disc* disc, Body body, bint touched, double dt)
     cdef double pace = dot(body.motion.velocity, disc.way) / max(disc.speed, norm(body.motion.velocity), 1e-300)
     own.barrier = False
     own.pace += (pace - own.pace) * min(2 * dt, 1)
-    own.nudging, own.until_search = max(own.nudging - dt, 0), max(own.until_search - dt, 0)
+    own.nudging = max(own.nudging - dt, 0)
     cdef bint turns = body.traits.turn_rate != INFINITY and dot(body.motion.facing, disc.way) < TURNING
     cdef bint impeded = touched and not turns and (pace < SLOWED or own.pace < TREMBLING)
     note_impeded(own, impeded, dt)
@@ -246,7 +246,7 @@ cdef class HoldUps:
             body, own = <Body>disc.body, disc.own
             own.letting_pass = max(own.letting_pass - dt, 0)
             own.still = own.still + dt if same(body.motion.velocity, point(0, 0)) and not own.letting_pass else 0
-            own.until_look -= dt
+            own.until_look, own.until_search = own.until_look - dt, max(own.until_search - dt, 0)
             if disc.role == MOVER or own.manoeuvre != NO_MANOEUVRE:
                 held_up = note_step(disc, body, self.stepping.steps[me].blocker >= 0 or body.blocker is not None, dt)
                 if own.until_look <= 0:
@@ -257,6 +257,8 @@ cdef class HoldUps:
                     get_by(self, me, lock, refuges.nodes < allowed, dt)
                 continue
             own.impeded, own.rank = 0, own_rank(body)
+            if own.gathering == WAITING and own.still < SLEEP_AFTER:
+                self.detours.request(body)
             if own.still >= CALM and own.until_look <= 0:
                 lock.hold(body.map)
                 own.barrier, own.until_look = is_barrier(self, me), SLEEP_AFTER

@@ -29,6 +29,7 @@ cdef struct Task:
     double bound  # no way that costs more is wanted
     Point door  # a jammed one, which the way must keep `door_width` from
     double door_width
+    bint shoves  # whether the way may lead through those who stand
     int32_t most_nodes
     int32_t found  # the last node of the way, or -1
 

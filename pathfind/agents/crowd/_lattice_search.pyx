@@ -116,6 +116,7 @@ cdef int expand(LatticeSearch search, Body body, int32_t index) except -1:
     cdef Node node = search.nodes[index]
     cdef Node* other
     cdef double length, cost, left
+    cdef Point middle
     cdef int32_t x, y, at
     for y in range(node.y - 1, node.y + 2):
         for x in range(node.x - 1, node.x + 2):
@@ -133,6 +134,9 @@ cdef int expand(LatticeSearch search, Body body, int32_t index) except -1:
                 continue
             if search.way != NULL and not body.map.can_move(other.place, node.place, body.traits.footprint):
                 continue  # there must be a way back from a refuge
+            middle = times(along(node.place, other.place, 1), 0.5)
+            if not search.task.shoves and index and search.delay_at(body, &middle, False) == INFINITY:
+                continue
             if not body.map.uniform:
                 cost += body.map.cost(node.place, other.place) / body.map.least_cost - length
             if cost < other.cost:
@@ -176,7 +180,7 @@ cdef class LatticeSearch:
         if body.map.has_cells:
             origin = times(minus(at, body.map.origin), 1 / pitch)
             origin = along(body.map.origin, point(floor(origin.x + 0.5), floor(origin.y + 0.5)), pitch)
-        self.task = Task(origin, goal, pitch, max(reach, 1.5 * pitch), bound, at, 0, most_nodes, -1)
+        self.task = Task(origin, goal, pitch, max(reach, 1.5 * pitch), bound, at, 0, True, most_nodes, -1)
         self.heap.size = self.count = 0
         reserve(&self.nodes, &self.node_capacity, 1, sizeof(Node))
         self.nodes[0], self.count = Node(at, 0, 0, 0, 0, -1, False), 1
@@ -225,7 +229,7 @@ cdef class LatticeSearch:
                 continue
             if not other.group & body.traits.avoids or other.floor != body.motion.floor:
                 continue
-            if self.way == NULL and (
+            if self.way == NULL and self.task.shoves and (
                 is_after(body, other.body)
                 or (other.own.gathering != ALONE and distance(other.own.centre, body.avoidance.centre) < radius)
             ):
@@ -233,9 +237,9 @@ cdef class LatticeSearch:
             apart = norm(offset)
             firm = other.role == FIRM or (
                 self.way != NULL and other.role != MOVER and spares(<Body>self.root, <Body>other.body)
-            )
+            ) or (not self.task.shoves and (other.role != MOVER or other.own.gathering != ALONE))
             # A retreat pushes through those who stand. In a door, a place off one of them would be in the wall.
-            keeps_off = firm if self.way != NULL else other.role != MOVER
+            keeps_off = firm or (self.way == NULL and other.role != MOVER)
             if may_move and keeps_off and touch - apart < min(0.6 * self.task.pitch, apart):
                 place[0] = along(neighbours.places[j], offset, touch / apart)
                 return self.delay_at(body, place, False)

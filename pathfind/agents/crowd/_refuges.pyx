@@ -15,7 +15,7 @@ from pathfind.geometry._footprint cimport Footprint
 
 cdef double HORIZON = 400  # in radii: how much of the other's way a refuge must be off
 cdef double STEP_BACK = 0.6  # radii
-cdef Py_ssize_t MOST_ESCAPE_NODES = 6000  # from a longer dead end, it escapes in stages
+cdef Py_ssize_t MOST_ESCAPE_NODES = 20_000
 
 
 cdef int add_way_ahead(Way* way, Body body, Body asker, MapLock lock) except -1:
@@ -69,31 +69,36 @@ cdef class Refuges:
     cdef tuple find_escape(self, Body body, Body winner, Body root, MapLock lock):
         """The body's path out of a dead end and the root's path out of its way, or None.
 
-        Each is moved on in turn, until the body's refuge is also off the path by which the root will come back.
+        Each is moved on in turn, until the body's refuge is also off the path by which the root will come back. The
+        strides double until they have found such a place, so that a long corridor takes few of them.
         """
-        cdef double clearance = body.traits.radius + max(winner.traits.radius, root.traits.radius)
+        cdef double clearance = body.traits.radius + max(winner.traits.radius, root.traits.radius), stride = 1
         cdef Py_ssize_t most_nodes = self.nodes + MOST_ESCAPE_NODES
         cdef Path out, back
         cdef tuple obstacles = ()
         cdef Way way, way_out
+        cdef bint doubles = True
         self.search.root = <void*>root
         read_ways(&way, body, winner, root, lock)
         cdef int onward = way.count
-        while True:
-            out = path_off(self, body, &way, clearance, obstacles, lock)
-            if out is None:
-                return None
-            way_out.count = 0
-            add_path(&way_out, body.motion.position, out)
-            back = path_off(self, root, &way_out, body.traits.radius + root.traits.radius, (body,), lock)
-            way.count = onward
-            if back is None:
-                if obstacles:
-                    return None
-                obstacles = (root,)  # the root is in a dead end too, so it is the other way that must be cleared
-                continue
-            add_path(&way, root.motion.position, back)
-            if self.nodes > most_nodes or (
-                squared_distance_to(&way, point_of(out, out.route.count - 1)) >= (clearance * (1 - 1e-6)) ** 2
-            ):
+        while self.nodes < most_nodes:
+            out, back = path_off(self, body, &way, stride * clearance, obstacles, lock), None
+            if out is not None:
+                way_out.count = 0
+                add_path(&way_out, body.motion.position, out)
+                back = path_off(self, root, &way_out, body.traits.radius + root.traits.radius, (body,), lock)
+            if back is not None:
+                way.count = onward
+                add_path(&way, root.motion.position, back)
+                if squared_distance_to(&way, point_of(out, out.route.count - 1)) < (clearance * (1 - 1e-6)) ** 2:
+                    stride *= 1 + doubles
+                    continue
+            if stride > 1:
+                stride, doubles = 1, False
+            elif back is not None:
                 return out, back
+            elif out is None or obstacles:
+                break
+            else:  # the root is in a dead end too, so it is the other way that must be cleared
+                obstacles, way.count = (root,), onward
+        return None

@@ -61,4 +61,4 @@ cdef inline bint waits_behind(Body body, Body other, bint other_moves) noexcept:
 
 
 cdef inline void wait_its_turn(Avoidance* own, int supports) noexcept:
-    own.gathering, own.supports, own.post = WAITING, supports, own.centre
+    own.gathering, own.supports, own.post, own.until_search = WAITING, supports, own.centre, 0

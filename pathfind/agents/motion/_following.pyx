@@ -3,7 +3,7 @@
 cimport cython
 from libc.math cimport INFINITY, ceil, fmod
 
-from pathfind.agents.body._avoidance cimport forget_goal, is_on_path
+from pathfind.agents.body._avoidance cimport WAITING, forget_goal, is_on_path
 from pathfind.agents.body._body cimport has_next_stop, has_next_waypoint, note_end
 from pathfind.agents.body._corridor cimport (
     FIELD, NO_LEG, ROUTE, STALE, STRAIGHT, Corridor, drop_leg, go_by_link, go_by_route, has_failed, is_link_end,
@@ -190,6 +190,7 @@ cdef class Following:
     cdef int conclude(self, Body body, int progress, double dt) except -1:
         """Bring the order's state up to date after a step, under the watchdog's eye."""
         cdef int verdict
+        cdef double slack
         cdef Point offset
         if progress == UNDER_WAY:
             verdict = watch(body, dt)
@@ -199,9 +200,8 @@ cdef class Following:
                 return self.report(body, STUCK)
             if body.order.state == ARRIVED:
                 # Jostling must not make a chaser arrive again and again.
-                if not body.traits.steered or (
-                    distance(body.motion.position, body.order.goal) > body.order.range + body.traits.radius
-                ):
+                slack = body.traits.radius / (4 if body.avoidance.gathering == WAITING else 1)
+                if not body.traits.steered or distance(body.motion.position, body.order.goal) > body.order.range + slack:
                     set_off(&body.order)
             elif body.corridor.source != NO_LEG and not has_given_up(&body.watchdog):
                 set_off(&body.order)

@@ -9,7 +9,7 @@ from pathfind.agents.body._motion cimport (
     CROSSING, NO_FORCE, PUSH, WALL_PLANES, cross_link, face, move_to, note_displacement, set_velocity,
     spend_force, take_step, turn_by, turn_towards,
 )
-from pathfind.agents.body._order cimport DRIVE, FOLLOW, NAVIGATE, NO_ORDER
+from pathfind.agents.body._order cimport CHASE, DRIVE, FOLLOW, NAVIGATE, NO_ORDER
 from pathfind.agents.body._replanning cimport CERTAIN, hurry
 from pathfind.agents.body._watchdog cimport note_progress, reset_watchdog
 from pathfind.agents.crowd._crowd cimport limited
@@ -301,7 +301,9 @@ cdef inline int review(Following following, Body body, Point jostled_turn, doubl
         note_progress(&body.watchdog, progress_made(body, dt))
     if waits_its_turn(body):
         reset_watchdog(&body.watchdog)
-    if body.corridor.source != NO_LEG and not body.avoidance.settled and is_on_waypoint(body, dt):
+    if gives_way(body.avoidance) and body.order.kind != CHASE:
+        pass  # if it arrived in passing, it would stop in the other's way
+    elif body.corridor.source != NO_LEG and not body.avoidance.settled and is_on_waypoint(body, dt):
         move_to(&body.motion, body.corridor.waypoint)
         progress = following.reach_waypoint(body)
     elif has_reached_goal(body):
