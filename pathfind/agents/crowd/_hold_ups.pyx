@@ -124,7 +124,7 @@ cdef int seek_other_way(HoldUps hold_ups, const Disc* disc, Body other, bint mov
     if body.order.kind == NO_ORDER and is_foiled(own):
         own.tries, own.impeded = max(own.tries - 1, 0), 0
     if body.order.kind != DRIVE and not own.gathering and other.avoidance.manoeuvre != WAIT:
-        if is_blocked(own) if moves else is_held_up(own):
+        if is_blocked(own) if moves else is_held_up(own) and not leads_through(body, other):
             hold_ups.detours.request(body)
     return 0
 

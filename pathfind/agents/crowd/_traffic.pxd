@@ -5,7 +5,7 @@ from libc.stdint cimport int32_t
 
 from pathfind.agents.body._avoidance cimport gives_way
 from pathfind.agents.body._body cimport Body, share_headway
-from pathfind.agents.crowd._neighbours cimport MOVER, RESTING, Disc, Encounter
+from pathfind.agents.crowd._neighbours cimport MOVER, RESTING, Disc, Encounter, is_target_of
 from pathfind.agents.crowd._right_of_way cimport is_confined, keep_lead, share_rank
 from pathfind.agents.maps._map cimport MapLock
 from pathfind.core._plane cimport along, dot, point
@@ -46,7 +46,9 @@ cdef inline void meet_in_traffic(Traffic* traffic, const Disc* disc, const Encou
     if met.apart < 1.001 * met.touch and (<Body>disc.body).motion.on_wall:
         ahead = max(ahead, 0)  # the wall may turn it into one who is not on its way
     if met.apart < RESTING * met.touch + disc.stride and 0.02 + ahead > traffic.hindrance:
-        traffic.hindrance, traffic.blocker = 0.02 + ahead, met.index
+        # Its target is dead ahead, but until they touch, it is somebody else who is in the way.
+        if met.apart < 1.01 * met.touch or not is_target_of(other, disc):
+            traffic.hindrance, traffic.blocker = 0.02 + ahead, met.index
 
 
 cdef inline int hold_right_of_way(const Traffic* traffic, const Disc* disc, MapLock lock) except -1:
