@@ -75,6 +75,37 @@ def test_two_armies_form_a_line_and_stand():
     assert np.linalg.norm(world.velocities, axis=1).mean() < 0.15
 
 
+def test_a_chaser_goes_round_a_fight_to_a_free_place():
+    for seed in range(60):
+        world = pf.World(pf.Grid.empty(16, 13))
+        spots = np.random.default_rng(seed).permutation(list(np.ndindex(9, 5)))[:4] + 4.0
+        fighters = [world.add_agent(spot, speed=2.2, radius=0.3125, avoid=True) for spot in spots]
+        for fighter, target in zip(fighters, [1, 0, 0, 1], strict=True):
+            fighter.chase(fighters[target], stop_distance=0.75)
+        play(world, 15, 1 / 60)
+        assert (world.states == "arrived").all(), seed
+        assert max(map(gap_to_target, fighters)) <= 0.75 + 0.3125 / 4, seed
+
+
+@pytest.mark.parametrize("as_mesh", [False, True])
+@pytest.mark.parametrize("width", [1, 2])
+@pytest.mark.parametrize("beyond", [2, 3, 4])
+def test_archers_who_are_in_range_in_a_door_let_the_swordsmen_through(beyond, width, as_mesh):
+    cells = np.ones((10, 16))
+    cells[:4, 8] = cells[4 + width :, 8] = 0
+    world = pf.World(pf.NavMesh(pf.Grid(cells)) if as_mesh else pf.Grid(cells))
+    target = world.add_agent((9 + beyond, 4.6), speed=0, radius=0.3125, avoid=True)
+    for rank, file in np.ndindex(3, 4):
+        fighter = world.add_agent((5 - rank, 3.4 + 0.9 * file), speed=2.2, radius=0.3125, avoid=True)
+        fighter.chase(target, stop_distance=3.4 if rank < 2 else 0.75)
+    play(world, 30, 1 / 60)
+    assert (world.states[-4:] == "arrived").all()
+
+
+def test_a_hero_who_gave_way_does_not_arrive_for_having_once_been_near():
+    assert errand_scenes.play_out(errand_scenes.make(5684)) != "short"
+
+
 BEND = "############\n.....#######\n.....#######\n.....#######\n##.#########\n##.......###\n############"
 
 

@@ -56,7 +56,7 @@ def with_walkers():
 
 @pytest.mark.parametrize(
     ("scene", "expected"),
-    [(on_a_grid, "0eeb745e0fdef7dc"), (on_a_mesh, "4db73ee342079b8b"), (with_walkers, "d8b10dc23267a836")],
+    [(on_a_grid, "9efefe63ad3b8d6e"), (on_a_mesh, "c7afd0bffe23ea31"), (with_walkers, "d8b10dc23267a836")],
 )
 def test_a_scene_replays_to_its_hash(scene, expected):
     grid, world = scene()

@@ -102,4 +102,4 @@ def test_one_scene_is_the_same_on_every_platform():
     for x, y in starts[::3]:
         world.add_agent((x + 12, y), speed=2, radius=0.25, avoid=True, acceleration=6).chase(world.agents[0])
     play(world, 15)
-    assert hashlib.sha256(world.positions.astype("<f8").tobytes()).hexdigest()[:16] == "61ee75c3d5d0b0e3"
+    assert hashlib.sha256(world.positions.astype("<f8").tobytes()).hexdigest()[:16] == "938dcec0cc947a68"

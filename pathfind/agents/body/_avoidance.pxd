@@ -51,7 +51,7 @@ cdef struct Avoidance:  # times are in seconds
     # Standing
     Point post  # where it returns to
     float ring  # how full it last saw the ring round its target
-    signed char tries  # left, to get back to its post
+    signed char tries  # left, to get back to its post, or to a free place by its target
     signed char supports  # how many it rested against when it began to wait its turn
 
 

@@ -91,7 +91,7 @@ cdef inline void share_headway(Body body, Body ahead, double dt) noexcept:
 
 cdef inline void end_manoeuvre(Body body) noexcept:
     """From where that has left it, its old leg may be behind a wall, and an old search says nothing."""
-    body.avoidance.manoeuvre = NO_MANOEUVRE
+    body.avoidance.manoeuvre, body.avoidance.settled = NO_MANOEUVRE, False
     body.avoidance.until_look = body.avoidance.until_search = body.avoidance.search_pause = 0
     hurry(&body.replanning, NOW)
 

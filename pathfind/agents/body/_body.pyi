@@ -102,9 +102,15 @@ class Body:
     def random_direction(self) -> Point: ...
     def as_target(self) -> Target: ...
     def head_for(
-        self, target: Target, map: Map, options: Options, chases: bool, roams: bool, goes_on: bool
+        self,
+        target: Target,
+        map: Map,
+        options: Options,
+        chases: bool = False,
+        roams: bool = False,
+        goes_on: bool = False,
     ) -> None:
-        """With `goes_on`, it is the same order with another goal, and its watchdog runs on."""
+        """With `goes_on`, it is the same order with another goal. Its watchdog runs on, and it still gives way."""
     def follow(self, stops: Path[Point], first: int, map: Map, options: Options) -> None: ...
     def switch_stops(self, stops: Path[Point], first: int) -> None:
         """Go on with the same `follow` by other points. It keeps its rank in the crowd, and its watchdog runs on."""

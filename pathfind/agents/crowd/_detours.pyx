@@ -1,7 +1,8 @@
 """Detours round bodies that stand or are jammed.
 
 A route is planned on the map alone. One who sees a barrier of bodies on it, or is held up, queues for a search
-among the bodies to a point well along that route, and takes the way found if it is clearly quicker.
+among the bodies to a point well along that route, and takes the way found if it is clearly quicker. A chaser that
+waits its turn queues likewise, for a way to any free place in range.
 """
 
 cimport cython
@@ -164,7 +165,7 @@ cdef bint begin(Detours detours, Body body) except -1:
     cdef double cost = 0, delay = 0, radius = body.traits.radius, reach = 0, back
     cdef Point goal, door = body.motion.position
     cdef int i
-    search.task.shoves = True
+    search.task.shoves = True  # for the costs below
     if body.avoidance.gathering == WAITING:
         return begin_for_place(search, body)
     way.count = 0

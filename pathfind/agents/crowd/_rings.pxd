@@ -1,7 +1,8 @@
 # How chasers take the places round their target.
 #
 # Nobody pushes inwards, which would shove the target. While the ring of those in range has room, they slide away
-# from the nearest who is still coming, and so open a gap in front of that one. The rest wait their turn.
+# from the nearest who is still coming, and so open a gap in front of that one. In a passage, they move up instead.
+# The rest wait their turn, and search for a free place that they could walk round to.
 
 from libc.math cimport INFINITY
 

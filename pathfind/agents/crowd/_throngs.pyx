@@ -191,7 +191,7 @@ cdef inline bint is_outlying(const Throng* throng, const Disc* disc, double apar
     """Whether it is outside a lopsided throng's disc, and not yet on the side that has room."""
     cdef double radius = radius_of(&throng.pack, disc), reach = (<Body>disc.body).order.range
     cdef Point error = middle(&throng.pack), offset = minus((<Body>disc.body).motion.position, throng.centre)
-    return throng.spread == 1 and apart * apart > radius * radius + reach * reach and (
+    return throng.spread == 1 and is_pack(throng, disc) and apart * apart > radius * radius + reach * reach and (
         norm(error) > LOPSIDED * radius and dot(offset, error) > -0.9 * apart * norm(error)
     )
 
@@ -255,7 +255,7 @@ cdef class Throngs:
         cdef double aside = 0.5 * ((touch.aside > 0) - (touch.aside < 0))  # or a single file would stay one
         if outlying:
             aside = 1 if dot(turned(disc.way), middle(&throng.pack)) <= 0 else -1
-        if aside and body.order.kind != NO_ORDER:
+        if aside and body.order.kind != NO_ORDER and own.manoeuvre == NO_MANOEUVRE:
             velocity[0] = capped(along(velocity[0], turned(disc.way), aside * disc.speed), disc.speed)
         if body.order.kind == CHASE:
             update_chaser(disc, touch, apart, outlying)

@@ -190,7 +190,7 @@ cdef class Following:
     cdef int conclude(self, Body body, int progress, double dt) except -1:
         """Bring the order's state up to date after a step, under the watchdog's eye."""
         cdef int verdict
-        cdef double slack
+        cdef double reach
         cdef Point offset
         if progress == UNDER_WAY:
             verdict = watch(body, dt)
@@ -199,9 +199,9 @@ cdef class Following:
             elif verdict == GIVE_UP:
                 return self.report(body, STUCK)
             if body.order.state == ARRIVED:
-                # Jostling must not make a chaser arrive again and again.
-                slack = body.traits.radius / (4 if body.avoidance.gathering == WAITING else 1)
-                if not body.traits.steered or distance(body.motion.position, body.order.goal) > body.order.range + slack:
+                # Jostling must not make a chaser arrive again and again, but it may not come to rest out of range.
+                reach = body.order.range + body.traits.radius / (4 if body.avoidance.gathering == WAITING else 1)
+                if not body.traits.steered or distance(body.motion.position, body.order.goal) > reach:
                     set_off(&body.order)
             elif body.corridor.source != NO_LEG and not has_given_up(&body.watchdog):
                 set_off(&body.order)
