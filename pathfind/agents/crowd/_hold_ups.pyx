@@ -18,7 +18,9 @@ from pathfind.agents.crowd._refuges cimport Refuges
 from pathfind.agents.crowd._right_of_way cimport RANK_STEP, is_confined, own_rank, root_of
 from pathfind.agents.crowd._rings cimport is_in_range, wait_its_turn, waits_behind
 from pathfind.agents.crowd._stepping cimport Step
-from pathfind.agents.crowd._throngs cimport covers_goal, has_gathered_at_goal_of, in_throng_of, is_all_but_there, share_goal
+from pathfind.agents.crowd._throngs cimport (
+    covers_goal, has_gathered_at_goal_of, in_throng_of, is_all_but_there, share_goal,
+)
 from pathfind.core._plane cimport along, distance, dot, minus, norm, point, same, turned
 from pathfind.core._random cimport random_fraction
 from pathfind.core._read cimport Point
