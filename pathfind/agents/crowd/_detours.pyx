@@ -165,9 +165,9 @@ cdef bint begin(Detours detours, Body body) except -1:
     cdef double cost = 0, delay = 0, radius = body.traits.radius, reach = 0, back
     cdef Point goal, door = body.motion.position
     cdef int i
-    search.task.shoves = True  # for the costs below
     if body.avoidance.gathering == WAITING:
         return begin_for_place(search, body)
+    search.task.shoves = True  # for the costs below
     way.count = 0
     add_way(&way, body, max(HORIZON * radius, HORIZON * pitch_for(body) / 2), False)
     if not way.count:

@@ -141,9 +141,9 @@ cdef inline double closing_limit(const Disc* a, const Disc* b, double gap, doubl
     """How fast two may close. It is negative where they should part."""
     if gap < 0:  # the game put them there; rounding alone does not set them moving
         return 0 if gap > -1e-4 * a.radius else gap / 2 / dt
-    if clear_one_way(a, b):
-        gap = (gap - FILE_MARGIN * min(a.radius, b.radius)) * min(blend(a, HEADWAY, dt), blend(b, HEADWAY, dt))
-    elif a.role == MOVER and b.role == MOVER and not (needs_all_room(a, b) or needs_all_room(b, a)):
+    cdef bint in_file = clear_one_way(a, b)
+    cdef double margin = FILE_MARGIN if in_file else MARGIN
+    if in_file or (a.role == MOVER and b.role == MOVER and not (needs_all_room(a, b) or needs_all_room(b, a))):
         # A little slack keeps a jam from setting solid.
-        gap = (gap - MARGIN * min(a.radius, b.radius)) * min(blend(a, HEADWAY, dt), blend(b, HEADWAY, dt))
+        gap = (gap - margin * min(a.radius, b.radius)) * min(blend(a, HEADWAY, dt), blend(b, HEADWAY, dt))
     return gap / dt

@@ -134,9 +134,10 @@ cdef int expand(LatticeSearch search, Body body, int32_t index) except -1:
                 continue
             if search.way != NULL and not body.map.can_move(other.place, node.place, body.traits.footprint):
                 continue  # there must be a way back from a refuge
-            middle = times(along(node.place, other.place, 1), 0.5)
-            if not search.task.shoves and index and search.delay_at(body, &middle, False) == INFINITY:
-                continue
+            if not search.task.shoves and index:  # two free nodes may have too narrow a gap between them
+                middle = times(along(node.place, other.place, 1), 0.5)
+                if search.delay_at(body, &middle, False) == INFINITY:
+                    continue
             if not body.map.uniform:
                 cost += body.map.cost(node.place, other.place) / body.map.least_cost - length
             if cost < other.cost:

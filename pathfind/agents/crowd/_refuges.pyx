@@ -64,7 +64,7 @@ cdef class Refuges:
         cdef Way way
         self.search.root = <void*>root
         read_ways(&way, body, winner, root, lock)
-        return path_off(self, body, &way, clearance, (winner, root), lock)
+        return path_off(self, body, &way, clearance, (root,) if root is winner else (winner, root), lock)
 
     cdef tuple find_escape(self, Body body, Body winner, Body root, MapLock lock):
         """The body's path out of a dead end and the root's path out of its way, or None.
